@@ -1,0 +1,102 @@
+/* The zone interface: all that the planner knows of any kind of ground. A kind puts a wf_ground first in
+ * its own struct and fills in one wf_ground_kind. Grounds and sketches never change once they are in use.
+ *
+ * A walk's `effort` is its length times the weight of the terrain under it; the zone's speed turns effort
+ * into seconds. */
+#ifndef WF_CORE_GROUND_H
+#define WF_CORE_GROUND_H
+
+#include "core/graph.h"
+#include "wayfare.h"
+
+typedef struct wf_ground {
+    const struct wf_ground_kind *kind;
+    uint64_t fingerprint; /* of everything that decides where one can walk, and at what effort */
+    wf_point min, max;
+    uint32_t axes, up; /* as in wf_zone_info */
+    uint32_t area_count;
+    double effort_per_cost; /* the worth of one unit of its sketches' costs */
+} wf_ground;
+
+/* A point on the floor. */
+typedef struct wf_spot {
+    wf_point at;
+    uint32_t piece; /* the kind's own: a cell or a polygon */
+    uint32_t area;  /* no walk leads from one area to another */
+} wf_spot;
+
+typedef WF_ARRAY(wf_point) wf_points;
+
+/* A walk to be made. It is appended to `points`, both ends included. */
+typedef struct wf_walk {
+    wf_spot from, to;
+    wf_path_shape shape;
+    wf_points *points;
+    double length, effort; /* results */
+} wf_walk;
+
+/* A ground reduced to the few nodes that its shortest walks need, and any pinned spots. */
+typedef struct wf_sketch {
+    const wf_ground *ground;
+    uint32_t node_count;
+    uint32_t most_seeds; /* that `attach` can give */
+} wf_sketch;
+
+/* One thread's working memory for one kind, which makes it at first need. */
+typedef struct wf_ground_scratch {
+    void *memory;
+    void (*release)(void *memory);
+} wf_ground_scratch;
+
+typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_COUNT } wf_ground_kind_id;
+
+typedef struct wf_ground_kind {
+    wf_ground_kind_id id;
+    const char *name;
+    void (*destroy)(wf_ground *ground);
+
+    /* The nearest floor within `snap`. `at` is finite, but may be anywhere. */
+    bool (*locate)(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
+    /* As wf_zone_visit_floor, with `rect` given. */
+    void (*visit_floor)(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
+    /* No walk between the two takes less effort. */
+    double (*least_effort)(const wf_ground *ground, const wf_spot *from, const wf_spot *to);
+    /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE or WF_NO_MEMORY. */
+    wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
+
+    /* Makes a sketch in which each of the distinct `pins` is a node, and says which. */
+    wf_status (*sketch)(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
+                        wf_sketch **sketch);
+    void (*destroy_sketch)(wf_sketch *sketch);
+    /* Lists the arcs; WF_TOO_LARGE past `most_arcs`. Only before `renumber`. */
+    wf_status (*connect)(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph);
+    /* From now on node n is called rank[n], so that nodes used together lie together in memory. */
+    wf_status (*renumber)(wf_sketch *sketch, const uint32_t *rank);
+    /* The nodes through which walks leave, or reach, a spot. `seeds` has room for `most_seeds`. */
+    void (*attach)(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds);
+    /* The cost of a walk that needs no node. It may be WF_NO_COST wherever nodes do as well. */
+    wf_cost (*direct)(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to);
+    /* Makes the walk that passes these nodes; with none, the direct one. */
+    wf_status (*refine)(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
+                        wf_walk *walk);
+} wf_ground_kind;
+
+static inline void wf_ground_destroy(wf_ground *ground)
+{
+    if (ground)
+        ground->kind->destroy(ground);
+}
+
+static inline void wf_ground_scratch_free(wf_ground_scratch *scratch)
+{
+    if (scratch->memory)
+        scratch->release(scratch->memory);
+    scratch->memory = NULL;
+}
+
+static inline bool wf_same_point(wf_point a, wf_point b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* Grid ground: square cells, eight directions, and no corner cut. */
+#ifndef WF_GRID_GRID_H
+#define WF_GRID_GRID_H
+
+#include "core/ground.h"
+
+#define WF_GRID_MAX_SIDE 32768U
+#define WF_GRID_MAX_CELLS (1U << 28)
+
+/* A bitmap has `height` rows of wf_bitmap_stride(width) bytes. Cell x is bit x % 8 of byte x / 8. */
+static inline size_t wf_bitmap_stride(uint32_t width)
+{
+    return ((size_t)width + 7) / 8;
+}
+
+typedef struct wf_grid_def {
+    uint32_t width, height;
+    const uint8_t *floor; /* a bitmap; spare bits are ignored */
+} wf_grid_def;
+
+/* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0, WF_TOO_LARGE or WF_NO_MEMORY. */
+wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground);
+
+#endif

@@ -1,0 +1,59 @@
+/* A world as its author described it: what the source's readers make, what the world file keeps, and what
+ * a wf_world is made from. A zeroed blueprint is empty and ready. */
+#ifndef WF_WORLD_BLUEPRINT_H
+#define WF_WORLD_BLUEPRINT_H
+
+#include "core/arena.h"
+#include "core/ground.h"
+
+/* Within these limits no sum of costs or prices can overflow. */
+#define WF_MAX_ZONES 1000000U
+#define WF_MAX_LINKS 1000000U
+#define WF_MAX_PLACES 1000000U
+#define WF_MAX_LINK_COST 1e6
+#define WF_MAX_LINK_PRICE INT64_C(1000000000000)
+#define WF_MIN_SPEED 1e-3
+#define WF_MAX_SPEED 1e6
+#define WF_MAX_SNAP 1e3
+#define WF_MAX_COORDINATE 1e9
+#define WF_MAX_NAME_BYTES 1024U
+#define WF_MAX_DATA_BYTES 65536U
+
+typedef struct wf_zone_def {
+    const char *name;
+    uint32_t ground; /* zones may share one */
+    double speed, snap;
+} wf_zone_def;
+
+/* As the author wrote it. It must be within its zone's `snap` of the floor, and is moved there in use. */
+typedef struct wf_site {
+    uint32_t zone;
+    wf_point at;
+} wf_site;
+
+typedef struct wf_link_def {
+    const char *name, *kind, *data;
+    wf_site from, to;
+    bool both_ways;
+    double cost;
+    int64_t price;
+} wf_link_def;
+
+typedef struct wf_place_def {
+    const char *name;
+    const char *tags; /* split by ';', each trimmed and none empty */
+    wf_site site;
+} wf_place_def;
+
+typedef struct wf_blueprint {
+    wf_arena text; /* holds every string; none is NULL */
+    const char *hash;
+    WF_ARRAY(wf_ground *) grounds; /* owned */
+    WF_ARRAY(wf_zone_def) zones;
+    WF_ARRAY(wf_link_def) links;
+    WF_ARRAY(wf_place_def) places;
+} wf_blueprint;
+
+void wf_blueprint_free(wf_blueprint *blueprint);
+
+#endif

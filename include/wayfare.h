@@ -1,0 +1,219 @@
+/* Wayfare: exact routes across a whole game world. This header is the library's entire public surface.
+ *
+ * Threads: a wf_world never changes, so any number of threads may share one. A wf_planner belongs to
+ * one thread at a time.
+ * Text: every string is UTF-8 and ends in NUL.
+ * Growth: a struct that begins with `size` may gain fields at its end, so start from its WF_*_INIT.
+ * So may the structs that the library lends out by pointer; never make or copy one yourself. */
+#ifndef WAYFARE_H
+#define WAYFARE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define WF_API __attribute__((visibility("default")))
+#else
+#define WF_API
+#endif
+
+#define WF_VERSION "0.1.0"
+
+/* The version of the library that is linked, which may be later than WF_VERSION. */
+WF_API const char *wf_version(void);
+
+/* ---- Errors ---- */
+
+/* Later versions may add values. */
+typedef enum wf_status {
+    WF_OK = 0,
+    WF_BAD_REQUEST = 1,  /* an argument makes no sense */
+    WF_UNKNOWN_NAME = 2, /* the world has nothing of that name */
+    WF_OFF_MAP = 3,      /* no floor within the snap distance */
+    WF_NO_ROUTE = 4,     /* proven: there is no way */
+    WF_TOO_LARGE = 5,    /* past a stated limit */
+    WF_BAD_SOURCE = 6,   /* a table or map has errors */
+    WF_BAD_WORLD = 7,    /* not a world file that this version can read */
+    WF_IO_ERROR = 8,
+    WF_NO_MEMORY = 9,
+    WF_INTERNAL = 10
+} wf_status;
+
+/* The status in lower case without its prefix, such as "no_route". */
+WF_API const char *wf_status_name(wf_status status);
+
+/* Why a call failed, in a sentence for a person. Wherever one is taken, NULL will do. */
+typedef struct wf_error {
+    char message[1024];
+} wf_error;
+
+/* ---- Building and opening worlds ---- */
+
+typedef enum wf_severity { WF_NOTE = 0, WF_WARNING = 1, WF_ERROR = 2 } wf_severity;
+
+/* A finding about the input. Lent for the length of one callback. */
+typedef struct wf_diagnostic {
+    wf_severity severity;
+    const char *file;   /* "" when it concerns no one file */
+    uint32_t line;      /* from 1; 0 for the whole file */
+    uint32_t column;    /* from 1: a table's field, or a text map's character; 0 for the whole line */
+    const char *header; /* that table column's name, or "" */
+    const char *message;
+} wf_diagnostic;
+
+/* Callbacks may come from any thread, but never two at once. */
+typedef void wf_diagnostic_fn(void *context, const wf_diagnostic *diagnostic);
+typedef void wf_progress_fn(void *context, const char *stage, uint64_t done, uint64_t total);
+
+typedef struct wf_build_options {
+    size_t size;
+    wf_diagnostic_fn *on_diagnostic;
+    wf_progress_fn *on_progress;
+    void *context;
+    uint32_t threads; /* 0: every core */
+    bool lenient;     /* leave bad rows out, with a warning each */
+} wf_build_options;
+#define WF_BUILD_OPTIONS_INIT {sizeof(wf_build_options), NULL, NULL, NULL, 0, false}
+
+/* Compiles a folder of tables and maps into a world file, which is replaced whole or not at all. */
+WF_API wf_status wf_build(const char *source_folder, const char *world_file, const wf_build_options *options,
+                          wf_error *error);
+
+typedef struct wf_world wf_world;
+
+typedef struct wf_open_options {
+    size_t size;
+    wf_diagnostic_fn *on_diagnostic; /* told when a stale or damaged index has to be rebuilt */
+    wf_progress_fn *on_progress;
+    void *context;
+    uint32_t threads; /* 0: every core */
+} wf_open_options;
+#define WF_OPEN_OPTIONS_INIT {sizeof(wf_open_options), NULL, NULL, NULL, 0}
+
+/* Loads a whole world into memory. */
+WF_API wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world,
+                               wf_error *error);
+
+/* Destroy the world's planners first. NULL is ignored. */
+WF_API void wf_world_close(wf_world *world);
+
+/* ---- What a world holds ---- */
+
+/* In the coordinates of the zone's own file. On a flat zone z is 0. */
+typedef struct wf_point {
+    double x, y, z;
+} wf_point;
+
+typedef struct wf_world_info {
+    size_t size;
+    const char *hash; /* of the source, in hexadecimal; lives as long as the world */
+    uint64_t revision;
+    uint32_t zones, links, places; /* a both-ways link counts once */
+} wf_world_info;
+#define WF_WORLD_INFO_INIT {sizeof(wf_world_info), NULL, 0, 0, 0, 0}
+
+WF_API void wf_world_get_info(const wf_world *world, wf_world_info *info);
+
+typedef struct wf_zone_info {
+    size_t size;
+    const char *name, *kind; /* kind is "grid"; both live as long as the world */
+    wf_point min, max;       /* a box round the whole map */
+    uint32_t axes;           /* how many coordinates its points have: 2 or 3 */
+    uint32_t up;             /* which of x, y and z (0, 1, 2) is height; the other two are the ground axes */
+} wf_zone_info;
+#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0}
+
+WF_API wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info *info, wf_error *error);
+
+/* Given one convex piece of floor. Returns false to stop. */
+typedef bool wf_floor_fn(void *context, const wf_point *corners, size_t count);
+
+/* Visits a zone's floor, for drawing. `rect` is both minima, then both maxima, in ground axes; NULL is the
+ * whole zone. Pieces may reach past it. */
+WF_API wf_status wf_zone_visit_floor(const wf_world *world, const char *zone, const double *rect, wf_floor_fn *visit,
+                                     void *context, wf_error *error);
+
+/* ---- Questions ---- */
+
+/* One thread's working memory for questions about one world. */
+typedef struct wf_planner wf_planner;
+
+WF_API wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_error *error);
+WF_API void wf_planner_destroy(wf_planner *planner);
+
+/* With `axes` 2 or 3, `name` is a zone and `at` a point in it. With `axes` 0, `name` is a place. */
+typedef struct wf_position {
+    const char *name;
+    uint32_t axes;
+    wf_point at;
+} wf_position;
+
+typedef enum wf_leg_type { WF_LEG_WALK = 0, WF_LEG_LINK = 1 } wf_leg_type;
+
+typedef struct wf_leg {
+    wf_leg_type type;
+    double cost;          /* seconds */
+    wf_position from, to; /* always a zone and a point */
+    /* Walks only: */
+    double length;
+    const wf_point *points;
+    size_t point_count;
+    /* Links only: */
+    const char *name, *kind, *data;
+    int64_t price;
+} wf_leg;
+
+/* An answer. The planner owns it, and its legs, until its next question. */
+typedef struct wf_trip {
+    double cost; /* what was minimised, in seconds */
+    double time; /* seconds of travel */
+    int64_t price;
+    uint64_t revision;
+    size_t leg_count;
+} wf_trip;
+
+/* NULL past the last leg. */
+WF_API const wf_leg *wf_trip_leg(const wf_trip *trip, size_t index);
+
+typedef enum wf_path_shape {
+    WF_PATH_TURNS = 0, /* a point wherever the direction changes */
+    WF_PATH_CELLS = 1, /* every cell */
+    WF_PATH_ENDS = 2   /* only each walk's first and last point */
+} wf_path_shape;
+
+#define WF_ZONE_SNAP (-1.0) /* as `snap`: the zone's own distance */
+
+typedef struct wf_route_options {
+    size_t size;
+    double snap; /* how far off the floor the ends may be */
+    wf_path_shape path;
+} wf_route_options;
+#define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS}
+
+/* The cheapest route. `options` may be NULL, here and everywhere. */
+WF_API wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to,
+                          const wf_route_options *options, const wf_trip **trip, wf_error *error);
+
+typedef enum wf_chain_measure { WF_BY_HOPS = 0, WF_BY_COST = 1, WF_BY_PRICE = 2 } wf_chain_measure;
+
+typedef struct wf_chain_options {
+    size_t size;
+    wf_chain_measure by; /* ties go to the lower cost */
+} wf_chain_options;
+#define WF_CHAIN_OPTIONS_INIT {sizeof(wf_chain_options), WF_BY_HOPS}
+
+/* The links to take, each within walking reach of the one before. An end with `axes` 0 names a whole zone,
+ * or else a place. The legs are links only, but `cost` and `time` include the walks between them. */
+WF_API wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to,
+                          const wf_chain_options *options, const wf_trip **trip, wf_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
