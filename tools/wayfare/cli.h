@@ -1,0 +1,122 @@
+/* What every command shares. A command is a wf_command, declared here and listed in main.c; its parsing and
+ * its help both come from that one description. */
+#ifndef WF_TOOLS_CLI_H
+#define WF_TOOLS_CLI_H
+
+#include <stdio.h>
+
+#include "core/array.h"
+#include "core/error.h"
+#include "wayfare.h"
+
+enum { WF_EXIT_OK = 0, WF_EXIT_NO = 1 /* a sound question whose answer is no */, WF_EXIT_BAD = 2 };
+
+/* ---- Describing a command ---- */
+
+typedef enum wf_value_type {
+    WF_VALUE_TEXT,
+    WF_VALUE_NUMBER,  /* from `least` to `most` */
+    WF_VALUE_WHOLE,   /* likewise, without a fraction */
+    WF_VALUE_CHOICE,  /* one of the words in `value`, such as "hops|cost" */
+    WF_VALUE_POSITION /* zone:x,y[,z] or a name */
+} wf_value_type;
+
+/* An operand or an option. */
+typedef struct wf_parameter {
+    const char *name;  /* "WORLD" for an operand; "threads" for --threads */
+    const char *value; /* what the help calls an option's value; NULL for a switch */
+    const char *help;
+    const char *key; /* in a question, the request key that it fills */
+    double least, most;
+    wf_value_type type;
+    char letter;            /* an option's short form, or 0 */
+    bool required, repeats; /* options only: every operand is given exactly once */
+} wf_parameter;
+
+#define WF_OPTION_THREADS                                                                                              \
+    {                                                                                                                  \
+        .name = "threads", .value = "N", .type = WF_VALUE_WHOLE, .least = 1, .most = 1024,                             \
+        .help = "use N threads (default: one for each core)"                                                           \
+    }
+
+enum { WF_MAX_OPERANDS = 6, WF_MAX_OPTIONS = 32, WF_MAX_EXAMPLES = 6 };
+
+typedef struct wf_arguments wf_arguments;
+
+/* Each list ends at its first empty entry. */
+typedef struct wf_command {
+    const char *name;
+    const char *summary; /* a few words, for the list of commands */
+    const char *about;   /* a paragraph, for the command's own help */
+    wf_parameter operands[WF_MAX_OPERANDS + 1];
+    wf_parameter options[WF_MAX_OPTIONS + 1];
+    const char *examples[WF_MAX_EXAMPLES + 1]; /* shell lines that work with the demo world, built as demo.world */
+    int (*run)(const wf_arguments *arguments); /* returns the exit status */
+} wf_command;
+
+extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_call,
+    wf_command_serve;
+
+/* ---- Its arguments (arguments.c) ---- */
+
+typedef struct wf_argument {
+    const wf_parameter *parameter;
+    const char *text; /* "" for a switch */
+    double number;
+} wf_argument;
+
+/* By the time a command runs, all that its description demands has been checked. */
+struct wf_arguments {
+    const wf_command *command;
+    WF_ARRAY(wf_argument) given; /* in the order typed */
+    bool help;
+};
+
+/* `words[0]` is the command's name. Reads on past a mistake, so that --help and --json count wherever they stand,
+ * and reports the first. Free `given` either way. */
+wf_status wf_arguments_parse(wf_arguments *arguments, const wf_command *command, int count, char **words,
+                             wf_error *error);
+
+/* The operand or option of that name; NULL if it was not given. */
+const char *wf_argument_text(const wf_arguments *arguments, const char *name);
+
+/* For options that repeat: NULL past the last. */
+const char *wf_argument_nth(const wf_arguments *arguments, const char *name, size_t index);
+
+double wf_argument_number(const wf_arguments *arguments, const char *name, double otherwise);
+
+/* ---- Help (help.c) ---- */
+
+void wf_help_program(FILE *out, const wf_command *const *commands, size_t count);
+void wf_help_command(FILE *out, const wf_command *command);
+
+/* ---- Errors, diagnostics and progress (report.c) ---- */
+
+/* Prints "wayfare: error: ..." on stderr, or under --json a failed reply on stdout, and returns the exit status.
+ * `arguments` may be NULL. */
+int wf_cli_fail(const wf_arguments *arguments, wf_status status, const char *format, ...) WF_PRINTF(3, 4);
+
+/* Prints "wayfare: warning: ..." on stderr. */
+void wf_cli_warn(const char *format, ...) WF_PRINTF(1, 2);
+
+/* Shows a long job on stderr: its diagnostics always, its progress on a terminal only. */
+typedef struct wf_reporter {
+    size_t errors, warnings;
+    double drawn_at;
+    char stage[64];
+    int columns; /* 0 when stderr is not a terminal */
+    bool line_open;
+} wf_reporter;
+
+void wf_reporter_begin(wf_reporter *reporter);
+wf_diagnostic_fn wf_reporter_diagnostic; /* the context is the reporter */
+wf_progress_fn wf_reporter_progress;
+void wf_reporter_end(wf_reporter *reporter);
+
+/* wf_world_open with a reporter. `threads` 0 is every core. */
+wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error);
+
+/* On a clock that never goes back. */
+double wf_cli_seconds(void);
+
+#endif

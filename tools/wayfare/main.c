@@ -1,0 +1,81 @@
+#include "tools/wayfare/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "core/suggest.h"
+#include "core/text.h"
+
+static const wf_command *const commands[] = {&wf_command_build, &wf_command_serve};
+
+static int run(const wf_command *command, int count, char **words)
+{
+    wf_arguments arguments;
+    wf_error error;
+    wf_status status = wf_arguments_parse(&arguments, command, count, words, &error);
+    int exit_status = WF_EXIT_OK;
+    if (arguments.help) {
+        wf_help_command(stdout, command);
+    } else if (status == WF_OK) {
+        exit_status = command->run(&arguments);
+    } else {
+        exit_status = wf_cli_fail(&arguments, status, "%s", error.message);
+        if (!wf_argument_text(&arguments, "json"))
+            fprintf(stderr, "Try \"wayfare %s --help\".\n", command->name);
+    }
+    wf_array_free(&arguments.given);
+    return exit_status;
+}
+
+/* NULL, after saying so, if there is none. */
+static const wf_command *find_command(const char *name)
+{
+    wf_suggester suggester;
+    wf_suggest_begin(&suggester, name);
+    for (size_t i = 0; i < WF_COUNT_OF(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+        wf_suggest_offer(&suggester, commands[i]->name);
+    }
+    wf_suggest_offer(&suggester, "--help");
+    wf_suggest_offer(&suggester, "--version");
+    wf_cli_fail(NULL, WF_BAD_REQUEST, "%s is not a command%s", wf_quote(name).text, wf_suggest_hint(&suggester).text);
+    fputs("Try \"wayfare --help\".\n", stderr);
+    return NULL;
+}
+
+static int dispatch(int count, char **words)
+{
+    if (count < 1) {
+        wf_help_program(stderr, commands, WF_COUNT_OF(commands));
+        return WF_EXIT_BAD;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        printf("wayfare %s\n", wf_version());
+        return WF_EXIT_OK;
+    }
+    bool help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
+    if (help && count == 1) {
+        wf_help_program(stdout, commands, WF_COUNT_OF(commands));
+        return WF_EXIT_OK;
+    }
+    const wf_command *command = find_command(words[help ? 1 : 0]);
+    if (!command)
+        return WF_EXIT_BAD;
+    if (!help)
+        return run(command, count, words);
+    wf_help_command(stdout, command);
+    return WF_EXIT_OK;
+}
+
+int main(int count, char **words)
+{
+    /* A full quota then fails the write, so that temporary files are cleared away and the cause is told. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    int exit_status = dispatch(count - 1, words + 1);
+    /* Commands leave their prints unchecked, because the stream remembers a failure. */
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return wf_cli_fail(NULL, WF_IO_ERROR, "cannot write to standard output: %s", strerror(errno));
+    return exit_status;
+}

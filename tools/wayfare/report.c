@@ -1,0 +1,131 @@
+#include "tools/wayfare/cli.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/text.h"
+
+static const double REDRAW_SECONDS = 0.1;
+
+double wf_cli_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool print_failed_reply(wf_status status, const char *message)
+{
+    json_t *reply = json_pack("{sb s{ss ss}}", "ok", 0, "error", "code", wf_status_name(status), "message", message);
+    bool printed = reply && json_dumpf(reply, stdout, JSON_COMPACT) == 0 && putchar('\n') != EOF;
+    json_decref(reply);
+    return printed;
+}
+
+int wf_cli_fail(const wf_arguments *arguments, wf_status status, const char *format, ...)
+{
+    char message[2048];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    wf_text_mend(message);
+    if (!arguments || !wf_argument_text(arguments, "json") || !print_failed_reply(status, message))
+        fprintf(stderr, "wayfare: error: %s\n", message);
+    return WF_EXIT_BAD;
+}
+
+void wf_cli_warn(const char *format, ...)
+{
+    char message[2048];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    wf_text_mend(message);
+    fprintf(stderr, "wayfare: warning: %s\n", message);
+}
+
+void wf_reporter_begin(wf_reporter *reporter)
+{
+    *reporter = (wf_reporter){0};
+    const char *terminal = getenv("TERM");
+    if (!isatty(STDERR_FILENO) || (terminal && strcmp(terminal, "dumb") == 0))
+        return;
+    struct winsize window;
+    reporter->columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
+}
+
+void wf_reporter_end(wf_reporter *reporter)
+{
+    if (reporter->line_open)
+        fputs("\r\033[K", stderr);
+    reporter->line_open = false;
+}
+
+void wf_reporter_diagnostic(void *context, const wf_diagnostic *diagnostic)
+{
+    wf_reporter *reporter = context;
+    reporter->errors += diagnostic->severity == WF_ERROR;
+    reporter->warnings += diagnostic->severity == WF_WARNING;
+    const char *severity = diagnostic->severity == WF_ERROR     ? "error"
+                           : diagnostic->severity == WF_WARNING ? "warning"
+                                                                : "note";
+    char place[32] = "", header[160] = "", line[8192];
+    if (diagnostic->line && diagnostic->column)
+        (void)snprintf(place, sizeof place, ":%" PRIu32 ":%" PRIu32, diagnostic->line, diagnostic->column);
+    else if (diagnostic->line)
+        (void)snprintf(place, sizeof place, ":%" PRIu32, diagnostic->line);
+    if (*diagnostic->header)
+        (void)snprintf(header, sizeof header, "%.128s: ", diagnostic->header);
+    (void)snprintf(line, sizeof line, "%s%s: %s: %s%s", *diagnostic->file ? diagnostic->file : "wayfare", place,
+                   severity, header, diagnostic->message);
+    wf_text_mend(line);
+    wf_reporter_end(reporter);
+    fprintf(stderr, "%s\n", line);
+}
+
+void wf_reporter_progress(void *context, const char *stage, uint64_t done, uint64_t total)
+{
+    static const char bar[] = "########################";
+    wf_reporter *reporter = context;
+    if (!reporter->columns)
+        return;
+    double now = wf_cli_seconds();
+    bool same_stage = strncmp(stage, reporter->stage, sizeof reporter->stage - 1) == 0;
+    if (same_stage && now - reporter->drawn_at < REDRAW_SECONDS)
+        return;
+    (void)snprintf(reporter->stage, sizeof reporter->stage, "%s", stage);
+    reporter->drawn_at = now;
+    reporter->line_open = true;
+
+    char line[160];
+    const int width = sizeof bar - 1;
+    double share = done < total ? (double)done / (double)total : 1;
+    if (total)
+        (void)snprintf(line, sizeof line, "%-24s [%-*.*s] %3d%%", stage, width, (int)(share * width), bar,
+                       (int)(share * 100));
+    else
+        (void)snprintf(line, sizeof line, "%s...", stage);
+    wf_text_mend(line);
+    fprintf(stderr, "\r%.*s\033[K", reporter->columns - 1, line); /* a line that wrapped could not be redrawn */
+}
+
+wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error)
+{
+    wf_reporter reporter;
+    wf_reporter_begin(&reporter);
+    wf_open_options options = WF_OPEN_OPTIONS_INIT;
+    options.on_diagnostic = wf_reporter_diagnostic;
+    options.on_progress = wf_reporter_progress;
+    options.context = &reporter;
+    options.threads = threads;
+    wf_status status = wf_world_open(file, &options, world, error);
+    wf_reporter_end(&reporter);
+    return status;
+}
