@@ -1,0 +1,16 @@
+/* What one message may hold. docs/protocol.md states these. */
+#ifndef WF_OPS_LIMITS_H
+#define WF_OPS_LIMITS_H
+
+enum {
+    WF_MEBIBYTE = 1024 * 1024,
+    WF_MAX_REQUEST_BYTES = 16 * WF_MEBIBYTE,
+    WF_MAX_RECEIVED_BYTES = 2 * WF_MAX_REQUEST_BYTES, /* a socket reads this much, so that it can refuse in words */
+    WF_MAX_REPLY_BYTES = 128 * WF_MEBIBYTE,
+    WF_MAX_NESTING = 30,     /* msgpack-c gives up at 32 */
+    WF_MAX_VALUES = 2000000, /* in a request; each takes 24 bytes once decoded */
+    WF_MAX_BATCH = 10000,
+    WF_MAX_NAME_BYTES = 65535 /* of a zone or a place */
+};
+
+#endif
