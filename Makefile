@@ -1,53 +1,126 @@
-# make          builds build/wayfare and libwayfare
-# make demo     installs what is missing, then serves the demo world and asks it two questions
-# make test     installs what is missing, then runs every test
+# make           builds build/wayfare and libwayfare
+# make demo      serves the demo world and asks it two questions
+# make test      runs every test
+# make bench     measures a generated world, or SOURCE=folder
+# make sanitize  runs the tests under the sanitizers
+# make lint      checks the formatting and runs the linters; ONLY=path narrows it
+# make format    formats the C sources
+# make strict    compiles with gcc and clang, warnings as errors
+#
+# Each installs what it lacks, unless SETUP=no. V=1 shows the commands. See docs/building.md.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
-MAKEFLAGS += -j$(shell nproc) --no-print-directory
+CXXFLAGS ?= $(CFLAGS)
 
-NNG_CFLAGS := -I/opt/nng/include
-NNG_LIBS := -L/opt/nng/lib -Wl,-rpath,/opt/nng/lib -lnng
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
+endif
+.DELETE_ON_ERROR:
+.PHONY: all demo test unit-test bench sanitize test-threads lint format strict objects clean FORCE
 
-WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2
+all: $(BUILD)/wayfare $(BUILD)/libwayfare.a $(BUILD)/libwayfare.so
+
+quote = '$(subst ','\'',$(1))'
+ifeq ($(V),1)
+step = mkdir -p $(@D) &&
+else
+step = @printf '  %-5s %s\n' $(1) $(2) && mkdir -p $(@D) &&
+endif
+
+include tools/setup/setup.mk
+
+# ---- Sources, found by folder ----
+
+LIBRARY_FOLDERS := core index grid navmesh waypoints hierarchy data api
+FILES := $(sort $(shell find $(wildcard include $(LIBRARY_FOLDERS) service tools tests .ci) -type f))
+SOURCES := $(filter %.c %.cpp,$(FILES))
+
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter $(addsuffix /%,$(1)),$(SOURCES))))
+OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(SOURCES)))
+TEST_SOURCES := $(foreach file,$(filter tests/%.c,$(SOURCES)),$(if $(filter test_%,$(notdir $(file))),$(file)))
+UNIT_TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+SCRIPT_TESTS := $(wildcard tests/test_*.py tests/e2e/test_*.py)
+
+# ---- Flags ----
+
+PREPROCESS := -D_GNU_SOURCE -I. -Iinclude $(NNG_CFLAGS) $(PACKAGE_CFLAGS) $(CPPFLAGS)
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wformat=2
+C_LANGUAGE := -std=c11 $(PREPROCESS) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+CXX_LANGUAGE := -std=c++17 $(PREPROCESS) $(WARNINGS)
 # Fused multiply-adds would round differently from one machine to the next.
-ALL_CFLAGS = -std=c11 -D_GNU_SOURCE -I. -Iinclude -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
-             $(if $(findstring x86_64,$(shell $(CC) -dumpmachine)),-mpopcnt) $(WARNINGS) $(NNG_CFLAGS) $(CFLAGS)
-LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lzstd -lxxhash -lm -pthread
-PROGRAM_LIBS = $(NNG_LIBS) -lmsgpackc -ljansson $(LIBRARY_LIBS)
+CODE := -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
+        $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),-mpopcnt)
 
-sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
-LIBRARY_OBJECTS := $(call objects,core index grid hierarchy data api)
-SERVICE_OBJECTS := $(call objects,service)
-SUPPORT_OBJECTS := $(call objects,tests/support)
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(shell find tests -name 'test_*.c')))
+COMPILE_C = $(CC) $(C_LANGUAGE) $(CODE) $(CFLAGS)
+COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(CODE) $(CXXFLAGS)
+LINK = $(CC) $(CFLAGS) $(LDFLAGS)
+LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lzstd -lxxhash $(if $(filter %.cpp,$(SOURCES)),-lstdc++) -lm -pthread $(LDLIBS)
+PROGRAM_LIBS := $(NNG_LIBS) $(MSGPACK_LIBS) -ljansson $(LIBRARY_LIBS)
 
-.PHONY: all unit-test clean
-.SECONDARY:
-all: $(BUILD)/wayfare $(BUILD)/libwayfare.a
+# Each of these files is rewritten when its text changes, so a new flag or a deleted source is noticed.
+compile.text = $(strip $(COMPILE_C) $(COMPILE_CXX))
+link.text = $(strip $(LINK) $(PROGRAM_LIBS) $(SOURCES))
+ifneq ($(strip $(file <$(BUILD)/compile.flags)),$(compile.text))
+$(BUILD)/compile.flags: FORCE
+endif
+ifneq ($(strip $(file <$(BUILD)/link.flags)),$(link.text))
+$(BUILD)/link.flags: FORCE
+endif
+$(BUILD)/compile.flags $(BUILD)/link.flags: $(BUILD)/%.flags:
+	@mkdir -p $(@D) && printf '%s\n' $(call quote,$($*.text)) >$@
 
-$(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c $< -o $@
+# ---- Building ----
 
-$(BUILD)/libwayfare.a: $(LIBRARY_OBJECTS)
-$(BUILD)/libservice.a: $(SERVICE_OBJECTS)
-$(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
-$(BUILD)/%.a:
-	rm -f $@ && $(AR) rcs $@ $^
+inputs = $(filter %.o %.a,$^)
+ARCHIVES := $(BUILD)/libservice.a $(BUILD)/libwayfare.a
 
-$(BUILD)/wayfare: $(call objects,tools/wayfare) $(BUILD)/libservice.a $(BUILD)/libwayfare.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
+objects: $(OBJECTS)
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(BUILD)/libsupport.a $(BUILD)/libservice.a $(BUILD)/libwayfare.a
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ -lcmocka $(PROGRAM_LIBS) -o $@
+$(BUILD)/obj/%.o: %.c $(BUILD)/compile.flags
+	$(call step,CC,$<) $(COMPILE_C) -MMD -MP -c $< -o $@
 
-unit-test: $(UNIT_TESTS)
-	@set -e; for test in $^; do $$test; done
+$(BUILD)/obj/%.o: %.cpp $(BUILD)/compile.flags
+	$(call step,CXX,$<) $(COMPILE_CXX) -MMD -MP -c $< -o $@
+
+$(BUILD)/libwayfare.a: $(call objects,$(LIBRARY_FOLDERS))
+$(BUILD)/libservice.a: $(call objects,service)
+$(BUILD)/libsupport.a: $(call objects,tests/support)
+$(ARCHIVES) $(BUILD)/libsupport.a: $(BUILD)/link.flags
+	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(inputs)
+
+$(BUILD)/libwayfare.so: $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/link.flags
+	$(call step,LINK,$@) $(LINK) -shared -Wl,--exclude-libs,ALL $(inputs) $(LIBRARY_LIBS) -o $@
+
+$(BUILD)/wayfare: $(call objects,tools/wayfare) $(ARCHIVES)
+$(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)
+$(BUILD)/wayfare $(BUILD)/wayfare-bench:
+	$(call step,LINK,$@) $(LINK) $(filter %.o,$^) $(ARCHIVES) $(PROGRAM_LIBS) -o $@
+
+$(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libsupport.a $(ARCHIVES)
+	$(call step,LINK,$@) $(LINK) $(inputs) -lcmocka $(PROGRAM_LIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)
 
--include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+-include $(wildcard $(OBJECTS:.o=.d))
+
+# ---- Running ----
+
+demo: $(BUILD)/wayfare
+	@sh tools/demo.sh $(BUILD)/wayfare $(BUILD)/demo.db
+
+bench: $(BUILD)/wayfare $(BUILD)/wayfare-bench
+	@$(BUILD)/wayfare-bench --program $(BUILD)/wayfare --work $(BUILD)/bench \
+	    $(if $(SOURCE),--source $(call quote,$(SOURCE))) $(BENCH)
+
+RUN_TESTS = @WAYFARE=$(call quote,$(abspath $(BUILD))/wayfare) $(PYTHON) tests/run.py
+
+test: all $(BUILD)/wayfare-bench $(UNIT_TESTS)
+	$(RUN_TESTS) $(SCRIPT_TESTS) $(UNIT_TESTS)
+
+unit-test: $(UNIT_TESTS)
+	$(RUN_TESTS) $(UNIT_TESTS)
+
+include tools/setup/checks.mk

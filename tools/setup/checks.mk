@@ -1,0 +1,44 @@
+# Sanitizers, linters and strict compilers. Each variant builds in a folder of its own under $(BUILD).
+
+THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lE 'thread|wf_server' $(TEST_SOURCES) </dev/null)) \
+                 $(wildcard tests/e2e/test_serve*.py)
+
+sanitize:
+	@$(MAKE) BUILD=$(BUILD)/asan test \
+	    CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	@mkdir -p $(BUILD)/tsan
+	@if echo 'int main(void) { return 0; }' | $(CC) -fsanitize=thread -x c - -o $(BUILD)/tsan/probe && \
+	    $(BUILD)/tsan/probe; then \
+	    $(MAKE) BUILD=$(BUILD)/tsan test-threads CFLAGS='-O1 -g -fsanitize=thread'; \
+	else \
+	    echo 'warning: ThreadSanitizer does not run on this machine, so races were not looked for.' >&2; \
+	fi
+
+test-threads: $(BUILD)/wayfare $(if $(call wanted,test-threads),$(THREADED_TESTS))
+	$(RUN_TESTS) $(THREADED_TESTS)
+
+# gcc finds some faults only while it optimises; clang needs no code generation to warn.
+strict:
+	@$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CXX=g++ CFLAGS='-O2 -Werror' objects
+	@$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CXX=clang++ CFLAGS='-O0 -Werror' objects
+
+LINTED := $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(FILES)),$(FILES))
+LINTED_C := $(filter %.c %.cpp %.h,$(LINTED))
+LINTED_SHELL := $(filter %.sh .ci/run,$(LINTED))
+LINTED_PYTHON := $(filter %.py,$(LINTED))
+TIDY_STAMPS := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp,$(LINTED)))
+tidy_flags = $(if $(filter %.cpp,$<),$(CXX_LANGUAGE),$(C_LANGUAGE))
+
+lint: $(TIDY_STAMPS)
+	$(if $(LINTED_C),@clang-format --dry-run --Werror $(LINTED_C))
+	$(if $(LINTED_SHELL),@shellcheck --external-sources $(LINTED_SHELL))
+	$(if $(LINTED_PYTHON),@flake8 $(LINTED_PYTHON))
+
+$(BUILD)/lint/%.ok: % $(filter %/.clang-tidy,$(FILES)) .clang-tidy
+	$(call step,TIDY,$<) $(CC) $(tidy_flags) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && \
+	    { clang-tidy --quiet $< -- $(tidy_flags) >$@ 2>&1 || { cat $@; false; }; }
+
+format:
+	@clang-format -i $(LINTED_C)
+
+-include $(wildcard $(TIDY_STAMPS:.ok=.d))
