@@ -3,6 +3,7 @@
 #ifndef WF_TOOLS_CLI_H
 #define WF_TOOLS_CLI_H
 
+#include <jansson.h>
 #include <stdio.h>
 
 #include "core/array.h"
@@ -90,7 +91,14 @@ double wf_argument_number(const wf_arguments *arguments, const char *name, doubl
 void wf_help_program(FILE *out, const wf_command *const *commands, size_t count);
 void wf_help_command(FILE *out, const wf_command *command);
 
-/* ---- Errors, diagnostics and progress (report.c) ---- */
+/* ---- Output, errors, diagnostics and progress (report.c) ---- */
+
+/* False, after saying why, if anything printed on stdout so far was lost. So single prints need no check. */
+bool wf_cli_flush(void);
+
+/* Each is one line on stdout. */
+wf_status wf_cli_print_json(const json_t *value, wf_error *error);
+wf_status wf_cli_print_failed_reply(wf_status status, const char *message, wf_error *error);
 
 /* Prints "wayfare: error: ..." on stderr, or under --json a failed reply on stdout, and returns the exit status.
  * `arguments` may be NULL. */

@@ -1,13 +1,14 @@
 #include "tools/wayfare/cli.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <string.h>
 
 #include "core/suggest.h"
 #include "core/text.h"
 
-static const wf_command *const commands[] = {&wf_command_build, &wf_command_serve};
+static const wf_command *const commands[] = {
+    &wf_command_build, &wf_command_info, &wf_command_route, &wf_command_chain, &wf_command_call, &wf_command_serve,
+};
 
 static int run(const wf_command *command, int count, char **words)
 {
@@ -74,8 +75,5 @@ int main(int count, char **words)
     /* A full quota then fails the write, so that temporary files are cleared away and the cause is told. */
     (void)signal(SIGXFSZ, SIG_IGN);
     int exit_status = dispatch(count - 1, words + 1);
-    /* Commands leave their prints unchecked, because the stream remembers a failure. */
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return wf_cli_fail(NULL, WF_IO_ERROR, "cannot write to standard output: %s", strerror(errno));
-    return exit_status;
+    return wf_cli_flush() ? exit_status : WF_EXIT_BAD;
 }

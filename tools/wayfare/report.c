@@ -1,7 +1,7 @@
 #include "tools/wayfare/cli.h"
 
+#include <errno.h>
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/text.h"
+#include "service/ops/json.h"
 
 static const double REDRAW_SECONDS = 0.1;
 
@@ -19,10 +20,32 @@ double wf_cli_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool print_failed_reply(wf_status status, const char *message)
+bool wf_cli_flush(void)
+{
+    static bool failed;
+    if (!failed && (fflush(stdout) != 0 || ferror(stdout))) {
+        failed = true;
+        fprintf(stderr, "wayfare: error: cannot write to standard output: %s\n", strerror(errno));
+    }
+    return !failed;
+}
+
+wf_status wf_cli_print_json(const json_t *value, wf_error *error)
+{
+    wf_bytes text = {0};
+    wf_status status = wf_json_to_text(value, &text, error);
+    if (status == WF_OK)
+        puts((const char *)text.items);
+    wf_array_free(&text);
+    return status;
+}
+
+wf_status wf_cli_print_failed_reply(wf_status status, const char *message, wf_error *error)
 {
     json_t *reply = json_pack("{sb s{ss ss}}", "ok", 0, "error", "code", wf_status_name(status), "message", message);
-    bool printed = reply && json_dumpf(reply, stdout, JSON_COMPACT) == 0 && putchar('\n') != EOF;
+    if (!reply)
+        return wf_fail_memory(error);
+    wf_status printed = wf_cli_print_json(reply, error);
     json_decref(reply);
     return printed;
 }
@@ -35,7 +58,7 @@ int wf_cli_fail(const wf_arguments *arguments, wf_status status, const char *for
     (void)vsnprintf(message, sizeof message, format, values);
     va_end(values);
     wf_text_mend(message);
-    if (!arguments || !wf_argument_text(arguments, "json") || !print_failed_reply(status, message))
+    if (!arguments || !wf_argument_text(arguments, "json") || wf_cli_print_failed_reply(status, message, NULL) != WF_OK)
         fprintf(stderr, "wayfare: error: %s\n", message);
     return WF_EXIT_BAD;
 }

@@ -1,0 +1,32 @@
+/* Where questions go: a world file or a server. Both end in the same table of operations. */
+#ifndef WF_TOOLS_ENDPOINT_H
+#define WF_TOOLS_ENDPOINT_H
+
+#include <jansson.h>
+
+#include "tools/wayfare/cli.h"
+
+/* Every command that opens an endpoint lists these two. */
+#define WF_OPERAND_WORLD                                                                                               \
+    {                                                                                                                  \
+        .name = "WORLD|URL", .help = "a world file, or a server's tcp:// or ipc:// address"                            \
+    }
+#define WF_OPTION_TIMEOUT                                                                                              \
+    {                                                                                                                  \
+        .name = "timeout", .value = "SECONDS", .type = WF_VALUE_NUMBER, .least = 0.001, .most = 86400,                 \
+        .help = "how long to wait for a server's reply (default: 30)"                                                  \
+    }
+
+typedef struct wf_endpoint wf_endpoint;
+
+/* Close it after a failure too. */
+wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
+void wf_endpoint_close(wf_endpoint *endpoint);
+
+/* Fails only when no reply comes: a refusal is a reply too. The endpoint owns it until the next. */
+wf_status wf_endpoint_exchange(wf_endpoint *endpoint, const wf_bytes *request, const wf_bytes **reply, wf_error *error);
+
+/* The same in JSON. The caller owns the reply. */
+wf_status wf_endpoint_ask(wf_endpoint *endpoint, const json_t *request, json_t **reply, wf_error *error);
+
+#endif

@@ -1,0 +1,210 @@
+#include "tools/wayfare/picture/panel.h"
+
+#include <math.h>
+
+#include "tools/wayfare/picture/pen.h"
+
+enum { ARROW_SPACING = 64, SYMBOL_SPACING = 2 * WF_SYMBOL_RADIUS + 1 }; /* pixels */
+
+static wf_pixel project_nth(const wf_panel *panel, const json_t *points, size_t index)
+{
+    wf_spot spot = wf_spot_read(panel->zone, json_array_get(points, index));
+    return wf_panel_project(panel, &spot);
+}
+
+static double distance(wf_pixel a, wf_pixel b)
+{
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+static void trace(FILE *out, const wf_panel *panel, const json_t *points, bool backwards)
+{
+    size_t count = json_array_size(points);
+    for (size_t i = 0; i < count; i++) {
+        wf_pixel at = project_nth(panel, points, backwards ? count - 1 - i : i);
+        fprintf(out, "%c%s %s", i ? ' ' : 'M', wf_say_number(at.x, 1).text, wf_say_number(at.y, 1).text);
+    }
+}
+
+static bool is_clockwise(const wf_panel *panel, const json_t *polygon)
+{
+    double area = 0;
+    for (size_t i = 0, count = json_array_size(polygon); i < count; i++) {
+        wf_pixel a = project_nth(panel, polygon, i), b = project_nth(panel, polygon, (i + 1) % count);
+        area += a.x * b.y - b.x * a.y;
+    }
+    return area > 0;
+}
+
+/* The pieces are one path, all wound one way, so shared edges cancel and stacked storeys do not. A thin stroke
+ * closes the seams that some viewers leave even so, and a wide one underneath shows only as the rim. */
+static void draw_floor(FILE *out, const wf_panel *panel)
+{
+    const json_t *polygons = json_object_get(panel->floor, "polygons");
+    fprintf(out, "<defs><path id=\"floor%zu\" d=\"", panel->number);
+    for (size_t i = 0; i < json_array_size(polygons); i++) {
+        const json_t *polygon = json_array_get(polygons, i);
+        trace(out, panel, polygon, !is_clockwise(panel, polygon));
+        fputs(i % 8 == 7 ? "z\n" : "z", out);
+    }
+    fputs("\"/></defs>\n", out);
+    fprintf(out, "<use xlink:href=\"#floor%zu\" fill=\"none\" stroke=\"" WF_INK_RIM "\" stroke-width=\"3\"/>\n",
+            panel->number);
+    fprintf(out,
+            "<use xlink:href=\"#floor%zu\" fill=\"" WF_INK_FLOOR "\" stroke=\"" WF_INK_FLOOR
+            "\" stroke-width=\"0.4\"/>\n",
+            panel->number);
+}
+
+static void draw_arrows(FILE *out, const wf_panel *panel, const json_t *points)
+{
+    double length = 0;
+    for (size_t i = 1; i < json_array_size(points); i++)
+        length += distance(project_nth(panel, points, i - 1), project_nth(panel, points, i));
+    if (!isfinite(length))
+        return;
+    double stretches = round(length / ARROW_SPACING + 0.75), spacing = length / stretches, ahead = spacing;
+    size_t left = (size_t)stretches - 1;
+    for (size_t i = 1; i < json_array_size(points); i++) {
+        wf_pixel a = project_nth(panel, points, i - 1), b = project_nth(panel, points, i);
+        double run = distance(a, b);
+        for (; left > 0 && ahead < run; left--) {
+            fprintf(out,
+                    "<path d=\"M-5-5.2 6 0-5 5.2-2.6 0z\" fill=\"" WF_INK_WALK
+                    "\" transform=\"translate(%.1f %.1f) rotate(%.0f)\"/>\n",
+                    a.x + (b.x - a.x) * ahead / run, a.y + (b.y - a.y) * ahead / run,
+                    atan2(b.y - a.y, b.x - a.x) * 180 / M_PI);
+            ahead += spacing;
+        }
+        ahead -= run;
+    }
+}
+
+static void draw_walk(FILE *out, const wf_panel *panel, const wf_step *walk)
+{
+    fputs("<path fill=\"none\" stroke=\"#fff\" stroke-width=\"5.5\" stroke-opacity=\"0.8\" d=\"", out);
+    trace(out, panel, walk->points, false);
+    fputs("\"/>\n<path class=\"walk\" fill=\"none\" stroke=\"" WF_INK_WALK "\" stroke-width=\"3\" d=\"", out);
+    trace(out, panel, walk->points, false);
+    fputs("\"/>\n", out);
+    draw_arrows(out, panel, walk->points);
+}
+
+/* A link that stays inside the zone, as a dotted arc. */
+static void draw_jump(FILE *out, const wf_panel *panel, const wf_step *link)
+{
+    wf_pixel a = wf_panel_project(panel, &link->from), b = wf_panel_project(panel, &link->to);
+    fprintf(out,
+            "<path class=\"jump\" fill=\"none\" stroke=\"#4b93e8\" stroke-width=\"2.4\" stroke-dasharray=\"0.1 5.5\" "
+            "d=\"M%.1f %.1fQ%.1f %.1f %.1f %.1f\"/>\n",
+            a.x, a.y, (a.x + b.x) / 2 + (b.y - a.y) / 6, (a.y + b.y) / 2 - (b.x - a.x) / 6, b.x, b.y);
+}
+
+/* The longest round distance that fits a fifth of the panel. */
+static void draw_scale(FILE *out, const wf_panel *panel)
+{
+    double most = panel->width / 5 / panel->scale, power = pow(10, floor(log10(most)));
+    double span = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1), width = span * panel->scale;
+    const wf_lettering lettering = {10, "#fff", "start", false};
+    wf_words label = wf_say_number(span, 6);
+    double y = panel->height - 14, label_width = wf_pen_measure(&lettering, label.text);
+    fprintf(out,
+            "<rect x=\"6\" y=\"%.1f\" width=\"%.1f\" height=\"16\" rx=\"4\" fill=\"" WF_INK_BLOCKED
+            "\" fill-opacity=\"0.85\"/>\n",
+            y - 8, width + label_width + 17);
+    fprintf(out, "<path d=\"M12 %.1fv4h%.1fv-4\" fill=\"none\" stroke=\"#fff\"/>\n", y - 2, width);
+    wf_pen_write(out, &lettering, (wf_pixel){width + 17, y + 3.5}, INFINITY, label.text);
+}
+
+typedef struct mark {
+    wf_symbol symbol;
+    size_t number;
+    wf_pixel point, at; /* what it marks, and where it is drawn */
+} mark;
+
+typedef WF_ARRAY(mark) mark_list;
+
+static bool is_free(const mark_list *marks, const wf_panel *panel, wf_pixel at)
+{
+    const double edge = WF_SYMBOL_RADIUS + 1;
+    if (at.x < edge || at.y < edge || at.x > panel->width - edge || at.y > panel->height - edge)
+        return false;
+    for (size_t i = 0; i < marks->count; i++)
+        if (distance(at, marks->items[i].at) < SYMBOL_SPACING)
+            return false;
+    return true;
+}
+
+/* Tries ever wider rings round a taken point. In a crowd with no room at all, marks overlap. */
+static wf_pixel free_place(const mark_list *marks, const wf_panel *panel, wf_pixel point)
+{
+    for (int ring = 0; ring <= 8; ring++) {
+        for (int turn = 0; turn < (ring ? 12 : 1); turn++) {
+            double radius = ring * SYMBOL_SPACING * 0.52, angle = turn * M_PI / 6;
+            wf_pixel at = {point.x + radius * cos(angle), point.y - radius * sin(angle)};
+            if (is_free(marks, panel, at))
+                return at;
+        }
+    }
+    return point;
+}
+
+static bool add_mark(mark_list *marks, const wf_panel *panel, wf_symbol symbol, size_t number, const wf_spot *spot)
+{
+    if (!wf_panel_holds(panel, spot))
+        return true;
+    wf_pixel point = wf_panel_project(panel, spot);
+    mark added = {symbol, number, point, free_place(marks, panel, point)};
+    return wf_array_push(marks, added);
+}
+
+static bool place_marks(mark_list *marks, const wf_panel *panel, const wf_journey *journey)
+{
+    const wf_step *first = journey->steps.items, *last = first + journey->steps.count - 1;
+    bool placed = add_mark(marks, panel, WF_SYMBOL_START, 0, &first->from) &&
+                  add_mark(marks, panel, WF_SYMBOL_GOAL, 0, &last->to);
+    for (const wf_step *step = first; placed && step <= last; step++)
+        if (step->link)
+            placed = add_mark(marks, panel, WF_SYMBOL_DEPARTURE, step->link, &step->from) &&
+                     add_mark(marks, panel, WF_SYMBOL_ARRIVAL, step->link, &step->to);
+    return placed;
+}
+
+static wf_status draw_marks(FILE *out, const wf_panel *panel, const wf_journey *journey, wf_error *error)
+{
+    mark_list marks = {0};
+    bool placed = place_marks(&marks, panel, journey);
+    for (size_t i = 0; i < marks.count; i++) {
+        wf_pixel point = marks.items[i].point, at = marks.items[i].at;
+        if (distance(point, at) > WF_SYMBOL_RADIUS)
+            fprintf(out, "<path d=\"M%.1f %.1f %.1f %.1f\" stroke=\"" WF_INK_LINK "\" stroke-width=\"2\"/>\n", point.x,
+                    point.y, at.x, at.y);
+    }
+    for (size_t i = 0; i < marks.count; i++)
+        wf_pen_symbol(out, marks.items[i].symbol, marks.items[i].number, marks.items[i].at);
+    wf_array_free(&marks);
+    return placed ? WF_OK : wf_fail_memory(error);
+}
+
+wf_status wf_panel_draw(FILE *out, const wf_panel *panel, const wf_journey *journey, wf_error *error)
+{
+    fprintf(out, "<clipPath id=\"view%zu\"><rect width=\"%.0f\" height=\"%.0f\" rx=\"8\"/></clipPath>\n", panel->number,
+            panel->width, panel->height);
+    fprintf(out, "<g transform=\"translate(%.0f %.0f)\" clip-path=\"url(#view%zu)\">\n", panel->left, panel->top,
+            panel->number);
+    fprintf(out, "<rect width=\"%.0f\" height=\"%.0f\" fill=\"" WF_INK_BLOCKED "\"/>\n", panel->width, panel->height);
+    draw_floor(out, panel);
+    fprintf(out,
+            "<rect width=\"%.0f\" height=\"%.0f\" rx=\"8\" fill=\"none\" stroke=\"" WF_INK_BLOCKED
+            "\" stroke-width=\"3\"/>\n",
+            panel->width, panel->height);
+    draw_scale(out, panel);
+    for (size_t i = 0; i < journey->steps.count; i++) {
+        const wf_step *step = &journey->steps.items[i];
+        if (wf_panel_holds(panel, &step->from) && wf_panel_holds(panel, &step->to))
+            (step->link ? draw_jump : draw_walk)(out, panel, step);
+    }
+    wf_status status = draw_marks(out, panel, journey, error);
+    fputs("</g>\n", out);
+    return status;
+}

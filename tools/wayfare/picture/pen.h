@@ -1,0 +1,40 @@
+/* The picture's colours, lettering and symbols. */
+#ifndef WF_TOOLS_PICTURE_PEN_H
+#define WF_TOOLS_PICTURE_PEN_H
+
+#include "tools/wayfare/picture/panel.h"
+
+#define WF_INK_PAGE "#fbf9f4"
+#define WF_INK_TEXT "#1e2a35"
+#define WF_INK_FAINT "#66737f"
+#define WF_INK_BLOCKED "#2b3d4c"
+#define WF_INK_RIM "#5c7482"
+#define WF_INK_FLOOR "#ece4cf"
+#define WF_INK_WALK "#e4502e"
+#define WF_INK_LINK "#1f6fd0"
+#define WF_INK_START "#1d9a5b"
+
+typedef struct wf_lettering {
+    double size;
+    const char *colour;
+    const char *anchor; /* "start", "middle" or "end" */
+    bool bold;
+} wf_lettering;
+
+/* Any text at all, as XML character data. */
+void wf_pen_escape(FILE *out, const char *text);
+
+/* An estimate on the generous side, since the viewer picks the font. */
+double wf_pen_measure(const wf_lettering *lettering, const char *text);
+
+/* One line on the baseline at `at`, ending in an ellipsis if it is wider than `room`. */
+void wf_pen_write(FILE *out, const wf_lettering *lettering, wf_pixel at, double room, const char *text);
+
+typedef enum wf_symbol { WF_SYMBOL_START, WF_SYMBOL_GOAL, WF_SYMBOL_DEPARTURE, WF_SYMBOL_ARRIVAL } wf_symbol;
+
+enum { WF_SYMBOL_RADIUS = 10 };
+
+/* `number` is the link's, for a departure or an arrival. */
+void wf_pen_symbol(FILE *out, wf_symbol symbol, size_t number, wf_pixel at);
+
+#endif
