@@ -4,6 +4,10 @@
 
 #include "wayfare.h"
 
+typedef struct wf_address {
+    char url[320];
+} wf_address;
+
 /* WF_BAD_REQUEST unless it is tcp://HOST:PORT or ipc://PATH. */
 wf_status wf_address_check(const char *url, wf_error *error);
 

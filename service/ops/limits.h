@@ -9,8 +9,7 @@ enum {
     WF_MAX_REPLY_BYTES = 128 * WF_MEBIBYTE,
     WF_MAX_NESTING = 30,     /* msgpack-c gives up at 32 */
     WF_MAX_VALUES = 2000000, /* in a request; each takes 24 bytes once decoded */
-    WF_MAX_BATCH = 10000,
-    WF_MAX_NAME_BYTES = 65535 /* of a zone or a place */
+    WF_MAX_BATCH = 10000
 };
 
 #endif

@@ -1,0 +1,95 @@
+#include "service/net/listener.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "service/ops/limits.h"
+
+enum { MOST_HEADER_BYTES = 64 }; /* nng counts the request's id, and those that proxies add, as part of its size */
+
+/* 0 if something listens there, or else why not. It shakes hands before it hangs up, because nng's own probe, a bare
+ * connect and close, stops a listener of nng 1.5 for good. */
+static int probe(const char *path)
+{
+    static const uint8_t hello[8] = {0, 'S', 'P', 0, 0, 0x30, 0, 0};
+    const struct timeval patience = {1, 0};
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    (void)snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
+    int link = socket(AF_UNIX, SOCK_STREAM, 0);
+    if (link < 0)
+        return errno;
+    (void)setsockopt(link, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    (void)setsockopt(link, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    int fault = connect(link, (const struct sockaddr *)&address, sizeof address) == 0 ? 0 : errno;
+    uint8_t greeting[sizeof hello];
+    if (!fault && send(link, hello, sizeof hello, MSG_NOSIGNAL) > 0)
+        (void)recv(link, greeting, sizeof greeting, MSG_WAITALL);
+    (void)close(link);
+    return fault;
+}
+
+/* nng deletes whatever is at the path and does not answer. Only a dead server's socket may go that way. */
+static wf_status check_path_is_free(const char *url, const char *path, wf_error *error)
+{
+    struct stat found;
+    if (lstat(path, &found) != 0)
+        return WF_OK;
+    if (!S_ISSOCK(found.st_mode))
+        return wf_fail(error, WF_IO_ERROR, "cannot listen on %s: a file that is not a socket is already there",
+                       wf_quote(url).text);
+    int fault = probe(path);
+    if (fault == ECONNREFUSED || fault == ENOENT)
+        return WF_OK;
+    return wf_fail(error, WF_IO_ERROR, "cannot listen on %s: %s", wf_quote(url).text,
+                   fault == EACCES ? "the socket there belongs to another user" : "another server is using it");
+}
+
+static int start(nng_listener listener, bool ipc)
+{
+    int fault = nng_listener_set_size(listener, NNG_OPT_RECVMAXSZ, WF_MAX_RECEIVED_BYTES + MOST_HEADER_BYTES);
+    if (!fault && ipc)
+        fault = nng_listener_set_int(listener, NNG_OPT_IPC_PERMISSIONS, S_IRUSR | S_IWUSR);
+    if (!fault && !ipc) /* or a client whose machine lost power would keep its connection for ever */
+        fault = nng_listener_set_bool(listener, NNG_OPT_TCP_KEEPALIVE, true);
+    return fault ? fault : nng_listener_start(listener, 0);
+}
+
+static const char *reason_for(int fault, bool ipc)
+{
+    if (fault == NNG_EADDRINUSE)
+        return "another server is using it";
+    if (ipc && (fault == NNG_ENOENT || fault == NNG_EADDRINVAL))
+        return "its folder does not exist";
+    return fault == NNG_EADDRINVAL ? "that is not an address of this machine" : nng_strerror(fault);
+}
+
+wf_status wf_listener_open(nng_socket socket, const char *url, wf_address *bound, wf_error *error)
+{
+    WF_TRY(wf_address_check(url, error));
+    const char *path = wf_address_ipc_path(url);
+    if (path)
+        WF_TRY(check_path_is_free(url, path, error));
+    nng_listener listener = NNG_LISTENER_INITIALIZER;
+    int fault = nng_listener_create(&listener, socket, url);
+    if (!fault)
+        fault = start(listener, path != NULL);
+    if (fault) {
+        (void)nng_listener_close(listener);
+        return wf_fail(error, WF_IO_ERROR, "cannot listen on %s: %s", wf_quote(url).text,
+                       reason_for(fault, path != NULL));
+    }
+    int port = 0;
+    if (!path && nng_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port) == 0)
+        (void)snprintf(bound->url, sizeof bound->url, "%.*s:%d", (int)(strrchr(url, ':') - url), url, port);
+    else
+        (void)snprintf(bound->url, sizeof bound->url, "%s", url);
+    return WF_OK;
+}

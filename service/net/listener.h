@@ -1,0 +1,12 @@
+/* Opens one address on a socket, without the harm that nng would do unasked. */
+#ifndef WF_NET_LISTENER_H
+#define WF_NET_LISTENER_H
+
+#include <nng/nng.h>
+
+#include "service/net/address.h"
+
+/* `bound` is the URL to dial: where `url` asks for port 0, it has the port that the system chose. */
+wf_status wf_listener_open(nng_socket socket, const char *url, wf_address *bound, wf_error *error);
+
+#endif

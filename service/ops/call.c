@@ -1,0 +1,128 @@
+#include "service/ops/call.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "service/ops/clock.h"
+
+#define FUNCTION_OF(name) wf_op_##name,
+#define NAME_OF(name) #name,
+
+static wf_operation *const operations[] = {WF_OPERATIONS(FUNCTION_OF)};
+
+/* Those of the table, then the rest of the protocol's. */
+static const char *const operation_names[] = {WF_OPERATIONS(NAME_OF) "nearest",
+                                              "matrix",
+                                              "reach",
+                                              "verify",
+                                              "locate",
+                                              "raycast",
+                                              "slide",
+                                              "random_point",
+                                              "edit",
+                                              "edits",
+                                              "reload",
+                                              "recheck",
+                                              NULL};
+
+wf_status wf_call_read(const wf_call *call, const wf_key *keys, size_t count)
+{
+    return wf_read_map(&call->request, &(wf_keys){keys, count, false, call->common_keys});
+}
+
+wf_status wf_call_check_deadline(wf_call *call)
+{
+    if (isinf(call->deadline_ms))
+        return WF_OK;
+    double elapsed_ms = (wf_clock_seconds() - call->arrival) * 1000;
+    if (elapsed_ms < call->deadline_ms)
+        return WF_OK;
+    call->code = "deadline";
+    return wf_fail(call->error, WF_BAD_REQUEST, "the deadline of %g ms has passed: the request arrived %.3f ms ago",
+                   call->deadline_ms, elapsed_ms);
+}
+
+static wf_status check_revision(wf_call *call, uint64_t wanted)
+{
+    if (wanted == 0)
+        return WF_OK;
+    wf_world_info info = WF_WORLD_INFO_INIT;
+    wf_world_get_info(call->world, &info);
+    if (wanted <= info.revision)
+        return WF_OK;
+    call->code = "conflict";
+    return wf_fail(call->error, WF_BAD_REQUEST,
+                   "\"min_revision\" is %" PRIu64 ", but the world is at revision %" PRIu64, wanted, info.revision);
+}
+
+void wf_call_succeed(const wf_call *call, size_t count)
+{
+    wf_pack_map(call->reply, count + 1);
+    wf_pack_text(call->reply, "ok");
+    wf_pack_bool(call->reply, true);
+}
+
+/* The protocol has no codes for the library's troubles with files and memory. */
+static const char *code_of(wf_status status)
+{
+    switch (status) {
+    case WF_BAD_REQUEST:
+    case WF_UNKNOWN_NAME:
+    case WF_OFF_MAP:
+    case WF_NO_ROUTE:
+    case WF_TOO_LARGE:
+        return wf_status_name(status);
+    default:
+        return "internal";
+    }
+}
+
+void wf_call_refuse(const wf_call *call, wf_status status)
+{
+    wf_packer *reply = call->reply;
+    wf_pack_map(reply, 2);
+    wf_pack_text(reply, "ok");
+    wf_pack_bool(reply, false);
+    wf_pack_text(reply, "error");
+    wf_pack_map(reply, 2);
+    wf_pack_text(reply, "code");
+    wf_pack_text(reply, call->code ? call->code : code_of(status));
+    wf_pack_text(reply, "message");
+    wf_pack_text(reply, call->error->message[0] ? call->error->message : wf_status_name(status));
+}
+
+static wf_status dispatch(wf_call *call)
+{
+    wf_choice operation = {operation_names, WF_COUNT_OF(operations), 0};
+    uint64_t min_revision = 0;
+    const wf_key keys[] = {
+        WF_REQUIRED("op", wf_read_choice, &operation),
+        WF_OPTIONAL("deadline_ms", wf_read_amount, &call->deadline_ms),
+        WF_OPTIONAL("min_revision", wf_read_whole, &min_revision),
+    };
+    const wf_keys common_keys = {keys, WF_COUNT_OF(keys), true, NULL};
+    WF_TRY(wf_read_map(&call->request, &common_keys));
+    WF_TRY(check_revision(call, min_revision));
+    WF_TRY(wf_call_check_deadline(call));
+    call->common_keys = &common_keys;
+    wf_status status = operations[operation.chosen](call);
+    call->common_keys = NULL;
+    if (status == WF_OK || status == WF_NO_ROUTE)
+        WF_TRY(wf_call_check_deadline(call));
+    return status;
+}
+
+void wf_call_answer(wf_call *call, const msgpack_object *request)
+{
+    size_t start = call->reply->bytes.count;
+    call->request = (wf_field){request, NULL, NULL, 0, call->arena, call->error};
+    call->code = NULL;
+    call->deadline_ms = INFINITY;
+    call->error->message[0] = '\0';
+    wf_status status = dispatch(call);
+    wf_arena_reset(call->arena);
+    if (status != WF_OK) {
+        wf_pack_rewind(call->reply, start);
+        wf_call_refuse(call, status);
+    }
+}

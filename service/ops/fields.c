@@ -1,0 +1,298 @@
+#include "service/ops/fields.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/suggest.h"
+#include "core/text.h"
+
+/* ---- Complaints ---- */
+
+typedef struct phrase {
+    char text[256];
+} phrase;
+
+static phrase place_of(const wf_field *field)
+{
+    phrase place = {""};
+    if (!field->parent)
+        return (phrase){"the request"};
+    for (; field->parent; field = field->parent) {
+        phrase inner = place;
+        if (field->key)
+            (void)snprintf(place.text, sizeof place.text, "%s%.50s%.200s", field->parent->parent ? "." : "", field->key,
+                           inner.text);
+        else
+            (void)snprintf(place.text, sizeof place.text, "[%u]%.200s", (unsigned)field->index, inner.text);
+    }
+    phrase quoted;
+    (void)snprintf(quoted.text, sizeof quoted.text, "\"%.250s\"", place.text);
+    return quoted;
+}
+
+void wf_field_complain(const wf_field *field, const char *format, ...)
+{
+    wf_error complaint;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(complaint.message, sizeof complaint.message, format, arguments);
+    va_end(arguments);
+    wf_error_set(field->error, "%s %s", place_of(field).text, complaint.message);
+}
+
+static const char *type_of(const msgpack_object *value)
+{
+    switch (value->type) {
+    case MSGPACK_OBJECT_NIL:
+        return "nil";
+    case MSGPACK_OBJECT_BOOLEAN:
+        return value->via.boolean ? "true" : "false";
+    case MSGPACK_OBJECT_STR:
+        return "text";
+    case MSGPACK_OBJECT_ARRAY:
+        return "a list";
+    case MSGPACK_OBJECT_MAP:
+        return "a map";
+    case MSGPACK_OBJECT_BIN:
+        return "bytes (msgpack's bin)";
+    case MSGPACK_OBJECT_EXT:
+        return "a msgpack extension";
+    default:
+        return "a number";
+    }
+}
+
+const char *wf_field_type(const wf_field *field)
+{
+    return type_of(field->value);
+}
+
+/* What a mistyped word might have been: the closest known one, or else all that are supported. */
+typedef struct advice {
+    char mistyped[4 * WF_SUGGEST_MAX_CHARACTERS + 2];
+    wf_suggester suggester;
+    phrase all;
+} advice;
+
+static void begin_advice(advice *help, const msgpack_object_str *mistyped)
+{
+    size_t length = mistyped->size < sizeof help->mistyped ? mistyped->size : sizeof help->mistyped - 1;
+    memcpy(help->mistyped, mistyped->ptr, length);
+    help->mistyped[length] = help->all.text[0] = '\0';
+    wf_text_mend(help->mistyped);
+    wf_suggest_begin(&help->suggester, help->mistyped);
+}
+
+static void offer(advice *help, const char *word, bool supported)
+{
+    size_t used = strlen(help->all.text);
+    wf_suggest_offer(&help->suggester, word);
+    if (supported)
+        (void)snprintf(help->all.text + used, sizeof help->all.text - used, "%s%s",
+                       used ? ", " : "; expected one of: ", word);
+}
+
+static phrase end_advice(advice *help)
+{
+    if (help->suggester.best)
+        (void)snprintf(help->all.text, sizeof help->all.text, "%s", wf_suggest_hint(&help->suggester).text);
+    return help->all;
+}
+
+/* ---- Maps ---- */
+
+static const wf_key *find_key(const wf_keys *keys, const msgpack_object_str *name)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (wf_text_is(name, keys->items[i].name, keys->items[i].length))
+            return &keys->items[i];
+    return NULL;
+}
+
+static wf_status refuse_key(const wf_field *map, const wf_keys *keys, const msgpack_object_str *name)
+{
+    advice help;
+    begin_advice(&help, name);
+    for (; keys; keys = keys->read)
+        for (size_t i = 0; i < keys->count; i++)
+            offer(&help, keys->items[i].name, keys->items[i].read != NULL);
+    return wf_field_fail(map, "has an unknown key %s%s", wf_quote_bytes(name->ptr, name->size).text,
+                         end_advice(&help).text);
+}
+
+/* A bit for each key. */
+typedef struct tally {
+    uint64_t seen, given;
+} tally;
+
+static wf_status read_entry(const wf_field *map, const wf_keys *keys, const msgpack_object_kv *entry, tally *found)
+{
+    if (entry->key.type != MSGPACK_OBJECT_STR)
+        return wf_field_fail(map, "has a key that is %s; keys must be text", type_of(&entry->key));
+    const msgpack_object_str *name = &entry->key.via.str;
+    const wf_key *key = find_key(keys, name);
+    if (!key)
+        return keys->among_others || (keys->read && find_key(keys->read, name)) ? WF_OK : refuse_key(map, keys, name);
+    uint64_t bit = (uint64_t)1 << (key - keys->items);
+    wf_field field = {&entry->val, map, key->name, 0, map->arena, map->error};
+    if (found->seen & bit)
+        return wf_field_fail(&field, "is given twice");
+    found->seen |= bit;
+    if (entry->val.type == MSGPACK_OBJECT_NIL)
+        return WF_OK;
+    found->given |= bit;
+    if (!key->read)
+        return wf_field_fail(&field, "is not supported by this version");
+    return key->read(&field, key->into);
+}
+
+wf_status wf_read_map(const wf_field *field, const wf_keys *keys)
+{
+    if (field->value->type != MSGPACK_OBJECT_MAP)
+        return wf_field_mistyped(field, "a map");
+    const msgpack_object_map *map = &field->value->via.map;
+    tally found = {0, 0};
+    for (uint32_t i = 0; i < map->size; i++)
+        WF_TRY(read_entry(field, keys, &map->ptr[i], &found));
+    for (size_t i = 0; i < keys->count; i++)
+        if (keys->items[i].required && !(found.given >> i & 1))
+            return wf_field_fail(field, "needs the key \"%s\"", keys->items[i].name);
+    return WF_OK;
+}
+
+/* ---- Readers ---- */
+
+wf_status wf_read_number(const wf_field *field, void *into)
+{
+    double *number = into;
+    switch (field->value->type) {
+    case MSGPACK_OBJECT_POSITIVE_INTEGER:
+        *number = (double)field->value->via.u64;
+        return WF_OK;
+    case MSGPACK_OBJECT_NEGATIVE_INTEGER:
+        *number = (double)field->value->via.i64;
+        return WF_OK;
+    case MSGPACK_OBJECT_FLOAT32:
+    case MSGPACK_OBJECT_FLOAT64:
+        *number = field->value->via.f64;
+        return isfinite(*number) ? WF_OK : wf_field_fail(field, "must be a finite number, not %g", *number);
+    default:
+        return wf_field_mistyped(field, "a number");
+    }
+}
+
+wf_status wf_read_amount(const wf_field *field, void *into)
+{
+    double *amount = into;
+    WF_TRY(wf_read_number(field, amount));
+    return *amount >= 0 ? WF_OK : wf_field_fail(field, "must be 0 or more, not %g", *amount);
+}
+
+wf_status wf_read_whole(const wf_field *field, void *into)
+{
+    uint64_t *whole = into;
+    double amount;
+    if (field->value->type == MSGPACK_OBJECT_POSITIVE_INTEGER) {
+        *whole = field->value->via.u64;
+        return WF_OK;
+    }
+    WF_TRY(wf_read_amount(field, &amount));
+    if (amount >= 0x1p64 || amount != floor(amount))
+        return wf_field_fail(field, "must be a whole number below 2^64, not %g", amount);
+    *whole = (uint64_t)amount;
+    return WF_OK;
+}
+
+wf_status wf_read_name(const wf_field *field, void *into)
+{
+    const char **name = into;
+    if (field->value->type != MSGPACK_OBJECT_STR)
+        return wf_field_mistyped(field, "text");
+    const msgpack_object_str *text = &field->value->via.str;
+    if (memchr(text->ptr, '\0', text->size) || !wf_utf8_valid(text->ptr, text->size))
+        return wf_field_fail(field, "must be UTF-8 with no NUL, not %s", wf_quote_bytes(text->ptr, text->size).text);
+    *name = wf_arena_text(field->arena, text->ptr, text->size);
+    return *name ? WF_OK : wf_fail_memory(field->error);
+}
+
+wf_status wf_read_list(const wf_field *field, void *into)
+{
+    if (field->value->type != MSGPACK_OBJECT_ARRAY)
+        return wf_field_mistyped(field, "a list");
+    *(const msgpack_object_array **)into = &field->value->via.array;
+    return WF_OK;
+}
+
+/* A list of `least` to `most` numbers, which a complaint shows as `shape`. */
+static wf_status read_numbers(const wf_field *field, uint32_t least, uint32_t most, const char *shape, double *numbers)
+{
+    if (field->value->type != MSGPACK_OBJECT_ARRAY)
+        return wf_field_mistyped(field, shape);
+    uint32_t count = field->value->via.array.size;
+    if (count < least || count > most)
+        return wf_field_fail(field, "must be %s, not a list of %u", shape, (unsigned)count);
+    for (uint32_t i = 0; i < count; i++) {
+        wf_field item = wf_field_item(field, i);
+        WF_TRY(wf_read_number(&item, &numbers[i]));
+    }
+    return WF_OK;
+}
+
+static wf_status read_coordinates(const wf_field *field, void *into)
+{
+    wf_position *position = into;
+    double numbers[3] = {0, 0, 0};
+    WF_TRY(read_numbers(field, 2, 3, "[x, y] or [x, y, z]", numbers));
+    position->axes = field->value->via.array.size;
+    position->at = (wf_point){numbers[0], numbers[1], numbers[2]};
+    return WF_OK;
+}
+
+wf_status wf_read_position(const wf_field *field, void *into)
+{
+    wf_position *position = into;
+    *position = (wf_position){NULL, 0, {0, 0, 0}};
+    if (field->value->type == MSGPACK_OBJECT_STR)
+        return wf_read_name(field, &position->name);
+    if (field->value->type != MSGPACK_OBJECT_MAP)
+        return wf_field_mistyped(field, "a name, or a map of \"zone\" and \"at\"");
+    const wf_key keys[] = {
+        WF_REQUIRED("zone", wf_read_name, &position->name),
+        WF_REQUIRED("at", read_coordinates, position),
+    };
+    return wf_read_map(field, WF_KEYS(keys));
+}
+
+wf_status wf_read_rect(const wf_field *field, void *into)
+{
+    double *rect = wf_arena_take(field->arena, 4 * sizeof *rect);
+    if (!rect)
+        return wf_fail_memory(field->error);
+    WF_TRY(read_numbers(field, 4, 4, "a list of both minima, then both maxima", rect));
+    if (rect[0] > rect[2] || rect[1] > rect[3])
+        return wf_field_fail(field, "has a minimum above its maximum; give both minima, then both maxima");
+    *(const double **)into = rect;
+    return WF_OK;
+}
+
+wf_status wf_read_choice(const wf_field *field, void *into)
+{
+    wf_choice *choice = into;
+    if (field->value->type != MSGPACK_OBJECT_STR)
+        return wf_field_mistyped(field, "text");
+    const msgpack_object_str *text = &field->value->via.str;
+    for (size_t i = 0; choice->words[i]; i++) {
+        if (!wf_text_is(text, choice->words[i], strlen(choice->words[i])))
+            continue;
+        if (i >= choice->supported)
+            return wf_field_fail(field, "is \"%s\", which is not supported by this version", choice->words[i]);
+        choice->chosen = i;
+        return WF_OK;
+    }
+    advice help;
+    begin_advice(&help, text);
+    for (size_t i = 0; choice->words[i]; i++)
+        offer(&help, choice->words[i], i < choice->supported);
+    return wf_field_fail(field, "cannot be %s%s", wf_quote_bytes(text->ptr, text->size).text, end_advice(&help).text);
+}

@@ -1,0 +1,86 @@
+/* Reads a decoded request into C values. A map is described by a list of keys, each with a reader and somewhere to
+ * put its value; every complaint names its place, as in `from.at[1]`. */
+#ifndef WF_OPS_FIELDS_H
+#define WF_OPS_FIELDS_H
+
+#include <msgpack.h>
+
+#include "core/arena.h"
+#include "core/array.h"
+#include "core/error.h"
+
+/* A value, and where it stands in the request. */
+typedef struct wf_field {
+    const msgpack_object *value;
+    const struct wf_field *parent; /* NULL for the request itself */
+    const char *key;               /* NULL for a list's item */
+    uint32_t index;
+    wf_arena *arena; /* holds what is read, until the request is answered */
+    wf_error *error;
+} wf_field;
+
+/* Writes the field's place, a space and the complaint. */
+void wf_field_complain(const wf_field *field, const char *format, ...) WF_PRINTF(2, 3);
+#define wf_field_fail(field, ...) (wf_field_complain((field), __VA_ARGS__), WF_BAD_REQUEST)
+
+/* What the value is, such as "a list". */
+const char *wf_field_type(const wf_field *field);
+#define wf_field_mistyped(field, wanted) wf_field_fail((field), "must be %s, not %s", (wanted), wf_field_type(field))
+
+static inline wf_field wf_field_item(const wf_field *list, uint32_t index)
+{
+    return (wf_field){&list->value->via.array.ptr[index], list, NULL, index, list->arena, list->error};
+}
+
+/* ---- Maps ---- */
+
+typedef wf_status wf_reader(const wf_field *field, void *into);
+
+typedef struct wf_key {
+    const char *name;
+    wf_reader *read; /* NULL: the protocol has this key, but this version does not */
+    void *into;      /* left alone when the key is absent or nil */
+    uint32_t length;
+    bool required;
+} wf_key;
+
+/* clang-format off */
+#define WF_REQUIRED(name, read, into) {name, read, into, sizeof(name) - 1, true}
+#define WF_OPTIONAL(name, read, into) {name, read, into, sizeof(name) - 1, false}
+#define WF_UNSUPPORTED(name) WF_OPTIONAL(name, NULL, NULL)
+/* clang-format on */
+
+typedef struct wf_keys {
+    const wf_key *items;
+    size_t count;               /* at most 64 */
+    bool among_others;          /* the map's other keys are left for a second reading... */
+    const struct wf_keys *read; /* ...which names the keys of the first here */
+} wf_keys;
+
+#define WF_KEYS(list) (&(wf_keys){(list), WF_COUNT_OF(list), false, NULL})
+
+wf_status wf_read_map(const wf_field *field, const wf_keys *keys);
+
+/* ---- Readers, each with the type that it fills ---- */
+
+wf_reader wf_read_number;   /* double, finite */
+wf_reader wf_read_amount;   /* double, finite and not negative */
+wf_reader wf_read_whole;    /* uint64_t */
+wf_reader wf_read_name;     /* const char * */
+wf_reader wf_read_list;     /* const msgpack_object_array * */
+wf_reader wf_read_position; /* wf_position */
+wf_reader wf_read_rect;     /* const double *: both minima, then both maxima */
+wf_reader wf_read_choice;   /* wf_choice */
+
+typedef struct wf_choice {
+    const char *const *words; /* ends in NULL */
+    size_t supported;         /* the words from here on are the protocol's, but not this version's */
+    size_t chosen;
+} wf_choice;
+
+static inline bool wf_text_is(const msgpack_object_str *text, const char *word, size_t length)
+{
+    return text->size == length && memcmp(text->ptr, word, length) == 0;
+}
+
+#endif

@@ -1,0 +1,98 @@
+#include "service/ops/ops.h"
+
+#include "service/ops/call.h"
+#include "service/ops/clock.h"
+#include "service/ops/limits.h"
+#include "service/ops/unpack.h"
+
+/* Memory that stays with an answerer, so that ordinary batches need no more. Pages never touched cost nothing. */
+enum { KEPT_REQUEST_BYTES = WF_MEBIBYTE, KEPT_REPLY_BYTES = 4 * WF_MEBIBYTE };
+
+struct wf_answerer {
+    const wf_world *world;
+    wf_planner *planner;
+    msgpack_zone *decoded;
+    wf_arena arena;
+    wf_packer reply; /* always has room for a failure */
+    wf_error error;
+};
+
+wf_status wf_answerer_create(const wf_world *world, wf_answerer **answerer, wf_error *error)
+{
+    *answerer = NULL;
+    wf_answerer *made = calloc(1, sizeof *made);
+    if (!made)
+        return wf_fail_memory(error);
+    made->world = world;
+    made->reply.limit = WF_MAX_REPLY_BYTES;
+    made->decoded = msgpack_zone_new(KEPT_REQUEST_BYTES);
+    if (!made->decoded || !wf_pack_begin(&made->reply, KEPT_REPLY_BYTES)) {
+        wf_answerer_destroy(made);
+        return wf_fail_memory(error);
+    }
+    wf_status status = wf_planner_create(world, &made->planner, error);
+    if (status == WF_OK)
+        *answerer = made;
+    else
+        wf_answerer_destroy(made);
+    return status;
+}
+
+void wf_answerer_destroy(wf_answerer *answerer)
+{
+    if (!answerer)
+        return;
+    if (answerer->planner)
+        wf_planner_destroy(answerer->planner);
+    msgpack_zone_free(answerer->decoded);
+    wf_arena_free(&answerer->arena);
+    wf_array_free(&answerer->reply.bytes);
+    free(answerer);
+}
+
+void wf_answerer_rest(wf_answerer *answerer)
+{
+    wf_bytes *bytes = &answerer->reply.bytes;
+    wf_pack_rewind(&answerer->reply, 0);
+    uint8_t *smaller = bytes->capacity > KEPT_REPLY_BYTES ? realloc(bytes->items, KEPT_REPLY_BYTES) : NULL;
+    if (smaller)
+        *bytes = (wf_bytes){smaller, 0, KEPT_REPLY_BYTES};
+}
+
+/* Fails only for what concerns the whole message; a request's own failure is a reply like any other. */
+static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size)
+{
+    if (size > WF_MAX_REQUEST_BYTES)
+        return wf_fail(call->error, WF_TOO_LARGE, "the request takes %zu bytes; the limit is %d", size,
+                       WF_MAX_REQUEST_BYTES);
+    msgpack_object request;
+    WF_TRY(wf_unpack(bytes, size, WF_MAX_VALUES, decoded, &request, call->error));
+    wf_call_answer(call, &request);
+    if (call->reply->status == WF_TOO_LARGE)
+        return wf_fail(call->error, WF_TOO_LARGE, "the reply would take more than %d bytes; ask for less at a time",
+                       WF_MAX_REPLY_BYTES);
+    return call->reply->status == WF_OK ? WF_OK : wf_fail_memory(call->error);
+}
+
+const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival)
+{
+    wf_call call = {.world = answerer->world,
+                    .planner = answerer->planner,
+                    .reply = &answerer->reply,
+                    .arena = &answerer->arena,
+                    .error = &answerer->error,
+                    .arrival = arrival};
+    wf_answerer_rest(answerer);
+    wf_status status = answer_message(&call, answerer->decoded, request, size);
+    if (status != WF_OK) {
+        wf_pack_rewind(call.reply, 0);
+        wf_call_refuse(&call, status);
+    }
+    msgpack_zone_clear(answerer->decoded);
+    return &answerer->reply.bytes;
+}
+
+const wf_bytes *wf_answer(wf_answerer *answerer, const uint8_t *request, size_t size)
+{
+    return wf_answer_since(answerer, request, size, wf_clock_seconds());
+}
