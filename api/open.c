@@ -1,0 +1,42 @@
+#include "api/sized.h"
+#include "core/error.h"
+#include "data/store/repair.h"
+#include "data/store/tables.h"
+
+static wf_status make_world(wf_database *database, wf_blueprint *blueprint, const wf_open_options *options,
+                            wf_world **world, wf_error *error)
+{
+    wf_repair repair;
+    wf_make_options making = {.cache = wf_repair_begin(&repair, database),
+                              .progress = {options->on_progress, options->context},
+                              .threads = options->threads,
+                              .on_unindexed = options->on_diagnostic,
+                              .context = options->context};
+    wf_error problem = {""}, note;
+    wf_status status = wf_world_make(blueprint, &making, world, &problem);
+    if (wf_repair_end(&repair, status == WF_OK, &note) && options->on_diagnostic)
+        options->on_diagnostic(options->context, &(wf_diagnostic){WF_NOTE, database->name, 0, 0, "", note.message});
+    return status == WF_OK ? WF_OK : wf_fail(error, status, "%s: %s", database->name, problem.message);
+}
+
+wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world, wf_error *error)
+{
+    if (world)
+        *world = NULL;
+    if (!world_file || !*world_file || !world)
+        return wf_fail(error, WF_BAD_REQUEST, "opening a world needs its file and somewhere to put it");
+    wf_open_options ours = WF_OPEN_OPTIONS_INIT;
+    WF_TRY(wf_sized_read(&ours, options, error));
+    ours.threads = wf_thread_count(ours.threads);
+    wf_database database;
+    wf_blueprint blueprint = {0};
+    wf_status status = wf_database_open(&database, world_file, error);
+    if (status == WF_OK)
+        status =
+            wf_tables_load(&database, ours.threads, (wf_progress){ours.on_progress, ours.context}, &blueprint, error);
+    if (status == WF_OK)
+        status = make_world(&database, &blueprint, &ours, world, error);
+    wf_blueprint_free(&blueprint);
+    wf_database_close(&database);
+    return status;
+}

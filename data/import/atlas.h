@@ -1,0 +1,34 @@
+/* The map files that a source names: each read once, on every core, and kept once if several are alike. */
+#ifndef WF_IMPORT_ATLAS_H
+#define WF_IMPORT_ATLAS_H
+
+#include "core/jobs.h"
+#include "core/names.h"
+#include "data/import/folder.h"
+#include "data/import/formats.h"
+#include "data/import/import.h"
+
+typedef struct wf_map_file {
+    const char *path;
+    wf_status status;        /* WF_IO_ERROR if the file itself could not be had */
+    wf_map_problem *problem; /* NULL if there is nothing to say */
+    uint32_t ground;         /* in the source; WF_NONE unless the status is WF_OK */
+    wf_map map;
+    wf_digest digest;
+} wf_map_file;
+
+/* A zeroed one is ready. */
+typedef struct wf_atlas {
+    WF_ARRAY(wf_map_file) files;
+    wf_names paths;
+} wf_atlas;
+
+/* Returns the file's index, or WF_NONE when memory runs out. It borrows the path, whose format must have a reader. */
+uint32_t wf_atlas_add(wf_atlas *atlas, const char *path);
+
+/* Reads the files and gives the source their maps and grounds. False when memory runs out. */
+bool wf_atlas_load(wf_atlas *atlas, const wf_folder *folder, uint32_t threads, wf_progress progress, wf_source *source);
+
+void wf_atlas_free(wf_atlas *atlas);
+
+#endif

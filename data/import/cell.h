@@ -1,0 +1,10 @@
+/* What people type in a cell, as a field's value. */
+#ifndef WF_IMPORT_CELL_H
+#define WF_IMPORT_CELL_H
+
+#include "data/store/schema.h"
+
+/* For text, numbers and flags. Fails as wf_field_set_text does. The thread must be in the C locale. */
+wf_status wf_cell_parse(const wf_field *field, const char *text, void *row, wf_arena *arena, wf_error *error);
+
+#endif

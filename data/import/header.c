@@ -1,0 +1,139 @@
+#include "data/import/header.h"
+
+#include <string.h>
+
+#include "core/text.h"
+
+/* A title in lower case and without separators, so that "From Zone" and "fromZone" are from_zone. */
+typedef struct folded {
+    char text[WF_SUGGEST_MAX_CHARACTERS];
+} folded;
+
+static folded fold(const char *title)
+{
+    folded result = {""};
+    for (size_t used = 0; *title && used + 1 < sizeof result.text; title++) {
+        if (strncmp(title, "\xC2\xA0", 2) == 0)
+            title++;
+        else if (!strchr(" _-.\t\r\n", *title))
+            result.text[used++] = (char)(*title >= 'A' && *title <= 'Z' ? *title + ('a' - 'A') : *title);
+    }
+    return result;
+}
+
+const char *wf_field_title(const wf_field *field)
+{
+    return field->type == WF_FIELD_MAP ? "file" : field->name;
+}
+
+bool wf_field_required(const wf_table_def *def, uint32_t field)
+{
+    return !def->schema->fields[field].fallback && !(field == WF_NAME_FIELD && def->names_optional);
+}
+
+/* The fields' titles, then the reserved ones, then NULL. */
+static const char *title_at(const wf_table_def *def, uint32_t index)
+{
+    const wf_schema *schema = def->schema;
+    return index < schema->field_count ? wf_field_title(&schema->fields[index])
+                                       : def->reserved[index - schema->field_count];
+}
+
+static uint32_t find_exact(const wf_table_def *def, const char *title)
+{
+    folded wanted = fold(title);
+    for (uint32_t i = 0; title_at(def, i); i++)
+        if (strcmp(wanted.text, fold(title_at(def, i)).text) == 0)
+            return i;
+    return WF_NONE;
+}
+
+/* A known title with a unit after it, as "cost (s)", or another form of its word, as "requirements". */
+static bool is_variant(const char *title, const char *known)
+{
+    enum { STEM = 7, LONGEST_ENDING = 5 };
+    size_t length = strlen(known);
+    if (strncmp(title, known, length) == 0 && title[length] && strchr("([*?:", title[length]))
+        return true;
+    return length >= STEM && strncmp(title, known, STEM) == 0 && strlen(title) <= STEM + LONGEST_ENDING;
+}
+
+static uint32_t find_similar(const wf_table_def *def, const char *title)
+{
+    folded wanted = fold(title);
+    wf_suggester suggester;
+    wf_suggest_begin(&suggester, wanted.text);
+    uint32_t closest = WF_NONE, variant = WF_NONE;
+    for (uint32_t i = 0; title_at(def, i); i++) {
+        folded known = fold(title_at(def, i));
+        int before = suggester.distance;
+        wf_suggest_offer(&suggester, known.text);
+        if (suggester.distance < before)
+            closest = i;
+        if (is_variant(wanted.text, known.text))
+            variant = i;
+    }
+    return closest != WF_NONE ? closest : variant;
+}
+
+size_t wf_header_score(const wf_table_def *def, const wf_csv *record)
+{
+    size_t score = 0;
+    for (size_t i = 0; i < record->cells.count; i++)
+        score += find_exact(def, record->cells.items[i].text) != WF_NONE;
+    return score;
+}
+
+static void match_exact(wf_header *header, const wf_table_def *def, const char *title, wf_where where,
+                        wf_findings *findings)
+{
+    uint32_t known = find_exact(def, title), column = where.column - 1;
+    wf_column *matched = &header->columns.items[column];
+    *matched = (wf_column){*title ? WF_COLUMN_IGNORED : WF_COLUMN_UNTITLED, NULL};
+    if (known == WF_NONE)
+        return;
+    matched->title = where.header = title_at(def, known);
+    if (known >= def->schema->field_count) {
+        matched->use = WF_COLUMN_RESERVED;
+    } else if (header->column_of[known] == WF_NONE) {
+        matched->use = WF_COLUMN_READ;
+        header->column_of[known] = column;
+    } else {
+        wf_report(findings, WF_FATAL, where, "column %u has this title too", header->column_of[known] + 1);
+    }
+}
+
+static void match_similar(wf_header *header, const wf_table_def *def, const char *title, wf_where where,
+                          wf_findings *findings)
+{
+    uint32_t known = find_similar(def, title);
+    if (known == WF_NONE) {
+        wf_report(findings, WF_REMARK, where, "the unknown column %s is ignored", wf_quote(title).text);
+        return;
+    }
+    wf_report(findings, WF_FATAL, where, "unknown column %s; did you mean \"%s\"?", wf_quote(title).text,
+              title_at(def, known));
+    if (known < def->schema->field_count && wf_field_required(def, known) && header->column_of[known] == WF_NONE) {
+        header->column_of[known] = where.column - 1;
+        header->columns.items[where.column - 1] = (wf_column){WF_COLUMN_READ, title_at(def, known)};
+    }
+}
+
+void wf_header_read(wf_header *header, const wf_table_def *def, const wf_csv *record, const char *file,
+                    wf_findings *findings)
+{
+    const wf_cell *cells = record->cells.items;
+    memset(header->column_of, 0xFF, sizeof header->column_of);
+    if (!wf_had_memory(findings, wf_array_reserve(&header->columns, record->cells.count)))
+        return;
+    header->columns.count = record->cells.count;
+    for (uint32_t i = 0; i < header->columns.count; i++)
+        match_exact(header, def, cells[i].text, (wf_where){file, cells[i].line, i + 1, NULL}, findings);
+    for (uint32_t i = 0; i < header->columns.count; i++)
+        if (header->columns.items[i].use == WF_COLUMN_IGNORED && !header->columns.items[i].title)
+            match_similar(header, def, cells[i].text, (wf_where){file, cells[i].line, i + 1, NULL}, findings);
+    for (uint32_t i = 0; i < def->schema->field_count; i++)
+        if (header->column_of[i] == WF_NONE && wf_field_required(def, i))
+            wf_report(findings, WF_FATAL, (wf_where){file, cells[0].line, 0, NULL}, "the column \"%s\" is missing",
+                      title_at(def, i));
+}

@@ -1,0 +1,40 @@
+/* Matches a table's column titles to the fields of its schema. */
+#ifndef WF_IMPORT_HEADER_H
+#define WF_IMPORT_HEADER_H
+
+#include "data/import/csv.h"
+#include "data/import/findings.h"
+#include "data/store/schema.h"
+
+/* What a table of the source holds. */
+typedef struct wf_table_def {
+    const wf_schema *schema;
+    const char *const *reserved; /* columns that this version refuses values in; ends with NULL */
+    bool names_optional;
+} wf_table_def;
+
+typedef enum wf_column_use { WF_COLUMN_READ, WF_COLUMN_RESERVED, WF_COLUMN_IGNORED, WF_COLUMN_UNTITLED } wf_column_use;
+
+typedef struct wf_column {
+    wf_column_use use;
+    const char *title; /* the proper spelling, if it is read or reserved */
+} wf_column;
+
+typedef struct wf_header {
+    WF_ARRAY(wf_column) columns;
+    uint32_t column_of[WF_MAX_FIELDS]; /* from 0; WF_NONE where the table lacks the field */
+} wf_header;
+
+/* What the source calls the field. */
+const char *wf_field_title(const wf_field *field);
+
+bool wf_field_required(const wf_table_def *def, uint32_t field);
+
+/* How many of the record's cells are titles of this table. */
+size_t wf_header_score(const wf_table_def *def, const wf_csv *record);
+
+/* Reports what is wrong with the titles. A misspelt column is still read, so that its rows get checked. */
+void wf_header_read(wf_header *header, const wf_table_def *def, const wf_csv *record, const char *file,
+                    wf_findings *findings);
+
+#endif

@@ -1,0 +1,135 @@
+/* links.csv, and names for the links that have none. */
+#include <stdio.h>
+#include <string.h>
+
+#include "data/import/importer.h"
+
+static const char *const reserved[] = {"hub", "requires", "not_in", "trigger", NULL};
+static const wf_table_def link_table = {&wf_schemas[WF_LINKS], reserved, true};
+
+/* Its name is only a stem until the others are known. */
+typedef struct unnamed_link {
+    wf_link_def def;
+    uint32_t line;
+} unnamed_link;
+typedef WF_ARRAY(unnamed_link) unnamed_links;
+
+enum { SUFFIX_ROOM = 16, SITE_ROOM = WF_MAX_NAME_BYTES + 96 };
+
+static void write_site(char *text, const wf_blueprint *blueprint, wf_site site)
+{
+    int used =
+        snprintf(text, SITE_ROOM, "%s:%.15g,%.15g", blueprint->zones.items[site.zone].name, site.at.x, site.at.y);
+    if (site.at.z != 0)
+        (void)snprintf(text + used, (size_t)(SITE_ROOM - used), ",%.15g", site.at.z);
+}
+
+/* Such as "portal:town:10,4>cave:3,3"; a digest of that if it is too long. */
+static const char *make_stem(wf_blueprint *blueprint, const wf_link_def *link)
+{
+    char from[SITE_ROOM], to[SITE_ROOM], stem[3 * SITE_ROOM];
+    write_site(from, blueprint, link->from);
+    write_site(to, blueprint, link->to);
+    size_t length = (size_t)snprintf(stem, sizeof stem, "%s:%s>%s", link->kind, from, to);
+    if (length > WF_MAX_NAME_BYTES - SUFFIX_ROOM) {
+        wf_digest digest = wf_digest_of(stem, length, 0);
+        length = (size_t)snprintf(stem, sizeof stem, "link:%s", digest.text);
+    }
+    return wf_arena_text(&blueprint->text, stem, length);
+}
+
+static int compare_content(const wf_link_def *a, const wf_link_def *b)
+{
+    const wf_schema *schema = link_table.schema;
+    int order = 0;
+    for (const wf_field *field = schema->fields; order == 0 && field < schema->fields + schema->field_count; field++) {
+        if (wf_field_is_text(field)) {
+            order = strcmp(WF_FIELD_OF(a, field, const char *), WF_FIELD_OF(b, field, const char *));
+        } else if (field->type != WF_FIELD_ZONE) { /* the stem holds the zones' names */
+            double left = wf_field_number(field, a), right = wf_field_number(field, b);
+            order = (left > right) - (left < right);
+        }
+    }
+    return order;
+}
+
+static int by_content(const void *left, const void *right)
+{
+    const unnamed_link *a = left, *b = right;
+    int order = compare_content(&a->def, &b->def);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+/* Adds "#2", "#3" and so on to the stem until the name is free. `tried` counts the tries for this stem. */
+static bool add_with_free_name(wf_blueprint *blueprint, wf_names *taken, const unnamed_link *link, uint32_t *tried)
+{
+    char name[WF_MAX_NAME_BYTES + 1];
+    do {
+        ++*tried;
+        if (*tried == 1)
+            (void)snprintf(name, sizeof name, "%s", link->def.name);
+        else
+            (void)snprintf(name, sizeof name, "%s#%u", link->def.name, *tried);
+    } while (wf_names_find(taken, name) != WF_NONE);
+    wf_link_def def = link->def;
+    def.name = wf_arena_text(&blueprint->text, name, strlen(name));
+    return def.name && wf_names_add(taken, def.name, link->line) && wf_array_push(&blueprint->links, def);
+}
+
+/* Links that share a stem are numbered by their content, never by their place in the table. */
+static void add_unnamed(wf_blueprint *blueprint, wf_table *table, const unnamed_links *links)
+{
+    if (links->count > 0)
+        qsort(links->items, links->count, sizeof *links->items, by_content);
+    uint32_t tried = 0;
+    for (size_t i = 0; i < links->count; i++) {
+        const unnamed_link *link = &links->items[i];
+        if (i == 0 || strcmp(link[-1].def.name, link->def.name) != 0)
+            tried = 0;
+        else if (compare_content(&link[-1].def, &link->def) == 0)
+            wf_report(table->findings, WF_REMARK, (wf_where){table->file, link->line, 0, NULL},
+                      "the row repeats line %u", link[-1].line);
+        if (!wf_had_memory(table->findings, add_with_free_name(blueprint, &table->names, link, &tried)))
+            return;
+    }
+}
+
+static void refuse_cast(wf_table *table, uint32_t from)
+{
+    if (table->bad || table->header.column_of[from] == WF_NONE)
+        return;
+    for (uint32_t i = 0; i < WF_SITE_FIELDS; i++)
+        if (*wf_table_text(table, from + i))
+            return;
+    wf_table_report(table, WF_BAD_ROW, from,
+                    "the link has no start; links cast from anywhere are not supported by this version");
+    table->unsupported = true;
+}
+
+void wf_import_links(wf_importer *importer, const char *file)
+{
+    if (!file)
+        return;
+    wf_blueprint *blueprint = &importer->source->blueprint;
+    const uint32_t from = wf_schema_find(link_table.schema, "from_zone");
+    unnamed_links unnamed = {0};
+    wf_table table;
+    wf_table_open(&table, &link_table, &importer->folder, file, &importer->findings);
+    while (wf_table_next(&table)) {
+        wf_any_def row;
+        refuse_cast(&table, from);
+        wf_table_parse(&table, &row, &blueprint->text);
+        wf_import_sites(importer, &table, &row);
+        if (table.bad)
+            continue;
+        if (row.name) {
+            wf_had_memory(table.findings, wf_array_push(&blueprint->links, row.link));
+        } else {
+            row.link.name = make_stem(blueprint, &row.link);
+            wf_had_memory(table.findings, row.name && wf_array_push(&unnamed, (unnamed_link){row.link, table.line}));
+        }
+    }
+    add_unnamed(blueprint, &table, &unnamed);
+    wf_array_free(&unnamed);
+    wf_table_close(&table);
+}

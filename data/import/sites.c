@@ -1,0 +1,97 @@
+/* Positions in tables: link ends and places. */
+#include <math.h>
+#include <stdio.h>
+
+#include "core/text.h"
+#include "data/import/importer.h"
+
+enum { X = 1, Y, Z }; /* fields after the zone's */
+
+typedef struct point_text {
+    char text[96];
+} point_text;
+
+static point_text show(wf_point at, uint32_t axes)
+{
+    point_text shown;
+    if (axes == 2)
+        (void)snprintf(shown.text, sizeof shown.text, "(%.10g, %.10g)", at.x, at.y);
+    else
+        (void)snprintf(shown.text, sizeof shown.text, "(%.10g, %.10g, %.10g)", at.x, at.y, at.z);
+    return shown;
+}
+
+static double distance(wf_point a, wf_point b)
+{
+    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
+}
+
+static bool is_outside(const wf_ground *ground, wf_point at)
+{
+    return at.x < ground->min.x || at.x > ground->max.x || at.y < ground->min.y || at.y > ground->max.y ||
+           at.z < ground->min.z || at.z > ground->max.z;
+}
+
+static void report_far(wf_table *table, uint32_t field, const wf_listed_zone *zone, wf_point at)
+{
+    const wf_ground *ground = zone->ground;
+    wf_error where, nearest;
+    if (is_outside(ground, at))
+        wf_error_set(&where, "outside %s, which spans %s to %s", wf_quote(zone->def.name).text,
+                     show(ground->min, ground->axes).text, show(ground->max, ground->axes).text);
+    else
+        wf_error_set(&where, "off the floor of %s", wf_quote(zone->def.name).text);
+    wf_spot spot;
+    if (ground->kind->locate(ground, at, WF_MAX_SNAP, &spot))
+        wf_error_set(&nearest, "the nearest floor is %.4g away at %s, and the zone's snap is %g", distance(at, spot.at),
+                     show(spot.at, ground->axes).text, zone->def.snap);
+    else
+        wf_error_set(&nearest, "there is no floor within %g", WF_MAX_SNAP);
+    wf_table_report(table, WF_BAD_ROW, field + X, "%s is %s; %s", show(at, ground->axes).text, where.message,
+                    nearest.message);
+}
+
+static void check_floor(wf_table *table, uint32_t field, const wf_listed_zone *zone, wf_point at)
+{
+    const wf_ground *ground = zone->ground;
+    wf_spot spot;
+    if (ground->axes == 2 && at.z != 0)
+        wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s is flat, so z must be empty or 0",
+                        wf_quote(zone->def.name).text);
+    else if (ground->kind->locate(ground, at, 0, &spot))
+        return;
+    else if (ground->kind->locate(ground, at, zone->def.snap, &spot))
+        wf_table_report(table, WF_REMARK, field + X, "%s is off the floor of %s, and moves to %s",
+                        show(at, ground->axes).text, wf_quote(zone->def.name).text, show(spot.at, ground->axes).text);
+    else
+        report_far(table, field, zone, at);
+}
+
+static void import_site(wf_importer *self, wf_table *table, uint32_t field, wf_site *site)
+{
+    const char *name = wf_table_text(table, field);
+    uint32_t index = wf_names_find(&self->zone_names, name);
+    if (index == WF_NONE) {
+        if (self->zones_incomplete)
+            table->bad = true; /* the cause has been reported, and stops the build */
+        else
+            wf_table_report(table, WF_BAD_ROW, field, "there is no zone %s%s", wf_quote(name).text,
+                            wf_afford_hint(self, self->zones.count) ? wf_names_hint(&self->zone_names, name).text : "");
+        return;
+    }
+    const wf_listed_zone *zone = &self->zones.items[index];
+    site->zone = zone->id;
+    if (zone->ground && wf_table_has(table, field + X) && wf_table_has(table, field + Y) &&
+        wf_table_has(table, field + Z))
+        check_floor(table, field, zone, site->at);
+    if (zone->id == WF_NONE && !table->bad)
+        wf_table_report(table, WF_ORPHANED, field, "its zone %s cannot be used", wf_quote(name).text);
+}
+
+void wf_import_sites(wf_importer *importer, wf_table *table, wf_any_def *row)
+{
+    const wf_schema *schema = table->def->schema;
+    for (uint32_t i = 0; i < schema->field_count; i++)
+        if (schema->fields[i].type == WF_FIELD_ZONE && wf_table_has(table, i))
+            import_site(importer, table, i, &WF_FIELD_IN(row, &schema->fields[i], wf_site));
+}

@@ -1,0 +1,53 @@
+/* Reads one table of the source row by row, and reports what is wrong with it. */
+#ifndef WF_IMPORT_TABLE_H
+#define WF_IMPORT_TABLE_H
+
+#include "data/import/folder.h"
+#include "data/import/header.h"
+
+typedef struct wf_table {
+    const wf_table_def *def;
+    const char *file;
+    wf_findings *findings;
+    bool incomplete; /* some of its rows could not be read at all */
+    wf_header header;
+    wf_bytes bytes;
+    wf_csv csv;
+    wf_names names; /* the line of each */
+    uint32_t rows, bad_quotes;
+    bool ended, told_of_short_row;
+
+    /* The row in hand: */
+    uint32_t line;
+    bool bad;
+    bool unsupported; /* it means something that this version does not know, so its empty cells may be right */
+    bool shifted;     /* its cells are not under their titles, so only its name is read */
+    uint32_t unread;  /* a bit for each field that has no sound value */
+} wf_table;
+
+/* A table that cannot be read is reported, and has no rows. */
+void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *folder, const char *file,
+                   wf_findings *findings);
+
+bool wf_table_next(wf_table *table);
+
+/* Fills in the row's text, numbers and flags, and checks that its name is new. An optional name stays NULL.
+ * Zones and maps are left to the caller, but are marked unread if they are empty. */
+void wf_table_parse(wf_table *table, wf_any_def *row, wf_arena *arena);
+
+/* Trimmed; "" if the row or the table lacks it. */
+const char *wf_table_text(const wf_table *table, uint32_t field);
+
+static inline bool wf_table_has(const wf_table *table, uint32_t field)
+{
+    return (table->unread >> field & 1) == 0;
+}
+
+wf_where wf_table_where(const wf_table *table, uint32_t field);
+
+/* Reports on a cell of the row in hand. Anything but a remark makes the row bad and the field unread. */
+void wf_table_report(wf_table *table, wf_verdict verdict, uint32_t field, const char *format, ...) WF_PRINTF(4, 5);
+
+void wf_table_close(wf_table *table);
+
+#endif

@@ -1,0 +1,249 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "core/names.h"
+#include "core/text.h"
+#include "data/store/schema.h"
+#include "data/store/tables.h"
+
+/* There is one for each of the blueprint's grounds. */
+typedef struct stored_map {
+    const char *id;
+    wf_ground_kind_id kind;
+    wf_bytes packed;
+    wf_digest digest;
+} stored_map;
+
+typedef struct loader {
+    wf_database *database;
+    wf_blueprint *blueprint;
+    sqlite3_stmt *find_map;
+    wf_names zones, map_ids;
+    WF_ARRAY(stored_map) maps;
+} loader;
+
+/* Reads the map's row, on which `find_map` stands. */
+static wf_status add_map(loader *self, const char *id, wf_error *error)
+{
+    stored_map map = {.id = wf_arena_text(&self->blueprint->text, id, strlen(id))};
+    const char *kind = (const char *)sqlite3_column_text(self->find_map, 0);
+    if (!kind || !wf_map_kind_find(kind, &map.kind))
+        return wf_fail(error, WF_BAD_REQUEST, "map %s has the unknown kind %s", id, wf_quote(kind ? kind : "").text);
+    const void *data = sqlite3_column_blob(self->find_map, 1);
+    if (!data)
+        return wf_fail(error, WF_BAD_REQUEST, "map %s has no data", id);
+    if (map.id && wf_bytes_append(&map.packed, data, (size_t)sqlite3_column_bytes(self->find_map, 1)) &&
+        wf_names_add(&self->map_ids, map.id, (uint32_t)self->maps.count) && wf_array_push(&self->maps, map))
+        return WF_OK;
+    wf_array_free(&map.packed);
+    return wf_fail_memory(error);
+}
+
+static wf_status find_map(loader *self, int64_t number, uint32_t *index, wf_error *error)
+{
+    char id[24];
+    (void)snprintf(id, sizeof id, "%" PRId64, number);
+    *index = wf_names_find(&self->map_ids, id);
+    if (*index != WF_NONE)
+        return WF_OK;
+    *index = (uint32_t)self->maps.count;
+    sqlite3_reset(self->find_map);
+    sqlite3_bind_int64(self->find_map, 1, number);
+    int result = sqlite3_step(self->find_map);
+    if (result == SQLITE_DONE)
+        return wf_fail(error, WF_BAD_REQUEST, "there is no map %s", id);
+    return result == SQLITE_ROW ? add_map(self, id, error) : wf_database_fail(self->database, error);
+}
+
+/* WF_BAD_REQUEST for a bad value. */
+static wf_status load_field(loader *self, sqlite3_stmt *select, int column, const wf_field *field, wf_any_def *row,
+                            wf_error *error)
+{
+    int type = sqlite3_column_type(select, column);
+    bool is_text = wf_field_is_text(field) || field->type == WF_FIELD_ZONE;
+    if (is_text ? type != SQLITE_TEXT : type != SQLITE_INTEGER && type != SQLITE_FLOAT)
+        return wf_fail(error, WF_BAD_REQUEST, "it must be %s", is_text ? "text" : "a number");
+    if (field->type == WF_FIELD_MAP)
+        return find_map(self, sqlite3_column_int64(select, column), &WF_FIELD_IN(row, field, uint32_t), error);
+    if (!is_text)
+        return wf_field_set_number(field, row, sqlite3_column_double(select, column), error);
+    const char *text = (const char *)sqlite3_column_text(select, column);
+    size_t length = (size_t)sqlite3_column_bytes(select, column);
+    if (!text)
+        return wf_fail_memory(error);
+    if (field->type != WF_FIELD_ZONE)
+        return wf_field_set_text(field, row, text, length, &self->blueprint->text, error);
+    uint32_t zone = strlen(text) == length ? wf_names_find(&self->zones, text) : WF_NONE;
+    if (zone == WF_NONE)
+        return wf_fail(error, WF_BAD_REQUEST, "there is no zone %s%s", wf_quote_bytes(text, length).text,
+                       wf_names_hint(&self->zones, text).text);
+    WF_FIELD_IN(row, field, wf_site).zone = zone;
+    return WF_OK;
+}
+
+static wf_status fail_at(const loader *self, const wf_schema *schema, const char *row, const wf_field *field,
+                         const char *problem, wf_error *error)
+{
+    return wf_fail(error, WF_BAD_WORLD, "%s: table %s, row %s, column %s: %s", self->database->name, schema->name,
+                   wf_quote(row ? row : "").text, field->name, problem);
+}
+
+static wf_status load_row(loader *self, const wf_schema *schema, sqlite3_stmt *select, wf_any_def *row, wf_error *error)
+{
+    wf_error problem;
+    for (uint32_t i = 0; i < schema->field_count; i++) {
+        wf_status status = load_field(self, select, (int)i, &schema->fields[i], row, &problem);
+        if (status == WF_BAD_REQUEST)
+            return fail_at(self, schema, row->name, &schema->fields[i], problem.message, error);
+        if (status != WF_OK)
+            return wf_fail(error, status, "%s", problem.message);
+    }
+    return WF_OK;
+}
+
+static wf_status load_rows(loader *self, const wf_schema *schema, sqlite3_stmt *select, wf_error *error)
+{
+    const char *previous = "";
+    int result;
+    for (uint32_t count = 0; (result = sqlite3_step(select)) == SQLITE_ROW; count++) {
+        if (count == schema->most_rows)
+            return wf_fail(error, WF_BAD_WORLD, "%s has more than %u %s", self->database->name, count, schema->name);
+        wf_any_def row = {0};
+        WF_TRY(load_row(self, schema, select, &row, error));
+        if (!row.name || strcmp(previous, row.name) >= 0)
+            return fail_at(self, schema, row.name, schema->fields, "the name is repeated or out of order", error);
+        previous = row.name;
+        if (!schema->append(self->blueprint, &row) ||
+            (schema == &wf_schemas[WF_ZONES] && !wf_names_add(&self->zones, row.name, count)))
+            return wf_fail_memory(error);
+    }
+    return result == SQLITE_DONE ? WF_OK : wf_database_fail(self->database, error);
+}
+
+static wf_status load_table(loader *self, const wf_schema *schema, wf_error *error)
+{
+    WF_TRY(wf_database_check_table(self->database, schema->name, error));
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    for (uint32_t i = 0; i < schema->field_count; i++)
+        sqlite3_str_appendf(text, "%s %s", i == 0 ? "SELECT" : ",", schema->fields[i].name);
+    sqlite3_str_appendf(text, " FROM %s ORDER BY name COLLATE BINARY", schema->name);
+    sqlite3_stmt *select = NULL;
+    WF_TRY(wf_database_prepare_built(self->database, text, &select, error));
+    wf_status status = load_rows(self, schema, select, error);
+    sqlite3_finalize(select);
+    return status;
+}
+
+static wf_status make_ground(const loader *self, size_t index, wf_error *error)
+{
+    stored_map *stored = &self->maps.items[index];
+    wf_map map = {.kind = stored->kind};
+    wf_status status = wf_map_unpack(&map, &stored->packed, error);
+    if (status == WF_OK) {
+        stored->digest = wf_map_digest(&map);
+        status = wf_map_make_ground(&map, &self->blueprint->grounds.items[index], error);
+    }
+    wf_array_free(&map.bytes);
+    return status;
+}
+
+static wf_status ground_job(void *context, size_t job, uint32_t worker)
+{
+    (void)worker;
+    return make_ground(context, job, NULL);
+}
+
+static wf_status make_grounds(loader *self, uint32_t threads, wf_progress progress, wf_error *error)
+{
+    wf_blueprint *blueprint = self->blueprint;
+    blueprint->grounds.items = wf_allocate(wf_ground *, self->maps.count);
+    if (!blueprint->grounds.items)
+        return wf_fail_memory(error);
+    blueprint->grounds.count = blueprint->grounds.capacity = self->maps.count;
+    if (wf_jobs_run(&(wf_jobs){ground_job, self, self->maps.count, threads, progress, "loading maps"}) == WF_OK)
+        return WF_OK;
+    /* Going over the rest alone names the same bad map whatever the threads did. */
+    for (size_t i = 0; i < self->maps.count; i++) {
+        wf_error problem;
+        wf_status status = blueprint->grounds.items[i] ? WF_OK : make_ground(self, i, &problem);
+        if (status != WF_OK)
+            return wf_fail(error, status, "%s: map %s: %s", self->database->name, self->maps.items[i].id,
+                           problem.message);
+    }
+    return WF_OK;
+}
+
+static wf_status check_heights(const loader *self, const wf_schema *schema, wf_error *error)
+{
+    const wf_blueprint *blueprint = self->blueprint;
+    for (const wf_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        const void *row;
+        for (size_t index = 0; field->type == WF_FIELD_ZONE && (row = schema->row(blueprint, index)); index++) {
+            wf_site site = WF_FIELD_OF(row, field, wf_site);
+            if (site.at.z != 0 && blueprint->grounds.items[blueprint->zones.items[site.zone].ground]->axes == 2)
+                return fail_at(self, schema, WF_FIELD_OF(row, schema->fields, const char *), field + WF_SITE_FIELDS - 1,
+                               "it must be 0 in a flat zone", error);
+        }
+    }
+    return WF_OK;
+}
+
+static uint64_t hash_field(const loader *self, uint64_t hash, const wf_field *field, const void *row)
+{
+    if (wf_field_is_text(field))
+        return wf_hash_text(hash, WF_FIELD_OF(row, field, const char *));
+    if (field->type == WF_FIELD_MAP)
+        return wf_hash_text(hash, self->maps.items[WF_FIELD_OF(row, field, uint32_t)].digest.text);
+    if (field->type == WF_FIELD_ZONE)
+        return wf_hash_add(hash, WF_FIELD_OF(row, field, wf_site).zone);
+    return wf_hash_number(hash, wf_field_number(field, row));
+}
+
+/* Made from the content at every load, so it follows edits by hand too. */
+static wf_status set_hash(const loader *self, wf_error *error)
+{
+    uint64_t hash = 0;
+    for (const wf_schema *schema = wf_schemas; schema < wf_schemas + WF_TABLE_COUNT; schema++) {
+        const void *row;
+        for (size_t index = 0; (row = schema->row(self->blueprint, index)); index++) {
+            hash = wf_hash_text(hash, schema->name);
+            for (uint32_t i = 0; i < schema->field_count; i++)
+                hash = hash_field(self, hash, &schema->fields[i], row);
+        }
+    }
+    char text[17];
+    (void)snprintf(text, sizeof text, "%016" PRIx64, hash);
+    self->blueprint->hash = wf_arena_text(&self->blueprint->text, text, strlen(text));
+    return self->blueprint->hash ? WF_OK : wf_fail_memory(error);
+}
+
+static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_error *error)
+{
+    WF_TRY(wf_database_check_table(self->database, "maps", error));
+    WF_TRY(wf_database_prepare(self->database, "SELECT kind, data FROM maps WHERE id = ?", &self->find_map, error));
+    for (size_t i = 0; i < WF_TABLE_COUNT; i++)
+        WF_TRY(load_table(self, &wf_schemas[i], error));
+    if (self->blueprint->zones.count == 0)
+        return wf_fail(error, WF_BAD_WORLD, "%s has no zones", self->database->name);
+    WF_TRY(make_grounds(self, threads, progress, error));
+    for (size_t i = 0; i < WF_TABLE_COUNT; i++)
+        WF_TRY(check_heights(self, &wf_schemas[i], error));
+    return set_hash(self, error);
+}
+
+wf_status wf_tables_load(wf_database *database, uint32_t threads, wf_progress progress, wf_blueprint *blueprint,
+                         wf_error *error)
+{
+    loader self = {.database = database, .blueprint = blueprint};
+    wf_status status = load(&self, threads, progress, error);
+    sqlite3_finalize(self.find_map);
+    for (size_t i = 0; i < self.maps.count; i++)
+        wf_array_free(&self.maps.items[i].packed);
+    wf_array_free(&self.maps);
+    wf_names_free(&self.zones);
+    wf_names_free(&self.map_ids);
+    return status;
+}

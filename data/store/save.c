@@ -1,0 +1,125 @@
+#include "core/error.h"
+#include "data/store/schema.h"
+#include "data/store/tables.h"
+
+static const char *column_type(const wf_field *field)
+{
+    switch (field->type) {
+    case WF_FIELD_NUMBER:
+        return "REAL";
+    case WF_FIELD_WHOLE:
+    case WF_FIELD_FLAG:
+        return "INTEGER";
+    case WF_FIELD_MAP:
+        return "INTEGER REFERENCES maps (id)";
+    case WF_FIELD_ZONE:
+        return "TEXT REFERENCES zones (name)";
+    default:
+        return "TEXT";
+    }
+}
+
+static wf_status create_table(wf_database *database, const wf_schema *schema, wf_error *error)
+{
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(text, "CREATE TABLE %s (\n", schema->name);
+    for (const wf_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        sqlite3_str_appendf(text, "    %s %s NOT NULL", field->name, column_type(field));
+        if (field->fallback)
+            sqlite3_str_appendf(text, wf_field_is_text(field) ? " DEFAULT %Q" : " DEFAULT %s", field->fallback);
+        sqlite3_str_appendall(text, ",\n");
+    }
+    sqlite3_str_appendall(text, "    PRIMARY KEY (name)\n) STRICT");
+    return wf_database_run_built(database, text, error);
+}
+
+static wf_status prepare_insert(wf_database *database, const wf_schema *schema, sqlite3_stmt **insert, wf_error *error)
+{
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(text, "INSERT INTO %s VALUES (", schema->name);
+    for (uint32_t i = 0; i < schema->field_count; i++)
+        sqlite3_str_appendall(text, i + 1 < schema->field_count ? "?, " : "?)");
+    return wf_database_prepare_built(database, text, insert, error);
+}
+
+static int bind_field(sqlite3_stmt *insert, int slot, const wf_field *field, const void *row,
+                      const wf_blueprint *blueprint)
+{
+    if (wf_field_is_text(field))
+        return sqlite3_bind_text(insert, slot, WF_FIELD_OF(row, field, const char *), -1, SQLITE_STATIC);
+    if (field->type == WF_FIELD_MAP)
+        return sqlite3_bind_int64(insert, slot, (int64_t)WF_FIELD_OF(row, field, uint32_t) + 1);
+    if (field->type == WF_FIELD_ZONE)
+        return sqlite3_bind_text(insert, slot, blueprint->zones.items[WF_FIELD_OF(row, field, wf_site).zone].name, -1,
+                                 SQLITE_STATIC);
+    return sqlite3_bind_double(insert, slot, wf_field_number(field, row));
+}
+
+static wf_status save_table(wf_database *database, const wf_schema *schema, const wf_blueprint *blueprint,
+                            wf_error *error)
+{
+    sqlite3_stmt *insert = NULL;
+    WF_TRY(create_table(database, schema, error));
+    WF_TRY(prepare_insert(database, schema, &insert, error));
+    bool saved = true;
+    const void *row;
+    for (size_t index = 0; saved && (row = schema->row(blueprint, index)); index++) {
+        for (uint32_t i = 0; saved && i < schema->field_count; i++)
+            saved = bind_field(insert, (int)i + 1, &schema->fields[i], row, blueprint) == SQLITE_OK;
+        saved = saved && sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
+    }
+    wf_status status = saved ? WF_OK : wf_database_fail(database, error);
+    sqlite3_finalize(insert);
+    return status;
+}
+
+static wf_status save_map(wf_database *database, sqlite3_stmt *insert, uint32_t index, const wf_map *map,
+                          wf_error *error)
+{
+    wf_bytes packed = {0};
+    wf_status status = WF_OK;
+    if (!wf_map_pack(map, &packed))
+        status = wf_fail_memory(error);
+    else if (sqlite3_bind_int64(insert, 1, (int64_t)index + 1) != SQLITE_OK ||
+             sqlite3_bind_text(insert, 2, wf_map_kind_name(map->kind), -1, SQLITE_STATIC) != SQLITE_OK ||
+             sqlite3_bind_text(insert, 3, map->file, -1, SQLITE_STATIC) != SQLITE_OK ||
+             sqlite3_bind_blob64(insert, 4, packed.items, packed.count, SQLITE_STATIC) != SQLITE_OK ||
+             sqlite3_step(insert) != SQLITE_DONE)
+        status = wf_database_fail(database, error);
+    sqlite3_reset(insert);
+    wf_array_free(&packed);
+    return status;
+}
+
+static wf_status save_maps(wf_database *database, const wf_blueprint *blueprint, const wf_maps *maps, wf_error *error)
+{
+    WF_TRY(wf_database_run(database,
+                           "CREATE TABLE maps (\n"
+                           "    id INTEGER PRIMARY KEY,\n"
+                           "    kind TEXT NOT NULL,\n"
+                           "    file TEXT NOT NULL,\n"
+                           "    data BLOB NOT NULL\n"
+                           ") STRICT",
+                           error));
+    bool *used = wf_allocate(bool, maps->count);
+    if (!used)
+        return wf_fail_memory(error);
+    for (size_t i = 0; i < blueprint->zones.count; i++)
+        used[blueprint->zones.items[i].ground] = true;
+    sqlite3_stmt *insert = NULL;
+    wf_status status = wf_database_prepare(database, "INSERT INTO maps VALUES (?, ?, ?, ?)", &insert, error);
+    for (uint32_t i = 0; status == WF_OK && i < maps->count; i++)
+        if (used[i])
+            status = save_map(database, insert, i, &maps->items[i], error);
+    sqlite3_finalize(insert);
+    free(used);
+    return status;
+}
+
+wf_status wf_tables_save(wf_database *database, const wf_blueprint *blueprint, const wf_maps *maps, wf_error *error)
+{
+    WF_TRY(save_maps(database, blueprint, maps, error));
+    for (size_t i = 0; i < WF_TABLE_COUNT; i++)
+        WF_TRY(save_table(database, &wf_schemas[i], blueprint, error));
+    return WF_OK;
+}
