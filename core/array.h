@@ -29,7 +29,8 @@ void *wf_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_si
      ((array)->items = wf_array_grow((array)->items, &(array)->capacity, (wanted), sizeof *(array)->items),            \
       (array)->items && (size_t)(wanted) <= (array)->capacity))
 #define wf_array_push(array, ...)                                                                                      \
-    (wf_array_reserve((array), (array)->count + 1) && ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
+    (wf_array_reserve((array), (array)->count + 1) &&                                                                  \
+     ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))
 
 #define wf_array_free(array) (free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 

@@ -8,6 +8,8 @@
 typedef uint64_t wf_cost;
 #define WF_NO_COST (UINT64_MAX / 4) /* no way; two of them still add up without overflow */
 
+#define WF_FAR (UINT64_C(1) << 38) /* an index cannot answer for ways that cost this much */
+
 typedef struct wf_arc {
     uint32_t tail, head;
     wf_cost cost; /* at least 1 */

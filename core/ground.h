@@ -27,7 +27,7 @@ typedef struct wf_spot {
 
 typedef WF_ARRAY(wf_point) wf_points;
 
-/* A walk to be made. It is appended to `points`, both ends included. */
+/* A walk to be made. It is appended to `points`, both ends included; WF_PATH_ENDS may give more than those. */
 typedef struct wf_walk {
     wf_spot from, to;
     wf_path_shape shape;
@@ -64,7 +64,8 @@ typedef struct wf_ground_kind {
     /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE or WF_NO_MEMORY. */
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
-    /* Makes a sketch in which each of the distinct `pins` is a node, and says which. */
+    /* Makes a sketch in which each of the distinct `pins` is a node, and says which. WF_TOO_LARGE if a shortest
+     * walk might cost WF_FAR. */
     wf_status (*sketch)(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
                         wf_sketch **sketch);
     void (*destroy_sketch)(wf_sketch *sketch);

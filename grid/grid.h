@@ -15,7 +15,10 @@ static inline size_t wf_bitmap_stride(uint32_t width)
 
 typedef struct wf_grid_def {
     uint32_t width, height;
-    const uint8_t *floor; /* a bitmap; spare bits are ignored */
+    const uint8_t *floor;             /* a bitmap; spare bits are ignored */
+    const uint8_t *walls_x, *walls_y; /* bitmaps of thin walls on each cell's +x and +y side; may be NULL */
+    double origin_x, origin_y;        /* the centre of the first cell */
+    double diagonal;                  /* a diagonal step's length, from 1 to 2; 0 for the square root of 2 */
 } wf_grid_def;
 
 /* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0, WF_TOO_LARGE or WF_NO_MEMORY. */

@@ -1,0 +1,31 @@
+/* The grid's share of the zone interface, each as core/ground.h describes it. For this folder alone. */
+#ifndef WF_GRID_KIND_H
+#define WF_GRID_KIND_H
+
+#include "grid/tiles.h"
+
+bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
+void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
+wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
+
+wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
+                         wf_sketch **sketch);
+void wf_grid_destroy_sketch(wf_sketch *sketch);
+wf_status wf_grid_renumber(wf_sketch *sketch, const uint32_t *rank);
+wf_status wf_grid_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
+                         wf_walk *walk);
+
+wf_status wf_grid_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph);
+void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds);
+wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to);
+
+/* The corner graph: its nodes are the marks of a tiling of its own. */
+typedef struct wf_corners {
+    wf_sketch sketch;
+    wf_tiling tiling;    /* the ground's tiles, but for copies of those with pins */
+    wf_tile *copies;     /* their marks are numbered after the ground's */
+    uint32_t mark_count; /* including the numbers that the copied tiles left behind */
+    uint32_t *mark_nodes, *node_pieces;
+} wf_corners;
+
+#endif

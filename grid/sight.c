@@ -1,0 +1,157 @@
+/* The corner graph's arcs. Two cells are in plain sight when every shortest way between them on open ground is
+ * open here too, and passes no mark. Any shortest walk can be cut at marks into such pieces. */
+#include <stdatomic.h>
+
+#include "core/error.h"
+#include "core/jobs.h"
+#include "grid/kind.h"
+
+enum { NODES_A_JOB = 2048 };
+
+typedef struct looker {
+    const wf_tiling *tiling;
+    wf_cost straight_cost, diagonal_cost;
+    wf_seed *out; /* with the marks' numbers for now */
+} looker;
+
+/* Notes a mark within `reach` steps along a line, and returns the reach that is left for the lines beyond. */
+WF_HOT_INLINE int look_along(looker *look, wf_cell from, wf_cost so_far, int axis, int sign, int reach)
+{
+    const wf_scan scan = wf_scan_line(look->tiling, from, axis, sign);
+    if (scan.steps > reach)
+        return reach;
+    if (scan.marked)
+        *look->out++ = (wf_seed){wf_mark_number(look->tiling, wf_cell_moved(from, axis, sign * scan.steps)),
+                                 so_far + (wf_cost)scan.steps * look->straight_cost};
+    return scan.steps - scan.marked;
+}
+
+WF_HOT_INLINE void look_across(looker *look, wf_cell at, int dx, int dy, int reach_x, int reach_y)
+{
+    const wf_tiling *tiling = look->tiling;
+    if (!wf_opens_diagonal(tiling, at, dx, dy))
+        return;
+    wf_cost cost = 0;
+    /* At a cell that is no corner, two open straight steps mean an open diagonal. */
+    do {
+        at = (wf_cell){at.x + dx, at.y + dy};
+        cost += look->diagonal_cost;
+        if (wf_is_mark(tiling, at)) {
+            *look->out++ = (wf_seed){wf_mark_number(tiling, at), cost};
+            return;
+        }
+        if (reach_x > 0)
+            reach_x = look_along(look, at, cost, 0, dx, reach_x);
+        if (reach_y > 0)
+            reach_y = look_along(look, at, cost, 1, dy, reach_y);
+    } while ((reach_x > 0 || wf_opens_x(tiling, at, dx)) && (reach_y > 0 || wf_opens_y(tiling, at, dy)));
+}
+
+/* Lists the nodes in plain sight: all of them, or only those that come later in reading order. */
+static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_seeds *seeds)
+{
+    const wf_grid *grid = (const wf_grid *)corners->sketch.ground;
+    looker look = {&corners->tiling, grid->straight_cost, grid->diagonal_cost, seeds->items};
+    const int left = look_along(&look, from, 0, 0, -1, INT32_MAX);
+    if (!all)
+        look.out = seeds->items;
+    const int right = look_along(&look, from, 0, 0, 1, INT32_MAX), down = look_along(&look, from, 0, 1, 1, INT32_MAX);
+    look_across(&look, from, 1, 1, right, down);
+    look_across(&look, from, -1, 1, left, down);
+    if (all) {
+        const int up = look_along(&look, from, 0, 1, -1, INT32_MAX);
+        look_across(&look, from, 1, -1, right, up);
+        look_across(&look, from, -1, -1, left, up);
+    }
+    seeds->count = (size_t)(look.out - seeds->items);
+    for (size_t i = 0; i < seeds->count; i++)
+        seeds->items[i].node = corners->mark_nodes[seeds->items[i].node];
+}
+
+void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds)
+{
+    (void)side;
+    const wf_corners *corners = (const wf_corners *)sketch;
+    const wf_cell cell = wf_piece_cell(spot->piece);
+    if (!wf_is_mark(&corners->tiling, cell)) {
+        look_round(corners, cell, true, seeds);
+        return;
+    }
+    seeds->items[0] = (wf_seed){corners->mark_nodes[wf_mark_number(&corners->tiling, cell)], 0};
+    seeds->count = 1;
+}
+
+wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to)
+{
+    const wf_grid *grid = (const wf_grid *)sketch->ground;
+    const wf_cell goal = wf_piece_cell(to->piece);
+    wf_cell at = wf_piece_cell(from->piece);
+    const wf_steps steps = wf_steps_between(at, goal);
+    const int dx = wf_sign(goal.x - at.x), dy = wf_sign(goal.y - at.y);
+    for (int i = 0; i < steps.diagonal; i++, at = (wf_cell){at.x + dx, at.y + dy})
+        if (!wf_opens_diagonal(&grid->tiling, at, dx, dy))
+            return WF_NO_COST;
+    const int axis = at.x == goal.x, sign = axis ? dy : dx;
+    for (int left = steps.straight; left > 0;) {
+        const wf_scan scan = wf_scan_line(&grid->tiling, at, axis, sign);
+        left -= scan.steps;
+        if (left > 0 && !scan.marked)
+            return WF_NO_COST;
+        at = wf_cell_moved(at, axis, sign * scan.steps);
+    }
+    return (wf_cost)steps.straight * grid->straight_cost + (wf_cost)steps.diagonal * grid->diagonal_cost;
+}
+
+typedef struct connecting {
+    const wf_corners *corners;
+    wf_arcs *shares; /* one a job, so that the order does not depend on the threads */
+    atomic_size_t total;
+    size_t most_arcs;
+} connecting;
+
+static wf_status connect_share(void *context, size_t job, uint32_t worker)
+{
+    (void)worker;
+    connecting *work = context;
+    const wf_corners *corners = work->corners;
+    wf_arcs *arcs = &work->shares[job];
+    wf_seeds seen = {0};
+    bool fits = wf_array_reserve(&seen, corners->sketch.most_seeds + 1);
+    uint32_t node = (uint32_t)job * NODES_A_JOB;
+    for (; fits && node < (job + 1) * NODES_A_JOB && node < corners->sketch.node_count; node++) {
+        look_round(corners, wf_piece_cell(corners->node_pieces[node]), false, &seen);
+        for (size_t i = 0; fits && i < seen.count; i++)
+            fits = wf_array_push(arcs, (wf_arc){node, seen.items[i].node, seen.items[i].cost});
+    }
+    wf_array_free(&seen);
+    if (!fits)
+        return WF_NO_MEMORY;
+    return atomic_fetch_add(&work->total, arcs->count) + arcs->count > work->most_arcs ? WF_TOO_LARGE : WF_OK;
+}
+
+wf_status wf_grid_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph)
+{
+    const size_t job_count = (sketch->node_count + NODES_A_JOB - 1) / NODES_A_JOB;
+    connecting work = {(const wf_corners *)sketch, wf_allocate(wf_arcs, job_count), 0, most_arcs};
+    *graph = (wf_graph){.node_count = sketch->node_count, .symmetric = true};
+    if (!work.shares)
+        return WF_NO_MEMORY;
+    wf_status status =
+        wf_jobs_run(&(wf_jobs){.run = connect_share, .context = &work, .count = job_count, .threads = threads});
+    graph->layout = wf_allocate(float, 2 * (size_t)sketch->node_count);
+    const size_t total = work.total;
+    if (status == WF_OK && !(graph->layout && wf_array_reserve(&graph->arcs, total)))
+        status = WF_NO_MEMORY;
+    for (size_t job = 0; job < job_count; job++) {
+        for (size_t i = 0; status == WF_OK && i < work.shares[job].count; i++)
+            graph->arcs.items[graph->arcs.count++] = work.shares[job].items[i];
+        wf_array_free(&work.shares[job]);
+    }
+    free(work.shares);
+    for (size_t node = 0; status == WF_OK && node < sketch->node_count; node++) {
+        const wf_cell cell = wf_piece_cell(work.corners->node_pieces[node]);
+        graph->layout[2 * node] = (float)cell.x;
+        graph->layout[2 * node + 1] = (float)cell.y;
+    }
+    return status;
+}

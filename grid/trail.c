@@ -1,0 +1,74 @@
+#include "grid/trail.h"
+
+typedef struct trail {
+    const wf_grid *grid;
+    wf_point *last;
+    wf_cell at, heading;
+} trail;
+
+WF_HOT_INLINE void run(trail *so_far, wf_cell heading, int steps)
+{
+    const bool turns = steps > 0 && (heading.x != so_far->heading.x || heading.y != so_far->heading.y);
+    so_far->at = (wf_cell){so_far->at.x + steps * heading.x, so_far->at.y + steps * heading.y};
+    so_far->heading = turns ? heading : so_far->heading;
+    so_far->last += turns;
+    *so_far->last = wf_cell_centre(so_far->grid, so_far->at);
+}
+
+WF_HOT_INLINE wf_steps go_to(trail *so_far, wf_cell to, bool roomy)
+{
+    const int dx = to.x - so_far->at.x, dy = to.y - so_far->at.y;
+    const wf_steps steps = wf_steps_between(so_far->at, to);
+    const wf_cell slant = {wf_sign(dx), wf_sign(dy)};
+    const wf_cell ahead = abs(dx) > abs(dy) ? (wf_cell){slant.x, 0} : (wf_cell){0, slant.y};
+    const bool straight_first = roomy && ahead.x == so_far->heading.x && ahead.y == so_far->heading.y;
+    run(so_far, straight_first ? ahead : slant, straight_first ? steps.straight : steps.diagonal);
+    run(so_far, straight_first ? slant : ahead, straight_first ? steps.diagonal : steps.straight);
+    return steps;
+}
+
+static wf_cell cell_of(const wf_grid *grid, wf_point centre)
+{
+    return (wf_cell){(int)(centre.x - grid->ground.min.x) + WF_TILE, (int)(centre.y - grid->ground.min.y) + WF_TILE};
+}
+
+/* Spreads the turns, which start at `first`, out into every cell. It works from the end, to work in place. */
+static wf_status fill_in_cells(const wf_grid *grid, wf_points *points, size_t first, size_t steps)
+{
+    if (!wf_array_reserve(points, first + steps + 1))
+        return WF_NO_MEMORY;
+    wf_point *out = points->items + first + steps;
+    wf_cell at = cell_of(grid, points->items[points->count - 1]);
+    for (size_t turn = points->count - 1; turn > first; turn--) {
+        const wf_cell to = cell_of(grid, points->items[turn - 1]),
+                      heading = {wf_sign(to.x - at.x), wf_sign(to.y - at.y)};
+        for (; at.x != to.x || at.y != to.y; at = (wf_cell){at.x + heading.x, at.y + heading.y})
+            *out-- = wf_cell_centre(grid, at);
+    }
+    points->count = first + steps + 1;
+    return WF_OK;
+}
+
+wf_status wf_grid_trail(const wf_grid *grid, const uint32_t *pieces, const uint32_t *through, size_t count, bool roomy,
+                        wf_walk *walk)
+{
+    wf_points *points = walk->points;
+    const size_t first = points->count;
+    if (!wf_array_reserve(points, first + 2 * count + 3))
+        return WF_NO_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        wf_prefetch(&pieces[through[i]]);
+    trail so_far = {grid, points->items + first, wf_piece_cell(walk->from.piece), {0, 0}};
+    size_t straight = 0, diagonal = 0;
+    *so_far.last = walk->from.at;
+    for (size_t i = 0; i <= count; i++) {
+        wf_steps steps = go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy);
+        straight += (size_t)steps.straight;
+        diagonal += (size_t)steps.diagonal;
+    }
+    points->count = (size_t)(so_far.last - points->items) + 1;
+    walk->length = walk->effort = (double)straight + (double)diagonal * grid->diagonal;
+    if (walk->shape == WF_PATH_CELLS)
+        return fill_in_cells(grid, points, first, straight + diagonal);
+    return WF_OK;
+}

@@ -1,0 +1,13 @@
+/* Turns a walk's straight and diagonal runs into its points and its length. For this folder alone. */
+#ifndef WF_GRID_TRAIL_H
+#define WF_GRID_TRAIL_H
+
+#include "grid/tiles.h"
+
+/* Makes the walk through these cells. From each to the next the way that goes diagonally first must be open.
+ * Where `roomy`, so must the way that goes straight first, which is then taken when it saves a turn.
+ * Cell i is pieces[through[i]]. */
+wf_status wf_grid_trail(const wf_grid *grid, const uint32_t *pieces, const uint32_t *through, size_t count, bool roomy,
+                        wf_walk *walk);
+
+#endif
