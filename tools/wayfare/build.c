@@ -1,30 +1,27 @@
 #include "tools/wayfare/cli.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
-#include "core/text.h"
+#include "tools/wayfare/words.h"
 
-static const char *plural(size_t count)
+/* Counts by opening the new file, which also proves that it opens. */
+static wf_status print_summary(const char *file, uint32_t threads, size_t warnings, double began, wf_error *error)
 {
-    return count == 1 ? "" : "s";
-}
-
-static void print_summary(const char *file, size_t warnings, double seconds)
-{
-    char name[4096];
-    (void)snprintf(name, sizeof name, "%s", file);
-    wf_text_mend(name);
-    printf("Built %s", name);
+    wf_world *world;
+    WF_TRY(wf_cli_open_world(file, threads, &world, error));
+    wf_world_info info = WF_WORLD_INFO_INIT;
+    wf_world_get_info(world, &info);
+    wf_world_close(world);
+    printf("Built %s: %s, %s, %s", wf_say_name(file).text, wf_say_count(info.zones, "zone").text,
+           wf_say_count(info.links, "link").text, wf_say_count(info.places, "place").text);
     struct stat facts;
-    if (stat(file, &facts) == 0 && facts.st_size >= 1000000)
-        printf(" (%.1f MB)", (double)facts.st_size / 1e6);
-    else if (stat(file, &facts) == 0)
-        printf(" (%.0f kB)", (double)facts.st_size / 1e3);
-    printf(" in %.1f s", seconds);
-    if (warnings)
-        printf(", with %zu warning%s", warnings, plural(warnings));
-    putchar('\n');
+    if (stat(file, &facts) == 0) {
+        double kilobytes = (double)facts.st_size / 1000;
+        printf(kilobytes < 1000 ? " (%.0f kB)" : " (%.1f MB)", kilobytes < 1000 ? kilobytes : kilobytes / 1000);
+    }
+    printf(" in %s%s%s\n", wf_say_duration(wf_cli_seconds() - began).text, warnings ? ", with " : "",
+           warnings ? wf_say_count(warnings, "warning").text : "");
+    return WF_OK;
 }
 
 static int run(const wf_arguments *arguments)
@@ -43,10 +40,14 @@ static int run(const wf_arguments *arguments)
     double began = wf_cli_seconds();
     wf_status status = wf_build(wf_argument_text(arguments, "SOURCE"), output, &options, &error);
     wf_reporter_end(&reporter);
-    if (status != WF_OK)
-        return wf_cli_fail(arguments, status, "%s", error.message);
-    print_summary(output, reporter.warnings, wf_cli_seconds() - began);
-    return WF_EXIT_OK;
+    if (status == WF_OK)
+        status = print_summary(output, options.threads, reporter.warnings, began, &error);
+    if (status == WF_OK)
+        return WF_EXIT_OK;
+    int exit_status = wf_cli_fail(arguments, status, "%s", error.message);
+    if (reporter.errors && !options.lenient)
+        fputs("wayfare: note: --lenient leaves bad rows out and builds the rest\n", stderr);
+    return exit_status;
 }
 
 const wf_command wf_command_build = {

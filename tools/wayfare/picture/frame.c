@@ -7,12 +7,12 @@
 #include "tools/wayfare/question.h"
 
 enum {
-    WALK_MARGIN = 30,   /* pixels between the walk and the panel's edge: room for a mark */
-    MAP_MARGIN = 14,    /* the same for a map shown whole */
-    ENOUGH_PIECES = 60, /* with fewer pieces of floor in view, nobody could tell where it is */
+    WALK_MARGIN = 30,    /* pixels between the walk and the panel's edge: room for a mark */
+    MAP_MARGIN = 14,     /* the same for a map shown whole */
+    ENOUGH_PIECES = 120, /* with fewer pieces of floor in view, nobody could tell where it is */
 };
 static const double CLOSEST_ZOOM = 256; /* compared with the whole map */
-static const double LEAST_ZOOM = 1.7;   /* a crop that gains less is not worth losing the rest for */
+static const double LEAST_ZOOM = 2;     /* a crop that gains less is not worth losing the rest for */
 
 typedef struct box {
     double low[2], high[2];

@@ -4,7 +4,8 @@
 
 #include "tools/wayfare/picture/pen.h"
 
-enum { ARROW_SPACING = 64, SYMBOL_SPACING = 2 * WF_SYMBOL_RADIUS + 1 }; /* pixels */
+enum { ARROW_SPACING = 72, SYMBOL_SPACING = 2 * WF_SYMBOL_RADIUS + 1 }; /* pixels */
+enum { MAX_ARROWS = 100 };                                              /* on one walk */
 
 static wf_pixel project_nth(const wf_panel *panel, const json_t *points, size_t index)
 {
@@ -56,27 +57,34 @@ static void draw_floor(FILE *out, const wf_panel *panel)
             panel->number);
 }
 
+static wf_pixel point_along(const wf_panel *panel, const json_t *points, double ahead)
+{
+    wf_pixel a = project_nth(panel, points, 0);
+    for (size_t i = 1; i < json_array_size(points); i++) {
+        wf_pixel b = project_nth(panel, points, i);
+        double run = distance(a, b);
+        if (ahead < run)
+            return (wf_pixel){a.x + (b.x - a.x) * ahead / run, a.y + (b.y - a.y) * ahead / run};
+        ahead -= run;
+        a = b;
+    }
+    return a;
+}
+
+/* Each arrowhead has its tip and its tail on the walk, so it follows bends. */
 static void draw_arrows(FILE *out, const wf_panel *panel, const json_t *points)
 {
     double length = 0;
     for (size_t i = 1; i < json_array_size(points); i++)
         length += distance(project_nth(panel, points, i - 1), project_nth(panel, points, i));
-    if (!isfinite(length))
-        return;
-    double stretches = round(length / ARROW_SPACING + 0.75), spacing = length / stretches, ahead = spacing;
-    size_t left = (size_t)stretches - 1;
-    for (size_t i = 1; i < json_array_size(points); i++) {
-        wf_pixel a = project_nth(panel, points, i - 1), b = project_nth(panel, points, i);
-        double run = distance(a, b);
-        for (; left > 0 && ahead < run; left--) {
-            fprintf(out,
-                    "<path d=\"M-5-5.2 6 0-5 5.2-2.6 0z\" fill=\"" WF_INK_WALK
-                    "\" transform=\"translate(%.1f %.1f) rotate(%.0f)\"/>\n",
-                    a.x + (b.x - a.x) * ahead / run, a.y + (b.y - a.y) * ahead / run,
-                    atan2(b.y - a.y, b.x - a.x) * 180 / M_PI);
-            ahead += spacing;
-        }
-        ahead -= run;
+    int arrows = (int)fmin(length / ARROW_SPACING + 0.35, MAX_ARROWS);
+    for (int i = 1; i <= arrows; i++) {
+        double middle = length * i / (arrows + 1);
+        wf_pixel tail = point_along(panel, points, middle - 6), tip = point_along(panel, points, middle + 6);
+        fprintf(out,
+                "<path d=\"M-5-5.2 6 0-5 5.2-2.6 0z\" fill=\"" WF_INK_WALK
+                "\" transform=\"translate(%.1f %.1f) rotate(%.0f)\"/>\n",
+                (tail.x + tip.x) / 2, (tail.y + tip.y) / 2, atan2(tip.y - tail.y, tip.x - tail.x) * 180 / M_PI);
     }
 }
 
