@@ -46,7 +46,7 @@ static int run(const wf_arguments *arguments)
         return WF_EXIT_OK;
     int exit_status = wf_cli_fail(arguments, status, "%s", error.message);
     if (reporter.errors && !options.lenient)
-        fputs("wayfare: note: --lenient leaves bad rows out and builds the rest\n", stderr);
+        fputs("wayfare: note: where only rows are at fault, --lenient builds the world without them\n", stderr);
     return exit_status;
 }
 
