@@ -11,7 +11,7 @@ enum { WF_MAX_COLUMNS = 16384 }; /* as many as a spreadsheet has */
 
 typedef struct wf_cell {
     const char *raw;  /* as written, less its quotes */
-    const char *text; /* the same, trimmed */
+    const char *text; /* trimmed; the same pointer if there was nothing to trim */
     uint32_t line;
 } wf_cell;
 

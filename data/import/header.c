@@ -89,7 +89,7 @@ static void match_exact(wf_header *header, const wf_table_def *def, const char *
 {
     uint32_t known = find_exact(def, title), column = where.column - 1;
     wf_column *matched = &header->columns.items[column];
-    *matched = (wf_column){*title ? WF_COLUMN_IGNORED : WF_COLUMN_UNTITLED, NULL};
+    *matched = (wf_column){.use = *title ? WF_COLUMN_IGNORED : WF_COLUMN_UNTITLED};
     if (known == WF_NONE)
         return;
     matched->title = where.header = title_at(def, known);
@@ -115,7 +115,7 @@ static void match_similar(wf_header *header, const wf_table_def *def, const char
               title_at(def, known));
     if (known < def->schema->field_count && wf_field_required(def, known) && header->column_of[known] == WF_NONE) {
         header->column_of[known] = where.column - 1;
-        header->columns.items[where.column - 1] = (wf_column){WF_COLUMN_READ, title_at(def, known)};
+        header->columns.items[where.column - 1] = (wf_column){.use = WF_COLUMN_READ, .title = title_at(def, known)};
     }
 }
 
@@ -132,6 +132,8 @@ void wf_header_read(wf_header *header, const wf_table_def *def, const wf_csv *re
     for (uint32_t i = 0; i < header->columns.count; i++)
         if (header->columns.items[i].use == WF_COLUMN_IGNORED && !header->columns.items[i].title)
             match_similar(header, def, cells[i].text, (wf_where){file, cells[i].line, i + 1, NULL}, findings);
+    for (uint32_t i = 0; i < header->columns.count; i++)
+        header->columns.items[i].padded = cells[i].raw != cells[i].text;
     for (uint32_t i = 0; i < def->schema->field_count; i++)
         if (header->column_of[i] == WF_NONE && wf_field_required(def, i))
             wf_report(findings, WF_FATAL, (wf_where){file, cells[0].line, 0, NULL}, "the column \"%s\" is missing",

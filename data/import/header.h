@@ -18,6 +18,7 @@ typedef enum wf_column_use { WF_COLUMN_READ, WF_COLUMN_RESERVED, WF_COLUMN_IGNOR
 typedef struct wf_column {
     wf_column_use use;
     const char *title; /* the proper spelling, if it is read or reserved */
+    bool padded;       /* its title has spaces round it, so those round its cells are layout too */
 } wf_column;
 
 typedef struct wf_header {

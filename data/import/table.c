@@ -243,7 +243,9 @@ static void parse_field(wf_table *table, uint32_t index, wf_any_def *row, wf_are
 {
     const wf_field *field = &table->def->schema->fields[index];
     const wf_cell *cell = cell_of(table, index);
-    const char *text = field->type == WF_FIELD_TEXT ? cell->raw : cell->text;
+    bool verbatim = field->type == WF_FIELD_TEXT && *cell->raw &&
+                    !table->header.columns.items[table->header.column_of[index]].padded;
+    const char *text = verbatim ? cell->raw : cell->text;
     if (!wf_utf8_valid(text, strlen(text))) {
         wf_table_report(table, WF_BAD_ROW, index, "%s is not UTF-8; save the table as \"CSV UTF-8\"",
                         wf_quote(text).text);

@@ -63,6 +63,12 @@ static void reads_tables_as_people_save_them(void **folder)
     }
 }
 
+static void spaces_after_every_comma_are_not_data(void **folder)
+{
+    import_table(*folder, "links.csv", ENDS ", data\nroom, 1, 2, hall, 4, 0, knock twice\n", false);
+    assert_string_equal(got.source.blueprint.links.items[0].data, "knock twice");
+}
+
 static void lists_every_bad_row_by_its_true_line(void **folder)
 {
     import_table(*folder, "links.csv",
@@ -236,6 +242,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         wf_test_in_folder(reads_every_column),
         wf_test_in_folder(reads_tables_as_people_save_them),
+        wf_test_in_folder(spaces_after_every_comma_are_not_data),
         wf_test_in_folder(lists_every_bad_row_by_its_true_line),
         wf_test_in_folder(a_bad_cell_gets_one_error_or_loses_its_row),
         wf_test_in_folder(a_bad_table_stops_even_a_lenient_build),
