@@ -204,13 +204,21 @@ wf_status wf_read_whole(const wf_field *field, void *into)
     return WF_OK;
 }
 
+static bool is_name(const msgpack_object_str *text)
+{
+    for (uint32_t i = 0; i < text->size; i++)
+        if ((signed char)text->ptr[i] <= 0) /* most names are ASCII throughout */
+            return !memchr(text->ptr, '\0', text->size) && wf_utf8_valid(text->ptr, text->size);
+    return true;
+}
+
 wf_status wf_read_name(const wf_field *field, void *into)
 {
     const char **name = into;
     if (field->value->type != MSGPACK_OBJECT_STR)
         return wf_field_mistyped(field, "text");
     const msgpack_object_str *text = &field->value->via.str;
-    if (memchr(text->ptr, '\0', text->size) || !wf_utf8_valid(text->ptr, text->size))
+    if (!is_name(text))
         return wf_field_fail(field, "must be UTF-8 with no NUL, not %s", wf_quote_bytes(text->ptr, text->size).text);
     *name = wf_arena_text(field->arena, text->ptr, text->size);
     return *name ? WF_OK : wf_fail_memory(field->error);

@@ -80,7 +80,12 @@ typedef struct wf_choice {
 
 static inline bool wf_text_is(const msgpack_object_str *text, const char *word, size_t length)
 {
-    return text->size == length && memcmp(text->ptr, word, length) == 0;
+    if (text->size != length)
+        return false;
+    size_t same = 0; /* words are short, so a call to memcmp would cost more */
+    while (same < length && text->ptr[same] == word[same])
+        same++;
+    return same == length;
 }
 
 #endif

@@ -1,6 +1,9 @@
 #include "service/ops/pack.h"
 
 #include <math.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 uint8_t *wf_put_integer(uint8_t *at, int64_t value)
 {
@@ -17,52 +20,83 @@ uint8_t *wf_put_integer(uint8_t *at, int64_t value)
     return value >= INT32_MIN ? wf_put_tagged(at, 0xD2, bits, 4) : wf_put_tagged(at, 0xD3, bits, 8);
 }
 
-static uint8_t *put_any_coordinate(uint8_t *at, double value)
+static uint8_t *put_coordinate(uint8_t *at, double value)
 {
     if (fabs(value) <= 0x1p53 && (double)(int64_t)value == value)
         return wf_put_integer(at, (int64_t)value);
     return wf_put_float(at, value);
 }
 
-/* Most of a reply is whole numbers below 65,536, whose sizes no branch predictor can guess. */
-static inline uint8_t *put_coordinate(uint8_t *at, double value)
-{
-    static const struct {
-        uint32_t tag, shift;
-    } forms[] = {{0, 24}, {0xCC000000, 16}, {0xCD000000, 8}};
-    /* Adding 2^52 leaves a small whole number in the low bits, and changes any other when it is taken off again. */
-    double shifted = value + 0x1p52;
-    uint64_t whole;
-    memcpy(&whole, &shifted, sizeof whole);
-    whole -= 0x4330000000000000U;
-    if (whole > UINT16_MAX || (double)(int32_t)whole != value)
-        return put_any_coordinate(at, value);
-    size_t extra = (size_t)(whole > INT8_MAX) + (size_t)(whole > UINT8_MAX);
-    uint32_t first_byte_highest = forms[extra].tag | (uint32_t)whole << forms[extra].shift;
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-    first_byte_highest = __builtin_bswap32(first_byte_highest);
-#endif
-    memcpy(at, &first_byte_highest, sizeof first_byte_highest);
-    return at + 1 + extra;
-}
-
-static inline uint8_t *put_point(uint8_t *at, const wf_point *point, uint32_t axes)
+static uint8_t *put_any_point(uint8_t *at, const wf_point *point, uint32_t axes)
 {
     at = put_coordinate(wf_put_byte(at, 0x90 | axes), point->x);
     at = put_coordinate(at, point->y);
     return axes == 3 ? put_coordinate(at, point->z) : at;
 }
 
+#ifdef __SSE2__
+
+static inline __m128i choose(__m128i mask, __m128i chosen, __m128i otherwise)
+{
+    return _mm_or_si128(_mm_and_si128(mask, chosen), _mm_andnot_si128(mask, otherwise));
+}
+
+/* Most of a reply is flat points of whole numbers below 65,536, whose sizes no branch predictor can guess. This writes
+ * two such points without a branch, or returns NULL. It may scribble a few bytes past its end. */
+static inline uint8_t *put_two_cells(uint8_t *at, const wf_point *first, const wf_point *second, uint8_t **first_end)
+{
+    __m128d a = _mm_set_pd(first->y, first->x), b = _mm_set_pd(second->y, second->x);
+    __m128i low_half = _mm_set1_epi32(0xFFFF);
+    __m128i whole_a = _mm_and_si128(_mm_cvttpd_epi32(a), low_half),
+            whole_b = _mm_and_si128(_mm_cvttpd_epi32(b), low_half);
+    if (_mm_movemask_pd(
+            _mm_and_pd(_mm_cmpeq_pd(_mm_cvtepi32_pd(whole_a), a), _mm_cmpeq_pd(_mm_cvtepi32_pd(whole_b), b))) != 3)
+        return NULL;
+    __m128i whole = _mm_unpacklo_epi64(whole_a, whole_b), raised = _mm_slli_epi32(whole, 8);
+    __m128i tagged = _mm_cmpgt_epi32(whole, _mm_set1_epi32(INT8_MAX));
+    __m128i wide = _mm_cmpgt_epi32(whole, _mm_set1_epi32(UINT8_MAX));
+    __m128i swapped = _mm_slli_epi32(_mm_or_si128(_mm_slli_epi16(whole, 8), _mm_srli_epi16(whole, 8)), 8);
+    __m128i tags = _mm_sub_epi32(_mm_set1_epi32(0xCC), wide); /* a mask is -1 */
+    __m128i encoded = choose(tagged, _mm_or_si128(tags, choose(wide, swapped, raised)), whole);
+    uint32_t words[4], sizes[4];
+    _mm_storeu_si128((__m128i *)words, encoded);
+    _mm_storeu_si128((__m128i *)sizes, _mm_sub_epi32(_mm_sub_epi32(_mm_set1_epi32(1), tagged), wide));
+    *at++ = 0x92;
+    at = (uint8_t *)memcpy(at, &words[0], 4) + sizes[0];
+    at = (uint8_t *)memcpy(at, &words[1], 4) + sizes[1];
+    *first_end = at;
+    *at++ = 0x92;
+    at = (uint8_t *)memcpy(at, &words[2], 4) + sizes[2];
+    return (uint8_t *)memcpy(at, &words[3], 4) + sizes[3];
+}
+
+#else
+
+static inline uint8_t *put_two_cells(uint8_t *at, const wf_point *first, const wf_point *second, uint8_t **first_end)
+{
+    (void)at, (void)first, (void)second, (void)first_end;
+    return NULL;
+}
+
+#endif
+
 uint8_t *wf_put_point(uint8_t *at, const wf_point *point, uint32_t axes)
 {
-    return put_point(at, point, axes);
+    uint8_t *end;
+    return axes == 2 && put_two_cells(at, point, point, &end) ? end : put_any_point(at, point, axes);
 }
 
 uint8_t *wf_put_points(uint8_t *at, const wf_point *points, size_t count, uint32_t axes)
 {
+    size_t done = 0;
     at = wf_put_list(at, count);
-    for (size_t i = 0; i < count; i++)
-        at = put_point(at, &points[i], axes);
+    for (uint8_t *middle, *end; axes == 2 && done + 2 <= count; done += 2, at = end) {
+        end = put_two_cells(at, &points[done], &points[done + 1], &middle);
+        if (!end)
+            break;
+    }
+    for (; done < count; done++)
+        at = wf_put_point(at, &points[done], axes);
     return at;
 }
 

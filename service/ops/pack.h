@@ -43,11 +43,30 @@ static inline uint8_t *wf_put_list(uint8_t *at, size_t count)
     return count <= UINT16_MAX ? wf_put_tagged(at, 0xDC, count, 2) : wf_put_tagged(at, 0xDD, count, 4);
 }
 
+/* Up to 32 bytes, as two pieces that may overlap: quicker than a call to memcpy. */
+static inline uint8_t *wf_put_few(uint8_t *at, const char *text, size_t length)
+{
+    if (length >= 16) {
+        memcpy(at, text, 16);
+        memcpy(at + length - 16, text + length - 16, 16);
+    } else if (length >= 8) {
+        memcpy(at, text, 8);
+        memcpy(at + length - 8, text + length - 8, 8);
+    } else if (length >= 4) {
+        memcpy(at, text, 4);
+        memcpy(at + length - 4, text + length - 4, 4);
+    } else {
+        for (size_t i = 0; i < length; i++)
+            at[i] = (uint8_t)text[i];
+    }
+    return at + length;
+}
+
 static inline uint8_t *wf_put_text(uint8_t *at, const char *text, size_t length)
 {
     if (length < 32)
-        at = wf_put_byte(at, 0xA0 | length);
-    else if (length <= UINT8_MAX)
+        return wf_put_few(wf_put_byte(at, 0xA0 | length), text, length);
+    if (length <= UINT8_MAX)
         at = wf_put_tagged(at, 0xD9, length, 1);
     else
         at = length <= UINT16_MAX ? wf_put_tagged(at, 0xDA, length, 2) : wf_put_tagged(at, 0xDB, length, 4);
@@ -55,7 +74,10 @@ static inline uint8_t *wf_put_text(uint8_t *at, const char *text, size_t length)
     return at + length;
 }
 
-#define wf_put_literal(at, literal) wf_put_text((at), "" literal, sizeof(literal) - 1)
+/* For a literal of under 32 bytes. */
+#define wf_put_literal(at, literal)                                                                                    \
+    ((uint8_t *)memcpy(wf_put_byte((at), 0xA0 | (sizeof(literal) - 1)), "" literal, sizeof(literal) - 1) +             \
+     sizeof(literal) - 1)
 
 static inline uint8_t *wf_put_bool(uint8_t *at, bool value)
 {

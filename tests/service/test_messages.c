@@ -55,8 +55,8 @@ static void integers_take_the_fewest_bytes(void **state)
 static void heads_change_form_at_the_right_sizes(void **state)
 {
     (void)state;
-    static const size_t sizes[] = {0, 15, 16, 31, 32, 255, 256, 65535, 65536};
-    static const char text[65536] = "text";
+    static const size_t sizes[] = {0, 1, 3, 4, 7, 8, 9, 15, 16, 17, 31, 32, 255, 256, 65535, 65536};
+    static const char text[65536] = "0123456789abcdefghijklmnopqrstuvwxyz";
     packers both;
     begin(&both);
     for (size_t i = 0; i < WF_COUNT_OF(sizes); i++) {
@@ -71,16 +71,36 @@ static void heads_change_form_at_the_right_sizes(void **state)
     end_alike(&both);
 }
 
+static void pack_plainly(msgpack_packer *reference, const wf_point *point, uint32_t axes)
+{
+    const double values[] = {point->x, point->y, point->z};
+    msgpack_pack_array(reference, axes);
+    for (uint32_t axis = 0; axis < axes; axis++) {
+        if (values[axis] == floor(values[axis]) && fabs(values[axis]) <= 0x1p53)
+            msgpack_pack_int64(reference, (int64_t)values[axis]);
+        else
+            msgpack_pack_double(reference, values[axis]);
+    }
+}
+
+/* The value at a random spot in a list of points whose other coordinates have random sizes. */
 static void pack_point_both_ways(packers *both, double value)
 {
-    wf_pack_point(&both->ours, &(wf_point){value, value, value}, 3);
-    msgpack_pack_array(&both->reference, 3);
-    for (int axis = 0; axis < 3; axis++) {
-        if (value == floor(value) && fabs(value) <= 0x1p53)
-            msgpack_pack_int64(&both->reference, (int64_t)value);
-        else
-            msgpack_pack_double(&both->reference, value);
+    wf_point points[5];
+    uint64_t dice = wf_hash_number(both->buffer.size, value);
+    size_t count = 1 + dice % 5, special = (dice >> 8) % count;
+    uint32_t axes = dice >> 16 & 7 ? 2 : 3;
+    for (size_t i = 0; i < count; i++) {
+        dice = wf_hash_add(dice, i);
+        points[i] = (wf_point){(double)(dice % 400), (double)((dice >> 16) % 400), value};
     }
+    *(dice >> 63 ? &points[special].x : &points[special].y) = value;
+    wf_pack_point(&both->ours, &points[special], axes);
+    wf_pack_points(&both->ours, points, count, axes);
+    pack_plainly(&both->reference, &points[special], axes);
+    msgpack_pack_array(&both->reference, count);
+    for (size_t i = 0; i < count; i++)
+        pack_plainly(&both->reference, &points[i], axes);
 }
 
 static void only_whole_coordinates_become_integers(void **state)
