@@ -29,9 +29,14 @@ LINTED_PYTHON := $(filter %.py,$(LINTED))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp,$(LINTED)))
 tidy_flags = $(if $(filter %.cpp,$<),$(CXX_LANGUAGE),$(C_LANGUAGE))
 
-lint: $(TIDY_STAMPS)
+.PHONY: lint-layout lint-shell lint-python
+lint: lint-layout lint-shell lint-python $(TIDY_STAMPS)
+
+lint-layout:
 	$(if $(LINTED_C),@clang-format --dry-run --Werror $(LINTED_C))
+lint-shell:
 	$(if $(LINTED_SHELL),@shellcheck --external-sources $(LINTED_SHELL))
+lint-python:
 	$(if $(LINTED_PYTHON),@flake8 $(LINTED_PYTHON))
 
 $(BUILD)/lint/%.ok: % $(filter %/.clang-tidy,$(FILES)) .clang-tidy

@@ -55,7 +55,7 @@ apt_install() {
         apt_update
         # shellcheck disable=SC2046 # one word a package
         as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-            -o DPkg::Lock::Timeout=120 $(apt_choose_all "$@") >&2 && return
+            -o DPkg::Lock::Timeout=120 $(apt_choose_all "$@") >/dev/null && return
     fi
     say "Wayfare needs packages that are missing. On Debian or Ubuntu, run this as root and try again:"
     say "    apt-get update && apt-get install $(apt_choose_all "$@")"

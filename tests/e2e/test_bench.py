@@ -1,0 +1,56 @@
+"""That the benchmarks run and check their answers. No timing is judged."""
+import subprocess
+
+from harness import PATIENCE, PROGRAM, ROOT, WorldTest, write_source
+
+
+class Bench(WorldTest):
+    def bench(self, *arguments, program=PROGRAM, work="work"):
+        command = [PROGRAM.with_name("wayfare-bench"), "--program", program, "--work", self.folder / work,
+                   "--routes", "30", "--checks", "8", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
+
+    def generated(self, seed, work):
+        self.assertEqual(self.bench("--zones", "2", "--seed", seed, "build", work=work).returncode, 0)
+        return {path.name: path.read_bytes() for path in (self.folder / work / "source").iterdir()}
+
+    def test_measures_a_generated_world(self):
+        done = self.bench("--zones", "5")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for line in ("5 zones", "CPU time", "world file", "costs agree", "ratio", "path: cells", "path: ends",
+                     "by price", "99th percentile", "start", "peak memory"):
+            self.assertIn(line, done.stdout)
+
+    def test_a_seed_gives_one_world(self):
+        first = self.generated("1", "a")
+        self.assertEqual(first, self.generated("1", "b"))
+        self.assertNotEqual(first, self.generated("2", "c"))
+
+    def test_measures_one_section_of_a_given_source(self):
+        done = self.bench("--source", ROOT / "data/demo", "routes")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("costs agree", done.stdout)
+        self.assertNotIn("percentile", done.stdout)
+
+    def test_pairs_without_a_route_are_timed_apart(self):
+        done = self.bench("--source", write_source(self.folder / "source", self.source), "routes")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("no route", done.stdout)
+
+    def test_fails_when_the_server_disagrees(self):
+        slower = {**self.source, "zones.csv": self.source["zones.csv"].replace(".map,1", ".map,0.5")}
+        program = self.folder / "serves-another-world"
+        program.write_text(f'#!/bin/sh\n[ "$1" != serve ] || {{ shift 2; set -- serve "{self.world}" "$@"; }}\n'
+                           f'exec "{PROGRAM}" "$@"\n')
+        program.chmod(0o755)
+        done = self.bench("--source", write_source(self.folder / "source", slower), "routes", program=program)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("costs disagree", done.stderr)
+
+    def test_bad_usage_names_the_cause(self):
+        for arguments, cause in ((["--zones", "0"], "--zones"), (["--routes", "9x"], '"9x"'), (["nope"], '"nope"'),
+                                 (["--source", self.folder / "absent"], "absent")):
+            with self.subTest(arguments):
+                done = self.bench(*arguments)
+                self.assertEqual(done.returncode, 2)
+                self.assertIn(cause, done.stderr)

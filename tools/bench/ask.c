@@ -1,0 +1,156 @@
+#include "tools/bench/ask.h"
+
+#include <math.h>
+
+#include "core/text.h"
+#include "service/ops/pack.h"
+#include "service/ops/unpack.h"
+
+enum { PATIENCE_MS = 600 * 1000 };
+
+typedef struct exchange {
+    wf_bench *bench;
+    wf_question question;
+    bool routed;
+    wf_packer request;
+    wf_bytes reply;
+    msgpack_zone *zone;
+    wf_answers *answers;
+} exchange;
+
+static void pack_entry(wf_packer *packer, const char *key, const char *text)
+{
+    wf_pack_text(packer, key);
+    wf_pack_text(packer, text);
+}
+
+static void pack_site(exchange *talk, const char *key, wf_site site)
+{
+    wf_pack_text(&talk->request, key);
+    wf_pack_map(&talk->request, 2);
+    pack_entry(&talk->request, "zone", talk->bench->imported.blueprint.zones.items[site.zone].name);
+    wf_pack_text(&talk->request, "at");
+    wf_pack_point(&talk->request, &site.at, 2);
+}
+
+static void pack_request(exchange *talk, const wf_pair *pairs, size_t count)
+{
+    wf_packer *packer = &talk->request;
+    wf_pack_rewind(packer, 0);
+    if (!talk->question.singly) {
+        wf_pack_map(packer, 2);
+        pack_entry(packer, "op", "batch");
+        wf_pack_text(packer, "requests");
+        wf_pack_list(packer, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        wf_pack_map(packer, talk->question.key ? 4 : 3);
+        pack_entry(packer, "op", talk->question.op);
+        pack_site(talk, "from", pairs[i].from);
+        pack_site(talk, "to", pairs[i].to);
+        if (talk->question.key)
+            pack_entry(packer, talk->question.key, talk->question.value);
+    }
+}
+
+static bool is_text(msgpack_object value, const char *text)
+{
+    return value.type == MSGPACK_OBJECT_STR && value.via.str.size == strlen(text) &&
+           memcmp(value.via.str.ptr, text, value.via.str.size) == 0;
+}
+
+/* Nil if it is absent. */
+static msgpack_object member(msgpack_object map, const char *key)
+{
+    for (uint32_t i = 0; map.type == MSGPACK_OBJECT_MAP && i < map.via.map.size; i++)
+        if (is_text(map.via.map.ptr[i].key, key))
+            return map.via.map.ptr[i].val;
+    return (msgpack_object){.type = MSGPACK_OBJECT_NIL};
+}
+
+static wf_status fail_on(exchange *talk, msgpack_object reply)
+{
+    msgpack_object message = member(member(reply, "error"), "message");
+    if (message.type != MSGPACK_OBJECT_STR)
+        return wf_fail(&talk->bench->error, WF_INTERNAL, "the server's reply to %s makes no sense", talk->question.op);
+    return wf_fail(&talk->bench->error, WF_INTERNAL, "the server refused a %s: %s", talk->question.op,
+                   wf_quote_bytes(message.via.str.ptr, message.via.str.size).text);
+}
+
+static wf_status read_cost(exchange *talk, msgpack_object reply)
+{
+    msgpack_object cost = member(reply, "cost");
+    bool found = cost.type == MSGPACK_OBJECT_FLOAT64;
+    if (!found && (talk->routed || !is_text(member(member(reply, "error"), "code"), "no_route")))
+        return fail_on(talk, reply);
+    if (!wf_array_push(&talk->answers->costs, found ? cost.via.f64 : (double)INFINITY))
+        return wf_fail_memory(&talk->bench->error);
+    return WF_OK;
+}
+
+static wf_status read_reply(exchange *talk, size_t count)
+{
+    msgpack_object reply;
+    msgpack_zone_clear(talk->zone);
+    WF_TRY(wf_unpack(talk->reply.items, talk->reply.count, talk->reply.count, talk->zone, &reply, &talk->bench->error));
+    if (talk->question.singly)
+        return read_cost(talk, reply);
+    msgpack_object replies = member(reply, "replies");
+    if (replies.type != MSGPACK_OBJECT_ARRAY || replies.via.array.size != count)
+        return fail_on(talk, reply);
+    for (size_t i = 0; i < count; i++)
+        WF_TRY(read_cost(talk, replies.via.array.ptr[i]));
+    return WF_OK;
+}
+
+static wf_status ask_once(exchange *talk, const wf_pair *pairs, size_t count)
+{
+    wf_bench *bench = talk->bench;
+    pack_request(talk, pairs, count);
+    if (talk->request.status != WF_OK)
+        return wf_fail_memory(&bench->error);
+    double began = wf_clock_seconds(CLOCK_MONOTONIC);
+    WF_TRY(wf_client_call(bench->server.client, talk->request.bytes.items, talk->request.bytes.count, PATIENCE_MS,
+                          &talk->reply, &bench->error));
+    double took = wf_clock_seconds(CLOCK_MONOTONIC) - began;
+    if (!wf_array_push(&talk->answers->seconds, took))
+        return wf_fail_memory(&bench->error);
+    talk->answers->bytes += (double)talk->reply.count;
+    return read_reply(talk, count);
+}
+
+wf_status wf_bench_ask(wf_bench *bench, wf_question question, const wf_pairs *pairs, bool routed, wf_answers *answers)
+{
+    *answers = (wf_answers){0};
+    exchange talk = {bench,  question, routed, {.limit = INT32_MAX}, {0}, msgpack_zone_new(MSGPACK_ZONE_CHUNK_SIZE),
+                     answers};
+    wf_status status = talk.zone ? WF_OK : wf_fail_memory(&bench->error);
+    size_t batch = question.singly ? 1 : WF_BENCH_BATCH;
+    double before = wf_clock_seconds(bench->server.cpu_clock);
+    for (size_t done = 0; status == WF_OK && done < pairs->count; done += batch)
+        status = ask_once(&talk, pairs->items + done, pairs->count - done < batch ? pairs->count - done : batch);
+    if (pairs->count > 0) {
+        answers->cpu = (wf_clock_seconds(bench->server.cpu_clock) - before) / (double)pairs->count;
+        answers->bytes /= (double)pairs->count;
+    }
+    msgpack_zone_free(talk.zone);
+    wf_array_free(&talk.request.bytes);
+    wf_array_free(&talk.reply);
+    return status;
+}
+
+void wf_answers_free(wf_answers *answers)
+{
+    wf_array_free(&answers->costs);
+    wf_array_free(&answers->seconds);
+}
+
+wf_status wf_bench_time(wf_bench *bench, const char *what, wf_question question, const wf_pairs *pairs)
+{
+    wf_answers answers;
+    wf_status status = wf_bench_ask(bench, question, pairs, true, &answers);
+    if (status == WF_OK)
+        wf_bench_report(what, "%.1f us, %.0f bytes", answers.cpu * 1e6, answers.bytes);
+    wf_answers_free(&answers);
+    return status;
+}

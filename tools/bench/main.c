@@ -1,0 +1,135 @@
+#include <errno.h>
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "tools/bench/bench.h"
+
+/* `server` comes last, so that its peak memory includes the others' questions. */
+static const wf_bench_section *const sections[] = {&wf_bench_build, &wf_bench_routes, &wf_bench_chains,
+                                                   &wf_bench_latency, &wf_bench_server};
+
+static const wf_bench_options defaults = {
+    .program = "build/wayfare", .work = "build/bench", .seed = 1, .zones = 400, .routes = 10000, .checks = 20};
+
+void wf_bench_report(const char *what, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("  %-44s", what);
+    vprintf(format, arguments);
+    putchar('\n');
+    (void)fflush(stdout);
+    va_end(arguments);
+}
+
+static void print_help(void)
+{
+    printf("Usage: wayfare-bench [OPTIONS] [SECTION]...\n\n"
+           "  --source FOLDER  the world source to measure (default: a generated one)\n"
+           "  --zones N        zones in the generated world (default: %u)\n"
+           "  --seed N         for the generated world and the questions (default: %u)\n"
+           "  --routes N       questions in each of the server's measurements (default: %u)\n"
+           "  --checks N       of which the plain search answers (default: %u)\n"
+           "  --program FILE   the wayfare command (default: %s)\n"
+           "  --work FOLDER    where files are made (default: %s)\n\nSections (default: all):\n",
+           defaults.zones, defaults.seed, defaults.routes, defaults.checks, defaults.program, defaults.work);
+    for (size_t i = 0; i < WF_COUNT_OF(sections); i++)
+        printf("  %-16s %s\n", sections[i]->name, sections[i]->title);
+}
+
+static wf_status read_count(const char *option, uint32_t least, uint32_t most, uint32_t *count, wf_error *error)
+{
+    char *end = NULL;
+    errno = 0;
+    long long value = strtoll(optarg, &end, 10);
+    if (errno || end == optarg || *end || value < least || value > most)
+        return wf_fail(error, WF_BAD_REQUEST, "--%s takes a whole number from %u to %u, not %s", option, least, most,
+                       wf_quote(optarg).text);
+    *count = (uint32_t)value;
+    return WF_OK;
+}
+
+static wf_status take_option(int letter, wf_bench_options *options, wf_error *error)
+{
+    switch (letter) {
+    case 'p':
+        options->program = optarg;
+        return WF_OK;
+    case 'w':
+        options->work = optarg;
+        return WF_OK;
+    case 's':
+        options->source = optarg;
+        return WF_OK;
+    case 'e':
+        return read_count("seed", 0, UINT32_MAX, &options->seed, error);
+    case 'z':
+        return read_count("zones", 1, 100000, &options->zones, error);
+    case 'r':
+        return read_count("routes", 1, 1000000, &options->routes, error);
+    case 'c':
+        return read_count("checks", 1, 1000000, &options->checks, error);
+    default:
+        return wf_fail(error, WF_BAD_REQUEST, "see --help for the options");
+    }
+}
+
+static wf_status choose_sections(int count, char **names, bool *chosen, wf_error *error)
+{
+    for (size_t i = 0; i < WF_COUNT_OF(sections); i++)
+        chosen[i] = count == 0;
+    for (int n = 0; n < count; n++) {
+        size_t i = 0;
+        while (i < WF_COUNT_OF(sections) && strcmp(sections[i]->name, names[n]) != 0)
+            i++;
+        if (i == WF_COUNT_OF(sections))
+            return wf_fail(error, WF_BAD_REQUEST, "there is no section %s; see --help", wf_quote(names[n]).text);
+        chosen[i] = true;
+    }
+    return WF_OK;
+}
+
+static wf_status run(wf_bench *bench, int count, char **words)
+{
+    static const struct option known[] = {{"program", required_argument, NULL, 'p'},
+                                          {"work", required_argument, NULL, 'w'},
+                                          {"source", required_argument, NULL, 's'},
+                                          {"seed", required_argument, NULL, 'e'},
+                                          {"zones", required_argument, NULL, 'z'},
+                                          {"routes", required_argument, NULL, 'r'},
+                                          {"checks", required_argument, NULL, 'c'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {NULL, 0, NULL, 0}};
+    for (int letter; (letter = getopt_long(count, words, "h", known, NULL)) != -1;) {
+        if (letter == 'h') {
+            print_help();
+            return WF_OK;
+        }
+        WF_TRY(take_option(letter, &bench->options, &bench->error));
+    }
+    bool chosen[WF_COUNT_OF(sections)];
+    WF_TRY(choose_sections(count - optind, words + optind, chosen, &bench->error));
+    for (size_t i = 0; i < WF_COUNT_OF(sections); i++) {
+        if (!chosen[i])
+            continue;
+        printf("%s: %s\n", sections[i]->name, sections[i]->title);
+        (void)fflush(stdout);
+        WF_TRY(sections[i]->run(bench));
+    }
+    return WF_OK;
+}
+
+int main(int count, char **words)
+{
+    wf_bench bench = {.options = defaults};
+    wf_status status = run(&bench, count, words);
+    if (status != WF_OK)
+        (void)fprintf(stderr, "wayfare-bench: %s\n", bench.error.message);
+    wf_bench_free(&bench);
+    if (status == WF_OK)
+        return 0;
+    return status == WF_INTERNAL ? 1 : 2;
+}
