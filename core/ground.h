@@ -15,6 +15,7 @@ typedef struct wf_ground {
     wf_point min, max;
     uint32_t axes, up; /* as in wf_zone_info */
     uint32_t area_count;
+    uint64_t size;          /* about how many nodes its sketch has */
     double effort_per_cost; /* the worth of one unit of its sketches' costs */
 } wf_ground;
 

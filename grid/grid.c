@@ -80,6 +80,7 @@ wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
         destroy(&grid->ground);
         return status;
     }
+    grid->ground.size = grid->corner_count;
     *ground = &grid->ground;
     return WF_OK;
 }

@@ -21,7 +21,8 @@ typedef struct wf_make_options {
     uint32_t threads;               /* at least 1 */
     wf_diagnostic_fn *on_unindexed; /* warned of what is too tangled to index, and so slower; may be NULL */
     void *context;
-    size_t most_arcs; /* in one index while it is built; 0 for the default */
+    size_t most_arcs;           /* in one index while it is built; 0 for the default */
+    uint32_t longest_gate_list; /* see index/gates.h; 0 for the default */
 } wf_make_options;
 
 /* Takes the blueprint over and leaves it empty, even on failure. The blueprint's values must be within their

@@ -1,0 +1,90 @@
+#include "hierarchy/world/chart.h"
+
+#include "core/error.h"
+#include "core/hash.h"
+#include "hierarchy/world/cached.h"
+
+static int compare_numbers(double a, double b)
+{
+    return (a > b) - (a < b);
+}
+
+int wf_compare_spots(const void *a, const void *b)
+{
+    const wf_spot *p = a, *q = b;
+    if (p->area != q->area || p->piece != q->piece)
+        return p->area != q->area ? compare_numbers(p->area, q->area) : compare_numbers(p->piece, q->piece);
+    if (p->at.x != q->at.x)
+        return compare_numbers(p->at.x, q->at.x);
+    return p->at.y != q->at.y ? compare_numbers(p->at.y, q->at.y) : compare_numbers(p->at.z, q->at.z);
+}
+
+uint64_t wf_chart_key(const wf_ground *ground, const wf_spot *ports, uint32_t port_count)
+{
+    uint64_t key = ground->fingerprint;
+    for (const wf_spot *port = ports; port < ports + port_count; port++)
+        key = wf_hash_number(wf_hash_number(wf_hash_number(wf_hash_add(key, port->piece), port->at.x), port->at.y),
+                             port->at.z);
+    return key;
+}
+
+static wf_status draw(const void *context, size_t most_arcs, uint32_t threads, wf_graph *graph)
+{
+    const wf_sketch *sketch = context;
+    return sketch->ground->kind->connect(sketch, most_arcs, threads, graph);
+}
+
+static wf_status make_parts(wf_chart *chart, const wf_make_options *options, uint32_t *port_nodes)
+{
+    const wf_ground_kind *kind = chart->ground->kind;
+    WF_TRY(kind->sketch(chart->ground, chart->ports, chart->port_count, port_nodes, &chart->sketch));
+    const wf_index_recipe recipe = {chart->key, chart->sketch->node_count, options->most_arcs, draw, chart->sketch};
+    WF_TRY(wf_cached_index(&recipe, options, &chart->index));
+    if (!chart->index)
+        return WF_TOO_LARGE;
+    WF_TRY(kind->renumber(chart->sketch, chart->index->rank));
+    for (uint32_t port = 0; port < chart->port_count; port++)
+        port_nodes[port] = chart->index->rank[port_nodes[port]];
+    const uint32_t longest = options->longest_gate_list ? options->longest_gate_list : WF_LONGEST_GATE_LIST;
+    return wf_gates_make(chart->index, port_nodes, chart->port_count, longest, &chart->gates);
+}
+
+static void free_parts(wf_chart *chart)
+{
+    if (chart->sketch)
+        chart->ground->kind->destroy_sketch(chart->sketch);
+    wf_gates_destroy(chart->gates);
+    wf_index_destroy(chart->index);
+    chart->sketch = NULL;
+    chart->gates = NULL;
+    chart->index = NULL;
+}
+
+wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options)
+{
+    uint32_t *port_nodes = wf_allocate(uint32_t, chart->port_count);
+    const wf_status status = port_nodes ? make_parts(chart, options, port_nodes) : WF_NO_MEMORY;
+    free(port_nodes);
+    if (status != WF_OK)
+        free_parts(chart);
+    return status == WF_TOO_LARGE ? WF_OK : status;
+}
+
+void wf_chart_free(wf_chart *chart)
+{
+    free_parts(chart);
+    free(chart->ports);
+}
+
+uint32_t wf_chart_first_port(const wf_chart *chart, uint32_t area)
+{
+    uint32_t low = 0, high = chart->port_count;
+    while (low < high) {
+        const uint32_t middle = (low + high) / 2;
+        if (chart->ports[middle].area < area)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

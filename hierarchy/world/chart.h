@@ -1,0 +1,36 @@
+/* A ground made fast for one set of link ends, its ports. Zones alike in both share a chart. */
+#ifndef WF_WORLD_CHART_H
+#define WF_WORLD_CHART_H
+
+#include "hierarchy/world/make.h"
+#include "index/gates.h"
+
+typedef struct wf_chart {
+    const wf_ground *ground;
+    wf_spot *ports; /* distinct, in the order of wf_compare_spots. Port i is gate i */
+    uint32_t port_count;
+    uint64_t key; /* of the ground and the ports */
+    /* All NULL where the ground is too tangled to index. */
+    wf_sketch *sketch;
+    wf_index *index;
+    wf_gates *gates;
+} wf_chart;
+
+/* By area first, so that an area's ports lie together. */
+int wf_compare_spots(const void *a, const void *b);
+
+uint64_t wf_chart_key(const wf_ground *ground, const wf_spot *ports, uint32_t port_count);
+
+/* Fills in the sketch, the index and the gates. */
+wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options);
+void wf_chart_free(wf_chart *chart);
+
+static inline uint32_t wf_chart_gate_count(const wf_chart *chart)
+{
+    return chart->gates ? (uint32_t)chart->gates->nodes.count : chart->port_count;
+}
+
+/* The first port in this area or a later one. */
+uint32_t wf_chart_first_port(const wf_chart *chart, uint32_t area);
+
+#endif

@@ -1,0 +1,64 @@
+/* Finding things in a world by name and by position. */
+#include "hierarchy/world/world.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/error.h"
+#include "core/text.h"
+
+wf_status wf_world_find_zone(const wf_world *world, const char *name, uint32_t *zone, wf_error *error)
+{
+    if (!name)
+        return wf_fail(error, WF_BAD_REQUEST, "no zone is named");
+    *zone = wf_names_find(&world->zone_names, name);
+    if (*zone == WF_NONE)
+        return wf_fail(error, WF_UNKNOWN_NAME, "there is no zone %s%s", wf_quote(name).text,
+                       wf_names_hint(&world->zone_names, name).text);
+    return WF_OK;
+}
+
+static wf_status find_place(const wf_world *world, const char *name, wf_location *location, wf_error *error)
+{
+    const uint32_t place = wf_names_find(&world->place_names, name);
+    if (place != WF_NONE) {
+        *location = world->places[place];
+        return WF_OK;
+    }
+    if (wf_names_find(&world->zone_names, name) != WF_NONE)
+        return wf_fail(error, WF_UNKNOWN_NAME, "%s is a zone, not a place: give a point in it", wf_quote(name).text);
+    return wf_fail(error, WF_UNKNOWN_NAME, "there is no place %s%s", wf_quote(name).text,
+                   wf_names_hint(&world->place_names, name).text);
+}
+
+static wf_status fail_off_map(const wf_zone *zone, wf_point at, double snap, wf_error *error)
+{
+    char point[96];
+    if (zone->ground->axes == 3)
+        (void)snprintf(point, sizeof point, "%.9g,%.9g,%.9g", at.x, at.y, at.z);
+    else
+        (void)snprintf(point, sizeof point, "%.9g,%.9g", at.x, at.y);
+    return wf_fail(error, WF_OFF_MAP, "zone %s has no floor within %g of %s", wf_quote(zone->def->name).text, snap,
+                   point);
+}
+
+wf_status wf_world_locate(const wf_world *world, const wf_position *position, double snap, wf_location *location,
+                          wf_error *error)
+{
+    if (!position || !position->name)
+        return wf_fail(error, WF_BAD_REQUEST, "a position needs the name of a zone or a place");
+    if (position->axes == 0)
+        return find_place(world, position->name, location, error);
+    WF_TRY(wf_world_find_zone(world, position->name, &location->zone, error));
+    const wf_zone *zone = &world->zones[location->zone];
+    if (position->axes != zone->ground->axes)
+        return wf_fail(error, WF_BAD_REQUEST, "a point in the %s zone %s has %u coordinates, not %u",
+                       zone->ground->kind->name, wf_quote(position->name).text, zone->ground->axes, position->axes);
+    const wf_point at = {position->at.x, position->at.y, position->axes == 3 ? position->at.z : 0};
+    if (!isfinite(at.x) || !isfinite(at.y) || !isfinite(at.z))
+        return wf_fail(error, WF_BAD_REQUEST, "a position's coordinates must be finite");
+    snap = snap < 0 ? zone->def->snap : snap;
+    if (!zone->ground->kind->locate(zone->ground, at, snap, &location->spot))
+        return fail_off_map(zone, at, snap, error);
+    return WF_OK;
+}

@@ -1,0 +1,172 @@
+#include "index/climb.h"
+
+#include <string.h>
+
+#include "core/bits.h"
+
+#define UNSEEN UINT64_MAX
+#define LISTED (UINT64_MAX - 1) /* above the seeds, but not reached yet */
+
+bool wf_climb_create(wf_climb *climb, uint32_t capacity)
+{
+    *climb = (wf_climb){.best = wf_allocate(wf_packed, capacity),
+                        .reached = wf_allocate(uint32_t, capacity),
+                        .capacity = capacity,
+                        .room = wf_allocate(uint32_t, capacity)};
+    if (!climb->best || !climb->reached || !climb->room)
+        return false;
+    memset(climb->best, 0xFF, capacity * sizeof *climb->best);
+    return true;
+}
+
+void wf_climb_free(wf_climb *climb)
+{
+    free(climb->best);
+    free(climb->reached);
+    free(climb->room);
+}
+
+/* Lists everything above the seeds at the end of `room`, each node before its parent, so that no heap is needed.
+ * Returns where the list begins. */
+static uint32_t list_ancestors(wf_climb *climb, const wf_index *index, const wf_seeds *seeds)
+{
+    wf_packed *best = climb->best;
+    uint32_t begin = climb->capacity;
+    for (size_t i = 0; i < seeds->count; i++)
+        wf_prefetch(&index->parent[seeds->items[i].node]);
+    for (size_t i = 0; i < seeds->count; i++) {
+        const wf_seed seed = seeds->items[i];
+        if (seed.cost >= WF_FAR) {
+            climb->fell_short = true;
+            continue;
+        }
+        uint32_t count = 0;
+        for (uint32_t node = seed.node; node != WF_NONE && best[node] == UNSEEN; node = index->parent[node]) {
+            best[node] = LISTED;
+            climb->reached[count++] = node;
+            wf_prefetch(&index->first[wf_index_list(index, node, climb->side)]);
+        }
+        begin -= count;
+        memcpy(climb->room + begin, climb->reached, count * sizeof *climb->room);
+        if (wf_pack(seed.cost, seed.node) < best[seed.node])
+            best[seed.node] = wf_pack(seed.cost, seed.node);
+    }
+    return begin;
+}
+
+void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf_seeds *seeds, const uint64_t *stops)
+{
+    wf_packed *best = climb->best;
+    for (uint32_t i = 0; i < climb->reached_count; i++)
+        best[climb->reached[i]] = UNSEEN;
+    climb->side = side;
+    climb->fell_short = false;
+    const uint32_t begin = list_ancestors(climb, index, seeds), end = climb->capacity;
+    const wf_packed *arcs = index->arcs;
+    for (uint32_t i = begin; i < end; i++)
+        wf_prefetch(&arcs[index->first[wf_index_list(index, climb->room[i], side)]]);
+    uint32_t count = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t node = climb->room[i];
+        if (wf_packed_cost(best[node]) >= WF_FAR) {
+            climb->fell_short |= best[node] != LISTED;
+            best[node] = UNSEEN;
+            continue;
+        }
+        climb->reached[count++] = node;
+        if (stops && wf_bitset_has(stops, node))
+            continue;
+        const wf_packed here = wf_pack(wf_packed_cost(best[node]), node);
+        const uint32_t *list = index->first + wf_index_list(index, node, side);
+        for (const wf_packed *arc = arcs + list[0], *last = arcs + list[1]; arc < last; arc++) {
+            const uint32_t head = wf_packed_node(*arc);
+            const wf_packed offer = here + (*arc - head);
+            best[head] = offer < best[head] ? offer : best[head];
+        }
+    }
+    climb->reached_count = count;
+}
+
+wf_seed wf_climbs_meet(const wf_climb *forward, const wf_climb *backward)
+{
+    wf_seed meeting = {WF_NONE, WF_NO_COST};
+    for (uint32_t i = 0; i < forward->reached_count; i++) {
+        const uint32_t node = forward->reached[i];
+        const wf_cost cost = wf_packed_cost(forward->best[node]) + wf_packed_cost(backward->best[node]);
+        if (cost < meeting.cost && backward->best[node] != UNSEEN)
+            meeting = (wf_seed){node, cost};
+    }
+    return meeting;
+}
+
+void wf_ids_reverse(wf_ids *ids, size_t first)
+{
+    for (size_t last = ids->count; first + 1 < last; first++, last--) {
+        const uint32_t id = ids->items[first];
+        ids->items[first] = ids->items[last - 1];
+        ids->items[last - 1] = id;
+    }
+}
+
+wf_status wf_climb_trace(const wf_climb *climb, const wf_index *index, uint32_t top, wf_ids *crossings, uint32_t *seed)
+{
+    const size_t first = crossings->count;
+    uint32_t node = top;
+    for (uint32_t below; (below = wf_packed_node(climb->best[node])) != node; node = below) {
+        if (below > node)
+            return WF_BAD_WORLD;
+        const uint32_t *list = index->first + wf_index_list(index, below, climb->side);
+        uint32_t arc = list[0];
+        while (arc < list[1] && wf_packed_node(index->arcs[arc]) != node)
+            arc++;
+        if (arc == list[1])
+            return WF_BAD_WORLD;
+        wf_prefetch(&index->halves[arc]);
+        if (!wf_array_push(crossings, climb->side == WF_FORWARD ? arc : arc | WF_DOWNWARDS))
+            return WF_NO_MEMORY;
+    }
+    if (climb->side == WF_FORWARD)
+        wf_ids_reverse(crossings, first);
+    *seed = node;
+    return WF_OK;
+}
+
+/* Halves every shortcut once. The whole way is done round by round, rather than arc by arc, so that the processor can
+ * wait for many cache misses at a time. Returns whether there was any shortcut. */
+static bool halve_all(const wf_halves *halves, const wf_ids *crossings, wf_ids *halved)
+{
+    uint32_t *out = halved->items;
+    for (size_t i = 0; i < crossings->count; i++) {
+        const uint32_t crossing = crossings->items[i];
+        const wf_halves two = halves[crossing & ~WF_DOWNWARDS];
+        const bool plain = two.near & WF_PLAIN_ARC, down = crossing & WF_DOWNWARDS;
+        out[0] = plain ? crossing : (down ? two.far : two.near) | WF_DOWNWARDS;
+        out[1] = down ? two.near : two.far;
+        out += 2 - plain;
+    }
+    halved->count = (size_t)(out - halved->items);
+    return halved->count > crossings->count;
+}
+
+wf_status wf_index_unpack(const wf_index *index, wf_ids *crossings, wf_ids *spare, wf_ids *nodes)
+{
+    for (bool more = crossings->count > 0; more;) {
+        /* No cheapest way is this long, so the index is damaged. */
+        if (crossings->count > 4 * (size_t)index->node_count)
+            return WF_BAD_WORLD;
+        if (!wf_array_reserve(spare, 2 * crossings->count))
+            return WF_NO_MEMORY;
+        more = halve_all(index->halves, crossings, spare);
+        const wf_ids halved = *spare;
+        *spare = *crossings;
+        *crossings = halved;
+    }
+    if (!wf_array_reserve(nodes, nodes->count + crossings->count))
+        return WF_NO_MEMORY;
+    for (size_t i = 0; i < crossings->count; i++) {
+        const wf_halves ends = index->halves[crossings->items[i] & ~WF_DOWNWARDS];
+        nodes->items[nodes->count++] = crossings->items[i] & WF_DOWNWARDS ? ends.near & ~WF_PLAIN_ARC : ends.far;
+    }
+    crossings->count = 0;
+    return WF_OK;
+}

@@ -1,0 +1,11 @@
+/* Ranks a graph's nodes so that contracting them in order adds few arcs. For this folder alone. */
+#ifndef WF_INDEX_ORDER_H
+#define WF_INDEX_ORDER_H
+
+#include "core/graph.h"
+#include "wayfare.h"
+
+/* The ranks do not depend on `threads`. WF_TOO_LARGE as soon as a cut has more than `widest_cut` nodes. */
+wf_status wf_order_nodes(const wf_graph *graph, uint32_t widest_cut, uint32_t threads, uint32_t *rank);
+
+#endif
