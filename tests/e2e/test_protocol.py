@@ -114,10 +114,12 @@ class Operations(ProtocolTest):
         drawn = ["".join("." if any(a < x < c and b < y < d for a, b, c, d in boxes) else "@" for x in range(8))
                  for y in range(5)]
         self.assertEqual(grid(*drawn), SMALL_SOURCE["town.map"])
-        self.assertEqual(reply, {"ok": True, "kind": "grid", "axes": 2, "up": 2, "min": [-0.5, -0.5], "max": [7.5, 4.5]})
+        self.assertEqual(reply, {"ok": True, "kind": "grid", "axes": 2, "up": 2,
+                                 "min": [-0.5, -0.5], "max": [7.5, 4.5]})
 
     def test_floor_in_a_rect(self):
-        self.assertIn(len(self.ask({"op": "floor", "zone": "dots", "rect": [0, 0, 3, 3]})["polygons"]), range(8, 10_000))
+        polygons = self.ask({"op": "floor", "zone": "dots", "rect": [0, 0, 3, 3]})["polygons"]
+        self.assertIn(len(polygons), range(8, 10_000))
         self.assertEqual(self.ask({"op": "floor", "zone": "dots", "rect": [1e9, 0, 1e300, 3]})["polygons"], [])
         self.assert_refused({"op": "floor", "zone": "dots", "rect": [3, 0, 0, 3]}, "bad_request", "minimum")
         self.assert_refused({"op": "floor", "zone": "twon"}, "unknown_name", '"town"')

@@ -65,7 +65,8 @@ class ServeTest(WorldTest):
 class Addresses(ServeTest):
     def test_tcp_and_ipc_at_once(self):
         server = self.serve_both("--threads", 3)
-        self.assertEqual(server.log[-1], f"wayfare: serving 5 zones with 3 threads, listening on {server.url}, {self.ipc}\n")
+        self.assertEqual(server.log[-1],
+                         f"wayfare: serving 5 zones with 3 threads, listening on {server.url}, {self.ipc}\n")
         for url in server.urls:
             self.assert_serving(url)
 
