@@ -115,7 +115,7 @@ void wf_reporter_diagnostic(void *context, const wf_diagnostic *diagnostic)
 
 void wf_reporter_progress(void *context, const char *stage, uint64_t done, uint64_t total)
 {
-    static const char bar[] = "########################";
+    static const char bar[] = "####################";
     wf_reporter *reporter = context;
     if (!reporter->columns)
         return;
@@ -131,8 +131,8 @@ void wf_reporter_progress(void *context, const char *stage, uint64_t done, uint6
     const int width = sizeof bar - 1;
     double share = done < total ? (double)done / (double)total : 1;
     if (total)
-        (void)snprintf(line, sizeof line, "%-24s [%-*.*s] %3d%%", stage, width, (int)(share * width), bar,
-                       (int)(share * 100));
+        (void)snprintf(line, sizeof line, "%3d%% [%-*.*s] %s", (int)(share * 100), width, (int)(share * width), bar,
+                       stage);
     else
         (void)snprintf(line, sizeof line, "%s...", stage);
     wf_text_mend(line);
