@@ -207,14 +207,15 @@ wf_letter *wf_inbox_take(wf_inbox *inbox)
 void wf_inbox_reply(wf_inbox *inbox, wf_letter *letter, const wf_bytes *reply)
 {
     slot *answered = (slot *)letter;
-    nng_msg_free(answered->message);
-    answered->message = NULL;
-    if (nng_msg_alloc(&answered->message, reply->count) != 0) {
+    nng_msg *copy;
+    if (nng_msg_alloc(&copy, reply->count) != 0) {
         (void)nng_pipe_close(answered->client); /* better than a silence */
         discard(inbox, answered);
         return;
     }
-    memcpy(nng_msg_body(answered->message), reply->items, reply->count);
+    memcpy(nng_msg_body(copy), reply->items, reply->count);
+    nng_msg_free(answered->message);
+    answered->message = copy;
     double now = wf_clock_seconds();
 
     pthread_mutex_lock(&inbox->lock);
