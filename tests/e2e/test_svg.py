@@ -93,9 +93,9 @@ class Picture(WorldTest):
                 self.assertGreater(math.dist(a, b), 20)
 
     def test_a_big_map_is_cropped_round_the_walk(self):
-        world = build_world(self.folder, {"halls.map": grid(*["." * 600, "." * 600, "..@" * 200] * 200)})
-        for goal in ["halls:598,597", "halls:560,582"]:
-            halls, = self.draw(world, "halls:598,598", goal)
+        world = build_world(self.folder, {"halls.map": grid(*["." * 150, "." * 150, "..@" * 50] * 50)})
+        for goal in ["halls:148,147", "halls:110,132"]:
+            halls, = self.draw(world, "halls:148,148", goal)
             self.assertTrue(all(halls.shows(point) and halls.is_floor(point) for point in halls.walks[0]))
             self.assertTrue(100 <= len(halls.floor) <= 1000, len(halls.floor))
 

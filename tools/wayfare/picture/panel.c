@@ -108,20 +108,49 @@ static void draw_jump(FILE *out, const wf_panel *panel, const wf_step *link)
             a.x, a.y, (a.x + b.x) / 2 + (b.y - a.y) / 6, (a.y + b.y) / 2 - (b.x - a.x) / 6, b.x, b.y);
 }
 
+/* How near the journey's turns and link ends come to a point of the panel. */
+static double clearance(const wf_panel *panel, const wf_journey *journey, wf_pixel point)
+{
+    double nearest = INFINITY;
+    for (size_t i = 0; i < journey->steps.count; i++) {
+        const wf_step *step = &journey->steps.items[i];
+        if (wf_panel_holds(panel, &step->to))
+            nearest = fmin(nearest, distance(point, wf_panel_project(panel, &step->to)));
+        if (!wf_panel_holds(panel, &step->from))
+            continue;
+        nearest = fmin(nearest, distance(point, wf_panel_project(panel, &step->from)));
+        for (size_t k = 0; k < json_array_size(step->points); k++)
+            nearest = fmin(nearest, distance(point, project_nth(panel, step->points, k)));
+    }
+    return nearest;
+}
+
+/* The left middle of a label: at the bottom left, or in the next corner where the journey leaves room. */
+static wf_pixel free_corner(const wf_panel *panel, const wf_journey *journey, double width)
+{
+    wf_pixel at;
+    for (int corner = 0; corner < 4; corner++) {
+        at = (wf_pixel){corner % 2 ? panel->width - 6 - width : 6, corner < 2 ? panel->height - 14 : 14};
+        if (clearance(panel, journey, (wf_pixel){at.x + width / 4, at.y}) > width / 4 + WF_SYMBOL_RADIUS &&
+            clearance(panel, journey, (wf_pixel){at.x + width * 3 / 4, at.y}) > width / 4 + WF_SYMBOL_RADIUS)
+            break;
+    }
+    return at;
+}
+
 /* The longest round distance that fits a fifth of the panel. */
-static void draw_scale(FILE *out, const wf_panel *panel)
+static void draw_scale(FILE *out, const wf_panel *panel, const wf_journey *journey)
 {
     double most = panel->width / 5 / panel->scale, power = pow(10, floor(log10(most)));
-    double span = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1), width = span * panel->scale;
+    double span = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1), bar = span * panel->scale;
     const wf_lettering lettering = {10, "#fff", "start", false};
     wf_words label = wf_say_number(span, 6);
-    double y = panel->height - 14, label_width = wf_pen_measure(&lettering, label.text);
-    fprintf(out,
-            "<rect x=\"6\" y=\"%.1f\" width=\"%.1f\" height=\"16\" rx=\"4\" fill=\"" WF_INK_BLOCKED
-            "\" fill-opacity=\"0.85\"/>\n",
-            y - 8, width + label_width + 17);
-    fprintf(out, "<path d=\"M12 %.1fv4h%.1fv-4\" fill=\"none\" stroke=\"#fff\"/>\n", y - 2, width);
-    wf_pen_write(out, &lettering, (wf_pixel){width + 17, y + 3.5}, INFINITY, label.text);
+    double width = bar + wf_pen_measure(&lettering, label.text) + 17;
+    wf_pixel at = free_corner(panel, journey, width);
+    fprintf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"16\" rx=\"4\" fill=\"" WF_INK_BLOCKED "\"/>\n",
+            at.x, at.y - 8, width);
+    fprintf(out, "<path d=\"M%.1f %.1fv4h%.1fv-4\" fill=\"none\" stroke=\"#fff\"/>\n", at.x + 6, at.y - 2, bar);
+    wf_pen_write(out, &lettering, (wf_pixel){at.x + bar + 11, at.y + 3.5}, INFINITY, label.text);
 }
 
 typedef struct mark {
@@ -206,7 +235,7 @@ wf_status wf_panel_draw(FILE *out, const wf_panel *panel, const wf_journey *jour
             "<rect width=\"%.0f\" height=\"%.0f\" rx=\"8\" fill=\"none\" stroke=\"" WF_INK_BLOCKED
             "\" stroke-width=\"3\"/>\n",
             panel->width, panel->height);
-    draw_scale(out, panel);
+    draw_scale(out, panel, journey);
     for (size_t i = 0; i < journey->steps.count; i++) {
         const wf_step *step = &journey->steps.items[i];
         if (wf_panel_holds(panel, &step->from) && wf_panel_holds(panel, &step->to))

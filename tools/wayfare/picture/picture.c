@@ -8,15 +8,18 @@
 
 #include "tools/wayfare/picture/pen.h"
 
-enum { /* pixels */
-       PAGE_WIDTH = 1080,
-       MARGIN = 28,
-       GAP = 20,
-       HEADING_HEIGHT = 92,
-       TITLE_HEIGHT = 30,
-       CAPTION_HEIGHT = 26,
-       KEY_HEIGHT = 44,
+/* In pixels. */
+enum {
+    PAGE_WIDTH = 1080,
+    MARGIN = 28,
+    GAP = 20,
+    HEADING_HEIGHT = 92,
+    TITLE_HEIGHT = 30,
+    CAPTION_HEIGHT = 26,
+    KEY_HEIGHT = 44,
 };
+
+enum { COLUMNS = 3 };
 
 #define DOT " \u00B7 "
 
@@ -62,9 +65,9 @@ static double lay_out_row(const wf_journey *journey, wf_panel *panels, size_t co
 /* Panels are shared out evenly and every row fills the page, so no count leaves a hole. */
 static void lay_out(sheet *page)
 {
-    size_t count = page->panels.count, columns = count <= 9 ? 3 : 4;
+    size_t count = page->panels.count;
     double top = HEADING_HEIGHT;
-    for (size_t rows = (count + columns - 1) / columns, done = 0; rows > 0; rows--) {
+    for (size_t rows = (count + COLUMNS - 1) / COLUMNS, done = 0; rows > 0; rows--) {
         size_t in_row = (count - done) / rows;
         top += lay_out_row(page->journey, page->panels.items + done, in_row, top);
         done += in_row;
