@@ -14,7 +14,7 @@
 void wf_error_set(wf_error *error, const char *format, ...) WF_PRINTF(2, 3);
 
 /* A macro, so that compilers and linters see which status comes back. */
-#define wf_fail(error, status, ...) (wf_error_set((error), __VA_ARGS__), (status))
+#define wf_fail(error, status, ...) (wf_error_set((error), __VA_ARGS__), (wf_status)(status))
 #define wf_fail_memory(error) wf_fail((error), WF_NO_MEMORY, "out of memory")
 
 /* Returns from the calling function unless the call succeeds. */
