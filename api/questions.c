@@ -11,6 +11,16 @@ static wf_status check_call(const wf_planner *planner, const wf_trip *const *tri
                : wf_fail(error, WF_BAD_REQUEST, "a question needs a planner, and somewhere to put the trip");
 }
 
+static wf_status set_traveller(wf_planner *planner, const wf_traveller *given, wf_error *error)
+{
+    wf_traveller traveller = WF_TRAVELLER_INIT;
+    WF_TRY(wf_sized_read(&traveller, given, error));
+    if (traveller.radius != WF_UNSET && !(traveller.radius >= 0 && traveller.radius <= WF_MAX_RADIUS))
+        return wf_fail(error, WF_BAD_REQUEST, "radius must be from 0 to %g, not %g", WF_MAX_RADIUS, traveller.radius);
+    planner->question.walker.radius = traveller.radius == WF_UNSET ? 0 : traveller.radius;
+    return WF_OK;
+}
+
 static wf_status set_point(wf_planner *planner, wf_side side, const wf_position *position, double snap, wf_error *error)
 {
     planner->ends[side].anywhere = false;
@@ -27,9 +37,13 @@ wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_positi
         return wf_fail(error, WF_BAD_REQUEST, "snap must be from 0 to %g, not %g", WF_MAX_SNAP, chosen.snap);
     if ((unsigned)chosen.path > WF_PATH_ENDS)
         return wf_fail(error, WF_BAD_REQUEST, "there is no path shape %u", (unsigned)chosen.path);
+    if ((unsigned)chosen.algorithm > WF_ALGORITHM_EXACT)
+        return wf_fail(error, WF_BAD_REQUEST, "there is no algorithm %u", (unsigned)chosen.algorithm);
     WF_TRY(set_point(planner, WF_FORWARD, from, chosen.snap, error));
     WF_TRY(set_point(planner, WF_BACKWARD, to, chosen.snap, error));
-    planner->question = (wf_question){.by = WF_BY_COST, .shape = chosen.path};
+    planner->question =
+        (wf_question){.by = WF_BY_COST, .shape = chosen.path, .walker.exact = chosen.algorithm == WF_ALGORITHM_EXACT};
+    WF_TRY(set_traveller(planner, chosen.traveller, error));
     return wf_plan(planner, trip, error);
 }
 
@@ -65,5 +79,6 @@ wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_positi
     WF_TRY(set_zone_or_point(planner, WF_FORWARD, from, error));
     WF_TRY(set_zone_or_point(planner, WF_BACKWARD, to, error));
     planner->question = (wf_question){.by = chosen.by, .shape = WF_PATH_ENDS, .links_only = true};
+    WF_TRY(set_traveller(planner, chosen.traveller, error));
     return wf_plan(planner, trip, error);
 }

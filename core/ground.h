@@ -17,9 +17,21 @@ typedef struct wf_ground {
     uint32_t area_count;
     uint64_t size;          /* about how many nodes its sketch has */
     double effort_per_cost; /* the worth of one unit of its sketches' costs */
+    double free_radius;     /* a walker up to this size fits wherever the floor is */
 } wf_ground;
 
-/* A point on the floor. */
+/* The user's axes as the two ground axes, in their order, and then height. */
+static inline wf_point wf_to_ground_axes(wf_point point, uint32_t up)
+{
+    return up == 2 ? point : up == 1 ? (wf_point){point.x, point.z, point.y} : (wf_point){point.y, point.z, point.x};
+}
+
+static inline wf_point wf_to_user_axes(wf_point point, uint32_t up)
+{
+    return up == 0 ? (wf_point){point.z, point.x, point.y} : wf_to_ground_axes(point, up);
+}
+
+/* A point on the floor. Like every point in this interface but a barrier's, it is in the user's axes. */
 typedef struct wf_spot {
     wf_point at;
     uint32_t piece; /* the kind's own: a cell or a polygon */
@@ -28,13 +40,39 @@ typedef struct wf_spot {
 
 typedef WF_ARRAY(wf_point) wf_points;
 
+/* Ground that a walk must keep out of: every point within `reach`, along the ground axes, of a box. The box is in
+ * ground axes and height, includes its bounds, and may be infinite. */
+typedef struct wf_barrier {
+    wf_point min, max;
+    double reach;
+} wf_barrier;
+
+/* Who walks. A zeroed one can go wherever there is floor. */
+typedef struct wf_walker {
+    double radius; /* kept clear of walls */
+    bool exact;    /* nothing but the very cheapest walk will do */
+    const wf_barrier *barriers;
+    size_t barrier_count;
+} wf_walker;
+
 /* A walk to be made. It is appended to `points`, both ends included; WF_PATH_ENDS may give more than those. */
 typedef struct wf_walk {
     wf_spot from, to;
     wf_path_shape shape;
     wf_points *points;
     double length, effort; /* results */
+    wf_walker walker;      /* heeded by `search` alone */
+    const char *refusal;   /* set with WF_BAD_REQUEST: what this ground cannot do, to follow "zone NAME " */
 } wf_walk;
+
+/* A move along the floor towards a point, whose height counts for nothing. */
+typedef struct wf_move {
+    wf_spot from;
+    wf_point towards;
+    wf_spot stop;    /* results */
+    bool blocked;    /* a wall was met */
+    wf_point normal; /* of the last wall met: level, of length 1, pointing back at the floor */
+} wf_move;
 
 /* A ground reduced to the few nodes that its shortest walks need, and any pinned spots. */
 typedef struct wf_sketch {
@@ -49,11 +87,12 @@ typedef struct wf_ground_scratch {
     void (*release)(void *memory);
 } wf_ground_scratch;
 
-typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_COUNT } wf_ground_kind_id;
+typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_NAVMESH, WF_KIND_COUNT } wf_ground_kind_id;
 
 typedef struct wf_ground_kind {
     wf_ground_kind_id id;
     const char *name;
+    bool approximate; /* its sketches' costs, and the walks that `refine` makes, are only near the least */
     void (*destroy)(wf_ground *ground);
 
     /* The nearest floor within `snap`. `at` is finite, but may be anywhere. */
@@ -62,8 +101,19 @@ typedef struct wf_ground_kind {
     void (*visit_floor)(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
     /* No walk between the two takes less effort. */
     double (*least_effort)(const wf_ground *ground, const wf_spot *from, const wf_spot *to);
-    /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE or WF_NO_MEMORY. */
+    /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE, WF_BAD_REQUEST or WF_NO_MEMORY. */
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
+
+    /* The id of the terrain under a spot. */
+    uint32_t (*terrain)(const wf_ground *ground, const wf_spot *spot);
+    /* Goes straight, and stops at the first wall. */
+    void (*raycast)(const wf_ground *ground, wf_move *move);
+    /* Goes straight, and along each wall that it meets for as long as that brings it nearer. */
+    void (*slide)(const wf_ground *ground, wf_move *move);
+    /* A spot within `distance` of `centre` that can be walked to without leaving that circle; the same for the same
+     * seed, and evenly spread over seeds. */
+    wf_status (*random_spot)(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
+                             wf_spot *spot);
 
     /* Makes a sketch in which each of the distinct `pins` is a node, and says which. WF_TOO_LARGE if a shortest
      * walk might cost WF_FAR. */

@@ -71,6 +71,7 @@ wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
         .max = {def->origin_x + def->width - 0.5, def->origin_y + def->height - 0.5, 0},
         .axes = 2,
         .up = 2,
+        .free_radius = 0.5,
     };
     choose_costs(grid);
     wf_status status = wf_grid_lay_tiles(grid, def);

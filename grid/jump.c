@@ -112,6 +112,10 @@ wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf
     const wf_grid *grid = (const wf_grid *)ground;
     if (walk->from.area != walk->to.area)
         return WF_NO_ROUTE;
+    if (walk->walker.radius > ground->free_radius) {
+        walk->refusal = "is a grid, where a radius above half a cell is not supported by this version";
+        return WF_BAD_REQUEST;
+    }
     const uint32_t node_count = grid->corner_count + 1;
     jump_memory *memory = prepare(scratch, node_count);
     if (!memory)

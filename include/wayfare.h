@@ -121,7 +121,7 @@ WF_API void wf_world_get_info(const wf_world *world, wf_world_info *info);
 
 typedef struct wf_zone_info {
     size_t size;
-    const char *name, *kind; /* kind is "grid"; both live as long as the world */
+    const char *name, *kind; /* kind is "grid" or "navmesh"; both live as long as the world */
     wf_point min, max;       /* a box round the whole map */
     uint32_t axes;           /* how many coordinates its points have: 2 or 3 */
     uint32_t up;             /* which of x, y and z (0, 1, 2) is height; the other two are the ground axes */
@@ -182,9 +182,23 @@ WF_API const wf_leg *wf_trip_leg(const wf_trip *trip, size_t index);
 
 typedef enum wf_path_shape {
     WF_PATH_TURNS = 0, /* a point wherever the direction changes */
-    WF_PATH_CELLS = 1, /* every cell */
+    WF_PATH_CELLS = 1, /* every cell of a grid; every crossing of a polygon's side on a navmesh */
     WF_PATH_ENDS = 2   /* only each walk's first and last point */
 } wf_path_shape;
+
+typedef enum wf_algorithm {
+    WF_ALGORITHM_AUTO = 0, /* optimal on grids, near-optimal on navmeshes */
+    WF_ALGORITHM_EXACT = 1 /* optimal everywhere */
+} wf_algorithm;
+
+#define WF_UNSET (-1.0) /* as a number that cannot be negative: not given */
+
+/* Who is asking. */
+typedef struct wf_traveller {
+    size_t size;
+    double radius; /* kept clear of walls */
+} wf_traveller;
+#define WF_TRAVELLER_INIT {sizeof(wf_traveller), WF_UNSET}
 
 #define WF_ZONE_SNAP (-1.0) /* as `snap`: the zone's own distance */
 
@@ -192,8 +206,10 @@ typedef struct wf_route_options {
     size_t size;
     double snap; /* how far off the floor the ends may be */
     wf_path_shape path;
+    wf_algorithm algorithm;
+    const wf_traveller *traveller; /* may be NULL */
 } wf_route_options;
-#define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS}
+#define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL}
 
 /* The cheapest route. `options` may be NULL, here and everywhere. */
 WF_API wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to,
@@ -204,8 +220,9 @@ typedef enum wf_chain_measure { WF_BY_HOPS = 0, WF_BY_COST = 1, WF_BY_PRICE = 2 
 typedef struct wf_chain_options {
     size_t size;
     wf_chain_measure by; /* ties go to the lower cost */
+    const wf_traveller *traveller;
 } wf_chain_options;
-#define WF_CHAIN_OPTIONS_INIT {sizeof(wf_chain_options), WF_BY_HOPS}
+#define WF_CHAIN_OPTIONS_INIT {sizeof(wf_chain_options), WF_BY_HOPS, NULL}
 
 /* The links to take, each within walking reach of the one before. An end with `axes` 0 names a whole zone,
  * or else a place. The legs are links only, but `cost` and `time` include the walks between them. */

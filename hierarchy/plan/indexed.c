@@ -93,7 +93,8 @@ wf_status wf_cross_by_index(wf_planner *planner, bool *answered)
 {
     const wf_world *world = planner->world;
     *answered = false;
-    if (!world->network.index || planner->question.by != WF_BY_COST)
+    if (!world->network.index || planner->question.by != WF_BY_COST ||
+        (planner->question.walker.exact && world->approximate))
         return WF_OK;
     for (int side = 0; side < 2; side++)
         if (planner->ends[side].anywhere || !wf_is_charted(planner, &world->zones[planner->ends[side].location.zone]))

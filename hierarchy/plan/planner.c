@@ -74,6 +74,18 @@ void wf_planner_destroy(wf_planner *planner)
     free(planner);
 }
 
+wf_status wf_search_ground(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
+{
+    const wf_ground_kind *kind = zone->ground->kind;
+    walk->walker = planner->question.walker;
+    const wf_status status = kind->search(zone->ground, &planner->scratch[kind->id], walk);
+    if (status == WF_BAD_REQUEST) {
+        planner->refusing_zone = zone;
+        planner->refusal = walk->refusal;
+    }
+    return status;
+}
+
 static wf_status fail_no_route(const wf_planner *planner, wf_error *error)
 {
     const wf_zone *from = &planner->world->zones[planner->ends[WF_FORWARD].location.zone];
@@ -101,6 +113,8 @@ wf_status wf_plan(wf_planner *planner, const wf_trip **trip, wf_error *error)
         return WF_OK;
     case WF_NO_ROUTE:
         return fail_no_route(planner, error);
+    case WF_BAD_REQUEST:
+        return wf_fail(error, status, "zone %s %s", wf_quote(planner->refusing_zone->def->name).text, planner->refusal);
     case WF_NO_MEMORY:
         return wf_fail_memory(error);
     default:

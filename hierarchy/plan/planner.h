@@ -19,6 +19,7 @@ typedef struct wf_question {
     wf_chain_measure by;
     wf_path_shape shape;
     bool links_only;
+    wf_walker walker;
 } wf_question;
 
 /* As a step's `what`: a walk that is left to its ground's own search. */
@@ -44,6 +45,9 @@ struct wf_planner {
     /* The way found. It has no steps if it is one walk; the first step's way is the walk from the start. */
     WF_ARRAY(wf_step) steps;
 
+    const wf_zone *refusing_zone;
+    const char *refusal;
+
     wf_seeds seeds;
     wf_climb network_climbs[2];
     wf_frontier frontier, bounds;
@@ -59,9 +63,13 @@ wf_status wf_plan(wf_planner *planner, const wf_trip **trip, wf_error *error);
 /* Whether the zone's index can answer this question. If not, its walks are searched for one by one. */
 static inline bool wf_is_charted(const wf_planner *planner, const wf_zone *zone)
 {
-    (void)planner;
-    return zone->chart->index != NULL;
+    const wf_walker *walker = &planner->question.walker;
+    return zone->chart->index && walker->radius <= zone->ground->free_radius &&
+           !(walker->exact && zone->ground->kind->approximate);
 }
+
+/* Runs a ground's own search for the question's walker, and notes a refusal. */
+wf_status wf_search_ground(wf_planner *planner, const wf_zone *zone, wf_walk *walk);
 
 /* The cost of an end's walk to or from one of its gates. */
 static inline wf_cost wf_end_cost(const wf_zone *zone, const wf_end *end, uint32_t gate)

@@ -138,11 +138,13 @@ static wf_status measure_walk(const search *s, uint32_t from, uint32_t to)
 {
     wf_planner *planner = s->planner;
     const wf_zone *zone = zone_at(s, from);
-    const wf_ground_kind *kind = zone->ground->kind;
     if (wf_key_less(key_after(s, from, to, 0, least_walk(s, zone, from, to)), wf_frontier_key(s->frontier, to))) {
-        wf_walk walk = {*spot_at(s, zone, from), *spot_at(s, zone, to), WF_PATH_ENDS, &planner->trial, 0, 0};
+        wf_walk walk = {.from = *spot_at(s, zone, from),
+                        .to = *spot_at(s, zone, to),
+                        .shape = WF_PATH_ENDS,
+                        .points = &planner->trial};
         planner->trial.count = 0;
-        const wf_status status = kind->search(zone->ground, &planner->scratch[kind->id], &walk);
+        const wf_status status = wf_search_ground(planner, zone, &walk);
         if (status == WF_OK)
             offer(s, from, to, WF_WAY_SEARCHED, 0, wf_cost_of_seconds(walk.effort / zone->def->speed));
         else if (status != WF_NO_ROUTE)

@@ -63,10 +63,10 @@ static wf_status add_walk(wf_planner *planner, const wf_location *from, const wf
     const size_t first = points->count;
     if (wf_compare_spots(&from->spot, to) == 0)
         return WF_OK;
-    wf_walk walk = {from->spot, *to, planner->question.shape, points, 0, 0};
+    wf_walk walk = {.from = from->spot, .to = *to, .shape = planner->question.shape, .points = points};
     WF_TRY(wf_is_charted(planner, zone) ? kind->refine(zone->chart->sketch, &planner->scratch[kind->id],
                                                        planner->nodes.items, planner->nodes.count, &walk)
-                                        : kind->search(zone->ground, &planner->scratch[kind->id], &walk));
+                                        : wf_search_ground(planner, zone, &walk));
     if (walk.length == 0) {
         points->count = first;
         return WF_OK;

@@ -15,6 +15,7 @@
 #define WF_MIN_SPEED 1e-3
 #define WF_MAX_SPEED 1e6
 #define WF_MAX_SNAP 1e3
+#define WF_MAX_RADIUS 1e3
 #define WF_MAX_COORDINATE 1e9
 #define WF_MAX_NAME_BYTES 1024U
 #define WF_MAX_DATA_BYTES 65536U

@@ -39,6 +39,7 @@ static wf_status enter_zones_and_places(wf_world *world, wf_error *error)
         const wf_ground *ground = blueprint->grounds.items[def->ground];
         world->zones[i] =
             (wf_zone){.def = def, .ground = ground, .seconds_per_cost = ground->effort_per_cost / def->speed};
+        world->approximate |= ground->kind->approximate;
         WF_TRY(add_name(&world->zone_names, "zone", def->name, i, error));
     }
     for (size_t i = 0; i < blueprint->places.count; i++) {

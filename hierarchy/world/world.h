@@ -33,6 +33,7 @@ struct wf_world {
     wf_location *places;
     WF_ARRAY(wf_chart) charts;
     wf_network network;
+    bool approximate; /* some zone's chart is, so the network's costs are no lower bound */
     uint64_t revision;
 };
 
