@@ -8,6 +8,7 @@ void wf_blueprint_free(wf_blueprint *blueprint)
     wf_array_free(&blueprint->zones);
     wf_array_free(&blueprint->links);
     wf_array_free(&blueprint->places);
+    wf_array_free(&blueprint->terrains);
     wf_arena_free(&blueprint->text);
     blueprint->hash = NULL;
 }

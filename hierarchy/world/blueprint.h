@@ -46,6 +46,13 @@ typedef struct wf_place_def {
     wf_site site;
 } wf_place_def;
 
+/* No two have the same id. An id that none has weighs 1. */
+typedef struct wf_terrain_def {
+    const char *name;
+    int64_t id; /* a navmesh's area id */
+    double weight;
+} wf_terrain_def;
+
 typedef struct wf_blueprint {
     wf_arena text; /* holds every string; none is NULL */
     const char *hash;
@@ -53,6 +60,7 @@ typedef struct wf_blueprint {
     WF_ARRAY(wf_zone_def) zones;
     WF_ARRAY(wf_link_def) links;
     WF_ARRAY(wf_place_def) places;
+    WF_ARRAY(wf_terrain_def) terrains;
 } wf_blueprint;
 
 void wf_blueprint_free(wf_blueprint *blueprint);
