@@ -27,11 +27,11 @@ static uint8_t *put_coordinate(uint8_t *at, double value)
     return wf_put_float(at, value);
 }
 
-static uint8_t *put_any_point(uint8_t *at, const wf_point *point, uint32_t axes)
+/* These are seldom whole, so asking would cost more than it saves. */
+static inline uint8_t *put_3d_point(uint8_t *at, const wf_point *point)
 {
-    at = put_coordinate(wf_put_byte(at, 0x90 | axes), point->x);
-    at = put_coordinate(at, point->y);
-    return axes == 3 ? put_coordinate(at, point->z) : at;
+    const wf_point copy = *point; /* or each byte written would make the compiler load it again */
+    return wf_put_float(wf_put_float(wf_put_float(wf_put_list(at, 3), copy.x), copy.y), copy.z);
 }
 
 #ifdef __SSE2__
@@ -83,14 +83,20 @@ static inline uint8_t *put_two_cells(uint8_t *at, const wf_point *first, const w
 uint8_t *wf_put_point(uint8_t *at, const wf_point *point, uint32_t axes)
 {
     uint8_t *end;
-    return axes == 2 && put_two_cells(at, point, point, &end) ? end : put_any_point(at, point, axes);
+    if (axes == 3)
+        return put_3d_point(at, point);
+    if (put_two_cells(at, point, point, &end))
+        return end;
+    return put_coordinate(put_coordinate(wf_put_list(at, 2), point->x), point->y);
 }
 
 uint8_t *wf_put_points(uint8_t *at, const wf_point *points, size_t count, uint32_t axes)
 {
     size_t done = 0;
     at = wf_put_list(at, count);
-    for (uint8_t *middle, *end; axes == 2 && done + 2 <= count; done += 2, at = end) {
+    for (; axes == 3 && done < count; done++)
+        at = put_3d_point(at, &points[done]);
+    for (uint8_t *middle, *end; done + 2 <= count; done += 2, at = end) {
         end = put_two_cells(at, &points[done], &points[done + 1], &middle);
         if (!end)
             break;

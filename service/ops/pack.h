@@ -94,7 +94,7 @@ static inline uint8_t *wf_put_float(uint8_t *at, double value)
 /* In the fewest bytes. */
 uint8_t *wf_put_integer(uint8_t *at, int64_t value);
 
-/* A list of `axes` coordinates: whole numbers as integers, others as float64. */
+/* A list of `axes` coordinates, as float64; but a flat point's whole numbers are integers. */
 uint8_t *wf_put_point(uint8_t *at, const wf_point *point, uint32_t axes);
 uint8_t *wf_put_points(uint8_t *at, const wf_point *points, size_t count, uint32_t axes);
 

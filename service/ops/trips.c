@@ -1,5 +1,6 @@
 /* The operations that answer with legs. These replies are most of what a server writes, so each leg makes room once. */
 #include "service/ops/call.h"
+#include "service/ops/traveller.h"
 
 enum { KEYS_ROOM = 256 }; /* for all of a leg or a summary but its points and the user's texts */
 
@@ -71,8 +72,9 @@ wf_status wf_op_route(wf_call *call)
 {
     static const char *const shapes[] = {
         [WF_PATH_TURNS] = "turns", [WF_PATH_CELLS] = "cells", [WF_PATH_ENDS] = "ends", "smooth", NULL};
-    static const char *const algorithms[] = {"auto", "exact", NULL}; /* on grids they are one and the same */
-    wf_choice path = {shapes, WF_PATH_ENDS + 1, WF_PATH_TURNS}, algorithm = {algorithms, 2, 0};
+    static const char *const algorithms[] = {[WF_ALGORITHM_AUTO] = "auto", [WF_ALGORITHM_EXACT] = "exact", NULL};
+    wf_choice path = {shapes, WF_PATH_ENDS + 1, WF_PATH_TURNS},
+              algorithm = {algorithms, WF_ALGORITHM_EXACT + 1, WF_ALGORITHM_AUTO};
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
     wf_position from, to;
     const wf_key keys[] = {
@@ -81,7 +83,7 @@ wf_status wf_op_route(wf_call *call)
         WF_OPTIONAL("path", wf_read_choice, &path),
         WF_OPTIONAL("snap", wf_read_amount, &options.snap),
         WF_OPTIONAL("algorithm", wf_read_choice, &algorithm),
-        WF_UNSUPPORTED("traveller"),
+        WF_OPTIONAL("traveller", wf_read_traveller, &options.traveller),
         WF_UNSUPPORTED("within"),
         WF_UNSUPPORTED("max_cost"),
         WF_UNSUPPORTED("partial"),
@@ -93,6 +95,7 @@ wf_status wf_op_route(wf_call *call)
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
     options.path = (wf_path_shape)path.chosen;
+    options.algorithm = (wf_algorithm)algorithm.chosen;
     const wf_trip *trip;
     WF_TRY(wf_route(call->planner, &from, &to, &options, &trip, call->error));
     pack_trip(call->reply, trip, 0);
@@ -109,7 +112,7 @@ wf_status wf_op_chain(wf_call *call)
         WF_REQUIRED("from", wf_read_position, &from),
         WF_REQUIRED("to", wf_read_position, &to),
         WF_OPTIONAL("by", wf_read_choice, &by),
-        WF_UNSUPPORTED("traveller"),
+        WF_OPTIONAL("traveller", wf_read_traveller, &options.traveller),
         WF_UNSUPPORTED("explain"),
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));

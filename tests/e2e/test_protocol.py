@@ -187,8 +187,9 @@ class Refusals(ProtocolTest):
                 self.assert_refused(request, "bad_request", words)
 
     def test_what_this_version_lacks_is_never_ignored(self):
-        keys = ("traveller", "within", "max_cost", "partial", "obstacles")
+        keys = ("within", "max_cost", "partial", "obstacles")
         for request in (*(route(**{key: 1}) for key in keys), route(path="smooth"), chain(traveller="veteran"),
+                        route(traveller={"budget": 5}),
                         *({"op": op} for op in ("nearest", "matrix", "verify", "edit"))):
             with self.subTest(request):
                 self.assert_refused(request, "bad_request", "not supported by this version")

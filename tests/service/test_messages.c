@@ -76,7 +76,7 @@ static void pack_plainly(msgpack_packer *reference, const wf_point *point, uint3
     const double values[] = {point->x, point->y, point->z};
     msgpack_pack_array(reference, axes);
     for (uint32_t axis = 0; axis < axes; axis++) {
-        if (values[axis] == floor(values[axis]) && fabs(values[axis]) <= 0x1p53)
+        if (axes == 2 && values[axis] == floor(values[axis]) && fabs(values[axis]) <= 0x1p53)
             msgpack_pack_int64(reference, (int64_t)values[axis]);
         else
             msgpack_pack_double(reference, values[axis]);
@@ -103,7 +103,7 @@ static void pack_point_both_ways(packers *both, double value)
         pack_plainly(&both->reference, &points[i], axes);
 }
 
-static void only_whole_coordinates_become_integers(void **state)
+static void only_whole_flat_coordinates_become_integers(void **state)
 {
     (void)state;
     static const double odd[] = {-0.0, 1e-300, -1e-300, -0.25, 0x1p32, 0x1p52, -0x1p52, 0x1p53, 0x1p54, -1e300, 1e300};
@@ -200,7 +200,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_take_the_fewest_bytes),
         cmocka_unit_test(heads_change_form_at_the_right_sizes),
-        cmocka_unit_test(only_whole_coordinates_become_integers),
+        cmocka_unit_test(only_whole_flat_coordinates_become_integers),
         cmocka_unit_test(a_packer_stops_past_its_limit_until_rewound),
         cmocka_unit_test(the_scan_accepts_just_what_msgpack_c_does),
         cmocka_unit_test(counts_are_not_believed),

@@ -26,6 +26,7 @@ const wf_command wf_command_chain = {
              .value = "hops|cost|price",
              .type = WF_VALUE_CHOICE,
              .help = "what to keep lowest (default: hops)"},
+            WF_OPTION_RADIUS,
             WF_OPTION_JSON,
             WF_OPTION_TIMEOUT,
         },

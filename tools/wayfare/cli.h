@@ -27,7 +27,8 @@ typedef struct wf_parameter {
     const char *name;  /* "WORLD" for an operand; "threads" for --threads */
     const char *value; /* what the help calls an option's value; NULL for a switch */
     const char *help;
-    const char *key; /* in a question, the request key that it fills */
+    const char *key;    /* in a question, the request key that it fills */
+    const char *within; /* the request's map that holds that key; NULL for the request itself */
     double least, most;
     wf_value_type type;
     char letter;            /* an option's short form, or 0 */

@@ -67,6 +67,12 @@ static wf_status add_to_request(json_t *request, const wf_argument *argument, wf
     const wf_parameter *parameter = argument->parameter;
     if (!wf_utf8_valid(argument->text, strlen(argument->text)))
         return wf_fail(error, WF_BAD_REQUEST, "%s is not valid UTF-8", wf_quote(argument->text).text);
+    if (parameter->within) {
+        if (!json_object_get(request, parameter->within) &&
+            json_object_set_new(request, parameter->within, json_object()))
+            return wf_fail_memory(error);
+        request = json_object_get(request, parameter->within);
+    }
     json_t *value = pack_value(argument), *list = json_object_get(request, parameter->key);
     int failed = parameter->repeats && list ? json_array_append_new(list, value)
                                             : json_object_set_new(request, parameter->key,

@@ -10,6 +10,12 @@
         .name = "json", .help = "print the reply, or the error, as one line of JSON"                                   \
     }
 
+#define WF_OPTION_RADIUS                                                                                               \
+    {                                                                                                                  \
+        .name = "radius", .within = "traveller", .key = "radius", .value = "DISTANCE", .type = WF_VALUE_NUMBER,        \
+        .most = 1e3, .help = "keep this far from walls, and out of narrower gaps"                                      \
+    }
+
 typedef struct wf_question {
     const wf_arguments *arguments;
     wf_endpoint *endpoint;
