@@ -56,12 +56,14 @@ CODE := -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno \
 COMPILE_C = $(CC) $(C_LANGUAGE) $(CODE) $(CFLAGS)
 COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(CODE) $(CXXFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
-LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lzstd -lxxhash $(if $(filter %.cpp,$(SOURCES)),-lstdc++) -lm -pthread $(LDLIBS)
-PROGRAM_LIBS := $(NNG_LIBS) $(MSGPACK_LIBS) -ljansson $(LIBRARY_LIBS)
+LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lzstd -lxxhash -ljansson -lRecast -lstdc++ -lm -pthread $(LDLIBS)
+PROGRAM_LIBS := $(NNG_LIBS) $(MSGPACK_LIBS) $(LIBRARY_LIBS)
+# Detour is only something to compare with, so the product never links it.
+BASELINE_LIBS := -lDetour
 
 # Each of these files is rewritten when its text changes, so a new flag or a deleted source is noticed.
 compile.text = $(strip $(COMPILE_C) $(COMPILE_CXX))
-link.text = $(strip $(LINK) $(PROGRAM_LIBS) $(SOURCES))
+link.text = $(strip $(LINK) $(BASELINE_LIBS) $(PROGRAM_LIBS) $(SOURCES))
 ifneq ($(strip $(file <$(BUILD)/compile.flags)),$(compile.text))
 $(BUILD)/compile.flags: FORCE
 endif
@@ -94,12 +96,13 @@ $(BUILD)/libwayfare.so: $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/link.flags
 	$(call step,LINK,$@) $(LINK) -shared -Wl,--exclude-libs,ALL $(inputs) $(LIBRARY_LIBS) -o $@
 
 $(BUILD)/wayfare: $(call objects,tools/wayfare) $(ARCHIVES)
+	$(call step,LINK,$@) $(LINK) $(inputs) $(PROGRAM_LIBS) -o $@
+
 $(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)
-$(BUILD)/wayfare $(BUILD)/wayfare-bench:
-	$(call step,LINK,$@) $(LINK) $(filter %.o,$^) $(ARCHIVES) $(PROGRAM_LIBS) -o $@
+	$(call step,LINK,$@) $(LINK) $(inputs) $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libsupport.a $(ARCHIVES)
-	$(call step,LINK,$@) $(LINK) $(inputs) -lcmocka $(PROGRAM_LIBS) -o $@
+	$(call step,LINK,$@) $(LINK) $(inputs) -lcmocka $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)

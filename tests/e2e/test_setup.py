@@ -33,7 +33,8 @@ cd "$2" && touch include/nng/nng.h lib/libnng.so.1 lib/libmbedtls.so.21 lib/libs
 ln -s libnng.so.1 lib/libnng.so
 """
 HEADERS = {"libc6-dev": "stdio.h", "libsqlite3-dev": "sqlite3.h", "libpng-dev": "png.h", "libcsv-dev": "csv.h",
-           "libjansson-dev": "jansson.h", "libzstd-dev": "zstd.h", "libxxhash-dev": "xxhash.h"}
+           "libjansson-dev": "jansson.h", "libzstd-dev": "zstd.h", "libxxhash-dev": "xxhash.h",
+           "librecast-dev": "recastnavigation/Recast.h"}
 
 
 def nng_header(minor, major=1):
@@ -70,6 +71,7 @@ class FreshMachine(InFolder):
             (self.folder / "bin" / name).symlink_to(shutil.which(name))
         for package, header in HEADERS.items():
             self.offer(package, {f"include/{header}": ""})
+        self.program("g++", "")
         self.offer("libmsgpack-dev", {"modules/msgpack": ""})
         self.offer("libnng-dev", nng_header(5), "1.5.2-2")
         write_source(self.folder, {"log": ""})

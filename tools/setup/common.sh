@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Shared by the set-up scripts, which run from the project's root.
 
-: "${CC:=cc}" "${CPPFLAGS:=}" "${SETUP:=yes}"
+: "${CC:=cc}" "${CXX:=g++}" "${CPPFLAGS:=}" "${SETUP:=yes}"
 
 say() {
     printf '%s\n' "$*" >&2

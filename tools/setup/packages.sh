@@ -7,6 +7,7 @@ set -eu
 present() {
     case $1 in
     compiler) have "${CC%% *}" ;;
+    c++) have "${CXX%% *}" ;;
     program) have "$2" ;;
     header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | preprocess >/dev/null ;;
     module) have pkg-config && { pkg-config --exists "${2%|*}" || pkg-config --exists "${2#*|}"; } ;;

@@ -11,8 +11,8 @@ PACKAGE_GROUPS := $(if $(filter-out clean format,$(GOALS)),build) \
 SETUP ?= $(if $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS)))),no,yes)
 
 # $(call setup,SCRIPT ARGUMENTS) gives the script's output, and stops make if it fails.
-setup = $(shell SETUP=$(SETUP) CC=$(call quote,$(CC)) CPPFLAGS=$(call quote,$(CPPFLAGS)) sh tools/setup/$(1))$(if \
-        $(filter 0,$(.SHELLSTATUS)),,$(error Set-up failed; see above))
+setup = $(shell SETUP=$(SETUP) CC=$(call quote,$(CC)) CXX=$(call quote,$(CXX)) CPPFLAGS=$(call quote,$(CPPFLAGS)) \
+        sh tools/setup/$(1))$(if $(filter 0,$(.SHELLSTATUS)),,$(error Set-up failed; see above))
 
 $(call setup,packages.sh $(PACKAGE_GROUPS) >&2)
 
