@@ -1,0 +1,170 @@
+#include "navmesh/boxes.h"
+
+#include <math.h>
+
+enum { MOST_WAITING = WF_BOX_FAN * WF_BOX_LEVELS };
+
+wf_box wf_box_empty(void)
+{
+    return (wf_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+void wf_box_include(wf_box *box, wf_point point)
+{
+    const double values[3] = {point.x, point.y, point.z};
+    for (int axis = 0; axis < 3; axis++) {
+        const float near = (float)values[axis];
+        if (values[axis] < box->min[axis])
+            box->min[axis] = near > values[axis] ? nextafterf(near, -INFINITY) : near;
+        if (values[axis] > box->max[axis])
+            box->max[axis] = near < values[axis] ? nextafterf(near, INFINITY) : near;
+    }
+}
+
+typedef struct entry {
+    float centre[3], key;
+    uint32_t item;
+} entry;
+
+static int compare_entries(const void *a, const void *b)
+{
+    const entry *p = a, *q = b;
+    if (p->key != q->key)
+        return p->key < q->key ? -1 : 1;
+    return (p->item > q->item) - (p->item < q->item);
+}
+
+/* Splits at powers of two along the longest axis, so that the items under any one box lie close together. */
+static void arrange(entry *entries, uint32_t count)
+{
+    uint32_t span = 1;
+    while (span < count)
+        span *= 2;
+    for (; span > WF_BOX_FAN; span /= 2) {
+        for (uint32_t begin = 0; begin + span / 2 < count; begin += span) {
+            entry *part = entries + begin;
+            const uint32_t size = count - begin < span ? count - begin : span;
+            wf_box box = wf_box_empty();
+            for (uint32_t i = 0; i < size; i++)
+                wf_box_include(&box, (wf_point){part[i].centre[0], part[i].centre[1], part[i].centre[2]});
+            int longest = 0;
+            for (int axis = 1; axis < 3; axis++)
+                longest = box.max[axis] - box.min[axis] > box.max[longest] - box.min[longest] ? axis : longest;
+            for (uint32_t i = 0; i < size; i++)
+                part[i].key = part[i].centre[longest];
+            qsort(part, size, sizeof *part, compare_entries);
+        }
+    }
+}
+
+static void fill_upper_levels(wf_box_tree *tree)
+{
+    for (uint32_t level = 1; level < tree->level_count; level++) {
+        for (uint32_t i = 0; i < tree->first[level] - tree->first[level - 1]; i++) {
+            const wf_box *own = &tree->boxes[tree->first[level - 1] + i];
+            wf_box *above = &tree->boxes[tree->first[level] + i / WF_BOX_FAN];
+            if (i % WF_BOX_FAN == 0)
+                *above = *own;
+            wf_box_include(above, (wf_point){own->min[0], own->min[1], own->min[2]});
+            wf_box_include(above, (wf_point){own->max[0], own->max[1], own->max[2]});
+        }
+    }
+}
+
+wf_status wf_box_tree_make(wf_box_tree *tree, const wf_box *boxes, uint32_t count)
+{
+    *tree = (wf_box_tree){.level_count = 1, .first = {0, count}};
+    for (uint32_t size = count; size > 1; tree->level_count++) {
+        size = (size + WF_BOX_FAN - 1) / WF_BOX_FAN;
+        tree->first[tree->level_count + 1] = tree->first[tree->level_count] + size;
+    }
+    tree->boxes = wf_allocate(wf_box, tree->first[tree->level_count]);
+    tree->items = wf_allocate(uint32_t, count);
+    entry *entries = wf_allocate(entry, count);
+    if (!tree->boxes || !tree->items || !entries) {
+        free(entries);
+        return WF_NO_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        entries[i].item = i;
+        for (int axis = 0; axis < 3; axis++)
+            entries[i].centre[axis] = (boxes[i].min[axis] + boxes[i].max[axis]) / 2;
+    }
+    arrange(entries, count);
+    for (uint32_t i = 0; i < count; i++) {
+        tree->items[i] = entries[i].item;
+        tree->boxes[i] = boxes[entries[i].item];
+    }
+    free(entries);
+    fill_upper_levels(tree);
+    return WF_OK;
+}
+
+void wf_box_tree_free(wf_box_tree *tree)
+{
+    free(tree->boxes);
+    free(tree->items);
+}
+
+typedef struct branch {
+    uint32_t level, number;
+    double squared_distance;
+} branch;
+
+static uint32_t end_of_children(const wf_box_tree *tree, branch above)
+{
+    const uint32_t size = tree->first[above.level] - tree->first[above.level - 1],
+                   end = (above.number + 1) * WF_BOX_FAN;
+    return end < size ? end : size;
+}
+
+static inline double squared_gap(double value, double min, double max)
+{
+    const double above_min = value > min ? value : min, nearest = above_min < max ? above_min : max;
+    return (value - nearest) * (value - nearest);
+}
+
+void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach, wf_near_item_fn *visit, void *context)
+{
+    branch waiting[MOST_WAITING];
+    waiting[0] = (branch){tree->level_count - 1, 0, 0};
+    for (size_t count = 1; count > 0;) {
+        const branch here = waiting[--count];
+        if (here.squared_distance > squared_reach)
+            continue;
+        if (here.level == 0) {
+            squared_reach = visit(context, tree->items[here.number]);
+            continue;
+        }
+        const size_t eldest = count;
+        for (uint32_t i = here.number * WF_BOX_FAN, end = end_of_children(tree, here); i < end; i++) {
+            const wf_box *box = &tree->boxes[tree->first[here.level - 1] + i];
+            const double squared = squared_gap(at.x, box->min[0], box->max[0]) +
+                                   squared_gap(at.y, box->min[1], box->max[1]) +
+                                   squared_gap(at.z, box->min[2], box->max[2]);
+            if (squared > squared_reach)
+                continue;
+            size_t slot = count++;
+            for (; slot > eldest && waiting[slot - 1].squared_distance < squared; slot--)
+                waiting[slot] = waiting[slot - 1];
+            waiting[slot] = (branch){here.level - 1, i, squared};
+        }
+    }
+}
+
+void wf_box_tree_within(const wf_box_tree *tree, const double *rect, wf_item_fn *visit, void *context)
+{
+    branch waiting[MOST_WAITING];
+    waiting[0] = (branch){tree->level_count - 1, 0, 0};
+    for (size_t count = 1; count > 0;) {
+        const branch here = waiting[--count];
+        const wf_box *box = &tree->boxes[tree->first[here.level] + here.number];
+        if (box->max[0] < rect[0] || box->max[1] < rect[1] || box->min[0] > rect[2] || box->min[1] > rect[3])
+            continue;
+        if (here.level > 0)
+            for (uint32_t i = end_of_children(tree, here); i-- > here.number * WF_BOX_FAN;)
+                waiting[count++] = (branch){here.level - 1, i, 0};
+        else if (!visit(context, tree->items[here.number]))
+            return;
+    }
+}
