@@ -1,0 +1,212 @@
+/* The index and its gates against Dijkstra's search, on seeded random graphs. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "index/gates.h"
+#include "tests/support/plain_grid.h"
+
+enum { MOST_NODES = 300, PLENTY = 1000000 };
+
+/* Mostly between near numbers, so that it has small cuts; with loops, twin arcs and many ties. */
+static wf_graph random_graph(wf_dice *dice)
+{
+    const int nodes = wf_roll(dice, 1, MOST_NODES), reach = wf_roll(dice, 1, 30),
+              dearest = wf_chance(dice, 50) ? 2 : 1000;
+    wf_graph graph = {.node_count = (uint32_t)nodes, .symmetric = wf_chance(dice, 50)};
+    for (int count = wf_roll(dice, 0, 4 * nodes); count > 0; count--) {
+        const int tail = wf_roll(dice, 0, nodes - 1), head = (tail + 30 * nodes + wf_roll(dice, -reach, reach)) % nodes;
+        assert_true(
+            wf_array_push(&graph.arcs, (wf_arc){(uint32_t)tail, (uint32_t)head, (wf_cost)wf_roll(dice, 1, dearest)}));
+    }
+    return graph;
+}
+
+static wf_plain_search flood(const wf_graph *graph, uint32_t start)
+{
+    wf_plain_search search = wf_plain_search_begin(graph->node_count);
+    wf_plain_search_offer(&search, (int)start, 0);
+    for (int node; (node = wf_plain_search_pop(&search)) >= 0;)
+        for (size_t i = 0; i < graph->arcs.count; i++) {
+            const wf_arc arc = graph->arcs.items[i];
+            if ((int)arc.tail == node)
+                wf_plain_search_offer(&search, (int)arc.head, search.costs[node] + (double)arc.cost);
+            if ((int)arc.head == node && graph->symmetric)
+                wf_plain_search_offer(&search, (int)arc.tail, search.costs[node] + (double)arc.cost);
+        }
+    return search;
+}
+
+static wf_cost cost_along(const wf_graph *graph, const wf_index *index, const uint32_t *ranks, size_t count)
+{
+    wf_cost total = 0;
+    for (size_t i = 1; i < count; i++) {
+        wf_cost least = WF_NO_COST;
+        for (size_t j = 0; j < graph->arcs.count; j++) {
+            const wf_arc arc = graph->arcs.items[j];
+            const uint32_t tail = index->rank[arc.tail], head = index->rank[arc.head];
+            const bool fits = (tail == ranks[i - 1] && head == ranks[i]) ||
+                              (graph->symmetric && head == ranks[i - 1] && tail == ranks[i]);
+            least = fits && arc.cost < least ? arc.cost : least;
+        }
+        assert_true(least < WF_NO_COST);
+        total += least;
+    }
+    return total;
+}
+
+/* Returns the cost, and the way in `ranks` unless the index is damaged. */
+static wf_cost ask(const wf_index *index, uint32_t from, uint32_t to, wf_ids *ranks)
+{
+    wf_climb climbs[2];
+    wf_ids crossings = {0}, spare = {0};
+    for (int side = 0; side < 2; side++) {
+        wf_seed seed = {index->rank[side ? to : from], 0};
+        assert_true(wf_climb_create(&climbs[side], index->node_count));
+        wf_climb_run(&climbs[side], index, (wf_side)side, &(wf_seeds){&seed, 1, 1}, NULL);
+    }
+    const wf_seed meeting = wf_climbs_meet(&climbs[0], &climbs[1]);
+    uint32_t first, last;
+    ranks->count = 0;
+    if (meeting.cost < WF_NO_COST && wf_climb_trace(&climbs[0], index, meeting.node, &crossings, &first) == WF_OK &&
+        wf_climb_trace(&climbs[1], index, meeting.node, &crossings, &last) == WF_OK && wf_array_push(ranks, first) &&
+        wf_index_unpack(index, &crossings, &spare, ranks) != WF_OK)
+        ranks->count = 0;
+    wf_climb_free(&climbs[0]);
+    wf_climb_free(&climbs[1]);
+    wf_array_free(&crossings);
+    wf_array_free(&spare);
+    return meeting.cost;
+}
+
+static wf_bytes index_bytes(const wf_graph *graph, uint32_t threads)
+{
+    wf_index *index = NULL;
+    wf_bytes bytes = {0};
+    assert_int_equal(wf_index_make(graph, PLENTY, threads, &index), WF_OK);
+    assert_true(wf_index_write(index, &bytes));
+    wf_index_destroy(index);
+    return bytes;
+}
+
+static void a_stored_index_matches_dijkstra(void **state)
+{
+    (void)state;
+    wf_ids ranks = {0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_graph graph = random_graph(&dice);
+        wf_bytes bytes = index_bytes(&graph, 1);
+        wf_index *index = NULL;
+        assert_int_equal(wf_index_read(bytes.items, bytes.count, graph.node_count, &index), WF_OK);
+        const uint32_t from = (uint32_t)wf_roll(&dice, 0, (int)graph.node_count - 1);
+        wf_plain_search best = flood(&graph, from);
+        for (uint32_t to = 0; to < graph.node_count; to += 5) {
+            const wf_cost cost = ask(index, from, to, &ranks);
+            assert_int_equal(cost, isfinite(best.costs[to]) ? (wf_cost)best.costs[to] : WF_NO_COST);
+            if (cost == WF_NO_COST)
+                continue;
+            assert_true(ranks.count > 0 && ranks.items[0] == index->rank[from] &&
+                        ranks.items[ranks.count - 1] == index->rank[to]);
+            assert_int_equal(cost_along(&graph, index, ranks.items, ranks.count), cost);
+        }
+        wf_plain_search_free(&best);
+        wf_index_destroy(index);
+        wf_array_free(&bytes);
+        wf_graph_free(&graph);
+    }
+    wf_array_free(&ranks);
+}
+
+static void the_index_does_not_depend_on_the_threads(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        wf_graph graph = random_graph(&(wf_dice){seed, 0});
+        wf_bytes one = index_bytes(&graph, 1), four = index_bytes(&graph, 4);
+        assert_int_equal(one.count, four.count);
+        assert_memory_equal(one.items, four.items, one.count);
+        wf_array_free(&one);
+        wf_array_free(&four);
+        wf_graph_free(&graph);
+    }
+}
+
+static void passages_keep_the_costs_between_gates(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_graph graph = random_graph(&dice);
+        wf_index *index = NULL;
+        wf_gates *gates = NULL;
+        uint32_t ranks[MOST_NODES], count = (graph.node_count + 9) / 10;
+        assert_int_equal(wf_index_make(&graph, PLENTY, 1, &index), WF_OK);
+        for (size_t gate = 0; gate < count; gate++)
+            ranks[gate] = index->rank[10 * gate];
+        assert_int_equal(wf_gates_make(index, ranks, count, (uint32_t)wf_roll(&dice, 1, 12), &gates), WF_OK);
+        wf_graph between = {.node_count = (uint32_t)gates->nodes.count, .symmetric = graph.symmetric};
+        for (size_t i = 0; i < gates->passages.count; i++) {
+            const wf_passage way = gates->passages.items[i];
+            assert_true(wf_array_push(&between.arcs, (wf_arc){way.from, way.to, way.cost}));
+            assert_int_equal(cost_along(&graph, index, gates->passage_nodes.items + way.first_node, way.node_count),
+                             way.cost);
+        }
+        wf_plain_search whole = flood(&graph, 0), by_passages = flood(&between, 0);
+        for (size_t gate = 0; gate < count; gate++)
+            assert_true(by_passages.costs[gate] == whole.costs[10 * gate]);
+        wf_plain_search_free(&whole);
+        wf_plain_search_free(&by_passages);
+        wf_gates_destroy(gates);
+        wf_index_destroy(index);
+        wf_graph_free(&between);
+        wf_graph_free(&graph);
+    }
+}
+
+/* Under the sanitizers this also shows that whatever is accepted is safe to search. */
+static void damaged_bytes_are_refused_or_harmless(void **state)
+{
+    (void)state;
+    wf_ids ranks = {0};
+    int refused = 0, accepted = 0;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_graph graph = random_graph(&dice);
+        wf_bytes bytes = index_bytes(&graph, 1);
+        wf_index *index = NULL;
+        assert_int_equal(wf_index_read(bytes.items, bytes.count - 1, graph.node_count, &index), WF_BAD_WORLD);
+        assert_int_equal(wf_index_read(bytes.items, bytes.count, graph.node_count + 1, &index), WF_BAD_WORLD);
+        for (int i = 0; i < 300; i++) {
+            uint8_t *byte = &bytes.items[wf_roll(&dice, 0, (int)bytes.count - 1)], before = *byte;
+            *byte = (uint8_t)wf_roll(&dice, 0, 255);
+            if (wf_index_read(bytes.items, bytes.count, graph.node_count, &index) != WF_OK) {
+                refused++;
+                *byte = before;
+                continue;
+            }
+            accepted++;
+            ask(index, (uint32_t)i % graph.node_count, (uint32_t)(7 * i) % graph.node_count, &ranks);
+            wf_index_destroy(index);
+        }
+        wf_array_free(&bytes);
+        wf_graph_free(&graph);
+    }
+    wf_array_free(&ranks);
+    assert_true(refused > 1000 && accepted > 100);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stored_index_matches_dijkstra),
+        cmocka_unit_test(the_index_does_not_depend_on_the_threads),
+        cmocka_unit_test(passages_keep_the_costs_between_gates),
+        cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,191 @@
+#include "tests/support/plain_grid.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+static void paint_blocks(wf_plain_grid *grid, wf_dice *dice, int count, int largest, bool round)
+{
+    for (; count > 0; count--) {
+        int cx = wf_roll(dice, 0, grid->width - 1), cy = wf_roll(dice, 0, grid->height - 1);
+        int rx = wf_roll(dice, 0, largest), ry = round ? rx : wf_roll(dice, 0, largest / (rx + 1));
+        for (int y = 0; y < grid->height; y++)
+            for (int x = 0; x < grid->width; x++)
+                if (round       ? (x - cx) * (x - cx) + (y - cy) * (y - cy) <= rx * rx
+                    : count % 2 ? abs(x - cx) <= rx && abs(y - cy) <= ry
+                                : abs(x - cx) <= ry && abs(y - cy) <= rx)
+                    grid->cells[y * grid->width + x] = 0;
+    }
+}
+
+static void add_thin_walls(wf_plain_grid *grid, wf_dice *dice)
+{
+    const int cells = grid->width * grid->height;
+    for (int count = wf_roll(dice, 0, cells / 20 + 1); count > 0; count--) {
+        const bool upright = wf_chance(dice, 50);
+        int cell = wf_roll(dice, 0, cells - 1);
+        for (int length = wf_roll(dice, 1, 9); length > 0 && cell < cells; length--, cell += upright ? grid->width : 1)
+            grid->cells[cell] |= upright ? WF_PLAIN_WALL_X : WF_PLAIN_WALL_Y;
+    }
+}
+
+wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side)
+{
+    static const double diagonals[] = {1, 1.1, 1.5, 1.9876, 2};
+    wf_plain_grid grid = {.diagonal = sqrt(2)};
+    grid.width = wf_roll(dice, 1, longest_side);
+    grid.height = wf_roll(dice, 1, longest_side);
+    const int cells = grid.width * grid.height, style = wf_roll(dice, 0, 4);
+    const int noise = style == 0 ? wf_roll(dice, 1, 45) : style == 1 ? 1 : 0;
+    grid.cells = wf_allocate(uint8_t, cells);
+    for (int cell = 0; cell < cells; cell++)
+        grid.cells[cell] = !wf_chance(dice, noise);
+    if (style == 2 || style == 3)
+        paint_blocks(&grid, dice, wf_roll(dice, 1, 30), longest_side / (style == 2 ? 3 : 9), style == 3);
+    grid.cells[wf_roll(dice, 0, cells - 1)] = WF_PLAIN_FLOOR;
+    if (wf_chance(dice, 35))
+        add_thin_walls(&grid, dice);
+    if (wf_chance(dice, 35))
+        grid.diagonal = diagonals[wf_roll(dice, 0, WF_COUNT_OF(diagonals) - 1)];
+    if (wf_chance(dice, 35)) {
+        grid.origin_x = wf_roll(dice, -500, 500);
+        grid.origin_y = wf_roll(dice, -500, 500);
+    }
+    return grid;
+}
+
+wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid)
+{
+    const size_t stride = wf_bitmap_stride((uint32_t)grid->width), size = stride * (size_t)grid->height;
+    uint8_t *bits = wf_allocate(uint8_t, 3 * size);
+    for (size_t plane = 0; plane < 3; plane++)
+        for (int y = 0; y < grid->height; y++)
+            for (int x = 0; x < grid->width; x++)
+                bits[plane * size + (size_t)y * stride + (size_t)x / 8] |=
+                    (uint8_t)((grid->cells[y * grid->width + x] >> plane & 1) << x % 8);
+    const wf_grid_def def = {.width = (uint32_t)grid->width,
+                             .height = (uint32_t)grid->height,
+                             .floor = bits,
+                             .walls_x = bits + size,
+                             .walls_y = bits + 2 * size,
+                             .origin_x = grid->origin_x,
+                             .origin_y = grid->origin_y,
+                             .diagonal = grid->diagonal};
+    wf_ground *ground = NULL;
+    assert_int_equal(wf_grid_create(&def, &ground), WF_OK);
+    free(bits);
+    return ground;
+}
+
+int wf_plain_random_floor(const wf_plain_grid *grid, wf_dice *dice)
+{
+    int cell = wf_roll(dice, 0, grid->width * grid->height - 1);
+    while (!(grid->cells[cell] & WF_PLAIN_FLOOR))
+        cell = (cell + 1) % (grid->width * grid->height);
+    return cell;
+}
+
+wf_point wf_plain_centre(const wf_plain_grid *grid, int cell)
+{
+    const int x = cell % grid->width, y = cell / grid->width;
+    return (wf_point){grid->origin_x + x, grid->origin_y + y, 0};
+}
+
+static bool is_floor(const wf_plain_grid *grid, int x, int y)
+{
+    return x >= 0 && y >= 0 && x < grid->width && y < grid->height && grid->cells[y * grid->width + x] & WF_PLAIN_FLOOR;
+}
+
+int wf_plain_cell(const wf_plain_grid *grid, wf_point centre)
+{
+    const int x = (int)centre.x - grid->origin_x, y = (int)centre.y - grid->origin_y;
+    assert_true(centre.x == floor(centre.x) && centre.y == floor(centre.y) && centre.z == 0 && is_floor(grid, x, y));
+    return y * grid->width + x;
+}
+
+static bool side_is_open(const wf_plain_grid *grid, int x, int y, int dx, int dy)
+{
+    return is_floor(grid, x, y) && is_floor(grid, x + dx, y + dy) &&
+           !(grid->cells[(y - (dy < 0)) * grid->width + x - (dx < 0)] & (dx ? WF_PLAIN_WALL_X : WF_PLAIN_WALL_Y));
+}
+
+double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy)
+{
+    const int x = cell % grid->width, y = cell / grid->width;
+    if (!dx || !dy)
+        return (dx || dy) && side_is_open(grid, x, y, dx, dy);
+    return grid->diagonal * (side_is_open(grid, x, y, dx, 0) && side_is_open(grid, x + dx, y, 0, dy) &&
+                             side_is_open(grid, x, y, 0, dy) && side_is_open(grid, x, y + dy, dx, 0));
+}
+
+double wf_plain_replay(const wf_plain_grid *grid, const wf_point *points, size_t count, wf_path_shape shape)
+{
+    double length = 0;
+    int cell = wf_plain_cell(grid, points[0]), heading = 0;
+    for (size_t i = 1; i < count; i++) {
+        const int dx = (int)(points[i].x - points[i - 1].x), dy = (int)(points[i].y - points[i - 1].y);
+        const int steps = abs(dx) > abs(dy) ? abs(dx) : abs(dy), sx = (dx > 0) - (dx < 0), sy = (dy > 0) - (dy < 0);
+        assert_true(steps > 0 && sx * steps == dx && sy * steps == dy);
+        assert_true(shape == WF_PATH_CELLS ? steps == 1 : 3 * sx + sy != heading);
+        heading = 3 * sx + sy;
+        for (int step = 0; step < steps; step++, cell += sy * grid->width + sx) {
+            assert_true(wf_plain_step(grid, cell, sx, sy) > 0);
+            length += wf_plain_step(grid, cell, sx, sy);
+        }
+        assert_int_equal(cell, wf_plain_cell(grid, points[i]));
+    }
+    return length;
+}
+
+typedef struct wf_plain_entry {
+    double cost;
+    int node;
+} entry;
+
+wf_plain_search wf_plain_search_begin(size_t node_count)
+{
+    wf_plain_search search = {.costs = wf_allocate(double, node_count)};
+    for (size_t node = 0; node < node_count; node++)
+        search.costs[node] = INFINITY;
+    return search;
+}
+
+void wf_plain_search_offer(wf_plain_search *search, int node, double cost)
+{
+    if (cost >= search->costs[node])
+        return;
+    search->costs[node] = cost;
+    if (!wf_array_reserve(&search->heap, search->heap.count + 1))
+        abort();
+    size_t at = search->heap.count++;
+    for (; at > 0 && cost < search->heap.items[(at - 1) / 2].cost; at = (at - 1) / 2)
+        search->heap.items[at] = search->heap.items[(at - 1) / 2];
+    search->heap.items[at] = (entry){cost, node};
+}
+
+int wf_plain_search_pop(wf_plain_search *search)
+{
+    while (search->heap.count > 0) {
+        entry *heap = search->heap.items;
+        const entry top = heap[0], last = heap[--search->heap.count];
+        size_t at = 0;
+        for (size_t child; (child = 2 * at + 1) < search->heap.count; at = child) {
+            child += child + 1 < search->heap.count && heap[child + 1].cost < heap[child].cost;
+            if (heap[child].cost >= last.cost)
+                break;
+            heap[at] = heap[child];
+        }
+        heap[at] = last;
+        if (top.cost == search->costs[top.node])
+            return top.node;
+    }
+    return -1;
+}
+
+void wf_plain_search_free(wf_plain_search *search)
+{
+    free(search->costs);
+    wf_array_free(&search->heap);
+}

@@ -1,0 +1,43 @@
+/* Random grids at a byte a cell, with the rules of movement spelt out, for the fast code to be compared with. */
+#ifndef WF_TESTS_PLAIN_GRID_H
+#define WF_TESTS_PLAIN_GRID_H
+
+#include "grid/grid.h"
+#include "tests/support/dice.h"
+
+enum { WF_PLAIN_FLOOR = 1, WF_PLAIN_WALL_X = 2, WF_PLAIN_WALL_Y = 4 };
+
+typedef struct wf_plain_grid {
+    int width, height, origin_x, origin_y;
+    double diagonal;
+    uint8_t *cells; /* row by row; at least one is floor */
+} wf_plain_grid;
+
+/* Open ground, noise, rooms or blobs; some have thin walls, another diagonal or another origin. */
+wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side);
+wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid);
+
+int wf_plain_random_floor(const wf_plain_grid *grid, wf_dice *dice);
+wf_point wf_plain_centre(const wf_plain_grid *grid, int cell);
+
+/* Fails the test unless the point is the centre of a floor cell. */
+int wf_plain_cell(const wf_plain_grid *grid, wf_point centre);
+
+/* The length of one step, or 0 if it cannot be taken. */
+double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy);
+
+/* The length of a walk. Fails the test unless every step is legal and the points have that shape. */
+double wf_plain_replay(const wf_plain_grid *grid, const wf_point *points, size_t count, wf_path_shape shape);
+
+/* Dijkstra's search over any small graph: pop a node, then offer its neighbours. */
+typedef struct wf_plain_search {
+    double *costs; /* INFINITY where not reached */
+    WF_ARRAY(struct wf_plain_entry) heap;
+} wf_plain_search;
+
+wf_plain_search wf_plain_search_begin(size_t node_count);
+void wf_plain_search_offer(wf_plain_search *search, int node, double cost);
+int wf_plain_search_pop(wf_plain_search *search); /* -1 when none is left */
+void wf_plain_search_free(wf_plain_search *search);
+
+#endif
