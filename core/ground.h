@@ -6,6 +6,7 @@
 #ifndef WF_CORE_GROUND_H
 #define WF_CORE_GROUND_H
 
+#include "core/barrier.h"
 #include "core/graph.h"
 #include "wayfare.h"
 
@@ -38,14 +39,8 @@ typedef struct wf_spot {
     uint32_t area;  /* no walk leads from one area to another */
 } wf_spot;
 
+typedef WF_ARRAY(wf_spot) wf_spots;
 typedef WF_ARRAY(wf_point) wf_points;
-
-/* Ground that a walk must keep out of: every point within `reach`, along the ground axes, of a box. The box is in
- * ground axes and height, includes its bounds, and may be infinite. */
-typedef struct wf_barrier {
-    wf_point min, max;
-    double reach;
-} wf_barrier;
 
 /* Who walks. A zeroed one can go wherever there is floor. */
 typedef struct wf_walker {
@@ -87,7 +82,7 @@ typedef struct wf_ground_scratch {
     void (*release)(void *memory);
 } wf_ground_scratch;
 
-typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_NAVMESH, WF_KIND_COUNT } wf_ground_kind_id;
+typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_NAVMESH, WF_KIND_GRAPH, WF_KIND_COUNT } wf_ground_kind_id;
 
 typedef struct wf_ground_kind {
     wf_ground_kind_id id;
@@ -103,6 +98,18 @@ typedef struct wf_ground_kind {
     double (*least_effort)(const wf_ground *ground, const wf_spot *from, const wf_spot *to);
     /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE, WF_BAD_REQUEST or WF_NO_MEMORY. */
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
+
+    /* Whether a walk that `refine` made, as WF_PATH_TURNS, does anything that `search` would not among these barriers.
+     */
+    bool (*is_barred)(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
+                      size_t barrier_count);
+    /* Appends the floor along the edge of the shapes' union: where a walk into it first finds itself inside, or where a
+     * walk out of it first finds itself outside. Continuous ground gives a sample. */
+    wf_status (*rim)(const wf_ground *ground, const wf_barrier *shapes, size_t count, bool inside, wf_spots *spots);
+    /* Appends the spots nearest to `target` that the walker can reach from any of `entries`: all that tie, up to a few.
+     */
+    wf_status (*approach)(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                          const wf_spots *entries, wf_point target, wf_spots *spots);
 
     /* The id of the terrain under a spot. */
     uint32_t (*terrain)(const wf_ground *ground, const wf_spot *spot);

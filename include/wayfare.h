@@ -78,7 +78,10 @@ typedef struct wf_build_options {
     uint32_t threads; /* 0: every core */
     bool lenient;     /* leave bad rows out, with a warning each */
 } wf_build_options;
-#define WF_BUILD_OPTIONS_INIT {sizeof(wf_build_options), NULL, NULL, NULL, 0, false}
+#define WF_BUILD_OPTIONS_INIT                                                                                          \
+    {                                                                                                                  \
+        sizeof(wf_build_options), NULL, NULL, NULL, 0, false                                                           \
+    }
 
 /* Compiles a folder of tables and maps into a world file, which is replaced whole or not at all. */
 WF_API wf_status wf_build(const char *source_folder, const char *world_file, const wf_build_options *options,
@@ -93,7 +96,10 @@ typedef struct wf_open_options {
     void *context;
     uint32_t threads; /* 0: every core */
 } wf_open_options;
-#define WF_OPEN_OPTIONS_INIT {sizeof(wf_open_options), NULL, NULL, NULL, 0}
+#define WF_OPEN_OPTIONS_INIT                                                                                           \
+    {                                                                                                                  \
+        sizeof(wf_open_options), NULL, NULL, NULL, 0                                                                   \
+    }
 
 /* Loads a whole world into memory. */
 WF_API wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world,
@@ -115,18 +121,24 @@ typedef struct wf_world_info {
     uint64_t revision;
     uint32_t zones, links, places; /* a both-ways link counts once */
 } wf_world_info;
-#define WF_WORLD_INFO_INIT {sizeof(wf_world_info), NULL, 0, 0, 0, 0}
+#define WF_WORLD_INFO_INIT                                                                                             \
+    {                                                                                                                  \
+        sizeof(wf_world_info), NULL, 0, 0, 0, 0                                                                        \
+    }
 
 WF_API void wf_world_get_info(const wf_world *world, wf_world_info *info);
 
 typedef struct wf_zone_info {
     size_t size;
-    const char *name, *kind; /* kind is "grid" or "navmesh"; both live as long as the world */
+    const char *name, *kind; /* kind is "grid", "navmesh" or "graph"; both live as long as the world */
     wf_point min, max;       /* a box round the whole map */
     uint32_t axes;           /* how many coordinates its points have: 2 or 3 */
     uint32_t up;             /* which of x, y and z (0, 1, 2) is height; the other two are the ground axes */
 } wf_zone_info;
-#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0}
+#define WF_ZONE_INFO_INIT                                                                                              \
+    {                                                                                                                  \
+        sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0                                                   \
+    }
 
 WF_API wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info *info, wf_error *error);
 
@@ -157,7 +169,7 @@ typedef enum wf_leg_type { WF_LEG_WALK = 0, WF_LEG_LINK = 1 } wf_leg_type;
 
 typedef struct wf_leg {
     wf_leg_type type;
-    double cost;          /* seconds */
+    double cost;          /* seconds, and a link's penalty */
     wf_position from, to; /* always a zone and a point */
     /* Walks only: */
     double length;
@@ -166,6 +178,8 @@ typedef struct wf_leg {
     /* Links only: */
     const char *name, *kind, *data;
     int64_t price;
+    const char *entrance; /* a hub ride's entrance row, whose exit row is `name`; otherwise "" */
+    bool on_road;         /* a walk from waypoint to waypoint */
 } wf_leg;
 
 /* An answer. The planner owns it, and its legs, until its next question. */
@@ -193,12 +207,64 @@ typedef enum wf_algorithm {
 
 #define WF_UNSET (-1.0) /* as a number that cannot be negative: not given */
 
-/* Who is asking. */
+/* In these lists `items` is NULL where the list is not given, which is not the same as an empty one. */
+typedef struct wf_name_list {
+    const char *const *items;
+    size_t count;
+} wf_name_list;
+
+typedef struct wf_named_value {
+    const char *name;
+    double value;
+} wf_named_value;
+
+typedef struct wf_value_list {
+    const wf_named_value *items;
+    size_t count;
+} wf_value_list;
+
+/* A traveller's own teleport, cast from anywhere. */
+typedef struct wf_cast {
+    size_t size;
+    const char *name;
+    const char *kind; /* NULL for "cast" */
+    wf_position to;
+    double cost;
+    int64_t price;
+} wf_cast;
+#define WF_CAST_INIT                                                                                                   \
+    {                                                                                                                  \
+        sizeof(wf_cast), NULL, NULL, {NULL, 0, {0, 0, 0}}, 0, 0                                                        \
+    }
+
+typedef struct wf_cast_list {
+    const wf_cast *items;
+    size_t count;
+} wf_cast_list;
+
+/* Who is asking. What is given here replaces what `base` says, but value lists merge with the base's name by name.
+ * Nothing is kept after the call. */
 typedef struct wf_traveller {
     size_t size;
-    double radius; /* kept clear of walls */
+    double radius;           /* kept clear of walls */
+    double speed;            /* multiplies walking speed */
+    double budget;           /* caps the whole trip's price */
+    const char *base;        /* a traveller stored in the world */
+    wf_value_list attrs;     /* for conditions; a missing one is 0 */
+    wf_value_list penalties; /* seconds for each leg of a kind of link */
+    wf_value_list speeds;    /* replace `speed`, by zone */
+    wf_name_list avoid_kinds, avoid_links, avoid_zones, avoid_regions;
+    wf_name_list only_kinds;
+    wf_cast_list casts;
 } wf_traveller;
-#define WF_TRAVELLER_INIT {sizeof(wf_traveller), WF_UNSET}
+#define WF_TRAVELLER_INIT                                                                                              \
+    {                                                                                                                  \
+        sizeof(wf_traveller), WF_UNSET, WF_UNSET, WF_UNSET, NULL, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0},          \
+            {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0},                                                                \
+        {                                                                                                              \
+            NULL, 0                                                                                                    \
+        }                                                                                                              \
+    }
 
 #define WF_ZONE_SNAP (-1.0) /* as `snap`: the zone's own distance */
 
@@ -209,7 +275,10 @@ typedef struct wf_route_options {
     wf_algorithm algorithm;
     const wf_traveller *traveller; /* may be NULL */
 } wf_route_options;
-#define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL}
+#define WF_ROUTE_OPTIONS_INIT                                                                                          \
+    {                                                                                                                  \
+        sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL                                 \
+    }
 
 /* The cheapest route. `options` may be NULL, here and everywhere. */
 WF_API wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to,
@@ -222,7 +291,10 @@ typedef struct wf_chain_options {
     wf_chain_measure by; /* ties go to the lower cost */
     const wf_traveller *traveller;
 } wf_chain_options;
-#define WF_CHAIN_OPTIONS_INIT {sizeof(wf_chain_options), WF_BY_HOPS, NULL}
+#define WF_CHAIN_OPTIONS_INIT                                                                                          \
+    {                                                                                                                  \
+        sizeof(wf_chain_options), WF_BY_HOPS, NULL                                                                     \
+    }
 
 /* The links to take, each within walking reach of the one before. An end with `axes` 0 names a whole zone,
  * or else a place. The legs are links only, but `cost` and `time` include the walks between them. */

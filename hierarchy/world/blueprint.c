@@ -8,6 +8,10 @@ void wf_blueprint_free(wf_blueprint *blueprint)
     wf_array_free(&blueprint->zones);
     wf_array_free(&blueprint->links);
     wf_array_free(&blueprint->places);
+    wf_array_free(&blueprint->regions);
+    wf_array_free(&blueprint->waypoints);
+    wf_array_free(&blueprint->roads);
+    wf_array_free(&blueprint->travellers);
     wf_array_free(&blueprint->terrains);
     wf_arena_free(&blueprint->text);
     blueprint->hash = NULL;

@@ -10,6 +10,12 @@
 #define WF_MAX_ZONES 1000000U
 #define WF_MAX_LINKS 1000000U
 #define WF_MAX_PLACES 1000000U
+#define WF_MAX_REGION_ROWS 100000U
+#define WF_MAX_WAYPOINTS 1000000U
+#define WF_MAX_ROADS 4000000U
+#define WF_MAX_TRAVELLERS 10000U
+#define WF_MAX_OWN_CASTS 256U
+#define WF_MAX_TRIGGER 1e3
 #define WF_MAX_LINK_COST 1e6
 #define WF_MAX_LINK_PRICE INT64_C(1000000000000)
 #define WF_MIN_SPEED 1e-3
@@ -32,13 +38,45 @@ typedef struct wf_site {
     wf_point at;
 } wf_site;
 
+/* An end whose zone is WF_NONE is missing. A row with a hub has one end: it is an entrance or an exit, and with
+ * `both_ways` it is both. Any other row has `to`, and without `from` it is a cast, which is never `both_ways`. */
 typedef struct wf_link_def {
     const char *name, *kind, *data;
     wf_site from, to;
     bool both_ways;
     double cost;
     int64_t price;
+    const char *hub, *condition; /* "" or NULL for none */
+    const char *not_in;          /* likewise; casts only: regions or else zones, split by ';', each trimmed */
+    double trigger;              /* with `has_trigger`: the distance round `from`, and round `to` if both ways */
+    bool has_trigger;
 } wf_link_def;
+
+/* Rows of one name add up. */
+typedef struct wf_region_def {
+    const char *name;
+    const char *condition; /* for this row; "" or NULL for none */
+    uint32_t zone;
+    wf_point min, max; /* included, and infinite where open */
+} wf_region_def;
+
+typedef struct wf_waypoint_def {
+    const char *name;
+    wf_site site;
+} wf_waypoint_def;
+
+/* A straight line between two waypoints of one zone, whatever lies between them. */
+typedef struct wf_road_def {
+    uint32_t from, to;
+    bool both_ways;
+    double speed; /* 0 for the zone's */
+    double cost;  /* seconds, in place of length over speed; negative for none */
+} wf_road_def;
+
+typedef struct wf_traveller_def {
+    const char *name;
+    wf_traveller traveller; /* its lists lie in the blueprint's arena */
+} wf_traveller_def;
 
 typedef struct wf_place_def {
     const char *name;
@@ -54,12 +92,16 @@ typedef struct wf_terrain_def {
 } wf_terrain_def;
 
 typedef struct wf_blueprint {
-    wf_arena text; /* holds every string; none is NULL */
+    wf_arena text; /* holds every string */
     const char *hash;
     WF_ARRAY(wf_ground *) grounds; /* owned */
     WF_ARRAY(wf_zone_def) zones;
     WF_ARRAY(wf_link_def) links;
     WF_ARRAY(wf_place_def) places;
+    WF_ARRAY(wf_region_def) regions;
+    WF_ARRAY(wf_waypoint_def) waypoints;
+    WF_ARRAY(wf_road_def) roads;
+    WF_ARRAY(wf_traveller_def) travellers;
     WF_ARRAY(wf_terrain_def) terrains;
 } wf_blueprint;
 

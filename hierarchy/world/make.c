@@ -8,7 +8,7 @@
 
 enum { DEFAULT_MOST_ARCS = 100000000 }; /* about 1.7 GB, for as long as one index takes to build */
 
-typedef WF_ARRAY(wf_spot) spots;
+typedef wf_spots spots;
 
 static wf_status add_name(wf_names *names, const char *what, const char *name, size_t id, wf_error *error)
 {

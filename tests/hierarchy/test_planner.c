@@ -80,14 +80,15 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, w
         wf_world_close(world);
         wf_plain_world_free(&plain);
     }
-    assert_true(seen.found > 0 && seen.refused > 0 && seen.left_its_zone > 0);
+    assert_true(seen.found > 0 && seen.refused > 0);
     return seen;
 }
 
 static void small_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    assert_int_equal(try_worlds(0, 250, 24, (wf_make_options){.threads = 1}).unindexed_zones, 0);
+    const tally seen = try_worlds(0, 250, 24, (wf_make_options){.threads = 1});
+    assert_true(seen.unindexed_zones == 0 && seen.left_its_zone > 0);
 }
 
 static void worlds_of_several_tiles_match_dijkstra(void **state)

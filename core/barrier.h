@@ -1,0 +1,18 @@
+/* Shapes on the ground: regions, triggers, and whatever else a walk may have to keep out of. */
+#ifndef WF_CORE_BARRIER_H
+#define WF_CORE_BARRIER_H
+
+#include "wayfare.h"
+
+/* Every point within `reach`, along the ground axes, of a box. The box is in ground axes and height, includes its
+ * bounds, and may be infinite. On a grid it holds the cells whose centres it holds. */
+typedef struct wf_barrier {
+    wf_point min, max;
+    double reach;
+} wf_barrier;
+
+/* The points are in ground axes and height too. */
+bool wf_barrier_holds(const wf_barrier *barrier, wf_point point);
+bool wf_barrier_meets(const wf_barrier *barrier, wf_point from, wf_point to);
+
+#endif
