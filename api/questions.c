@@ -1,5 +1,6 @@
 /* Routes and chains: checks what the caller gave, and hands it to the planner. */
 #include "api/sized.h"
+#include "api/snap.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "hierarchy/plan/planner.h"
@@ -33,8 +34,7 @@ wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_positi
     wf_route_options chosen = WF_ROUTE_OPTIONS_INIT;
     WF_TRY(check_call(planner, trip, error));
     WF_TRY(wf_sized_read(&chosen, options, error));
-    if (chosen.snap != WF_ZONE_SNAP && !(chosen.snap >= 0 && chosen.snap <= WF_MAX_SNAP))
-        return wf_fail(error, WF_BAD_REQUEST, "snap must be from 0 to %g, not %g", WF_MAX_SNAP, chosen.snap);
+    WF_TRY(wf_check_snap(chosen.snap, error));
     if ((unsigned)chosen.path > WF_PATH_ENDS)
         return wf_fail(error, WF_BAD_REQUEST, "there is no path shape %u", (unsigned)chosen.path);
     if ((unsigned)chosen.algorithm > WF_ALGORITHM_EXACT)

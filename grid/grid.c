@@ -22,6 +22,12 @@ static double least_effort(const wf_ground *ground, const wf_spot *from, const w
     return steps.straight + steps.diagonal * ((const wf_grid *)ground)->diagonal;
 }
 
+static uint32_t terrain(const wf_ground *ground, const wf_spot *spot)
+{
+    (void)ground, (void)spot;
+    return WF_NONE; /* a grid is all plain ground */
+}
+
 static const wf_ground_kind grid_kind = {
     .id = WF_KIND_GRID,
     .name = "grid",
@@ -30,6 +36,10 @@ static const wf_ground_kind grid_kind = {
     .visit_floor = wf_grid_visit_floor,
     .least_effort = least_effort,
     .search = wf_grid_search,
+    .terrain = terrain,
+    .raycast = wf_grid_raycast,
+    .slide = wf_grid_slide,
+    .random_spot = wf_grid_random_spot,
     .sketch = wf_grid_sketch,
     .destroy_sketch = wf_grid_destroy_sketch,
     .connect = wf_grid_connect,

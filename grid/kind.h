@@ -8,6 +8,11 @@ bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *
 void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
 wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
+void wf_grid_raycast(const wf_ground *ground, wf_move *move);
+void wf_grid_slide(const wf_ground *ground, wf_move *move);
+wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
+                              wf_spot *spot);
+
 wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
                          wf_sketch **sketch);
 void wf_grid_destroy_sketch(wf_sketch *sketch);

@@ -301,6 +301,67 @@ typedef struct wf_chain_options {
 WF_API wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to,
                           const wf_chain_options *options, const wf_trip **trip, wf_error *error);
 
+/* ---- The floor of one zone ---- */
+
+/* These take no link. On a grid they work with any point of a floor cell, not only its centre. They leave the
+ * planner's last trip as it is, and the names that they give live as long as the world. */
+
+typedef struct wf_surface_options {
+    size_t size;
+    double snap; /* how far off the floor the position, or the start, may be */
+} wf_surface_options;
+#define WF_SURFACE_OPTIONS_INIT                                                                                        \
+    {                                                                                                                  \
+        sizeof(wf_surface_options), WF_ZONE_SNAP                                                                       \
+    }
+
+#define WF_NO_TERRAIN (-1) /* as `terrain_id`: the zone has no terrains */
+
+typedef struct wf_floor_point {
+    size_t size;
+    wf_position position;
+    double distance; /* in a straight line from the position asked about, or from the start */
+    double height;   /* 0 on a flat zone */
+    int64_t terrain_id;
+    const char *terrain_name; /* "" if the world gives that id none */
+    double terrain_weight;
+} wf_floor_point;
+#define WF_FLOOR_POINT_INIT                                                                                            \
+    {                                                                                                                  \
+        sizeof(wf_floor_point), {NULL, 0, {0, 0, 0}}, 0, 0, 0, NULL, 0                                                 \
+    }
+
+/* The nearest floor, or WF_OFF_MAP. */
+WF_API wf_status wf_locate(wf_planner *planner, const wf_position *position, const wf_surface_options *options,
+                           wf_floor_point *point, wf_error *error);
+
+/* A point that can be walked to from `from` without going more than `within` from it, along the ground axes. Seeds
+ * spread evenly over that floor, and each gives the same point on every machine. */
+WF_API wf_status wf_random_point(wf_planner *planner, const wf_position *from, double within, uint64_t seed,
+                                 const wf_surface_options *options, wf_floor_point *point, wf_error *error);
+
+/* Where a move ended: always on the floor, so the next can begin there. */
+typedef struct wf_stop {
+    size_t size;
+    wf_position position;
+    double distance; /* in a straight line from the start */
+    wf_point normal; /* of the last wall met: level, of length 1, pointing back at the floor. Else 0 */
+    bool blocked;    /* a wall was met */
+    bool reached;    /* none was, and the target is on the storey that the move ended on */
+} wf_stop;
+#define WF_STOP_INIT                                                                                                   \
+    {                                                                                                                  \
+        sizeof(wf_stop), {NULL, 0, {0, 0, 0}}, 0, {0, 0, 0}, false, false                                              \
+    }
+
+/* Walks straight towards `to`, which is in the same zone but may be off the floor, up to the first wall. */
+WF_API wf_status wf_raycast(wf_planner *planner, const wf_position *from, const wf_position *to,
+                            const wf_surface_options *options, wf_stop *stop, wf_error *error);
+
+/* The same, but goes on along walls while that brings it nearer, and no farther in all than the straight distance. */
+WF_API wf_status wf_slide(wf_planner *planner, const wf_position *from, const wf_position *to,
+                          const wf_surface_options *options, wf_stop *stop, wf_error *error);
+
 #ifdef __cplusplus
 }
 #endif

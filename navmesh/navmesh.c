@@ -55,6 +55,9 @@ static const wf_ground_kind navmesh_kind = {
     .visit_floor = wf_navmesh_visit_floor,
     .least_effort = least_effort,
     .terrain = terrain,
+    .raycast = wf_navmesh_raycast,
+    .slide = wf_navmesh_slide,
+    .random_spot = wf_navmesh_random_spot,
 };
 
 static wf_status copy_faces(wf_navmesh *mesh, const wf_faces *given)

@@ -79,6 +79,11 @@ static inline uint8_t *wf_put_text(uint8_t *at, const char *text, size_t length)
     ((uint8_t *)memcpy(wf_put_byte((at), 0xA0 | (sizeof(literal) - 1)), "" literal, sizeof(literal) - 1) +             \
      sizeof(literal) - 1)
 
+static inline uint8_t *wf_put_nil(uint8_t *at)
+{
+    return wf_put_byte(at, 0xC0);
+}
+
 static inline uint8_t *wf_put_bool(uint8_t *at, bool value)
 {
     return wf_put_byte(at, value ? 0xC3 : 0xC2);
@@ -97,6 +102,13 @@ uint8_t *wf_put_integer(uint8_t *at, int64_t value);
 /* A list of `axes` coordinates, as float64; but a flat point's whole numbers are integers. */
 uint8_t *wf_put_point(uint8_t *at, const wf_point *point, uint32_t axes);
 uint8_t *wf_put_points(uint8_t *at, const wf_point *points, size_t count, uint32_t axes);
+
+static inline uint8_t *wf_put_position(uint8_t *at, const wf_position *position, size_t zone_length)
+{
+    at = wf_put_map(at, 2);
+    at = wf_put_text(wf_put_literal(at, "zone"), position->name, zone_length);
+    return wf_put_point(wf_put_literal(at, "at"), &position->at, position->axes);
+}
 
 /* Enough for wf_put_points. */
 static inline size_t wf_points_room(size_t count)

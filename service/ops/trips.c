@@ -19,13 +19,6 @@ static void pack_walk(wf_packer *reply, const wf_leg *leg)
     wf_pack_end(reply, at);
 }
 
-static uint8_t *put_position(uint8_t *at, const wf_position *position, size_t zone_length)
-{
-    at = wf_put_map(at, 2);
-    at = wf_put_text(wf_put_literal(at, "zone"), position->name, zone_length);
-    return wf_put_point(wf_put_literal(at, "at"), &position->at, position->axes);
-}
-
 static void pack_link(wf_packer *reply, const wf_leg *leg)
 {
     size_t name = strlen(leg->name), kind = strlen(leg->kind), data = strlen(leg->data);
@@ -40,8 +33,8 @@ static void pack_link(wf_packer *reply, const wf_leg *leg)
     at = wf_put_float(wf_put_literal(at, "cost"), leg->cost);
     at = wf_put_integer(wf_put_literal(at, "price"), leg->price);
     at = wf_put_text(wf_put_literal(at, "data"), leg->data, data);
-    at = put_position(wf_put_literal(at, "from"), &leg->from, from);
-    at = put_position(wf_put_literal(at, "to"), &leg->to, to);
+    at = wf_put_position(wf_put_literal(at, "from"), &leg->from, from);
+    at = wf_put_position(wf_put_literal(at, "to"), &leg->to, to);
     wf_pack_end(reply, at);
 }
 

@@ -53,11 +53,12 @@ typedef struct wf_command {
     wf_parameter operands[WF_MAX_OPERANDS + 1];
     wf_parameter options[WF_MAX_OPTIONS + 1];
     const char *examples[WF_MAX_EXAMPLES + 1]; /* shell lines that work with the demo world, built as demo.world */
+    const char *verdict; /* in a question, the reply's key that is false when the answer is no; may be NULL */
     int (*run)(const wf_arguments *arguments); /* returns the exit status */
 } wf_command;
 
 extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_call,
-    wf_command_serve;
+    wf_command_serve, wf_command_locate, wf_command_raycast, wf_command_slide, wf_command_random_point;
 
 /* ---- Its arguments (arguments.c) ---- */
 

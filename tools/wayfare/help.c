@@ -75,10 +75,10 @@ void wf_help_program(FILE *out, const wf_command *const *commands, size_t count)
 {
     fputs("Usage: wayfare COMMAND [ARGUMENTS]\n\nExact routes across a whole game world.\n\nCommands:\n", out);
     for (size_t i = 0; i < count; i++)
-        print_entry(out, commands[i]->name, commands[i]->summary, 14);
+        print_entry(out, commands[i]->name, commands[i]->summary, 16);
     fputs("\nOptions:\n", out);
-    print_entry(out, "-h, --help", "show this help, or after a command that command's", 14);
-    print_entry(out, "--version", "show the version", 14);
+    print_entry(out, "-h, --help", "show this help, or after a command that command's", 16);
+    print_entry(out, "--version", "show the version", 16);
     fputs("\nExamples:\n", out);
     for (size_t i = 0; i < count; i++)
         fprintf(out, "  %s\n", commands[i]->examples[0]);

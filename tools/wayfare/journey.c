@@ -21,7 +21,7 @@ static const char *text_of(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-static wf_spot read_position(const json_t *position)
+wf_spot wf_position_read(const json_t *position)
 {
     return wf_spot_read(text_of(position, "zone"), json_object_get(position, "at"));
 }
@@ -38,8 +38,8 @@ static wf_step read_step(wf_journey *journey, const json_t *leg)
         return step;
     }
     step.link = ++journey->links;
-    step.from = read_position(json_object_get(leg, "from"));
-    step.to = read_position(json_object_get(leg, "to"));
+    step.from = wf_position_read(json_object_get(leg, "from"));
+    step.to = wf_position_read(json_object_get(leg, "to"));
     step.name = text_of(leg, "name");
     step.kind = text_of(leg, "kind");
     step.data = text_of(leg, "data");

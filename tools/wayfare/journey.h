@@ -41,6 +41,9 @@ wf_words wf_journey_summary(const wf_journey *journey, const char *separator);
 /* Reads [x, y] or [x, y, z]. Anything else has no axes. */
 wf_spot wf_spot_read(const char *zone, const json_t *point);
 
+/* Reads a map of `zone` and `at`. */
+wf_spot wf_position_read(const json_t *position);
+
 /* On stdout. `with_points` lists each walk's points under it. */
 void wf_print_itinerary(const wf_journey *journey, bool with_points);
 

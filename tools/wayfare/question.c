@@ -130,9 +130,11 @@ static wf_status conclude(const wf_question *question, wf_reply_fn *save, wf_rep
     return WF_OK;
 }
 
-static int exit_status_of(const json_t *reply)
+static int exit_status_of(const wf_question *question)
 {
-    const char *failure = wf_reply_failure(reply);
+    const char *failure = wf_reply_failure(question->reply), *verdict = question->arguments->command->verdict;
+    if (verdict && json_is_false(json_object_get(question->reply, verdict)))
+        return WF_EXIT_NO;
     return !failure ? WF_EXIT_OK : strcmp(failure, "no_route") == 0 ? WF_EXIT_NO : WF_EXIT_BAD;
 }
 
@@ -143,8 +145,7 @@ int wf_question_run(const wf_arguments *arguments, wf_reply_fn *save, wf_reply_f
     wf_status status = ask(&question, &error);
     if (status == WF_OK)
         status = conclude(&question, save, show, &error);
-    int exit_status =
-        status == WF_OK ? exit_status_of(question.reply) : wf_cli_fail(arguments, status, "%s", error.message);
+    int exit_status = status == WF_OK ? exit_status_of(&question) : wf_cli_fail(arguments, status, "%s", error.message);
     json_decref(question.request);
     json_decref(question.reply);
     wf_endpoint_close(question.endpoint);

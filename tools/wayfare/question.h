@@ -16,6 +16,17 @@
         .most = 1e3, .help = "keep this far from walls, and out of narrower gaps"                                      \
     }
 
+#define WF_OPTION_SNAP                                                                                                 \
+    {                                                                                                                  \
+        .name = "snap", .key = "snap", .value = "DISTANCE", .type = WF_VALUE_NUMBER, .most = 1e3,                      \
+        .help = "how far off the floor a position may be (default: the zone's own setting)"                            \
+    }
+
+#define WF_OPERAND_FROM                                                                                                \
+    {                                                                                                                  \
+        .name = "FROM", .key = "from", .type = WF_VALUE_POSITION, .help = "the start: a place, or zone:x,y[,z]"        \
+    }
+
 typedef struct wf_question {
     const wf_arguments *arguments;
     wf_endpoint *endpoint;

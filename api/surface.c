@@ -1,0 +1,170 @@
+/* Questions about the floor of one zone. They need no index, only the ground. */
+#include <math.h>
+
+#include "api/sized.h"
+#include "api/snap.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "hierarchy/plan/planner.h"
+
+static const double SAME_HEIGHT = 1e-3; /* no two storeys are this close */
+
+/* Where a question begins. */
+typedef struct footing {
+    const wf_world *world;
+    const wf_zone *zone;
+    wf_spot spot;
+    double snap;
+} footing;
+
+static wf_point point_of(const wf_position *position)
+{
+    return (wf_point){position->at.x, position->at.y, position->axes == 3 ? position->at.z : 0};
+}
+
+static double height_of(const wf_ground *ground, wf_point at)
+{
+    return wf_to_ground_axes(at, ground->up).z;
+}
+
+static double distance_between(wf_point a, wf_point b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
+static bool share_cell(const wf_ground *grid, wf_point a, wf_point b)
+{
+    return floor(a.x - grid->min.x) == floor(b.x - grid->min.x) && floor(a.y - grid->min.y) == floor(b.y - grid->min.y);
+}
+
+/* `result` is the caller's sized struct. */
+static wf_status begin(const wf_planner *planner, const wf_position *position, const wf_surface_options *options,
+                       const size_t *result, footing *start, wf_error *error)
+{
+    if (!planner || !result || *result <= sizeof *result)
+        return wf_fail(error, WF_BAD_REQUEST, "a question needs a planner, and a result made from its WF_*_INIT");
+    wf_surface_options chosen = WF_SURFACE_OPTIONS_INIT;
+    WF_TRY(wf_sized_read(&chosen, options, error));
+    WF_TRY(wf_check_snap(chosen.snap, error));
+    wf_location location;
+    WF_TRY(wf_world_locate(planner->world, position, chosen.snap, &location, error));
+    const wf_zone *zone = &planner->world->zones[location.zone];
+    *start = (footing){planner->world, zone, location.spot, chosen.snap < 0 ? zone->def->snap : chosen.snap};
+    /* Routes run between a grid's cell centres, but these questions keep the point as it was given. */
+    if (position->axes && zone->ground->kind->id == WF_KIND_GRID &&
+        share_cell(zone->ground, position->at, location.spot.at))
+        start->spot.at = point_of(position);
+    return WF_OK;
+}
+
+static void describe(const footing *start, const wf_spot *spot, wf_point origin, wf_floor_point *point)
+{
+    const wf_ground *ground = start->zone->ground;
+    const uint32_t terrain = ground->kind->terrain(ground, spot);
+    wf_floor_point ours = WF_FLOOR_POINT_INIT;
+    ours.position = wf_zone_position(start->zone, spot->at);
+    ours.height = height_of(ground, spot->at);
+    ours.distance = distance_between(origin, spot->at);
+    ours.terrain_id = terrain == WF_NONE ? WF_NO_TERRAIN : (int64_t)terrain;
+    ours.terrain_name = "";
+    ours.terrain_weight = 1;
+    const wf_blueprint *blueprint = &start->world->blueprint;
+    for (size_t i = 0; i < blueprint->terrains.count; i++) {
+        if (blueprint->terrains.items[i].id == ours.terrain_id) {
+            ours.terrain_name = blueprint->terrains.items[i].name;
+            ours.terrain_weight = blueprint->terrains.items[i].weight;
+            break;
+        }
+    }
+    wf_sized_write(point, &ours);
+}
+
+wf_status wf_locate(wf_planner *planner, const wf_position *position, const wf_surface_options *options,
+                    wf_floor_point *point, wf_error *error)
+{
+    footing start;
+    WF_TRY(begin(planner, position, options, (const size_t *)point, &start, error));
+    describe(&start, &start.spot, position->axes ? point_of(position) : start.spot.at, point);
+    return WF_OK;
+}
+
+wf_status wf_random_point(wf_planner *planner, const wf_position *from, double within, uint64_t seed,
+                          const wf_surface_options *options, wf_floor_point *point, wf_error *error)
+{
+    if (!(within >= 0))
+        return wf_fail(error, WF_BAD_REQUEST, "within must be 0 or more, not %g", within);
+    footing start;
+    WF_TRY(begin(planner, from, options, (const size_t *)point, &start, error));
+    const wf_ground *ground = start.zone->ground;
+    wf_spot spot;
+    if (ground->kind->random_spot(ground, &start.spot, within, seed, &spot) != WF_OK)
+        return wf_fail_memory(error);
+    describe(&start, &spot, start.spot.at, point);
+    return WF_OK;
+}
+
+/* Unlike a start, a target need not be near any floor. */
+static wf_status find_target(const footing *start, const wf_position *to, wf_point *target, wf_error *error)
+{
+    const wf_world *world = start->world;
+    wf_location location = {0};
+    if (to && to->axes == start->zone->ground->axes) {
+        WF_TRY(wf_world_find_zone(world, to->name, &location.zone, error));
+        location.spot.at = point_of(to);
+    } else { /* a place, or a mistake */
+        WF_TRY(wf_world_locate(world, to, WF_ZONE_SNAP, &location, error));
+    }
+    if (&world->zones[location.zone] != start->zone)
+        return wf_fail(error, WF_BAD_REQUEST, "a move stays in one zone, but this one is from %s to %s",
+                       wf_quote(start->zone->def->name).text, wf_quote(world->zones[location.zone].def->name).text);
+    *target = location.spot.at;
+    if (!(fabs(target->x) <= WF_MAX_COORDINATE && fabs(target->y) <= WF_MAX_COORDINATE &&
+          fabs(target->z) <= WF_MAX_COORDINATE))
+        return wf_fail(error, WF_BAD_REQUEST, "a target's coordinates must be within %g of 0", WF_MAX_COORDINATE);
+    return WF_OK;
+}
+
+/* Whether the floor that a route to the target would end on is the one that a clear move stopped on. */
+static bool is_on_storey(const footing *start, const wf_move *move)
+{
+    const wf_ground *ground = start->zone->ground;
+    wf_spot meant;
+    if (ground->axes == 2 || fabs(height_of(ground, move->stop.at) - height_of(ground, move->towards)) <= SAME_HEIGHT)
+        return true;
+    if (!ground->kind->locate(ground, move->towards, start->snap, &meant))
+        return false;
+    wf_move rest = {.from = move->stop, .towards = meant.at};
+    ground->kind->raycast(ground, &rest);
+    return distance_between(rest.stop.at, meant.at) <= SAME_HEIGHT;
+}
+
+static wf_status make_move(wf_planner *planner, const wf_position *from, const wf_position *to, bool sliding,
+                           const wf_surface_options *options, wf_stop *stop, wf_error *error)
+{
+    footing start;
+    WF_TRY(begin(planner, from, options, (const size_t *)stop, &start, error));
+    const wf_ground *ground = start.zone->ground;
+    wf_move move = {.from = start.spot};
+    WF_TRY(find_target(&start, to, &move.towards, error));
+    (sliding ? ground->kind->slide : ground->kind->raycast)(ground, &move);
+    wf_stop ours = WF_STOP_INIT;
+    ours.position = wf_zone_position(start.zone, move.stop.at);
+    ours.distance = distance_between(start.spot.at, move.stop.at);
+    ours.normal = move.normal;
+    ours.blocked = move.blocked;
+    ours.reached = !move.blocked && is_on_storey(&start, &move);
+    wf_sized_write(stop, &ours);
+    return WF_OK;
+}
+
+wf_status wf_raycast(wf_planner *planner, const wf_position *from, const wf_position *to,
+                     const wf_surface_options *options, wf_stop *stop, wf_error *error)
+{
+    return make_move(planner, from, to, false, options, stop, error);
+}
+
+wf_status wf_slide(wf_planner *planner, const wf_position *from, const wf_position *to,
+                   const wf_surface_options *options, wf_stop *stop, wf_error *error)
+{
+    return make_move(planner, from, to, true, options, stop, error);
+}

@@ -1,0 +1,196 @@
+/* Random spots on a grid. Points are drawn evenly until one can be walked to. Most are settled by their area or by a
+ * straight line; only for the rest is the circle flooded, a word of cells at a time. */
+#include <math.h>
+
+#include "core/chance.h"
+#include "core/error.h"
+#include "grid/kind.h"
+
+enum { MOST_DRAWS = 256 }; /* from the circle's box, and then as many from the flood */
+
+/* Cells of one row of one tile. */
+typedef struct run {
+    wf_cell first; /* of the tile's row */
+    uint64_t cells;
+} run;
+
+typedef WF_ARRAY(run) run_list;
+
+typedef struct scatter {
+    const wf_grid *grid;
+    const wf_spot *centre;
+    double x, y, radius; /* counted as cells are */
+    uint64_t chance;
+    wf_cell low; /* of the flood's bitmap, whose words are the tiles' */
+    size_t across, words;
+    uint64_t *reached; /* NULL until it is needed */
+    uint64_t reached_count;
+    run_list front;
+} scatter;
+
+static uint64_t *word_at(const scatter *s, wf_cell cell)
+{
+    return &s->reached[(size_t)(cell.y - s->low.y) * s->across + (size_t)((cell.x - s->low.x) >> 6)];
+}
+
+static bool touches_circle(const scatter *s, wf_cell cell)
+{
+    const double dx = fmax(fabs(cell.x + 0.5 - s->x) - 0.5, 0), dy = fmax(fabs(cell.y + 0.5 - s->y) - 0.5, 0);
+    return dx * dx + dy * dy <= s->radius * s->radius;
+}
+
+/* Floods the cell's run, as far as it touches the circle. Where two neighbours do, so does the side between them. */
+static wf_status reach(scatter *s, wf_cell cell)
+{
+    if (!touches_circle(s, cell) || *word_at(s, cell) & wf_bit((size_t)cell.x))
+        return WF_OK;
+    const wf_cell first = {cell.x & ~63, cell.y};
+    const uint64_t closed = ~wf_tile_at(&s->grid->tiling, cell)->lines[0][cell.y & 63].open | wf_bit(63);
+    const uint64_t before = wf_bit((size_t)cell.x) - 1;
+    int left = closed & before ? wf_highest_bit(closed & before) + 1 : 0, right = wf_lowest_bit(closed & ~before);
+    while (!touches_circle(s, (wf_cell){first.x + left, cell.y}))
+        left++;
+    while (!touches_circle(s, (wf_cell){first.x + right, cell.y}))
+        right--;
+    const run found = {first, ~UINT64_C(0) << left & ~UINT64_C(0) >> (63 - right)};
+    *word_at(s, cell) |= found.cells;
+    s->reached_count += (uint64_t)(right - left + 1);
+    return wf_array_push(&s->front, found) ? WF_OK : WF_NO_MEMORY;
+}
+
+static wf_status spread(scatter *s, run from, int sign)
+{
+    const wf_tiling *tiling = &s->grid->tiling;
+    const wf_cell end = {from.first.x + (sign > 0 ? 63 : 0), from.first.y}, row = {from.first.x, from.first.y + sign};
+    if (from.cells & wf_bit((size_t)end.x) && wf_opens_x(tiling, end, sign))
+        WF_TRY(reach(s, (wf_cell){end.x + sign, end.y}));
+    const uint64_t *reached = word_at(s, row);
+    uint64_t untried = from.cells & wf_tile_at(tiling, row)->floor[row.y & 63] & ~*reached;
+    for (; untried; untried &= (untried - 1) & ~*reached) {
+        const int x = row.x + wf_lowest_bit(untried);
+        if (wf_opens_y(tiling, (wf_cell){x, from.first.y}, sign))
+            WF_TRY(reach(s, (wf_cell){x, row.y}));
+    }
+    return WF_OK;
+}
+
+/* The part of the map that the circle's box covers along one axis. */
+typedef struct span {
+    double low, high;
+} span;
+
+static span span_of(double middle, double radius, int cells)
+{
+    return (span){fmax(middle - radius, WF_TILE), fmin(middle + radius, WF_TILE + cells)};
+}
+
+/* Breadth first, so that only two fronts are held. The bitmap has a margin, which `spread` looks at. */
+static wf_status flood(scatter *s)
+{
+    if (s->reached)
+        return WF_OK;
+    const span xs = span_of(s->x, s->radius, s->grid->width), ys = span_of(s->y, s->radius, s->grid->height);
+    s->low = (wf_cell){((int)xs.low - 1) & ~63, (int)ys.low - 2};
+    s->across = (size_t)((int)xs.high + 1 - s->low.x) / WF_TILE + 1;
+    s->words = s->across * (size_t)((int)ys.high + 3 - s->low.y);
+    s->reached = calloc(s->words, sizeof *s->reached);
+    if (!s->reached)
+        return WF_NO_MEMORY;
+    run_list behind = {0};
+    wf_status status = reach(s, wf_piece_cell(s->centre->piece));
+    while (status == WF_OK && s->front.count) {
+        const run_list emptied = {behind.items, 0, behind.capacity};
+        behind = s->front;
+        s->front = emptied;
+        for (size_t i = 0; status == WF_OK && i < 2 * behind.count; i++)
+            status = spread(s, behind.items[i / 2], i % 2 ? 1 : -1);
+    }
+    wf_array_free(&behind);
+    return status;
+}
+
+/* False unless the point is in the circle, and on floor of the centre's area. */
+static bool make_spot(const scatter *s, double x, double y, wf_spot *spot)
+{
+    const wf_ground *ground = &s->grid->ground;
+    const wf_point at = {ground->min.x + (x - WF_TILE), ground->min.y + (y - WF_TILE), 0};
+    const double dx = at.x - s->centre->at.x, dy = at.y - s->centre->at.y;
+    if (dx * dx + dy * dy > s->radius * s->radius || !wf_grid_locate(ground, at, 0, spot))
+        return false;
+    spot->at = at;
+    return spot->area == s->centre->area && spot->piece == wf_cell_piece((wf_cell){(int)x, (int)y});
+}
+
+static bool covers_map(const scatter *s)
+{
+    const double dx = fmax(s->x - WF_TILE, WF_TILE + s->grid->width - s->x);
+    const double dy = fmax(s->y - WF_TILE, WF_TILE + s->grid->height - s->y);
+    return dx * dx + dy * dy <= s->radius * s->radius;
+}
+
+static bool is_in_sight(const scatter *s, const wf_spot *spot)
+{
+    wf_move move = {.from = *s->centre, .towards = spot->at};
+    wf_grid_raycast(&s->grid->ground, &move);
+    return !move.blocked;
+}
+
+static wf_cell nth_reached(const scatter *s, uint64_t n)
+{
+    size_t word = 0;
+    for (; n >= (uint64_t)wf_count_bits(s->reached[word]); word++)
+        n -= (uint64_t)wf_count_bits(s->reached[word]);
+    uint64_t cells = s->reached[word];
+    for (; n > 0; n--)
+        cells &= cells - 1;
+    return (wf_cell){s->low.x + (int)(word % s->across) * WF_TILE + wf_lowest_bit(cells),
+                     s->low.y + (int)(word / s->across)};
+}
+
+/* For floor that fills too little of the box to be hit by luck. */
+static wf_status draw_from_flood(scatter *s, wf_spot *spot)
+{
+    WF_TRY(flood(s));
+    for (int i = 0; s->reached_count && i < MOST_DRAWS; i++) {
+        const wf_cell cell = nth_reached(s, (uint64_t)(wf_chance_fraction(&s->chance) * (double)s->reached_count));
+        const double x = cell.x + wf_chance_fraction(&s->chance), y = cell.y + wf_chance_fraction(&s->chance);
+        if (make_spot(s, x, y, spot))
+            return WF_OK;
+    }
+    *spot = *s->centre;
+    return WF_OK;
+}
+
+static wf_status draw(scatter *s, wf_spot *spot)
+{
+    const span xs = span_of(s->x, s->radius, s->grid->width), ys = span_of(s->y, s->radius, s->grid->height);
+    for (int i = 0; i < MOST_DRAWS; i++) {
+        const double x = xs.low + (xs.high - xs.low) * wf_chance_fraction(&s->chance);
+        const double y = ys.low + (ys.high - ys.low) * wf_chance_fraction(&s->chance);
+        if (!make_spot(s, x, y, spot))
+            continue;
+        if (!s->reached && (covers_map(s) || is_in_sight(s, spot)))
+            return WF_OK;
+        WF_TRY(flood(s));
+        const wf_cell cell = wf_piece_cell(spot->piece);
+        if (*word_at(s, cell) & wf_bit((size_t)cell.x))
+            return WF_OK;
+    }
+    return draw_from_flood(s, spot);
+}
+
+wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
+                              wf_spot *spot)
+{
+    const wf_grid *grid = (const wf_grid *)ground;
+    scatter s = {.grid = grid,
+                 .centre = centre,
+                 .x = centre->at.x - ground->min.x + WF_TILE,
+                 .y = centre->at.y - ground->min.y + WF_TILE,
+                 .radius = fmin(distance, grid->width + grid->height),
+                 .chance = seed};
+    const wf_status status = draw(&s, spot);
+    free(s.reached);
+    wf_array_free(&s.front);
+    return status;
+}
