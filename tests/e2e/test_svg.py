@@ -29,10 +29,11 @@ class Panel:
         self.text = " ".join(element.itertext())
         self.map = element.find("{*}g[@clip-path]")
         self.width, self.height = (float(self.map.find("{*}rect").get(side)) for side in ("width", "height"))
-        self.floor = [points(piece) for piece in self.map.find("{*}defs/{*}path").get("d").split("z") if piece.strip()]
+        paths = self.map.findall("{*}defs/{*}path") + self.map.findall("{*}g[@class='mesh']/{*}path[@fill]")
+        self.floor = [points(piece) for path in paths for piece in path.get("d").split("z") if piece.strip()]
         self.walks = [points(walk.get("d")) for walk in self.map.findall("{*}path[@class='walk']")]
         self.marks = {(mark.get("class") + "".join(mark.itertext())): points(mark.get("transform"))[0]
-                      for mark in self.map.findall("{*}g[@class]")}
+                      for mark in self.map.findall("{*}g[@transform]")}
 
     def shows(self, point):
         return 0 < point[0] < self.width and 0 < point[1] < self.height

@@ -11,10 +11,22 @@ static bool same_file(const char *one, const char *other)
     return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-/* The same route with its turns: walks that have only their ends would be drawn through walls. */
-static wf_status ask_for_turns(const wf_question *question, json_t **reply, wf_error *error)
+/* The shape of path that the picture needs, if the reply's will not do. Walks that have only their ends would be drawn
+ * through walls, and between its turns a 3D walk might be over a bridge or under it. */
+static const char *shape_to_draw(const wf_question *question)
 {
-    json_object_del(question->request, "path");
+    const json_t *legs = json_object_get(question->reply, "legs");
+    for (size_t i = 0; i < json_array_size(legs); i++)
+        if (json_array_size(json_array_get(json_object_get(json_array_get(legs, i), "points"), 0)) == 3)
+            return "cells";
+    const char *path = wf_argument_text(question->arguments, "path");
+    return path && strcmp(path, "ends") == 0 ? "turns" : NULL;
+}
+
+static wf_status ask_again(const wf_question *question, const char *shape, json_t **reply, wf_error *error)
+{
+    if (json_object_set_new(question->request, "path", json_string(shape)) != 0)
+        return wf_fail_memory(error);
     WF_TRY(wf_endpoint_ask(question->endpoint, question->request, reply, error));
     return wf_reply_failure(*reply) ? wf_fail(error, WF_INTERNAL, "%s", wf_reply_message(*reply)) : WF_OK;
 }
@@ -22,20 +34,20 @@ static wf_status ask_for_turns(const wf_question *question, json_t **reply, wf_e
 static wf_status save_picture(const wf_question *question, wf_error *error)
 {
     const wf_arguments *arguments = question->arguments;
-    const char *file = wf_argument_text(arguments, "svg"), *path = wf_argument_text(arguments, "path");
+    const char *file = wf_argument_text(arguments, "svg"), *shape = shape_to_draw(question);
     if (!file)
         return WF_OK;
     if (same_file(file, wf_argument_text(arguments, "WORLD|URL")))
         return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the world file %s", file);
-    json_t *turns = NULL;
+    json_t *redone = NULL;
     wf_journey journey = {.from = wf_argument_text(arguments, "FROM"), .to = wf_argument_text(arguments, "TO")};
-    wf_status status = path && strcmp(path, "ends") == 0 ? ask_for_turns(question, &turns, error) : WF_OK;
+    wf_status status = shape ? ask_again(question, shape, &redone, error) : WF_OK;
     if (status == WF_OK)
-        status = wf_journey_read(&journey, turns ? turns : question->reply, error);
+        status = wf_journey_read(&journey, redone ? redone : question->reply, error);
     if (status == WF_OK)
         status = wf_picture_save(file, &journey, question->endpoint, error);
     wf_array_free(&journey.steps);
-    json_decref(turns);
+    json_decref(redone);
     return status;
 }
 
@@ -52,7 +64,7 @@ const wf_command wf_command_route = {
     .operands =
         {
             WF_OPERAND_WORLD,
-            {.name = "FROM", .key = "from", .type = WF_VALUE_POSITION, .help = "the start: a place, or zone:x,y[,z]"},
+            WF_OPERAND_FROM,
             {.name = "TO", .key = "to", .type = WF_VALUE_POSITION, .help = "the goal, written the same way"},
         },
     .options =
@@ -62,12 +74,7 @@ const wf_command wf_command_route = {
              .value = "turns|cells|ends",
              .type = WF_VALUE_CHOICE,
              .help = "list each walk's turns, all its cells, or only its ends"},
-            {.name = "snap",
-             .key = "snap",
-             .value = "DISTANCE",
-             .type = WF_VALUE_NUMBER,
-             .most = 1e9,
-             .help = "how far off the floor FROM and TO may be (default: the zone's own setting)"},
+            WF_OPTION_SNAP,
             {.name = "algorithm",
              .key = "algorithm",
              .value = "auto|exact",

@@ -101,11 +101,11 @@ static wf_status fetch_floor(wf_panel *panel, const box *view, wf_endpoint *endp
 static wf_status learn_zone(wf_panel *panel, box *map, wf_endpoint *endpoint, wf_error *error)
 {
     WF_TRY(fetch_floor(panel, &(box){{0, 0}, {0, 0}}, endpoint, error));
-    bool flat = json_integer_value(json_object_get(panel->floor, "axes")) != 3;
-    json_int_t up = flat ? 2 : json_integer_value(json_object_get(panel->floor, "up"));
+    panel->flat = json_integer_value(json_object_get(panel->floor, "axes")) != 3;
+    json_int_t up = panel->flat ? 2 : json_integer_value(json_object_get(panel->floor, "up"));
     panel->across = up == 0 ? 1 : 0;
     panel->down = up == 2 ? 1 : 2;
-    panel->flipped = !flat && up != 1;
+    panel->flipped = !panel->flat && up != 1;
     *map = EMPTY;
     include(map, panel, wf_spot_read(panel->zone, json_object_get(panel->floor, "min")));
     include(map, panel, wf_spot_read(panel->zone, json_object_get(panel->floor, "max")));

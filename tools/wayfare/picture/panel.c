@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "tools/wayfare/picture/pen.h"
+#include "tools/wayfare/picture/relief.h"
 
 enum { ARROW_SPACING = 72, SYMBOL_SPACING = 2 * WF_SYMBOL_RADIUS + 1 }; /* pixels */
 enum { MAX_ARROWS = 100 };                                              /* on one walk */
@@ -27,7 +28,7 @@ static void trace(FILE *out, const wf_panel *panel, const json_t *points, bool b
     }
 }
 
-static bool is_clockwise(const wf_panel *panel, const json_t *polygon)
+bool wf_panel_is_clockwise(const wf_panel *panel, const json_t *polygon)
 {
     double area = 0;
     for (size_t i = 0, count = json_array_size(polygon); i < count; i++) {
@@ -37,7 +38,7 @@ static bool is_clockwise(const wf_panel *panel, const json_t *polygon)
     return area > 0;
 }
 
-/* The pieces are one path, all wound one way, so shared edges cancel and stacked storeys do not. A thin stroke
+/* The pieces are one path, all wound one way, so shared edges cancel. A thin stroke
  * closes the seams that some viewers leave even so, and a wide one underneath shows only as the rim. */
 static void draw_floor(FILE *out, const wf_panel *panel)
 {
@@ -45,7 +46,7 @@ static void draw_floor(FILE *out, const wf_panel *panel)
     fprintf(out, "<defs><path id=\"floor%zu\" d=\"", panel->number);
     for (size_t i = 0; i < json_array_size(polygons); i++) {
         const json_t *polygon = json_array_get(polygons, i);
-        trace(out, panel, polygon, !is_clockwise(panel, polygon));
+        trace(out, panel, polygon, !wf_panel_is_clockwise(panel, polygon));
         fputs(i % 8 == 7 ? "z\n" : "z", out);
     }
     fputs("\"/></defs>\n", out);
@@ -57,14 +58,14 @@ static void draw_floor(FILE *out, const wf_panel *panel)
             panel->number);
 }
 
-static wf_pixel point_along(const wf_panel *panel, const json_t *points, double ahead)
+static wf_corner point_along(const wf_panel *panel, const json_t *points, double ahead)
 {
-    wf_pixel a = project_nth(panel, points, 0);
+    wf_corner a = wf_corner_read(panel, json_array_get(points, 0));
     for (size_t i = 1; i < json_array_size(points); i++) {
-        wf_pixel b = project_nth(panel, points, i);
-        double run = distance(a, b);
+        wf_corner b = wf_corner_read(panel, json_array_get(points, i));
+        double run = distance(a.at, b.at);
         if (ahead < run)
-            return (wf_pixel){a.x + (b.x - a.x) * ahead / run, a.y + (b.y - a.y) * ahead / run};
+            return wf_corner_between(a, b, ahead / run);
         ahead -= run;
         a = b;
     }
@@ -72,7 +73,7 @@ static wf_pixel point_along(const wf_panel *panel, const json_t *points, double 
 }
 
 /* Each arrowhead has its tip and its tail on the walk, so it follows bends. */
-static void draw_arrows(FILE *out, const wf_panel *panel, const json_t *points)
+static void draw_arrows(FILE *out, const wf_panel *panel, const wf_storeys *storeys, const json_t *points)
 {
     double length = 0;
     for (size_t i = 1; i < json_array_size(points); i++)
@@ -80,7 +81,9 @@ static void draw_arrows(FILE *out, const wf_panel *panel, const json_t *points)
     int arrows = (int)fmin(length / ARROW_SPACING + 0.35, MAX_ARROWS);
     for (int i = 1; i <= arrows; i++) {
         double middle = length * i / (arrows + 1);
-        wf_pixel tail = point_along(panel, points, middle - 6), tip = point_along(panel, points, middle + 6);
+        wf_pixel tail = point_along(panel, points, middle - 6).at, tip = point_along(panel, points, middle + 6).at;
+        if (wf_storeys_hide(storeys, point_along(panel, points, middle)))
+            continue;
         fprintf(out,
                 "<path d=\"M-5-5.2 6 0-5 5.2-2.6 0z\" fill=\"" WF_INK_WALK
                 "\" transform=\"translate(%.1f %.1f) rotate(%.0f)\"/>\n",
@@ -88,14 +91,13 @@ static void draw_arrows(FILE *out, const wf_panel *panel, const json_t *points)
     }
 }
 
-static void draw_walk(FILE *out, const wf_panel *panel, const wf_step *walk)
+static void draw_flat_walk(FILE *out, const wf_panel *panel, const wf_step *walk)
 {
-    fputs("<path fill=\"none\" stroke=\"#fff\" stroke-width=\"5.5\" stroke-opacity=\"0.8\" d=\"", out);
+    fputs("<path " WF_STYLE_HALO " d=\"", out);
     trace(out, panel, walk->points, false);
-    fputs("\"/>\n<path class=\"walk\" fill=\"none\" stroke=\"" WF_INK_WALK "\" stroke-width=\"3\" d=\"", out);
+    fputs("\"/>\n<path class=\"walk\" " WF_STYLE_WALK " d=\"", out);
     trace(out, panel, walk->points, false);
     fputs("\"/>\n", out);
-    draw_arrows(out, panel, walk->points);
 }
 
 /* A link that stays inside the zone, as a dotted arc. */
@@ -139,18 +141,20 @@ static wf_pixel free_corner(const wf_panel *panel, const wf_journey *journey, do
 }
 
 /* The longest round distance that fits a fifth of the panel. */
-static void draw_scale(FILE *out, const wf_panel *panel, const wf_journey *journey)
+static void draw_scale(FILE *out, const wf_panel *panel, const wf_storeys *storeys, const wf_journey *journey)
 {
     double most = panel->width / 5 / panel->scale, power = pow(10, floor(log10(most)));
     double span = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1), bar = span * panel->scale;
     const wf_lettering lettering = {10, "#fff", "start", false};
     wf_words label = wf_say_number(span, 6);
-    double width = bar + wf_pen_measure(&lettering, label.text) + 17;
+    double own_width = bar + wf_pen_measure(&lettering, label.text) + 17;
+    double width = own_width + wf_relief_key_width(panel, storeys);
     wf_pixel at = free_corner(panel, journey, width);
     fprintf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"16\" rx=\"4\" fill=\"" WF_INK_BLOCKED "\"/>\n",
             at.x, at.y - 8, width);
     fprintf(out, "<path d=\"M%.1f %.1fv4h%.1fv-4\" fill=\"none\" stroke=\"#fff\"/>\n", at.x + 6, at.y - 2, bar);
     wf_pen_write(out, &lettering, (wf_pixel){at.x + bar + 11, at.y + 3.5}, INFINITY, label.text);
+    wf_relief_draw_key(out, panel, storeys, (wf_pixel){at.x + own_width, at.y});
 }
 
 typedef struct mark {
@@ -223,25 +227,54 @@ static wf_status draw_marks(FILE *out, const wf_panel *panel, const wf_journey *
     return placed ? WF_OK : wf_fail_memory(error);
 }
 
-wf_status wf_panel_draw(FILE *out, const wf_panel *panel, const wf_journey *journey, wf_error *error)
+static void draw_walk(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_step *walk)
+{
+    if (panel->flat) {
+        draw_flat_walk(out, panel, walk);
+    } else {
+        panel->goes_under |= wf_relief_draw_walk(out, panel, storeys, walk->points, true);
+        wf_relief_draw_walk(out, panel, storeys, walk->points, false);
+    }
+    draw_arrows(out, panel, storeys, walk->points);
+}
+
+static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_journey *journey,
+                          wf_error *error)
 {
     fprintf(out, "<clipPath id=\"view%zu\"><rect width=\"%.0f\" height=\"%.0f\" rx=\"8\"/></clipPath>\n", panel->number,
             panel->width, panel->height);
     fprintf(out, "<g transform=\"translate(%.0f %.0f)\" clip-path=\"url(#view%zu)\">\n", panel->left, panel->top,
             panel->number);
     fprintf(out, "<rect width=\"%.0f\" height=\"%.0f\" fill=\"" WF_INK_BLOCKED "\"/>\n", panel->width, panel->height);
-    draw_floor(out, panel);
+    if (panel->flat)
+        draw_floor(out, panel);
+    else
+        wf_relief_draw_floor(out, panel, storeys);
     fprintf(out,
             "<rect width=\"%.0f\" height=\"%.0f\" rx=\"8\" fill=\"none\" stroke=\"" WF_INK_BLOCKED
             "\" stroke-width=\"3\"/>\n",
             panel->width, panel->height);
-    draw_scale(out, panel, journey);
+    draw_scale(out, panel, storeys, journey);
     for (size_t i = 0; i < journey->steps.count; i++) {
         const wf_step *step = &journey->steps.items[i];
-        if (wf_panel_holds(panel, &step->from) && wf_panel_holds(panel, &step->to))
-            (step->link ? draw_jump : draw_walk)(out, panel, step);
+        if (!wf_panel_holds(panel, &step->from) || !wf_panel_holds(panel, &step->to))
+            continue;
+        if (step->link)
+            draw_jump(out, panel, step);
+        else
+            draw_walk(out, panel, storeys, step);
     }
     wf_status status = draw_marks(out, panel, journey, error);
     fputs("</g>\n", out);
+    return status;
+}
+
+wf_status wf_panel_draw(FILE *out, wf_panel *panel, const wf_journey *journey, wf_error *error)
+{
+    wf_storeys storeys = {0};
+    wf_status status = panel->flat ? WF_OK : wf_storeys_read(&storeys, panel, error);
+    if (status == WF_OK)
+        status = draw_map(out, panel, &storeys, journey, error);
+    wf_storeys_free(&storeys);
     return status;
 }

@@ -17,8 +17,11 @@ typedef struct wf_panel {
     /* Set by wf_panel_frame: */
     size_t across, down; /* which of the zone's axes run that way on the page */
     bool flipped;        /* `down` runs up the page */
+    bool flat;           /* the zone has no heights */
     double centre[2], scale;
     json_t *floor; /* the reply, which the panel owns; NULL if it has too much floor to draw */
+
+    bool goes_under; /* set by wf_panel_draw: a walk passes under another floor */
 } wf_panel;
 
 /* Chooses how much of the zone to show round the journey, and fetches that floor. */
@@ -29,7 +32,9 @@ wf_pixel wf_panel_project(const wf_panel *panel, const wf_spot *spot);
 
 bool wf_panel_holds(const wf_panel *panel, const wf_spot *spot);
 
+bool wf_panel_is_clockwise(const wf_panel *panel, const json_t *polygon);
+
 /* The floor, the walks and the marks. */
-wf_status wf_panel_draw(FILE *out, const wf_panel *panel, const wf_journey *journey, wf_error *error);
+wf_status wf_panel_draw(FILE *out, wf_panel *panel, const wf_journey *journey, wf_error *error);
 
 #endif

@@ -14,6 +14,10 @@
 #define WF_INK_LINK "#1f6fd0"
 #define WF_INK_START "#1d9a5b"
 
+#define WF_STYLE_HALO "fill=\"none\" stroke=\"#fff\" stroke-width=\"5.5\" stroke-opacity=\"0.8\""
+#define WF_STYLE_WALK "fill=\"none\" stroke=\"" WF_INK_WALK "\" stroke-width=\"3\""
+#define WF_STYLE_UNDER WF_STYLE_WALK " stroke-dasharray=\"0.1 6\""
+
 typedef struct wf_lettering {
     double size;
     const char *colour;

@@ -152,6 +152,13 @@ static void draw_key(FILE *out, const sheet *page)
         wf_pen_write(out, &lettering, (wf_pixel){x + 16, y + 4}, INFINITY, meanings[symbol]);
         x += wf_pen_measure(&lettering, meanings[symbol]) + 48;
     }
+    bool goes_under = false;
+    for (size_t i = 0; i < page->panels.count; i++)
+        goes_under |= page->panels.items[i].goes_under;
+    if (goes_under) {
+        fprintf(out, "<path " WF_STYLE_UNDER " d=\"M%.1f %.1fh19\"/>\n", x - WF_SYMBOL_RADIUS, y);
+        wf_pen_write(out, &lettering, (wf_pixel){x + 16, y + 4}, INFINITY, "under another floor");
+    }
     fputs("</g>\n", out);
 }
 
