@@ -1,4 +1,5 @@
-/* The map files that a source names: each read once, on every core, and kept once if several are alike. */
+/* The map files that a source names: each read once for each recipe, on every core, and kept once if several are alike.
+ */
 #ifndef WF_IMPORT_ATLAS_H
 #define WF_IMPORT_ATLAS_H
 
@@ -6,28 +7,32 @@
 #include "core/names.h"
 #include "data/import/folder.h"
 #include "data/import/formats.h"
-#include "data/import/import.h"
+#include "data/import/mesh/read.h"
 
 typedef struct wf_map_file {
     const char *path;
+    wf_recipe recipe;
     wf_status status;        /* WF_IO_ERROR if the file itself could not be had */
     wf_map_problem *problem; /* NULL if there is nothing to say */
-    uint32_t ground;         /* in the source; WF_NONE unless the status is WF_OK */
+    uint32_t index;          /* among the distinct maps; WF_NONE unless the status is WF_OK */
     wf_map map;
+    wf_mesh_extras extras;
     wf_digest digest;
 } wf_map_file;
 
 /* A zeroed one is ready. */
 typedef struct wf_atlas {
     WF_ARRAY(wf_map_file) files;
-    wf_names paths;
+    wf_names keys;
+    wf_arena text;
 } wf_atlas;
 
-/* Returns the file's index, or WF_NONE when memory runs out. It borrows the path, whose format must have a reader. */
-uint32_t wf_atlas_add(wf_atlas *atlas, const char *path);
+/* Returns the file's index, or WF_NONE when memory runs out. It borrows the path, whose format must be supported. */
+uint32_t wf_atlas_add(wf_atlas *atlas, const char *path, const wf_zone_row *row);
 
-/* Reads the files and gives the source their maps and grounds. False when memory runs out. */
-bool wf_atlas_load(wf_atlas *atlas, const wf_folder *folder, uint32_t threads, wf_progress progress, wf_source *source);
+/* Reads the files, and adds each distinct map to `maps`. False when memory runs out. */
+bool wf_atlas_load(wf_atlas *atlas, const wf_folder *folder, const wf_names *terrain_ids, uint32_t threads,
+                   wf_progress progress, wf_maps *maps);
 
 void wf_atlas_free(wf_atlas *atlas);
 

@@ -39,13 +39,14 @@ void wf_report_list(wf_findings *findings, wf_verdict verdict, wf_where where, c
     if (verdict == WF_ORPHANED && !findings->lenient)
         return;
     bool is_error = verdict == WF_FATAL || (verdict == WF_BAD_ROW && !findings->lenient);
-    ++*(is_error ? &findings->errors : &findings->warnings);
+    if (verdict != WF_ASIDE)
+        ++*(is_error ? &findings->errors : &findings->warnings);
     if (findings->list.count >= MOST_LISTED)
         return;
     char text[sizeof(wf_error)], message[sizeof text + 16];
     (void)vsnprintf(text, sizeof text, format, arguments);
-    (void)snprintf(message, sizeof message, "%s%s", is_error || verdict == WF_REMARK ? "" : "left out: ", text);
-    add(findings, is_error ? WF_ERROR : WF_WARNING, where, message);
+    (void)snprintf(message, sizeof message, "%s%s", is_error || verdict <= WF_REMARK ? "" : "left out: ", text);
+    add(findings, is_error ? WF_ERROR : verdict == WF_ASIDE ? WF_NOTE : WF_WARNING, where, message);
 }
 
 void wf_report(wf_findings *findings, wf_verdict verdict, wf_where where, const char *format, ...)

@@ -9,6 +9,7 @@
 #include "core/names.h"
 
 typedef enum wf_verdict {
+    WF_ASIDE,    /* a note */
     WF_REMARK,   /* a warning */
     WF_BAD_ROW,  /* an error, or a warning in a lenient build, which leaves the row out */
     WF_ORPHANED, /* the row depends on a bad one: worth a word only in a lenient build, which leaves it out too */

@@ -10,20 +10,32 @@ typedef struct wf_map_problem {
     wf_error what;
 } wf_map_problem;
 
+/* Returns the problem's message, to be written. */
+static inline wf_error *wf_problem_at(wf_map_problem *problem, uint32_t line, size_t column)
+{
+    problem->line = line;
+    problem->column = (uint32_t)column;
+    return &problem->what;
+}
+
 /* The caller frees the map's bytes, even after a failure. */
 typedef wf_status wf_map_reader(const wf_bytes *file, wf_map *map, wf_map_problem *problem);
 
 wf_map_reader wf_read_png, wf_read_moving_ai;
 
+typedef enum wf_mesh_syntax { WF_SYNTAX_NONE, WF_SYNTAX_OBJ, WF_SYNTAX_JSON, WF_SYNTAX_DETOUR } wf_mesh_syntax;
+
+/* This version refuses one that has neither a reader nor a syntax. */
 typedef struct wf_map_format {
     const char *extension, *name;
-    wf_map_reader *read; /* NULL if this version refuses it */
-    bool ambiguous;      /* other files end like this too, so it is a map only if zones.csv says so */
+    wf_map_reader *read;   /* of a grid */
+    wf_mesh_syntax syntax; /* of a navmesh, unless its content shows another */
+    bool ambiguous;        /* other files end like this too, so it is a map only if zones.csv or its content says so */
 } wf_map_format;
 
 /* NULL if the file is no kind of map. */
 const wf_map_format *wf_map_format_of(const char *file);
 
-#define WF_MAP_EXTENSIONS ".png or .map" /* for messages */
+#define WF_MAP_EXTENSIONS ".png, .map, .obj, .json, .bin, .navmesh or .bytes" /* for messages */
 
 #endif

@@ -12,11 +12,11 @@ static const struct source_file {
     const char *name;
     wf_table_reader *read;
 } source_files[] = {
+    {"terrains.csv", wf_import_terrains}, /* meshes may name them */
     {"zones.csv", wf_import_zones},
     {"links.csv", wf_import_links},
     {"places.csv", wf_import_places},
     {"regions.csv", NULL},
-    {"terrains.csv", NULL},
     {"waypoints.csv", NULL},
     {"roads.csv", NULL},
     {"travellers.json", NULL},
@@ -114,6 +114,8 @@ wf_status wf_import(const char *folder, const wf_build_options *options, wf_sour
     if (status == WF_OK)
         status = wf_findings_deliver(&self.findings, folder, options->on_diagnostic, options->context, error);
     wf_array_free(&self.zones);
+    wf_array_free(&self.connections);
+    wf_names_free(&self.terrain_ids);
     wf_names_free(&self.zone_names);
     wf_findings_free(&self.findings);
     wf_folder_free(&self.folder);

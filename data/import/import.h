@@ -7,7 +7,7 @@
 
 typedef struct wf_source {
     wf_blueprint blueprint; /* without a hash */
-    wf_maps maps;           /* one for each of its grounds, and no two alike */
+    wf_maps maps;           /* no two alike */
 } wf_source;
 
 /* Tells `on_diagnostic` of every finding, in the order of files, lines and columns, and gives WF_BAD_SOURCE if

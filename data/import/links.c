@@ -10,7 +10,7 @@ static const wf_table_def link_table = {&wf_schemas[WF_LINKS], reserved, true};
 /* Its name is only a stem until the others are known. */
 typedef struct unnamed_link {
     wf_link_def def;
-    uint32_t line;
+    uint32_t line; /* 0 for one that a map provides */
 } unnamed_link;
 typedef WF_ARRAY(unnamed_link) unnamed_links;
 
@@ -20,7 +20,7 @@ static void write_site(char *text, const wf_blueprint *blueprint, wf_site site)
 {
     int used =
         snprintf(text, SITE_ROOM, "%s:%.15g,%.15g", blueprint->zones.items[site.zone].name, site.at.x, site.at.y);
-    if (site.at.z != 0)
+    if (blueprint->grounds.items[blueprint->zones.items[site.zone].ground]->axes == 3)
         (void)snprintf(text + used, (size_t)(SITE_ROOM - used), ",%.15g", site.at.z);
 }
 
@@ -86,7 +86,7 @@ static void add_unnamed(wf_blueprint *blueprint, wf_table *table, const unnamed_
         const unnamed_link *link = &links->items[i];
         if (i == 0 || strcmp(link[-1].def.name, link->def.name) != 0)
             tried = 0;
-        else if (compare_content(&link[-1].def, &link->def) == 0)
+        else if (link[-1].line > 0 && compare_content(&link[-1].def, &link->def) == 0)
             wf_report(table->findings, WF_REMARK, (wf_where){table->file, link->line, 0, NULL},
                       "the row repeats line %u", link[-1].line);
         if (!wf_had_memory(table->findings, add_with_free_name(blueprint, &table->names, link, &tried)))
@@ -106,15 +106,33 @@ static void refuse_cast(wf_table *table, uint32_t from)
     table->unsupported = true;
 }
 
+static wf_point to_thousandths(wf_point at)
+{
+    return (wf_point){round(at.x * 1000) / 1000 + 0.0, round(at.y * 1000) / 1000 + 0.0,
+                      round(at.z * 1000) / 1000 + 0.0};
+}
+
+static bool list_connections(const wf_importer *importer, unnamed_links *unnamed)
+{
+    for (size_t i = 0; i < importer->connections.count; i++) {
+        wf_link_def link = importer->connections.items[i], rounded = link;
+        rounded.from.at = to_thousandths(link.from.at);
+        rounded.to.at = to_thousandths(link.to.at);
+        link.name = make_stem(&importer->source->blueprint, &rounded);
+        if (!link.name || !wf_array_push(unnamed, (unnamed_link){link, 0}))
+            return false;
+    }
+    return true;
+}
+
 void wf_import_links(wf_importer *importer, const char *file)
 {
-    if (!file)
-        return;
     wf_blueprint *blueprint = &importer->source->blueprint;
     const uint32_t from = wf_schema_find(link_table.schema, "from_zone");
     unnamed_links unnamed = {0};
-    wf_table table;
-    wf_table_open(&table, &link_table, &importer->folder, file, &importer->findings);
+    wf_table table = {.findings = &importer->findings, .ended = true};
+    if (file)
+        wf_table_open(&table, &link_table, &importer->folder, file, &importer->findings);
     while (wf_table_next(&table)) {
         wf_any_def row;
         refuse_cast(&table, from);
@@ -129,7 +147,11 @@ void wf_import_links(wf_importer *importer, const char *file)
             wf_had_memory(table.findings, row.name && wf_array_push(&unnamed, (unnamed_link){row.link, table.line}));
         }
     }
-    add_unnamed(blueprint, &table, &unnamed);
+    if (blueprint->links.count + unnamed.count + importer->connections.count > WF_MAX_LINKS)
+        wf_report(table.findings, WF_FATAL, (wf_where){"", 0, 0, NULL},
+                  "a world may have at most %u links, off-mesh connections and jumps included", WF_MAX_LINKS);
+    else if (wf_had_memory(table.findings, list_connections(importer, &unnamed)))
+        add_unnamed(blueprint, &table, &unnamed);
     wf_array_free(&unnamed);
     wf_table_close(&table);
 }

@@ -21,11 +21,6 @@ static point_text show(wf_point at, uint32_t axes)
     return shown;
 }
 
-static double distance(wf_point a, wf_point b)
-{
-    return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
-}
-
 static bool is_outside(const wf_ground *ground, wf_point at)
 {
     return at.x < ground->min.x || at.x > ground->max.x || at.y < ground->min.y || at.y > ground->max.y ||
@@ -43,12 +38,23 @@ static void report_far(wf_table *table, uint32_t field, const wf_listed_zone *zo
         wf_error_set(&where, "off the floor of %s", wf_quote(zone->def.name).text);
     wf_spot spot;
     if (ground->kind->locate(ground, at, WF_MAX_SNAP, &spot))
-        wf_error_set(&nearest, "the nearest floor is %.4g away at %s, and the zone's snap is %g", distance(at, spot.at),
-                     show(spot.at, ground->axes).text, zone->def.snap);
+        wf_error_set(&nearest, "the nearest floor is %.4g away at %s, and the zone's snap is %g",
+                     wf_site_distance(at, spot.at), show(spot.at, ground->axes).text, zone->def.snap);
     else
         wf_error_set(&nearest, "there is no floor within %g", WF_MAX_SNAP);
-    wf_table_report(table, WF_BAD_ROW, field + X, "%s is %s; %s", show(at, ground->axes).text, where.message,
-                    nearest.message);
+    bool mirrored =
+        ground->axes == 3 && ground->kind->locate(ground, (wf_point){-at.x, at.y, at.z}, zone->def.snap, &spot);
+    wf_table_report(table, WF_BAD_ROW, field + X, "%s is %s; %s%s", show(at, ground->axes).text, where.message,
+                    nearest.message,
+                    mirrored ? "; with x negated it is on the floor, so check the zone's mirror_x" : "");
+}
+
+/* A navmesh only comes near the true height of the ground, so a point a little above or below it is on it. */
+static bool is_on_floor(const wf_listed_zone *zone, wf_point at, wf_point floor)
+{
+    const double ROUNDING = 0.001;
+    wf_point given = wf_to_ground_axes(at, zone->ground->up), found = wf_to_ground_axes(floor, zone->ground->up);
+    return hypot(given.x - found.x, given.y - found.y) <= ROUNDING && fabs(given.z - found.z) <= zone->def.snap / 2;
 }
 
 static void check_floor(wf_table *table, uint32_t field, const wf_listed_zone *zone, wf_point at)
@@ -58,13 +64,16 @@ static void check_floor(wf_table *table, uint32_t field, const wf_listed_zone *z
     if (ground->axes == 2 && at.z != 0)
         wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s is flat, so z must be empty or 0",
                         wf_quote(zone->def.name).text);
+    else if (ground->axes == 3 && !*wf_table_text(table, field + Z))
+        wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s is a navmesh, so the position needs %s too",
+                        wf_quote(zone->def.name).text, table->def->schema->fields[field + Z].name);
     else if (ground->kind->locate(ground, at, 0, &spot))
         return;
-    else if (ground->kind->locate(ground, at, zone->def.snap, &spot))
+    else if (!ground->kind->locate(ground, at, zone->def.snap, &spot))
+        report_far(table, field, zone, at);
+    else if (ground->axes == 2 || !is_on_floor(zone, at, spot.at))
         wf_table_report(table, WF_REMARK, field + X, "%s is off the floor of %s, and moves to %s",
                         show(at, ground->axes).text, wf_quote(zone->def.name).text, show(spot.at, ground->axes).text);
-    else
-        report_far(table, field, zone, at);
 }
 
 static void import_site(wf_importer *self, wf_table *table, uint32_t field, wf_site *site)

@@ -1,13 +1,15 @@
 /* zones.csv or, without it, the folder's own maps. */
 #include <string.h>
 
+#include "core/hash.h"
 #include "core/text.h"
 #include "data/import/atlas.h"
 #include "data/import/cell.h"
 #include "data/import/importer.h"
+#include "data/store/grounds.h"
 
-static const char *const reserved[] = {"cell_size", "origin_x", "origin_y", "diagonal", "walls",        "terrain",
-                                       "heights",   "up",       "mirror_x", "bake",     "baked_radius", NULL};
+static const char *const reserved[] = {"cell_size", "origin_x", "origin_y", "diagonal",
+                                       "walls",     "terrain",  "heights",  NULL};
 static const wf_table_def zone_table = {&wf_schemas[WF_ZONES], reserved, false};
 
 static void list_zone(wf_importer *self, const wf_listed_zone *zone)
@@ -18,21 +20,27 @@ static void list_zone(wf_importer *self, const wf_listed_zone *zone)
         wf_had_memory(&self->findings, wf_names_add(&self->zone_names, zone->def.name, index));
 }
 
-static void name_map(wf_importer *self, wf_atlas *atlas, wf_listed_zone *zone, const char *file)
+/* NULL, with the reason reported, unless the file can be read as a map. */
+static const wf_map_format *find_format(wf_importer *self, wf_where where, const char *file)
 {
     const wf_map_format *format = wf_map_format_of(file);
-    if (!format) {
-        wf_report(&self->findings, WF_BAD_ROW, zone->where, "%s is not a map: its name must end in " WF_MAP_EXTENSIONS,
+    if (format && (format->read || format->syntax != WF_SYNTAX_NONE))
+        return format;
+    if (format)
+        wf_report(&self->findings, WF_BAD_ROW, where, "%s maps are not supported by this version", format->name);
+    else
+        wf_report(&self->findings, WF_BAD_ROW, where, "%s is not a map: its name must end in " WF_MAP_EXTENSIONS,
                   wf_quote(file).text);
-    } else if (!format->read) {
-        wf_report(&self->findings, WF_BAD_ROW, zone->where, "%s maps are not supported by this version", format->name);
-    } else {
-        char *path = wf_arena_text(&self->source->blueprint.text, file, strlen(file));
-        for (char *slash = path; slash && zone->where.line > 0 && (slash = strchr(slash, '\\'));)
-            *slash = '/'; /* as typed on Windows */
-        zone->map_file = path ? wf_atlas_add(atlas, path) : WF_NONE;
-        wf_had_memory(&self->findings, zone->map_file != WF_NONE);
-    }
+    return NULL;
+}
+
+static void name_map(wf_importer *self, wf_atlas *atlas, wf_listed_zone *zone, const wf_zone_row *row, const char *file)
+{
+    char *path = wf_arena_text(&self->source->blueprint.text, file, strlen(file));
+    for (char *slash = path; slash && zone->where.line > 0 && (slash = strchr(slash, '\\'));)
+        *slash = '/'; /* as typed on Windows */
+    zone->map_file = path ? wf_atlas_add(atlas, path, row) : WF_NONE;
+    wf_had_memory(&self->findings, zone->map_file != WF_NONE);
 }
 
 static void read_table(wf_importer *self, wf_atlas *atlas, const char *file)
@@ -48,13 +56,14 @@ static void read_table(wf_importer *self, wf_atlas *atlas, const char *file)
         }
         wf_any_def row;
         wf_table_parse(&table, &row, &self->source->blueprint.text);
-        wf_listed_zone zone = {.def = row.zone,
-                               .map_file = WF_NONE,
-                               .where = wf_table_where(&table, map),
-                               .bad = table.bad,
-                               .measurable = !table.unsupported && wf_table_has(&table, snap)};
-        if (wf_table_has(&table, map))
-            name_map(self, atlas, &zone, wf_table_text(&table, map));
+        wf_listed_zone zone = {.id = WF_NONE, .map_file = WF_NONE, .where = wf_table_where(&table, map)};
+        const char *path = wf_table_text(&table, map);
+        const wf_map_format *format = wf_table_has(&table, map) ? find_format(self, zone.where, path) : NULL;
+        if (format && wf_check_zone_columns(&table, format->read ? WF_KIND_GRID : WF_KIND_NAVMESH, &row.zone))
+            name_map(self, atlas, &zone, &row.zone, path);
+        zone.def = row.zone.def;
+        zone.bad = table.bad;
+        zone.measurable = !table.unsupported && wf_table_has(&table, snap);
         list_zone(self, &zone);
     }
     self->zones_incomplete = table.incomplete;
@@ -62,22 +71,24 @@ static void read_table(wf_importer *self, wf_atlas *atlas, const char *file)
 }
 
 /* The zone that a row with only this file and its name would give. */
-static wf_status default_zone(const char *file, wf_arena *arena, wf_zone_def *def, wf_error *error)
+static wf_status default_zone(const char *file, wf_arena *arena, wf_zone_row *row, wf_error *error)
 {
     const wf_schema *schema = zone_table.schema;
     for (uint32_t i = 0; i < schema->field_count; i++)
         if (schema->fields[i].fallback)
-            WF_TRY(wf_cell_parse(&schema->fields[i], schema->fields[i].fallback, def, arena, error));
+            WF_TRY(wf_cell_parse(&schema->fields[i], schema->fields[i].fallback, row, arena, error));
     size_t length = (size_t)(wf_file_extension(file) - file);
     const char *name = wf_trim(file, &length);
-    return wf_field_set_text(&schema->fields[WF_NAME_FIELD], def, name, length, arena, error);
+    return wf_field_set_text(&schema->fields[WF_NAME_FIELD], row, name, length, arena, error);
 }
 
 static void list_map_file(wf_importer *self, wf_atlas *atlas, const char *file)
 {
-    wf_listed_zone zone = {.map_file = WF_NONE, .where = {file, 0, 0, NULL}, .measurable = true};
+    wf_listed_zone zone = {.id = WF_NONE, .map_file = WF_NONE, .where = {file, 0, 0, NULL}, .measurable = true};
     wf_error problem;
-    wf_status status = default_zone(file, &self->source->blueprint.text, &zone.def, &problem);
+    wf_zone_row row = {0};
+    wf_status status = default_zone(file, &self->source->blueprint.text, &row, &problem);
+    zone.def = row.def;
     wf_had_memory(&self->findings, status != WF_NO_MEMORY);
     uint32_t namesake = status == WF_OK ? wf_names_find(&self->zone_names, zone.def.name) : WF_NONE;
     if (status != WF_OK)
@@ -85,30 +96,86 @@ static void list_map_file(wf_importer *self, wf_atlas *atlas, const char *file)
     else if (namesake != WF_NONE)
         wf_report(&self->findings, WF_BAD_ROW, zone.where, "the zone %s is already made from %s",
                   wf_quote(zone.def.name).text, wf_quote(self->zones.items[namesake].where.file).text);
-    else
-        name_map(self, atlas, &zone, file);
+    else if (find_format(self, zone.where, file))
+        name_map(self, atlas, &zone, &row, file);
     list_zone(self, &zone);
+}
+
+static bool is_map_file(wf_importer *self, const char *file)
+{
+    const wf_map_format *format = wf_map_format_of(file);
+    if (!format || !format->ambiguous)
+        return format != NULL;
+    wf_bytes bytes = {0};
+    wf_status status = wf_folder_read(&self->folder, file, &bytes, NULL);
+    wf_had_memory(&self->findings, status != WF_NO_MEMORY);
+    bool is_map = status == WF_OK && wf_is_navmesh(&bytes);
+    wf_array_free(&bytes);
+    return is_map;
+}
+
+/* A file that is read by several recipes may have the same to say each time. */
+static void report_once(wf_importer *self, wf_names *told, wf_verdict verdict, wf_where where, const char *message)
+{
+    wf_digest key = wf_digest_of(message, strlen(message), wf_hash_text(where.line, where.file));
+    if (wf_names_find(told, key.text) != WF_NONE)
+        return;
+    const char *kept = wf_arena_text(&self->findings.text, key.text, strlen(key.text));
+    wf_had_memory(&self->findings, kept && wf_names_add(told, kept, 0));
+    wf_report(&self->findings, verdict, where, "%s", message);
 }
 
 static void report_maps(wf_importer *self, const wf_atlas *atlas)
 {
-    for (size_t i = 0; i < atlas->files.count; i++) {
-        const wf_map_file *file = &atlas->files.items[i];
+    wf_names told = {0};
+    for (size_t i = 0; i < self->zones.count; i++) {
+        const wf_listed_zone *zone = &self->zones.items[i];
+        if (zone->map_file == WF_NONE)
+            continue;
+        const wf_map_file *file = &atlas->files.items[zone->map_file];
         const wf_map_problem *problem = file->problem;
+        const wf_where whole = {file->path, 0, 0, NULL};
         if (problem && file->status != WF_IO_ERROR)
-            wf_report(&self->findings, file->status == WF_OK ? WF_REMARK : WF_BAD_ROW,
-                      (wf_where){file->path, problem->line, problem->column, NULL}, "%s", problem->what.message);
-        if (file->status == WF_OK && self->source->blueprint.grounds.items[file->ground]->area_count == 0)
-            wf_report(&self->findings, WF_REMARK, (wf_where){file->path, 0, 0, NULL},
-                      "the map has no floor; in a picture, floor is light and opaque");
+            report_once(self, &told, file->status == WF_OK ? WF_REMARK : WF_BAD_ROW,
+                        (wf_where){file->path, problem->line, problem->column, NULL}, problem->what.message);
+        if (file->status != WF_OK)
+            continue;
+        if (file->extras.note)
+            report_once(self, &told, WF_ASIDE, whole, file->extras.note);
+        if (self->source->blueprint.grounds.items[zone->def.ground]->area_count == 0)
+            report_once(self, &told, WF_REMARK, whole, "the map has no floor; in a picture, floor is light and opaque");
     }
+    wf_names_free(&told);
+}
+
+/* False, with the reason reported, if any ground cannot be made. */
+static bool make_grounds(wf_importer *self, const wf_atlas *atlas)
+{
+    wf_source *source = self->source;
+    wf_ground_plans plans = {0};
+    wf_status status = WF_OK;
+    for (size_t i = 0; status == WF_OK && i < self->zones.count; i++) {
+        wf_listed_zone *zone = &self->zones.items[i];
+        zone->def.map = zone->map_file == WF_NONE ? WF_NONE : atlas->files.items[zone->map_file].index;
+        if (zone->def.map != WF_NONE && !wf_ground_plans_add(&plans, &zone->def))
+            status = WF_NO_MEMORY;
+    }
+    uint32_t bad_map = WF_NONE;
+    wf_error problem;
+    if (status == WF_OK)
+        status = wf_ground_plans_make(&plans, &source->maps, self->threads, self->progress, &source->blueprint,
+                                      &bad_map, &problem);
+    wf_ground_plans_free(&plans);
+    if (wf_had_memory(&self->findings, status != WF_NO_MEMORY) && status != WF_OK)
+        wf_report(&self->findings, WF_FATAL, (wf_where){source->maps.items[bad_map].file, 0, 0, NULL},
+                  "the map cannot be used: %s", problem.message);
+    return status == WF_OK;
 }
 
 static void settle_zone(wf_importer *self, const wf_atlas *atlas, wf_listed_zone *zone)
 {
     enum { LISTING_WORK = 100000 };
     wf_blueprint *blueprint = &self->source->blueprint;
-    zone->id = WF_NONE;
     if (zone->map_file == WF_NONE)
         return;
     const wf_map_file *file = &atlas->files.items[zone->map_file];
@@ -119,10 +186,11 @@ static void settle_zone(wf_importer *self, const wf_atlas *atlas, wf_listed_zone
         wf_report(&self->findings, WF_ORPHANED, zone->where, "its map %s cannot be used", wf_quote(file->path).text);
     if (file->status != WF_OK)
         return;
-    zone->def.ground = file->ground;
-    zone->ground = zone->measurable ? blueprint->grounds.items[file->ground] : NULL;
-    if (!zone->bad && wf_had_memory(&self->findings, wf_array_push(&blueprint->zones, zone->def)))
-        zone->id = (uint32_t)blueprint->zones.count - 1;
+    zone->ground = zone->measurable ? blueprint->grounds.items[zone->def.ground] : NULL;
+    if (zone->bad || !wf_had_memory(&self->findings, wf_array_push(&blueprint->zones, zone->def)))
+        return;
+    zone->id = (uint32_t)blueprint->zones.count - 1;
+    wf_import_connections(self, zone, &file->extras);
 }
 
 static void check_not_empty(wf_importer *self, const char *file)
@@ -145,13 +213,13 @@ void wf_import_zones(wf_importer *importer, const char *file)
     wf_atlas atlas = {0};
     if (file)
         read_table(importer, &atlas, file);
-    for (size_t i = 0; !file && !importer->zones_incomplete && i < importer->folder.entries.count; i++) {
-        const wf_map_format *format = wf_map_format_of(importer->folder.entries.items[i]);
-        if (format && !format->ambiguous)
+    for (size_t i = 0; !file && !importer->zones_incomplete && i < importer->folder.entries.count; i++)
+        if (is_map_file(importer, importer->folder.entries.items[i]))
             list_map_file(importer, &atlas, importer->folder.entries.items[i]);
-    }
-    if (wf_had_memory(&importer->findings, wf_atlas_load(&atlas, &importer->folder, importer->threads,
-                                                         importer->progress, importer->source))) {
+    if (wf_had_memory(&importer->findings,
+                      wf_atlas_load(&atlas, &importer->folder, &importer->terrain_ids, importer->threads,
+                                    importer->progress, &importer->source->maps)) &&
+        make_grounds(importer, &atlas)) {
         for (size_t i = 0; i < importer->zones.count; i++)
             settle_zone(importer, &atlas, &importer->zones.items[i]);
         report_maps(importer, &atlas);

@@ -6,10 +6,11 @@
 #include "core/hash.h"
 #include "core/names.h"
 #include "core/text.h"
+#include "data/store/grounds.h"
 #include "data/store/schema.h"
 #include "data/store/tables.h"
+#include "navmesh/mesh.h"
 
-/* There is one for each of the blueprint's grounds. */
 typedef struct stored_map {
     const char *id;
     wf_ground_kind_id kind;
@@ -23,6 +24,8 @@ typedef struct loader {
     sqlite3_stmt *find_map;
     wf_names zones, map_ids;
     WF_ARRAY(stored_map) maps;
+    wf_maps unpacked; /* the same ones */
+    wf_ground_plans plans;
 } loader;
 
 /* Reads the map's row, on which `find_map` stands. */
@@ -94,7 +97,7 @@ static wf_status fail_at(const loader *self, const wf_schema *schema, const char
 static wf_status load_row(loader *self, const wf_schema *schema, sqlite3_stmt *select, wf_any_def *row, wf_error *error)
 {
     wf_error problem;
-    for (uint32_t i = 0; i < schema->field_count; i++) {
+    for (uint32_t i = 0; i < schema->stored_count; i++) {
         wf_status status = load_field(self, select, (int)i, &schema->fields[i], row, &problem);
         if (status == WF_BAD_REQUEST)
             return fail_at(self, schema, row->name, &schema->fields[i], problem.message, error);
@@ -127,7 +130,7 @@ static wf_status load_table(loader *self, const wf_schema *schema, wf_error *err
 {
     WF_TRY(wf_database_check_table(self->database, schema->name, error));
     sqlite3_str *text = sqlite3_str_new(NULL);
-    for (uint32_t i = 0; i < schema->field_count; i++)
+    for (uint32_t i = 0; i < schema->stored_count; i++)
         sqlite3_str_appendf(text, "%s %s", i == 0 ? "SELECT" : ",", schema->fields[i].name);
     sqlite3_str_appendf(text, " FROM %s ORDER BY name COLLATE BINARY", schema->name);
     sqlite3_stmt *select = NULL;
@@ -137,41 +140,68 @@ static wf_status load_table(loader *self, const wf_schema *schema, wf_error *err
     return status;
 }
 
-static wf_status make_ground(const loader *self, size_t index, wf_error *error)
+static wf_status unpack_map(const loader *self, size_t index, wf_error *error)
 {
     stored_map *stored = &self->maps.items[index];
-    wf_map map = {.kind = stored->kind};
-    wf_status status = wf_map_unpack(&map, &stored->packed, error);
-    if (status == WF_OK) {
-        stored->digest = wf_map_digest(&map);
-        status = wf_map_make_ground(&map, &self->blueprint->grounds.items[index], error);
-    }
-    wf_array_free(&map.bytes);
-    return status;
+    wf_map *map = &self->unpacked.items[index];
+    map->kind = stored->kind;
+    WF_TRY(wf_map_unpack(map, &stored->packed, error));
+    stored->digest = wf_map_digest(map);
+    wf_array_free(&stored->packed);
+    return WF_OK;
 }
 
-static wf_status ground_job(void *context, size_t job, uint32_t worker)
+static wf_status unpack_job(void *context, size_t job, uint32_t worker)
 {
     (void)worker;
-    return make_ground(context, job, NULL);
+    return unpack_map(context, job, NULL);
+}
+
+static wf_status unpack_maps(loader *self, uint32_t threads, wf_progress progress, uint32_t *bad_map, wf_error *error)
+{
+    const size_t count = self->maps.count;
+    self->unpacked.items = wf_allocate(wf_map, count);
+    if (!self->unpacked.items)
+        return wf_fail_memory(error);
+    self->unpacked.count = self->unpacked.capacity = count;
+    if (wf_jobs_run(&(wf_jobs){unpack_job, self, count, threads, progress, "loading maps"}) == WF_OK)
+        return WF_OK;
+    /* Going over the rest alone names the same bad map whatever the threads did. */
+    for (*bad_map = 0; *bad_map < count; ++*bad_map)
+        if (self->maps.items[*bad_map].packed.items)
+            WF_TRY(unpack_map(self, *bad_map, error));
+    return WF_OK;
 }
 
 static wf_status make_grounds(loader *self, uint32_t threads, wf_progress progress, wf_error *error)
 {
     wf_blueprint *blueprint = self->blueprint;
-    blueprint->grounds.items = wf_allocate(wf_ground *, self->maps.count);
-    if (!blueprint->grounds.items)
-        return wf_fail_memory(error);
-    blueprint->grounds.count = blueprint->grounds.capacity = self->maps.count;
-    if (wf_jobs_run(&(wf_jobs){ground_job, self, self->maps.count, threads, progress, "loading maps"}) == WF_OK)
+    for (size_t i = 0; i < blueprint->zones.count; i++)
+        if (!wf_ground_plans_add(&self->plans, &blueprint->zones.items[i]))
+            return wf_fail_memory(error);
+    uint32_t bad_map = WF_NONE;
+    wf_error problem;
+    wf_status status = unpack_maps(self, threads, progress, &bad_map, &problem);
+    if (status == WF_OK)
+        status = wf_ground_plans_make(&self->plans, &self->unpacked, threads, progress, blueprint, &bad_map, &problem);
+    if (status == WF_OK)
         return WF_OK;
-    /* Going over the rest alone names the same bad map whatever the threads did. */
-    for (size_t i = 0; i < self->maps.count; i++) {
-        wf_error problem;
-        wf_status status = blueprint->grounds.items[i] ? WF_OK : make_ground(self, i, &problem);
-        if (status != WF_OK)
-            return wf_fail(error, status, "%s: map %s: %s", self->database->name, self->maps.items[i].id,
-                           problem.message);
+    if (bad_map >= self->maps.count)
+        return wf_fail_memory(error);
+    return wf_fail(error, status, "%s: map %s: %s", self->database->name, self->maps.items[bad_map].id,
+                   problem.message);
+}
+
+static wf_status check_terrain_ids(const loader *self, wf_error *error)
+{
+    const wf_schema *schema = &wf_schemas[WF_TERRAINS];
+    bool used[WF_TERRAIN_IDS] = {false};
+    for (size_t i = 0; i < self->blueprint->terrains.count; i++) {
+        const wf_terrain_def *terrain = &self->blueprint->terrains.items[i];
+        if (used[terrain->id])
+            return fail_at(self, schema, terrain->name, &schema->fields[wf_schema_find(schema, "id")],
+                           "another terrain has this id", error);
+        used[terrain->id] = true;
     }
     return WF_OK;
 }
@@ -179,7 +209,7 @@ static wf_status make_grounds(loader *self, uint32_t threads, wf_progress progre
 static wf_status check_heights(const loader *self, const wf_schema *schema, wf_error *error)
 {
     const wf_blueprint *blueprint = self->blueprint;
-    for (const wf_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+    for (const wf_field *field = schema->fields; field < schema->fields + schema->stored_count; field++) {
         const void *row;
         for (size_t index = 0; field->type == WF_FIELD_ZONE && (row = schema->row(blueprint, index)); index++) {
             wf_site site = WF_FIELD_OF(row, field, wf_site);
@@ -193,6 +223,9 @@ static wf_status check_heights(const loader *self, const wf_schema *schema, wf_e
 
 static uint64_t hash_field(const loader *self, uint64_t hash, const wf_field *field, const void *row)
 {
+    if (wf_field_is_default(field, row))
+        return hash; /* so that a column which a later version adds changes no world's hash */
+    hash = wf_hash_text(hash, field->name);
     if (wf_field_is_text(field))
         return wf_hash_text(hash, WF_FIELD_OF(row, field, const char *));
     if (field->type == WF_FIELD_MAP)
@@ -210,7 +243,7 @@ static wf_status set_hash(const loader *self, wf_error *error)
         const void *row;
         for (size_t index = 0; (row = schema->row(self->blueprint, index)); index++) {
             hash = wf_hash_text(hash, schema->name);
-            for (uint32_t i = 0; i < schema->field_count; i++)
+            for (uint32_t i = 0; i < schema->stored_count; i++)
                 hash = hash_field(self, hash, &schema->fields[i], row);
         }
     }
@@ -228,6 +261,7 @@ static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_e
         WF_TRY(load_table(self, &wf_schemas[i], error));
     if (self->blueprint->zones.count == 0)
         return wf_fail(error, WF_BAD_WORLD, "%s has no zones", self->database->name);
+    WF_TRY(check_terrain_ids(self, error));
     WF_TRY(make_grounds(self, threads, progress, error));
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
         WF_TRY(check_heights(self, &wf_schemas[i], error));
@@ -243,6 +277,8 @@ wf_status wf_tables_load(wf_database *database, uint32_t threads, wf_progress pr
     for (size_t i = 0; i < self.maps.count; i++)
         wf_array_free(&self.maps.items[i].packed);
     wf_array_free(&self.maps);
+    wf_maps_free(&self.unpacked);
+    wf_ground_plans_free(&self.plans);
     wf_names_free(&self.zones);
     wf_names_free(&self.map_ids);
     return status;

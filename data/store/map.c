@@ -7,20 +7,12 @@
 #include <zstd.h>
 
 #include "core/error.h"
+#include "data/store/little.h"
+#include "data/store/mesh.h"
 #include "grid/grid.h"
+#include "navmesh/navmesh.h"
 
 enum { GRID_HEADER_SIZE = 8, PACKING_LEVEL = 6 };
-
-static uint32_t read_u32(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
-static void write_u32(uint8_t *bytes, uint32_t value)
-{
-    for (unsigned i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(value >> 8 * i);
-}
 
 static bool grid_size_allowed(uint64_t width, uint64_t height)
 {
@@ -43,8 +35,8 @@ wf_status wf_map_begin_grid(wf_map *map, uint64_t width, uint64_t height, wf_err
     uint8_t *bytes = wf_allocate(uint8_t, size);
     if (!bytes)
         return wf_fail_memory(error);
-    write_u32(bytes, (uint32_t)width);
-    write_u32(bytes + 4, (uint32_t)height);
+    wf_write_u32(bytes, (uint32_t)width);
+    wf_write_u32(bytes + 4, (uint32_t)height);
     map->kind = WF_KIND_GRID;
     map->bytes = (wf_bytes){bytes, size, size};
     return WF_OK;
@@ -52,15 +44,18 @@ wf_status wf_map_begin_grid(wf_map *map, uint64_t width, uint64_t height, wf_err
 
 uint8_t *wf_map_grid_row(const wf_map *map, uint32_t y)
 {
-    return map->bytes.items + grid_byte_count(read_u32(map->bytes.items), y);
+    return map->bytes.items + grid_byte_count(wf_read_u32(map->bytes.items), y);
 }
 
-static wf_status make_grid(const wf_bytes *bytes, wf_ground **ground, wf_error *error)
+static wf_status make_grid(const wf_bytes *bytes, const wf_ground_settings *settings, const double *weights,
+                           wf_ground **ground, wf_error *error)
 {
+    (void)settings;
+    (void)weights;
     if (bytes->count < GRID_HEADER_SIZE)
         return wf_fail(error, WF_BAD_WORLD, "its data is too short for a grid");
-    wf_grid_def def = {.width = read_u32(bytes->items),
-                       .height = read_u32(bytes->items + 4),
+    wf_grid_def def = {.width = wf_read_u32(bytes->items),
+                       .height = wf_read_u32(bytes->items + 4),
                        .floor = bytes->items + GRID_HEADER_SIZE};
     if (!grid_size_allowed(def.width, def.height) || bytes->count != grid_byte_count(def.width, def.height))
         return wf_fail(error, WF_BAD_WORLD, "its %zu bytes are not a grid of %u by %u cells", bytes->count, def.width,
@@ -68,12 +63,30 @@ static wf_status make_grid(const wf_bytes *bytes, wf_ground **ground, wf_error *
     return wf_grid_create(&def, ground) == WF_OK ? WF_OK : wf_fail_memory(error);
 }
 
+static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_settings *settings, const double *weights,
+                              wf_ground **ground, wf_error *error)
+{
+    wf_mesh mesh = {0};
+    wf_navmesh_def def = {.mesh = &mesh, .baked_radius = settings->baked_radius, .weights = weights};
+    wf_status status = wf_mesh_decode(bytes, &mesh, &def.up, error);
+    if (status == WF_OK) {
+        status = wf_navmesh_create(&def, ground);
+        if (status != WF_OK)
+            wf_error_set(error, "%s",
+                         status == WF_NO_MEMORY ? "out of memory" : "its polygons do not form a sound mesh");
+    }
+    wf_mesh_free(&mesh);
+    return status;
+}
+
 static const struct {
     const char *name;
     size_t most_bytes;
-    wf_status (*make)(const wf_bytes *bytes, wf_ground **ground, wf_error *error);
+    wf_status (*make)(const wf_bytes *bytes, const wf_ground_settings *settings, const double *weights,
+                      wf_ground **ground, wf_error *error);
 } kinds[WF_KIND_COUNT] = {
     [WF_KIND_GRID] = {"grid", GRID_HEADER_SIZE + WF_GRID_MAX_CELLS / 8 + WF_GRID_MAX_SIDE, make_grid},
+    [WF_KIND_NAVMESH] = {"navmesh", WF_MAX_MESH_BYTES, make_navmesh},
 };
 
 const char *wf_map_kind_name(wf_ground_kind_id kind)
@@ -91,9 +104,10 @@ bool wf_map_kind_find(const char *name, wf_ground_kind_id *kind)
     return false;
 }
 
-wf_status wf_map_make_ground(const wf_map *map, wf_ground **ground, wf_error *error)
+wf_status wf_map_make_ground(const wf_map *map, const wf_ground_settings *settings, const double *weights,
+                             wf_ground **ground, wf_error *error)
 {
-    return kinds[map->kind].make(&map->bytes, ground, error);
+    return kinds[map->kind].make(&map->bytes, settings, weights, ground, error);
 }
 
 wf_digest wf_digest_of(const void *bytes, size_t size, uint64_t seed)

@@ -2,9 +2,9 @@
 #ifndef WF_STORE_MAP_H
 #define WF_STORE_MAP_H
 
-#include "core/ground.h"
+#include "hierarchy/world/blueprint.h"
 
-/* A grid's bytes are its width and height, 32 bits each and little-endian, then its floor bitmap. */
+/* docs/world-file.md gives the layout of each kind's bytes. */
 typedef struct wf_map {
     wf_ground_kind_id kind;
     const char *file; /* where it came from, for people; borrowed */
@@ -38,8 +38,9 @@ static inline void wf_map_set_floor(uint8_t *row, size_t x)
     row[x / 8] |= (uint8_t)(1U << x % 8);
 }
 
-/* WF_BAD_WORLD if the bytes make no sense. */
-wf_status wf_map_make_ground(const wf_map *map, wf_ground **ground, wf_error *error);
+/* `weights` are by terrain id. WF_BAD_WORLD if the bytes make no sense. */
+wf_status wf_map_make_ground(const wf_map *map, const wf_ground_settings *settings, const double *weights,
+                             wf_ground **ground, wf_error *error);
 
 /* Replaces `packed` with the map's bytes as one zstd frame. False when memory runs out. */
 bool wf_map_pack(const wf_map *map, wf_bytes *packed);

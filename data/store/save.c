@@ -23,7 +23,7 @@ static wf_status create_table(wf_database *database, const wf_schema *schema, wf
 {
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendf(text, "CREATE TABLE %s (\n", schema->name);
-    for (const wf_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+    for (const wf_field *field = schema->fields; field < schema->fields + schema->stored_count; field++) {
         sqlite3_str_appendf(text, "    %s %s NOT NULL", field->name, column_type(field));
         if (field->fallback)
             sqlite3_str_appendf(text, wf_field_is_text(field) ? " DEFAULT %Q" : " DEFAULT %s", field->fallback);
@@ -37,8 +37,8 @@ static wf_status prepare_insert(wf_database *database, const wf_schema *schema, 
 {
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendf(text, "INSERT INTO %s VALUES (", schema->name);
-    for (uint32_t i = 0; i < schema->field_count; i++)
-        sqlite3_str_appendall(text, i + 1 < schema->field_count ? "?, " : "?)");
+    for (uint32_t i = 0; i < schema->stored_count; i++)
+        sqlite3_str_appendall(text, i + 1 < schema->stored_count ? "?, " : "?)");
     return wf_database_prepare_built(database, text, insert, error);
 }
 
@@ -64,7 +64,7 @@ static wf_status save_table(wf_database *database, const wf_schema *schema, cons
     bool saved = true;
     const void *row;
     for (size_t index = 0; saved && (row = schema->row(blueprint, index)); index++) {
-        for (uint32_t i = 0; saved && i < schema->field_count; i++)
+        for (uint32_t i = 0; saved && i < schema->stored_count; i++)
             saved = bind_field(insert, (int)i + 1, &schema->fields[i], row, blueprint) == SQLITE_OK;
         saved = saved && sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
     }
@@ -105,7 +105,7 @@ static wf_status save_maps(wf_database *database, const wf_blueprint *blueprint,
     if (!used)
         return wf_fail_memory(error);
     for (size_t i = 0; i < blueprint->zones.count; i++)
-        used[blueprint->zones.items[i].ground] = true;
+        used[blueprint->zones.items[i].map] = true;
     sqlite3_stmt *insert = NULL;
     wf_status status = wf_database_prepare(database, "INSERT INTO maps VALUES (?, ?, ?, ?)", &insert, error);
     for (uint32_t i = 0; status == WF_OK && i < maps->count; i++)

@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/hash.h"
 #include "core/text.h"
+#include "data/store/decimal.h"
+#include "navmesh/navmesh.h"
 
 /* clang-format off */
 #define COORDINATE(name, offset, fallback) \
@@ -18,10 +21,22 @@
 
 static const wf_field zone_fields[] = {
     {"name", WF_FIELD_NAME, offsetof(wf_zone_def, name), NULL, 0, 0},
-    {"map", WF_FIELD_MAP, offsetof(wf_zone_def, ground), NULL, 0, 0},
+    {"map", WF_FIELD_MAP, offsetof(wf_zone_def, map), NULL, 0, 0},
     {"speed", WF_FIELD_NUMBER, offsetof(wf_zone_def, speed), "1", WF_MIN_SPEED, WF_MAX_SPEED},
     {"snap", WF_FIELD_NUMBER, offsetof(wf_zone_def, snap), "2", 0, WF_MAX_SNAP},
+    {"baked_radius", WF_FIELD_NUMBER, offsetof(wf_zone_def, settings.baked_radius), "0", 0, WF_MAX_RADIUS},
+
+    {"up", WF_FIELD_NAME, offsetof(wf_zone_row, recipe.up), "y", 0, 0},
+    {"mirror_x", WF_FIELD_FLAG, offsetof(wf_zone_row, recipe.mirror_x), "0", 0, 1},
+    {"bake", WF_FIELD_FLAG, offsetof(wf_zone_row, recipe.bake), "0", 0, 1},
+    {"agent_radius", WF_FIELD_NUMBER, offsetof(wf_zone_row, recipe.agent_radius), "0.5", 0, WF_MAX_RADIUS},
+    {"agent_height", WF_FIELD_NUMBER, offsetof(wf_zone_row, recipe.agent_height), "2", 1e-3, 1e4},
+    {"agent_step", WF_FIELD_NUMBER, offsetof(wf_zone_row, recipe.agent_step), "0.5", 0, 1e4},
+    {"agent_slope", WF_FIELD_NUMBER, offsetof(wf_zone_row, recipe.agent_slope), "45", 0, 85},
+    {"jump_down", WF_FIELD_NUMBER, offsetof(wf_zone_row, recipe.jump_down), "0", 0, 1e4},
+    {"bake_cell", WF_FIELD_NUMBER, offsetof(wf_zone_row, recipe.bake_cell), "0", 0, 1e4},
 };
+enum { RECIPE_FIELDS = 9 }; /* the last of those */
 
 static const wf_field link_fields[] = {
     {"name", WF_FIELD_NAME, offsetof(wf_link_def, name), NULL, 0, 0},
@@ -40,6 +55,12 @@ static const wf_field place_fields[] = {
     {"tags", WF_FIELD_LIST, offsetof(wf_place_def, tags), "", 0, 0},
 };
 
+static const wf_field terrain_fields[] = {
+    {"name", WF_FIELD_NAME, offsetof(wf_terrain_def, name), NULL, 0, 0},
+    {"id", WF_FIELD_WHOLE, offsetof(wf_terrain_def, id), NULL, 0, WF_TERRAIN_IDS - 1},
+    {"weight", WF_FIELD_NUMBER, offsetof(wf_terrain_def, weight), "1", WF_MIN_WEIGHT, WF_MAX_WEIGHT},
+};
+
 #define ROW_ACCESS(array, member)                                                                                      \
     static const void *member##_at(const wf_blueprint *blueprint, size_t index)                                        \
     {                                                                                                                  \
@@ -55,11 +76,19 @@ static const wf_field place_fields[] = {
 ROW_ACCESS(zones, zone);
 ROW_ACCESS(links, link);
 ROW_ACCESS(places, place);
+ROW_ACCESS(terrains, terrain);
+
+#define TABLE(name, member, most_rows, source_only)                                                                    \
+    {                                                                                                                  \
+        name, member##_fields, WF_COUNT_OF(member##_fields), most_rows, WF_COUNT_OF(member##_fields) - (source_only),  \
+            member##_at, append_##member                                                                               \
+    }
 
 const wf_schema wf_schemas[WF_TABLE_COUNT] = {
-    [WF_ZONES] = {"zones", zone_fields, WF_COUNT_OF(zone_fields), WF_MAX_ZONES, zone_at, append_zone},
-    [WF_LINKS] = {"links", link_fields, WF_COUNT_OF(link_fields), WF_MAX_LINKS, link_at, append_link},
-    [WF_PLACES] = {"places", place_fields, WF_COUNT_OF(place_fields), WF_MAX_PLACES, place_at, append_place},
+    [WF_ZONES] = TABLE("zones", zone, WF_MAX_ZONES, RECIPE_FIELDS),
+    [WF_LINKS] = TABLE("links", link, WF_MAX_LINKS, 0),
+    [WF_PLACES] = TABLE("places", place, WF_MAX_PLACES, 0),
+    [WF_TERRAINS] = TABLE("terrains", terrain, WF_TERRAIN_IDS, 0),
 };
 
 uint32_t wf_schema_find(const wf_schema *schema, const char *field)
@@ -93,6 +122,30 @@ double wf_field_number(const wf_field *field, const void *row)
     if (field->type == WF_FIELD_WHOLE)
         return (double)WF_FIELD_OF(row, field, int64_t);
     return WF_FIELD_OF(row, field, double);
+}
+
+bool wf_field_is_default(const wf_field *field, const void *row)
+{
+    if (!field->fallback)
+        return false;
+    if (wf_field_is_text(field))
+        return strcmp(WF_FIELD_OF(row, field, const char *), field->fallback) == 0;
+    double usual = 0;
+    return wf_decimal_parse(field->fallback, strlen(field->fallback), '.', &usual) &&
+           wf_field_number(field, row) == usual;
+}
+
+wf_digest wf_row_digest(const wf_schema *schema, const void *row, size_t offset, size_t size, wf_digest digest)
+{
+    for (const wf_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        if (field->offset < offset || field->offset >= offset + size || wf_field_is_default(field, row))
+            continue;
+        uint64_t seed = wf_hash_text(0, field->name);
+        seed = wf_field_is_text(field) ? wf_hash_text(seed, WF_FIELD_OF(row, field, const char *))
+                                       : wf_hash_number(seed, wf_field_number(field, row));
+        digest = wf_digest_of(digest.text, sizeof digest.text, seed);
+    }
+    return digest;
 }
 
 /* The size of the space at one end of the text, or 0. */

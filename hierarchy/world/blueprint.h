@@ -26,10 +26,17 @@
 #define WF_MAX_NAME_BYTES 1024U
 #define WF_MAX_DATA_BYTES 65536U
 
+/* What makes different grounds of one map. */
+typedef struct wf_ground_settings {
+    double baked_radius;
+} wf_ground_settings;
+
 typedef struct wf_zone_def {
     const char *name;
     uint32_t ground; /* zones may share one */
     double speed, snap;
+    uint32_t map; /* with `settings`, what data/ made the ground from */
+    wf_ground_settings settings;
 } wf_zone_def;
 
 /* As the author wrote it. It must be within its zone's `snap` of the floor, and is moved there in use. */

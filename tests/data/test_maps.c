@@ -169,10 +169,10 @@ static void each_map_is_a_zone_and_twins_are_kept_once(void **folder)
     assert_int_equal(got.source.maps.count, 2);
     assert_int_equal(zones[0].ground, zones[1].ground);
     wf_test_write(*folder, "c.png", "");
-    wf_test_write(*folder, "d.obj", "");
+    wf_test_write(*folder, "d.tmx", "");
     import(&got, *folder, false);
     assert_contains(got.told.text, "E c.png:0:0 : the zone \"c\" is already made from \"c.map\"");
-    assert_contains(got.told.text, "E d.obj:0:0 : OBJ maps are not supported by this version");
+    assert_contains(got.told.text, "E d.tmx:0:0 : Tiled maps are not supported by this version");
 }
 
 static void reads_only_regular_files_inside_the_folder(void **folder)

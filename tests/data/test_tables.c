@@ -146,7 +146,6 @@ static void a_bad_table_stops_even_a_lenient_build(void **folder)
         {"zones.csv", "name,file\n", "lists no zones"},
         {"links.xlsx", "", "save it as links.csv"},
         {"regions.csv", "", "not supported by this version"},
-        {"terrains.csv", "", "not supported by this version"},
         {"waypoints.csv", "", "not supported by this version"},
         {"roads.csv", "", "not supported by this version"},
         {"travellers.json", "{}", "not supported by this version"},

@@ -1,0 +1,56 @@
+/* Which columns of zones.csv fit which zones. */
+#include <string.h>
+
+#include "core/text.h"
+#include "data/import/importer.h"
+
+typedef enum zone_sort { GRID = 1, FINISHED = 2, BAKED = 4, NAVMESH = FINISHED | BAKED } zone_sort;
+
+/* A column that is not listed fits every zone. */
+static const struct {
+    const char *name;
+    zone_sort fits;
+} columns[] = {
+    {"up", NAVMESH},         {"mirror_x", NAVMESH},   {"bake", NAVMESH},     {"baked_radius", FINISHED},
+    {"agent_radius", BAKED}, {"agent_height", BAKED}, {"agent_step", BAKED}, {"agent_slope", BAKED},
+    {"jump_down", BAKED},    {"bake_cell", BAKED},
+};
+
+static const char *why_unfit(zone_sort sort)
+{
+    if (sort == GRID)
+        return "the column is for navmeshes, and this zone is a grid";
+    return sort == BAKED ? "a baked zone's baked_radius is its agent_radius, so leave this empty"
+                         : "the column is for level geometry, and this zone's \"bake\" is not yes";
+}
+
+/* A table with several sorts of zone may well have "no" or 0 where a column does not apply. */
+static bool says_nothing(const wf_field *field, const wf_zone_row *row)
+{
+    return strcmp(field->fallback, "0") == 0 && wf_field_number(field, row) == 0;
+}
+
+static bool is_recipe_read(const wf_table *table)
+{
+    return table->unread >> table->def->schema->stored_count == 0;
+}
+
+bool wf_check_zone_columns(wf_table *table, wf_ground_kind_id kind, wf_zone_row *row)
+{
+    const wf_schema *schema = table->def->schema;
+    const uint32_t up = wf_schema_find(schema, "up");
+    zone_sort sort = kind == WF_KIND_GRID ? GRID : row->recipe.bake ? BAKED : FINISHED;
+    if (sort != GRID && !wf_table_has(table, wf_schema_find(schema, "bake")))
+        sort = NAVMESH;
+    for (size_t i = 0; i < WF_COUNT_OF(columns); i++) {
+        uint32_t field = wf_schema_find(schema, columns[i].name);
+        if (!(columns[i].fits & sort) && wf_table_has(table, field) && *wf_table_text(table, field) &&
+            !says_nothing(&schema->fields[field], row))
+            wf_table_report(table, WF_BAD_ROW, field, "%s", why_unfit(sort));
+    }
+    if (wf_table_has(table, up) && wf_axis_named(row->recipe.up) == WF_NONE)
+        wf_table_report(table, WF_BAD_ROW, up, "%s is not an axis: write x, y or z", wf_quote(row->recipe.up).text);
+    if (sort == BAKED)
+        row->def.settings.baked_radius = row->recipe.agent_radius;
+    return is_recipe_read(table);
+}
