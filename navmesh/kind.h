@@ -15,4 +15,14 @@ void wf_navmesh_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_navmesh_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                                  wf_spot *spot);
 
+wf_status wf_navmesh_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
+                            wf_sketch **sketch);
+void wf_navmesh_destroy_sketch(wf_sketch *sketch);
+wf_status wf_navmesh_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph);
+wf_status wf_navmesh_renumber(wf_sketch *sketch, const uint32_t *rank);
+void wf_navmesh_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds);
+wf_cost wf_navmesh_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to);
+wf_status wf_navmesh_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
+                            wf_walk *walk);
+
 #endif

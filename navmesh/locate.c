@@ -1,5 +1,6 @@
 /* Finding the floor: near a point, or within a rectangle. */
 #include "navmesh/kind.h"
+#include "navmesh/sides.h"
 
 typedef struct locating {
     const wf_navmesh *mesh;
@@ -30,14 +31,9 @@ static double try_face(void *context, uint32_t face)
         offer(best, face, wanted);
         return best->squared_distance;
     }
-    const wf_corner *corner = mesh->corners + mesh->faces[face].first;
-    for (const wf_corner *end = corner + mesh->faces[face].count; corner < end; corner++) {
-        if (corner->twin != WF_NONE)
-            continue;
-        const wf_xy far = mesh->corners[corner->next].at, side = wf_xy_minus(far, corner->at);
-        const double share = wf_xy_dot(wf_xy_minus(wanted, corner->at), side) / wf_xy_dot(side, side);
-        offer(best, face, share >= 1 ? far : share > 0 ? wf_xy_between(corner->at, far, share) : corner->at);
-    }
+    for (uint32_t side = mesh->faces[face].first, end = side + mesh->faces[face].count; side < end; side++)
+        if (mesh->corners[side].twin == WF_NONE)
+            offer(best, face, wf_side_nearest(mesh, side, wanted));
     return best->squared_distance;
 }
 

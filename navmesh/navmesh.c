@@ -6,8 +6,9 @@
 #include "navmesh/kind.h"
 #include "navmesh/sound.h"
 
-/* As a share of the largest coordinate: some tens of thousands of roundings. */
-#define SLACK 1e-11
+/* The slack has a share of the mesh's width, for rounding that sums magnify, and of its largest coordinate. */
+#define SLACK_A_WIDTH 1e-11
+#define SLACK_A_COORDINATE 2e-14
 
 static void destroy(wf_ground *ground)
 {
@@ -23,8 +24,7 @@ static void destroy(wf_ground *ground)
 
 static double least_effort(const wf_ground *ground, const wf_spot *from, const wf_spot *to)
 {
-    const double x = to->at.x - from->at.x, y = to->at.y - from->at.y, z = to->at.z - from->at.z;
-    return sqrt(x * x + y * y + z * z) * ((const wf_navmesh *)ground)->least_weight;
+    return wf_point_distance(from->at, to->at) * ((const wf_navmesh *)ground)->least_weight;
 }
 
 static uint32_t terrain(const wf_ground *ground, const wf_spot *spot)
@@ -55,6 +55,13 @@ static const wf_ground_kind navmesh_kind = {
     .visit_floor = wf_navmesh_visit_floor,
     .least_effort = least_effort,
     .terrain = terrain,
+    .sketch = wf_navmesh_sketch,
+    .destroy_sketch = wf_navmesh_destroy_sketch,
+    .connect = wf_navmesh_connect,
+    .renumber = wf_navmesh_renumber,
+    .attach = wf_navmesh_attach,
+    .direct = wf_navmesh_direct,
+    .refine = wf_navmesh_refine,
     .raycast = wf_navmesh_raycast,
     .slide = wf_navmesh_slide,
     .random_spot = wf_navmesh_random_spot,
@@ -71,7 +78,7 @@ static wf_status copy_faces(wf_navmesh *mesh, const wf_faces *given)
     if (!mesh->faces || !mesh->corners || !mesh->vertices)
         return WF_NO_MEMORY;
     memcpy(mesh->vertices, given->vertices.items, mesh->vertex_count * sizeof *mesh->vertices);
-    double largest = 0;
+    double largest = 0, width = 0;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         const uint32_t first = given->first.items[face], end = given->first.items[face + 1];
         mesh->faces[face] = (wf_face){first, end - first, 0, given->terrains.items[face]};
@@ -79,10 +86,11 @@ static wf_status copy_faces(wf_navmesh *mesh, const wf_faces *given)
             const uint32_t vertex = given->corners.items[i];
             const wf_point at = mesh->vertices[vertex];
             mesh->corners[i] = (wf_corner){{at.x, at.y}, vertex, face, i + 1 < end ? i + 1 : first, WF_NONE};
+            width = fmax(width, wf_xy_distance(mesh->corners[i].at, mesh->corners[0].at));
             largest = fmax(fmax(largest, fabs(at.x)), fmax(fabs(at.y), fabs(at.z)));
         }
     }
-    mesh->slack = SLACK * largest;
+    mesh->slack = SLACK_A_WIDTH * width + SLACK_A_COORDINATE * largest;
     return WF_OK;
 }
 
@@ -128,6 +136,18 @@ static void take_point(wf_ground *ground, wf_box *box, wf_point point)
     ground->fingerprint = wf_hash_number(wf_hash_number(wf_hash_number(ground->fingerprint, at.x), at.y), at.z);
 }
 
+/* No cheapest walk takes more effort than crossing every face's box from corner to corner. */
+static double choose_effort_per_cost(const wf_navmesh *mesh, const wf_box *boxes)
+{
+    double most = 0;
+    for (uint32_t face = 0; face < mesh->face_count; face++) {
+        const float *min = boxes[face].min, *max = boxes[face].max;
+        most += wf_point_distance((wf_point){min[0], min[1], min[2]}, (wf_point){max[0], max[1], max[2]}) *
+                wf_face_weight(mesh, face);
+    }
+    return 4 * most / (double)WF_FAR;
+}
+
 static wf_status survey(wf_navmesh *mesh)
 {
     wf_ground *ground = &mesh->ground;
@@ -147,6 +167,7 @@ static wf_status survey(wf_navmesh *mesh)
         for (size_t i = 3 * (size_t)relief->first.items[face]; i < 3 * (size_t)relief->first.items[face + 1]; i++)
             take_point(ground, &boxes[face], relief->vertices.items[relief->triangles.items[i]]);
     }
+    ground->effort_per_cost = choose_effort_per_cost(mesh, boxes);
     const wf_status status = wf_box_tree_make(&mesh->tree, boxes, mesh->face_count);
     free(boxes);
     return status;

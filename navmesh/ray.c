@@ -80,6 +80,8 @@ static void leave_by_side(const wf_navmesh *mesh, wf_ray *ray, uint32_t side)
     }
     const double share = leftness(ray, right) / (leftness(ray, right) - leftness(ray, left));
     advance(ray, progress(ray, right) + share * (progress(ray, left) - progress(ray, right)));
+    ray->exit = side;
+    ray->by_vertex = false;
     if (right->twin == WF_NONE)
         block(ray, side);
     else
@@ -140,6 +142,8 @@ static void leave_by_vertex(const wf_navmesh *mesh, wf_ray *ray, uint32_t corner
         return;
     }
     advance(ray, progress(ray, own));
+    ray->exit = corner;
+    ray->by_vertex = true;
     turn_round_vertex(mesh, ray, corner);
 }
 
@@ -188,4 +192,31 @@ void wf_ray_step(const wf_navmesh *mesh, wf_ray *ray)
         before = here;
     }
     leave_by_vertex(mesh, ray, corner_on_line(mesh, ray));
+}
+
+static double effort_keeping(const wf_navmesh *mesh, const wf_bend *from, const wf_bend *to, bool left)
+{
+    wf_ray ray = wf_ray_begin(from->face, from->at, to->at);
+    double effort = 0, height = wf_face_height(mesh, from->face, from->at);
+    for (ray.keep_left = left; ray.state == WF_RAY_GOING;) {
+        wf_ray_step(mesh, &ray);
+        const double run = ray.end - ray.begin;
+        const double rise = mesh->level ? 0 : wf_face_height(mesh, ray.face, wf_ray_point(&ray, ray.end)) - height;
+        effort += ray.weight * (mesh->level ? run : sqrt(run * run + rise * rise));
+        height += rise;
+    }
+    return wf_ray_reached(mesh, &ray, to->face) ? effort : INFINITY;
+}
+
+double wf_straight_effort(const wf_navmesh *mesh, const wf_bend *from, const wf_bend *to)
+{
+    return effort_keeping(mesh, from, to, false);
+}
+
+double wf_stretch_effort(const wf_navmesh *mesh, const wf_bend *from, const wf_bend *to)
+{
+    if (wf_navmesh_is_plain(mesh))
+        return wf_xy_distance(from->at, to->at) * mesh->least_weight;
+    const double effort = effort_keeping(mesh, from, to, false);
+    return isinf(effort) ? effort_keeping(mesh, from, to, true) : effort;
 }

@@ -3,9 +3,6 @@
 /* Beyond this, boxes of floats and products of coordinates could overflow. */
 #define FARTHEST 1e15
 
-/* Rounding, as of coordinates once kept as floats, may dent a straight corner by this share of their size. */
-#define DENT 1e-6
-
 static bool are_in_range(const wf_points *points)
 {
     for (size_t i = 0; i < points->count; i++) {
@@ -55,8 +52,8 @@ static bool is_convex(const wf_navmesh *mesh, const wf_face *face)
     for (uint32_t i = face->first; i < face->first + face->count; i++) {
         const wf_xy a = corners[i].at, b = corners[corners[i].next].at, c = corners[corners[corners[i].next].next].at;
         const wf_xy in = wf_xy_minus(b, a), out = wf_xy_minus(c, b), origin = corners[face->first].at;
-        const double turn = wf_xy_cross(in, out), dent = DENT * (1 + fabs(b.x) + fabs(b.y));
-        if (wf_xy_dot(in, in) == 0 || turn < -dent * wf_xy_distance(a, c))
+        const double turn = wf_xy_cross(in, out);
+        if (wf_xy_dot(in, in) == 0 || turn < -mesh->slack / 4 * wf_xy_distance(a, c))
             return false;
         laps += turn > 0 && wf_xy_cross(in, (wf_xy){0.8, 0.6001}) > 0 && wf_xy_cross(out, (wf_xy){0.8, 0.6001}) <= 0;
         area += wf_xy_cross(wf_xy_minus(a, origin), wf_xy_minus(b, origin));

@@ -65,6 +65,11 @@ static inline double wf_xy_distance(wf_xy a, wf_xy b)
     return sqrt(wf_xy_dot(wf_xy_minus(a, b), wf_xy_minus(a, b)));
 }
 
+static inline double wf_point_distance(wf_point a, wf_point b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
 static inline wf_xy wf_xy_between(wf_xy a, wf_xy b, double share)
 {
     return (wf_xy){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)};
@@ -96,9 +101,33 @@ static inline uint32_t wf_corner_anticlockwise(const wf_navmesh *mesh, uint32_t 
     return mesh->corners[wf_corner_before(mesh, corner)].twin;
 }
 
+/* Anticlockwise, and from a wall on to the far end of the fan: so it comes back to the first corner after all others.
+ */
+static inline uint32_t wf_corner_around(const wf_navmesh *mesh, uint32_t corner)
+{
+    const uint32_t next = wf_corner_anticlockwise(mesh, corner);
+    while (next == WF_NONE && mesh->corners[corner].twin != WF_NONE)
+        corner = wf_corner_clockwise(mesh, corner);
+    return next == WF_NONE ? corner : next;
+}
+
 static inline double wf_face_weight(const wf_navmesh *mesh, uint32_t face)
 {
     return mesh->weights[mesh->faces[face].terrain];
+}
+
+/* Whether the faces either side of a shared side differ in weight. */
+static inline bool wf_side_parts_weights(const wf_navmesh *mesh, uint32_t side)
+{
+    const wf_corner *own = &mesh->corners[side];
+    return mesh->least_weight < mesh->most_weight &&
+           wf_face_weight(mesh, own->face) != wf_face_weight(mesh, mesh->corners[own->twin].face);
+}
+
+/* Whether a walk's effort is just its length from above, times one weight. */
+static inline bool wf_navmesh_is_plain(const wf_navmesh *mesh)
+{
+    return mesh->level && mesh->least_weight == mesh->most_weight;
 }
 
 /* `at` is on the face, or very near it. */
@@ -124,6 +153,8 @@ typedef struct wf_ray {
     double begin, end; /* distances from `from`; they may be equal */
     double weight;     /* along a shared side, the lower of the two faces' */
     uint32_t wall;     /* once blocked: the corner at which that wall begins */
+    uint32_t exit;     /* while going: the corner by whose side, or vertex, it leaves for `next_face` */
+    bool by_vertex;
     uint32_t next_face, steps;
 } wf_ray;
 
@@ -141,12 +172,23 @@ static inline wf_xy wf_ray_point(const wf_ray *ray, double distance)
 /* Whether a point that both faces hold is one place, rather than two storeys or the two sides of a thin wall. */
 bool wf_faces_meet_at(const wf_navmesh *mesh, uint32_t a, uint32_t b, wf_xy at);
 
+/* Whether the ray has arrived, and on the floor that this face is part of. */
+static inline bool wf_ray_reached(const wf_navmesh *mesh, const wf_ray *ray, uint32_t face)
+{
+    return ray->state == WF_RAY_ARRIVED && wf_faces_meet_at(mesh, ray->face, face, ray->to);
+}
+
 /* A point at which a walk turns. */
 typedef struct wf_bend {
     wf_xy at;
     uint32_t face; /* any that holds it; WF_NONE for wherever the line from the bend before arrives */
 } wf_bend;
 typedef WF_ARRAY(wf_bend) wf_bends;
+
+/* The effort of going straight between two bends that name their faces, taking the floor for even within each face.
+ * Infinite if there is no such way. The second is for where one is known to exist, and is quick on plain ground. */
+double wf_straight_effort(const wf_navmesh *mesh, const wf_bend *from, const wf_bend *to);
+double wf_stretch_effort(const wf_navmesh *mesh, const wf_bend *from, const wf_bend *to);
 
 /* Gives the walk the points, length and effort of the line from its start, by these bends, to its goal. Bends may
  * repeat or be straight. WF_INTERNAL if the line is seen to leave the floor; on level ground of one weight it is

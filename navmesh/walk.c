@@ -157,7 +157,7 @@ static void drop_idle_points(const wf_navmesh *mesh, wf_points *points, size_t f
 
 wf_status wf_navmesh_lay_walk(const wf_navmesh *mesh, const wf_bend *bends, size_t count, wf_walk *walk)
 {
-    const bool plain = mesh->level && mesh->least_weight == mesh->most_weight && walk->shape != WF_PATH_CELLS;
+    const bool plain = wf_navmesh_is_plain(mesh) && walk->shape != WF_PATH_CELLS;
     const wf_bend goal = {wf_plan_view(mesh, walk->to.at), walk->to.piece};
     const size_t first = walk->points->count;
     wf_bend here = {wf_plan_view(mesh, walk->from.at), walk->from.piece};

@@ -1,0 +1,238 @@
+/* From a way through the sketch to a walk: its corridor, a taut line, and then short cuts out of that corridor. */
+#include <string.h>
+
+#include "core/bits.h"
+#include "core/error.h"
+#include "navmesh/corridor.h"
+#include "navmesh/kind.h"
+#include "navmesh/sketch.h"
+
+enum { MOST_ROUNDS = 8, FEW_BENDS = 6 };
+
+/* A share of the effort that is more than rounding. */
+#define GAIN 1e-9
+
+typedef struct refining {
+    wf_corridor corridor, other;
+    wf_line line, spare;
+    wf_bends best, cut;
+    wf_bytes untried; /* for each bend of `cut`: a short cut past it may exist */
+} refining;
+
+static void release(void *memory)
+{
+    refining *work = memory;
+    wf_array_free(&work->corridor.portals);
+    wf_array_free(&work->other.portals);
+    wf_line_free(&work->line);
+    wf_line_free(&work->spare);
+    wf_array_free(&work->best);
+    wf_array_free(&work->cut);
+    wf_array_free(&work->untried);
+    free(work);
+}
+
+/* The face's own corner for the station; WF_NONE if it is not one of that face's. */
+static uint32_t corner_in(const wf_navmesh *mesh, const wf_station *station, uint32_t face)
+{
+    const wf_corner *corners = mesh->corners, *own = &corners[station->corner];
+    if (own->face == face)
+        return station->corner;
+    if (station->type == WF_ON_SIDE)
+        return corners[own->twin].face == face ? own->twin : WF_NONE;
+    if (station->type == WF_AT_VERTEX)
+        for (uint32_t i = mesh->faces[face].first, end = i + mesh->faces[face].count; i < end; i++)
+            if (corners[i].vertex == own->vertex)
+                return i;
+    return WF_NONE;
+}
+
+static uint32_t next_corner_of(const wf_navmesh *mesh, const wf_station *station, uint32_t corner)
+{
+    return station->type == WF_IN_FACE   ? corner
+           : station->type == WF_ON_SIDE ? mesh->corners[corner].twin
+                                         : wf_corner_around(mesh, corner);
+}
+
+/* Goes, at one station, into the cheapest face that it shares with the next. False if there is none. */
+static bool pass_station(wf_corridor *corridor, const wf_station *station, const wf_station *next)
+{
+    const wf_navmesh *mesh = corridor->mesh;
+    const uint32_t first = corner_in(mesh, station, corridor->face);
+    if (first == WF_NONE)
+        return false;
+    uint32_t corner = first, best = WF_NONE;
+    double least = INFINITY;
+    do {
+        const uint32_t face = mesh->corners[corner].face;
+        if (corner_in(mesh, next, face) != WF_NONE && wf_face_weight(mesh, face) < least) {
+            least = wf_face_weight(mesh, face);
+            best = face;
+        }
+    } while (least > mesh->least_weight && (corner = next_corner_of(mesh, station, corner)) != first);
+    if (best == WF_NONE || best == corridor->face)
+        return best != WF_NONE;
+    if (station->type == WF_ON_SIDE)
+        wf_corridor_cross(corridor, first, (wf_xy){station->at.x, station->at.y});
+    else
+        wf_corridor_turn(corridor, first, best);
+    return true;
+}
+
+static bool follow_bends(wf_corridor *corridor, const wf_bends *bends)
+{
+    wf_xy from = corridor->start.at;
+    for (size_t i = 0; i < bends->count; from = bends->items[i++].at)
+        if (!wf_corridor_follow(corridor, from, bends->items[i]))
+            return false;
+    return wf_corridor_follow(corridor, from, corridor->goal);
+}
+
+static wf_bend station_bend(const wf_navmesh *mesh, const wf_station *station)
+{
+    return (wf_bend){{station->at.x, station->at.y}, mesh->corners[station->corner].face};
+}
+
+/* False if the nodes are no way between the corridor's ends, as from a damaged index. */
+static bool follow_nodes(wf_corridor *corridor, const wf_station *stations, const uint32_t *nodes, size_t count)
+{
+    const wf_navmesh *mesh = corridor->mesh;
+    const wf_station *first = &stations[nodes[0]], *last = &stations[nodes[count - 1]];
+    const wf_station goal = {.corner = mesh->faces[corridor->goal.face].first, .type = WF_IN_FACE};
+    for (size_t i = 0; i < count; i++)
+        wf_prefetch(&mesh->corners[stations[nodes[i]].corner]);
+    if (corner_in(mesh, first, corridor->face) == WF_NONE &&
+        !wf_corridor_follow(corridor, corridor->start.at, station_bend(mesh, first)))
+        return false;
+    for (size_t i = 0; i + 1 < count; i++)
+        if (!pass_station(corridor, &stations[nodes[i]], &stations[nodes[i + 1]]))
+            return false;
+    return pass_station(corridor, last, &goal) ||
+           wf_corridor_follow(corridor, station_bend(mesh, last).at, corridor->goal);
+}
+
+static bool copy_bends(wf_bends *copy, const wf_bends *bends)
+{
+    if (!wf_array_reserve(copy, bends->count + 1))
+        return false;
+    copy->count = bends->count;
+    if (bends->count > 0)
+        memcpy(copy->items, bends->items, bends->count * sizeof *bends->items);
+    return true;
+}
+
+static double line_effort(const wf_corridor *corridor, const wf_bends *bends)
+{
+    double effort = 0;
+    for (size_t i = 0; i <= bends->count; i++)
+        effort += wf_stretch_effort(corridor->mesh, i > 0 ? &bends->items[i - 1] : &corridor->start,
+                                    i < bends->count ? &bends->items[i] : &corridor->goal);
+    return effort;
+}
+
+static bool is_short_cut(const wf_navmesh *mesh, const wf_bend *from, const wf_bend *by, const wf_bend *to)
+{
+    const double effort = wf_straight_effort(mesh, from, to);
+    return !isinf(effort) &&
+           effort <= (wf_stretch_effort(mesh, from, by) + wf_stretch_effort(mesh, by, to)) * (1 + GAIN);
+}
+
+/* Drops bends that a ray can pass by, but never two in a row: so rays double in length from one pass to the next, and
+ * all the passes together take little more than linear time. Returns whether any was dropped. */
+static bool drop_bends(refining *work)
+{
+    wf_bend *bends = work->cut.items;
+    uint8_t *untried = work->untried.items;
+    const size_t count = work->cut.count;
+    size_t kept = 0;
+    bool just_dropped = false;
+    for (size_t i = 0; i < count; i++) {
+        const bool tried = untried[i] && !just_dropped;
+        const bool dropped =
+            tried && is_short_cut(work->corridor.mesh, kept > 0 ? &bends[kept - 1] : &work->corridor.start, &bends[i],
+                                  i + 1 < count ? &bends[i + 1] : &work->corridor.goal);
+        if (!dropped) {
+            bends[kept] = bends[i];
+            untried[kept++] = just_dropped;
+        } else if (kept > 0) {
+            untried[kept - 1] = true;
+        }
+        just_dropped = dropped;
+    }
+    work->cut.count = kept;
+    return kept < count;
+}
+
+/* Gives the corridor a promising change, if there is one. A ray seldom passes a wall's corner, and gains little on a
+ * long walk when it does, so that is tried on short walks only. */
+static wf_status shift_corridor(refining *work, bool *shifted)
+{
+    const size_t count = work->line.bends.count;
+    if (!copy_bends(&work->cut, &work->line.bends) || !wf_array_reserve(&work->untried, count))
+        return WF_NO_MEMORY;
+    bool snagged = false;
+    for (size_t i = 0; i < count; i++) {
+        const wf_knot knot = work->line.knots.items[i];
+        const bool snag = wf_knot_is_snag(&work->corridor, knot);
+        work->untried.items[i] =
+            snag || count <= FEW_BENDS || work->corridor.mesh->least_weight < work->corridor.mesh->most_weight;
+        snagged |= snag;
+    }
+    while (drop_bends(work))
+        continue;
+    wf_corridor_begin(&work->other, work->corridor.mesh, work->corridor.start, work->corridor.goal);
+    *shifted = work->cut.count < count && follow_bends(&work->other, &work->cut);
+    if (!*shifted && snagged)
+        wf_corridor_unsnag(&work->corridor, &work->line, &work->other);
+    *shifted |= snagged;
+    if (*shifted) {
+        const wf_corridor old = work->corridor;
+        work->corridor = work->other;
+        work->other = old;
+    }
+    return WF_OK;
+}
+
+/* Leaves the best line found in `best`. */
+static wf_status find_line(refining *work)
+{
+    WF_TRY(wf_corridor_pull(&work->corridor, &work->line, &work->spare));
+    if (!copy_bends(&work->best, &work->line.bends))
+        return WF_NO_MEMORY;
+    double least = INFINITY;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        bool shifted;
+        WF_TRY(shift_corridor(work, &shifted));
+        if (!shifted)
+            break;
+        least = round == 0 ? line_effort(&work->corridor, &work->best) : least;
+        WF_TRY(wf_corridor_pull(&work->corridor, &work->line, &work->spare));
+        const double effort = line_effort(&work->corridor, &work->line.bends);
+        if (effort > least * (1 + GAIN))
+            break;
+        least = effort;
+        if (!copy_bends(&work->best, &work->line.bends))
+            return WF_NO_MEMORY;
+    }
+    return WF_OK;
+}
+
+wf_status wf_navmesh_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
+                            wf_walk *walk)
+{
+    const wf_navmesh *mesh = (const wf_navmesh *)sketch->ground;
+    wf_ground_scratch *own = wf_navmesh_scratch(scratch, WF_SCRATCH_REFINE);
+    if (own && !own->memory)
+        *own = (wf_ground_scratch){calloc(1, sizeof(refining)), release};
+    if (!own || !own->memory)
+        return WF_NO_MEMORY;
+    if (count == 0)
+        return wf_navmesh_lay_walk(mesh, NULL, 0, walk);
+    refining *work = own->memory;
+    wf_corridor_begin(&work->corridor, mesh, (wf_bend){wf_plan_view(mesh, walk->from.at), walk->from.piece},
+                      (wf_bend){wf_plan_view(mesh, walk->to.at), walk->to.piece});
+    if (!follow_nodes(&work->corridor, ((const wf_mesh_sketch *)sketch)->stations.items, nodes, count))
+        return WF_BAD_WORLD;
+    WF_TRY(find_line(work));
+    return wf_navmesh_lay_walk(mesh, work->best.items, work->best.count, walk);
+}
