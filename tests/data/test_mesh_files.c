@@ -126,7 +126,8 @@ static void every_spelling_of_json_reads_alike(void **state)
         "{" JSON_SQUARE ", \"indices\": [0,1,2, 0,2,3]}",
         "\xEF\xBB\xBF {\"Vertices\": [[-0.0,0,0], [2.5,0,0], [2.5,1,-3], [0,1,-3]], \"triangles\": [[0,1,2], "
         "[0,2,3.0]]}",
-        "{\"blockVertices\": [], \"blockTriangles\": [], \"pathTriangles\": [0,1,2, 0,2,3], \"pathVertices\": ["
+        "{\"blockVertices\": [], \"blockVertices\": [], \"blockTriangles\": [], \"pathTriangles\": [0,1,2, 0,2,3], "
+        "\"pathVertices\": ["
         "{\"x\":0,\"y\":0,\"z\":0}, {\"X\":2.5,\"Y\":0,\"Z\":0}, {\"z\":-3,\"y\":1,\"x\":2.5}, "
         "{\"x\":0,\"y\":1,\"z\":-3}]}",
         "{" JSON_SQUARE ", \"indices\": [0,1,2, 0,2,3], \"areas\": [0, 31]}",
@@ -155,6 +156,7 @@ static void bad_json_is_refused_by_element_and_cause(void **state)
         {"{\"vertices\": [0,\"NaN\",0], \"indices\": [0]}", "vertices[1]: a vertex's y must be a number"},
         {"{\"vertices\":\n[NaN]}", "2:4 the JSON is broken"},
         {"{\"vertices\": [0,", "1:16 the JSON is broken"},
+        {"{" JSON_SQUARE ", \"indices\": [0,1,2], \"indices\": [0,2,3]}", "\"indices\" is given more than once"},
         {"{\"tilewidth\": 16}", "Tiled maps are not supported"},
     };
     for (size_t i = 0; i < WF_COUNT_OF(cases); i++)

@@ -28,11 +28,11 @@ bool wf_is_json(const wf_bytes *file)
     return lines.next < lines.end && *lines.next == '{';
 }
 
-/* Whether one of the keys opens a list in the outermost object. The text need not be sound JSON. */
-static bool mentions_list(const wf_bytes *file, const char *const *keys)
+/* How many lists in the outermost object have one of the keys. The text need not be sound JSON. */
+static size_t count_lists(const wf_bytes *file, const char *const *keys)
 {
     const char *text = (const char *)file->items, *latest = text;
-    size_t length = 0;
+    size_t length = 0, count = 0;
     int64_t depth = 0;
     for (size_t at = 0; at < file->count; at++) {
         if (text[at] == '"') {
@@ -43,16 +43,15 @@ static bool mentions_list(const wf_bytes *file, const char *const *keys)
             continue;
         }
         for (const char *const *key = keys; text[at] == '[' && depth == 1 && *key; key++)
-            if (length == strlen(*key) && strncasecmp(latest, *key, length) == 0)
-                return true;
+            count += length == strlen(*key) && strncasecmp(latest, *key, length) == 0;
         depth += (text[at] == '{' || text[at] == '[') - (text[at] == '}' || text[at] == ']');
     }
-    return false;
+    return count;
 }
 
 bool wf_is_json_mesh(const wf_bytes *file)
 {
-    return wf_is_json(file) && (mentions_list(file, vertex_keys) || mentions_list(file, face_keys));
+    return wf_is_json(file) && (count_lists(file, vertex_keys) > 0 || count_lists(file, face_keys) > 0);
 }
 
 /* In any case. */
@@ -64,12 +63,15 @@ static list find_member(json_t *object, const char *wanted)
     return (list){wanted, NULL};
 }
 
-static wf_status find_list(json_t *root, const char *const *keys, list *found, wf_error *error)
+/* Some exporters repeat keys, so only a repeat of one that is read is refused. */
+static wf_status find_list(const wf_bytes *file, json_t *root, const char *const *keys, list *found, wf_error *error)
 {
     for (; *keys && !found->items; keys++)
         *found = find_member(root, *keys);
     if (found->items && !json_is_array(found->items))
         return wf_fail(error, WF_BAD_SOURCE, "\"%s\" must be a list", found->key);
+    if (found->items && count_lists(file, (const char *const[]){found->key, NULL}) > 1)
+        return wf_fail(error, WF_BAD_SOURCE, "\"%s\" is given more than once", found->key);
     return WF_OK;
 }
 
@@ -161,12 +163,12 @@ static wf_status read_faces(list given, list areas, wf_soup *soup, wf_map_proble
     return WF_OK;
 }
 
-static wf_status read_root(json_t *root, wf_soup *soup, wf_map_problem *problem)
+static wf_status read_root(const wf_bytes *file, json_t *root, wf_soup *soup, wf_map_problem *problem)
 {
     list vertices = {0}, faces = {0}, areas = {0};
-    WF_TRY(find_list(root, vertex_keys, &vertices, &problem->what));
-    WF_TRY(find_list(root, face_keys, &faces, &problem->what));
-    WF_TRY(find_list(root, area_keys, &areas, &problem->what));
+    WF_TRY(find_list(file, root, vertex_keys, &vertices, &problem->what));
+    WF_TRY(find_list(file, root, face_keys, &faces, &problem->what));
+    WF_TRY(find_list(file, root, area_keys, &areas, &problem->what));
     if (!vertices.items && json_object_get(root, "tilewidth"))
         return wf_fail(&problem->what, WF_BAD_SOURCE, "Tiled maps are not supported by this version");
     if (!vertices.items || !faces.items)
@@ -194,7 +196,7 @@ wf_status wf_read_json_mesh(const wf_bytes *file, wf_soup *soup, wf_map_problem 
         return wf_fail(
             wf_problem_at(problem, why.line > 0 ? (uint32_t)why.line : 0, why.column > 0 ? (size_t)why.column : 0),
             WF_BAD_SOURCE, "the JSON is broken: %s", why.text);
-    wf_status status = read_root(root, soup, problem);
+    wf_status status = read_root(file, root, soup, problem);
     json_decref(root);
     return status;
 }
