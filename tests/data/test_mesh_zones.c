@@ -2,7 +2,7 @@
 #include "tests/data/checks.h"
 
 /* From x = 1 to 11 and z = 0 to 4, at a height of 5. */
-#define DECK "v 1 5 0\nv 11 5 0\nv 11 5 4\nv 1 5 4\nf 1 2 3\nf 1 3 4\n"
+#define DECK "v 1 5 0\nv 11 5 0\nv 11 5 4\nv 1 5 4\nf 1 3 2\nf 1 4 3\n"
 #define DECK_NOTE "N deck.obj:0:0 : 2 faces became 1 polygon in 1 island\n"
 
 static imported got;
