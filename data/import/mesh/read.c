@@ -10,11 +10,6 @@
 #include "data/import/mesh/soup.h"
 #include "data/store/mesh.h"
 
-#define wf_detour_recognise(bytes, size) false
-#define wf_detour_read(bytes, size, set, error)                                                                        \
-    ((void)(bytes), *(set) = (wf_detour_set){0},                                                                       \
-     wf_fail(error, WF_BAD_SOURCE, "Detour maps are not supported by this version"))
-
 typedef struct reading {
     const wf_mesh_request *request;
     uint32_t up;
