@@ -54,6 +54,7 @@ static const wf_ground_kind navmesh_kind = {
     .locate = wf_navmesh_locate,
     .visit_floor = wf_navmesh_visit_floor,
     .least_effort = least_effort,
+    .search = wf_navmesh_search,
     .terrain = terrain,
     .sketch = wf_navmesh_sketch,
     .destroy_sketch = wf_navmesh_destroy_sketch,

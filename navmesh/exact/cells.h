@@ -1,0 +1,92 @@
+/* The floor on which one walker's centre may be, as convex cells: each face, less the barriers and all that is within
+ * the radius of a wall. A face is carved when a search first comes to it, so a request pays only for what it sees.
+ *
+ * The arrays move as they grow: hold numbers across calls, not pointers. Once memory has run out, `failed` is set and
+ * the floor seems to end. */
+#ifndef WF_NAVMESH_EXACT_CELLS_H
+#define WF_NAVMESH_EXACT_CELLS_H
+
+#include "navmesh/exact/carve.h"
+#include "navmesh/exact/shapes.h"
+#include "navmesh/exact/walls.h"
+
+/* A stretch of a cell's outline with one cell beyond it, or none. It runs anticlockwise, to the start of `next`. */
+typedef struct wf_edge {
+    wf_xy at;
+    uint32_t vertex, line; /* as in wf_rim */
+    uint32_t cell, next;
+    uint32_t beyond;          /* WF_NONE at a wall */
+    uint32_t twin;            /* WF_NONE until wf_cells_twin has found it */
+    uint32_t sweeps, samples; /* the two searches' own; WF_NONE at first */
+} wf_edge;
+
+typedef struct wf_cell {
+    uint32_t face;
+    wf_piece rims;
+    uint32_t first, count; /* its edges; none until it is joined */
+    uint32_t exits;        /* how many of them are not walls */
+} wf_cell;
+
+typedef struct wf_span {
+    uint32_t first, end;
+} wf_span;
+
+/* Part of a side that one cell shares with another. */
+typedef struct wf_contact {
+    double begin, end; /* distances along the side */
+    uint32_t first, last, cell;
+} wf_contact;
+
+/* A zeroed one is ready for wf_cells_reset. */
+typedef struct wf_cells {
+    const wf_navmesh *mesh;
+    wf_barring barring;
+    double radius;
+    double slack; /* points this near are the same */
+    double hair;  /* by this much barriers are grown and the radius is shrunk, so that mere touching decides nothing */
+    bool fenced;  /* only the faces that were admitted are floor */
+    bool failed;
+    WF_ARRAY(wf_cell) cells;
+    WF_ARRAY(wf_edge) edges;
+    wf_rims rims;
+    WF_ARRAY(wf_span) spans;              /* each carved face's cells */
+    wf_ids carved, admitted, walls_taken; /* round numbers: for each face, each face and each corner */
+    uint32_t carved_round, admitted_round, walls_round;
+    WF_ARRAY(wf_contact) contacts;
+    wf_carving carving;
+    wf_spread spread;
+} wf_cells;
+
+/* Forgets all cells, and the fence. */
+wf_status wf_cells_reset(wf_cells *cells, const wf_barring *barring, double radius);
+void wf_cells_free(wf_cells *cells);
+
+/* Puts up a fence, or widens it, before any cell is joined. Returns whether the face was outside. */
+bool wf_cells_admit(wf_cells *cells, uint32_t face);
+
+wf_span wf_cells_of_face(wf_cells *cells, uint32_t face);
+wf_xy wf_cell_nearest(const wf_cells *cells, uint32_t cell, wf_xy at);
+
+/* The cell of a face that is nearest to a point, with its edges; WF_NONE if nothing is left of the face. */
+uint32_t wf_cells_find(wf_cells *cells, wf_bend place);
+
+uint32_t wf_cells_find_twin(wf_cells *cells, uint32_t edge);
+
+/* The same edge as the cell beyond has it, which then has all its edges. WF_NONE at a wall. */
+static inline uint32_t wf_cells_twin(wf_cells *cells, uint32_t edge)
+{
+    const wf_edge *own = &cells->edges.items[edge];
+    return own->twin != WF_NONE || own->beyond == WF_NONE ? own->twin : wf_cells_find_twin(cells, edge);
+}
+
+static inline wf_xy wf_edge_end(const wf_cells *cells, uint32_t edge)
+{
+    return cells->edges.items[cells->edges.items[edge].next].at;
+}
+
+static inline double wf_cell_weight(const wf_cells *cells, uint32_t cell)
+{
+    return wf_face_weight(cells->mesh, cells->cells.items[cell].face);
+}
+
+#endif
