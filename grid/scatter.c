@@ -1,5 +1,5 @@
 /* Random spots on a grid. Points are drawn evenly until one can be walked to. Most are settled by their area or by a
- * straight line; only for the rest is the circle flooded, a word of cells at a time. */
+ * straight line; only for the rest is the circle flooded, a word of cells at a time and heading for the point. */
 #include <math.h>
 
 #include "core/chance.h"
@@ -12,9 +12,36 @@ enum { MOST_DRAWS = 256 }; /* from the circle's box, and then as many from the f
 typedef struct run {
     wf_cell first; /* of the tile's row */
     uint64_t cells;
+    int remoteness; /* from the flood's goal */
 } run;
 
-typedef WF_ARRAY(run) run_list;
+typedef WF_ARRAY(run) run_heap;
+
+static bool push_run(run_heap *heap, run added)
+{
+    if (!wf_array_push(heap, added))
+        return false;
+    size_t slot = heap->count - 1;
+    for (; slot > 0 && heap->items[(slot - 1) / 2].remoteness > added.remoteness; slot = (slot - 1) / 2)
+        heap->items[slot] = heap->items[(slot - 1) / 2];
+    heap->items[slot] = added;
+    return true;
+}
+
+static run pop_run(run_heap *heap)
+{
+    run *runs = heap->items;
+    const run nearest = runs[0], last = runs[--heap->count];
+    size_t slot = 0;
+    for (size_t child = 1; child < heap->count; slot = child, child = 2 * slot + 1) {
+        child += child + 1 < heap->count && runs[child + 1].remoteness < runs[child].remoteness;
+        if (runs[child].remoteness >= last.remoteness)
+            break;
+        runs[slot] = runs[child];
+    }
+    runs[slot] = last;
+    return nearest;
+}
 
 typedef struct scatter {
     const wf_grid *grid;
@@ -22,10 +49,11 @@ typedef struct scatter {
     double x, y, radius; /* counted as cells are */
     uint64_t chance;
     wf_cell low; /* of the flood's bitmap, whose words are the tiles' */
-    size_t across, words;
+    size_t across;
     uint64_t *reached; /* NULL until it is needed */
     uint64_t reached_count;
-    run_list front;
+    run_heap front;
+    wf_cell goal;
 } scatter;
 
 static uint64_t *word_at(const scatter *s, wf_cell cell)
@@ -52,10 +80,11 @@ static wf_status reach(scatter *s, wf_cell cell)
         left++;
     while (!touches_circle(s, (wf_cell){first.x + right, cell.y}))
         right--;
-    const run found = {first, ~UINT64_C(0) << left & ~UINT64_C(0) >> (63 - right)};
+    const run found = {first, ~UINT64_C(0) << left & ~UINT64_C(0) >> (63 - right),
+                       abs(first.x + (left + right) / 2 - s->goal.x) + abs(cell.y - s->goal.y)};
     *word_at(s, cell) |= found.cells;
     s->reached_count += (uint64_t)(right - left + 1);
-    return wf_array_push(&s->front, found) ? WF_OK : WF_NO_MEMORY;
+    return push_run(&s->front, found) ? WF_OK : WF_NO_MEMORY;
 }
 
 static wf_status spread(scatter *s, run from, int sign)
@@ -84,29 +113,33 @@ static span span_of(double middle, double radius, int cells)
     return (span){fmax(middle - radius, WF_TILE), fmin(middle + radius, WF_TILE + cells)};
 }
 
-/* Breadth first, so that only two fronts are held. The bitmap has a margin, which `spread` looks at. */
-static wf_status flood(scatter *s)
+/* The bitmap has a margin, which `spread` looks at. */
+static wf_status begin_flood(scatter *s, wf_cell goal)
 {
-    if (s->reached)
-        return WF_OK;
     const span xs = span_of(s->x, s->radius, s->grid->width), ys = span_of(s->y, s->radius, s->grid->height);
+    s->goal = goal;
     s->low = (wf_cell){((int)xs.low - 1) & ~63, (int)ys.low - 2};
     s->across = (size_t)((int)xs.high + 1 - s->low.x) / WF_TILE + 1;
-    s->words = s->across * (size_t)((int)ys.high + 3 - s->low.y);
-    s->reached = calloc(s->words, sizeof *s->reached);
+    s->reached = calloc(s->across * (size_t)((int)ys.high + 3 - s->low.y), sizeof *s->reached);
+    return s->reached ? reach(s, wf_piece_cell(s->centre->piece)) : WF_NO_MEMORY;
+}
+
+static bool is_reached(const scatter *s, const wf_cell *cell)
+{
+    return cell && *word_at(s, *cell) & wf_bit((size_t)cell->x);
+}
+
+/* Until the goal is reached; with none, or one that cannot be, to the end. */
+static wf_status flood(scatter *s, const wf_cell *goal)
+{
     if (!s->reached)
-        return WF_NO_MEMORY;
-    run_list behind = {0};
-    wf_status status = reach(s, wf_piece_cell(s->centre->piece));
-    while (status == WF_OK && s->front.count) {
-        const run_list emptied = {behind.items, 0, behind.capacity};
-        behind = s->front;
-        s->front = emptied;
-        for (size_t i = 0; status == WF_OK && i < 2 * behind.count; i++)
-            status = spread(s, behind.items[i / 2], i % 2 ? 1 : -1);
+        WF_TRY(begin_flood(s, goal ? *goal : wf_piece_cell(s->centre->piece)));
+    while (s->front.count && !is_reached(s, goal)) {
+        const run nearest = pop_run(&s->front);
+        WF_TRY(spread(s, nearest, -1));
+        WF_TRY(spread(s, nearest, 1));
     }
-    wf_array_free(&behind);
-    return status;
+    return WF_OK;
 }
 
 /* False unless the point is in the circle, and on floor of the centre's area. */
@@ -150,7 +183,7 @@ static wf_cell nth_reached(const scatter *s, uint64_t n)
 /* For floor that fills too little of the box to be hit by luck. */
 static wf_status draw_from_flood(scatter *s, wf_spot *spot)
 {
-    WF_TRY(flood(s));
+    WF_TRY(flood(s, NULL));
     for (int i = 0; s->reached_count && i < MOST_DRAWS; i++) {
         const wf_cell cell = nth_reached(s, (uint64_t)(wf_chance_fraction(&s->chance) * (double)s->reached_count));
         const double x = cell.x + wf_chance_fraction(&s->chance), y = cell.y + wf_chance_fraction(&s->chance);
@@ -171,9 +204,9 @@ static wf_status draw(scatter *s, wf_spot *spot)
             continue;
         if (!s->reached && (covers_map(s) || is_in_sight(s, spot)))
             return WF_OK;
-        WF_TRY(flood(s));
         const wf_cell cell = wf_piece_cell(spot->piece);
-        if (*word_at(s, cell) & wf_bit((size_t)cell.x))
+        WF_TRY(flood(s, &cell));
+        if (is_reached(s, &cell))
             return WF_OK;
     }
     return draw_from_flood(s, spot);

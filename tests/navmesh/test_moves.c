@@ -54,8 +54,13 @@ static wf_spot located(const field *f, wf_point at)
 
 static wf_spot random_start(field *f)
 {
-    uint32_t face;
-    return located(f, wf_test_mesh_point(&f->mesh, &f->chance, &face));
+    for (;;) { /* until it is not moved to a wall, where the reference cannot judge */
+        uint32_t face;
+        const wf_point at = wf_test_mesh_point(&f->mesh, &f->chance, &face);
+        const wf_spot spot = located(f, at);
+        if (spot.at.x == at.x && spot.at.y == at.y)
+            return spot;
+    }
 }
 
 static wf_point near(field *f, wf_point at, double reach)
