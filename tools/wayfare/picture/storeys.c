@@ -75,25 +75,85 @@ bool wf_storeys_hide(const wf_storeys *storeys, wf_corner point)
     return top > own + storeys->slack;
 }
 
+static wf_piece make_piece(wf_corner *corners, size_t count)
+{
+    wf_piece piece = {corners, count, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0, false};
+    for (const wf_corner *corner = corners; corner < corners + count; corner++) {
+        piece.min = (wf_pixel){fmin(piece.min.x, corner->at.x), fmin(piece.min.y, corner->at.y)};
+        piece.max = (wf_pixel){fmax(piece.max.x, corner->at.x), fmax(piece.max.y, corner->at.y)};
+        piece.order += corner->height / (double)count;
+    }
+    return piece;
+}
+
 static void add_piece(wf_storeys *storeys, const wf_panel *panel, const json_t *polygon)
 {
-    wf_piece piece = {.corners = storeys->corners + storeys->corner_count,
-                      .count = json_array_size(polygon),
-                      .min = {INFINITY, INFINITY},
-                      .max = {-INFINITY, -INFINITY}};
+    wf_corner *corners = storeys->corners + storeys->corner_count;
+    const size_t count = json_array_size(polygon);
     const bool backwards = !wf_panel_is_clockwise(panel, polygon);
-    for (size_t i = 0; i < piece.count; i++) {
-        const wf_corner corner = wf_corner_read(panel, json_array_get(polygon, backwards ? piece.count - 1 - i : i));
-        piece.corners[i] = corner;
-        piece.min = (wf_pixel){fmin(piece.min.x, corner.at.x), fmin(piece.min.y, corner.at.y)};
-        piece.max = (wf_pixel){fmax(piece.max.x, corner.at.x), fmax(piece.max.y, corner.at.y)};
-        piece.order += corner.height / (double)piece.count;
-        storeys->lowest = fmin(storeys->lowest, corner.height);
-        storeys->highest = fmax(storeys->highest, corner.height);
+    for (size_t i = 0; i < count; i++) {
+        corners[i] = wf_corner_read(panel, json_array_get(polygon, backwards ? count - 1 - i : i));
+        storeys->lowest = fmin(storeys->lowest, corners[i].height);
+        storeys->highest = fmax(storeys->highest, corners[i].height);
     }
-    storeys->corner_count += piece.count;
-    if (piece.count >= 3)
-        storeys->pieces[storeys->count++] = piece;
+    storeys->corner_count += count;
+    if (count >= 3)
+        storeys->pieces[storeys->count++] = make_piece(corners, count);
+}
+
+/* ---- Bent pieces ---- */
+
+/* How far the corners stray in height from the plane of the largest triangle in their fan. */
+static double warp_of(const wf_piece *piece)
+{
+    const wf_corner *a = piece->corners, *b = a + 1;
+    for (const wf_corner *other = a + 2; other + 1 < a + piece->count; other++)
+        b = turn(a->at, other->at, other[1].at) > turn(a->at, b->at, b[1].at) ? other : b;
+    const wf_corner *c = b + 1;
+    const double whole = turn(a->at, b->at, c->at);
+    double warp = 0;
+    for (const wf_corner *p = a; whole > 0 && p < a + piece->count; p++) {
+        const double sum = turn(p->at, b->at, c->at) * a->height + turn(a->at, p->at, c->at) * b->height +
+                           turn(a->at, b->at, p->at) * c->height;
+        warp = fmax(warp, fabs(sum / whole - p->height));
+    }
+    return warp;
+}
+
+/* The corner, not a straight one, whose neighbours are closest. Cutting there follows a hump from rib to rib. */
+static size_t smallest_ear(const wf_piece *piece)
+{
+    size_t best = 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < piece->count; i++) {
+        const wf_pixel a = piece->corners[(i + piece->count - 1) % piece->count].at;
+        const wf_pixel c = piece->corners[(i + 1) % piece->count].at;
+        const double span = hypot(c.x - a.x, c.y - a.y);
+        if (span < least && turn(a, piece->corners[i].at, c) > TOUCH * span) {
+            least = span;
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* One polygon may be a whole arched bridge, which no single slope can shade. */
+static void split_bent_pieces(wf_storeys *storeys)
+{
+    const double allowed = fmax((storeys->highest - storeys->lowest) / 32, storeys->slack);
+    for (wf_piece *piece = storeys->pieces, *end = piece + storeys->count; piece < end; piece++) {
+        while (piece->count > 3 && warp_of(piece) > allowed) {
+            const size_t tip = smallest_ear(piece), before = (tip + piece->count - 1) % piece->count;
+            wf_corner *ear = storeys->corners + storeys->corner_count;
+            for (size_t i = 0; i < 3; i++)
+                ear[i] = piece->corners[(before + i) % piece->count];
+            ear[2].walled = piece->corners[before].walled = false;
+            storeys->corner_count += 3;
+            storeys->pieces[storeys->count++] = make_piece(ear, 3);
+            memmove(piece->corners + tip, piece->corners + tip + 1, (piece->count - tip - 1) * sizeof *ear);
+            *piece = make_piece(piece->corners, piece->count - 1);
+        }
+    }
 }
 
 /* ---- Walls ---- */
@@ -206,8 +266,8 @@ wf_status wf_storeys_read(wf_storeys *storeys, const wf_panel *panel, wf_error *
     size_t corners = 0;
     for (size_t i = 0; i < json_array_size(polygons); i++)
         corners += json_array_size(json_array_get(polygons, i));
-    *storeys = (wf_storeys){.corners = calloc(corners + 1, sizeof *storeys->corners),
-                            .pieces = calloc(json_array_size(polygons) + 1, sizeof *storeys->pieces),
+    *storeys = (wf_storeys){.corners = calloc(4 * corners + 1, sizeof *storeys->corners), /* room for splitting */
+                            .pieces = calloc(corners + 1, sizeof *storeys->pieces),
                             .lowest = INFINITY,
                             .highest = -INFINITY,
                             .slack = 10 * TOUCH / panel->scale};
@@ -215,7 +275,10 @@ wf_status wf_storeys_read(wf_storeys *storeys, const wf_panel *panel, wf_error *
         return wf_fail_memory(error);
     for (size_t i = 0; i < json_array_size(polygons); i++)
         add_piece(storeys, panel, json_array_get(polygons, i));
-    return find_walls(storeys) && put_in_order(storeys, panel) ? WF_OK : wf_fail_memory(error);
+    if (!find_walls(storeys))
+        return wf_fail_memory(error);
+    split_bent_pieces(storeys);
+    return put_in_order(storeys, panel) ? WF_OK : wf_fail_memory(error);
 }
 
 void wf_storeys_free(wf_storeys *storeys)
