@@ -113,7 +113,7 @@ static void draw_walls(FILE *out, const wf_piece *piece, double width, const cha
         fputs("\"/>\n", out);
 }
 
-/* An upper storey casts a shadow, and lets the walls below it show faintly. */
+/* An upper storey casts a shadow. */
 static void draw_piece(FILE *out, const wf_panel *panel, const wf_storeys *storeys, const wf_piece *piece)
 {
     const ink fill = choose_fill(out, panel, storeys, piece);
@@ -121,7 +121,7 @@ static void draw_piece(FILE *out, const wf_panel *panel, const wf_storeys *store
         draw_walls(out, piece, SHADOW_WIDTH * layer / 2.0, "stroke=\"none\" opacity=\"0.25\"");
     fprintf(out, "<path fill=\"%s\" ", fill.text);
     if (piece->raised)
-        fputs("class=\"raised\" fill-opacity=\"0.88\" ", out);
+        fputs("class=\"raised\" ", out);
     if (is_small(piece))
         fprintf(out, "stroke=\"%s\" stroke-opacity=\"1\" ", fill.text);
     fputs("d=\"", out);
@@ -141,6 +141,11 @@ void wf_relief_draw_floor(FILE *out, const wf_panel *panel, const wf_storeys *st
           out);
     for (size_t i = 0; i < storeys->count; i++)
         draw_piece(out, panel, storeys, &storeys->pieces[i]);
+    for (size_t i = 0; i < storeys->count;
+         i++) /* hidden walls show through, or a walk among them would make no sense */
+        if (storeys->pieces[i].covered)
+            draw_walls(out, &storeys->pieces[i], 0,
+                       "stroke-width=\"1\" stroke-opacity=\"0.3\" stroke-dasharray=\"2 3\"");
     fputs("</g>\n", out);
 }
 

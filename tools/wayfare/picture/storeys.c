@@ -77,7 +77,7 @@ bool wf_storeys_hide(const wf_storeys *storeys, wf_corner point)
 
 static wf_piece make_piece(wf_corner *corners, size_t count)
 {
-    wf_piece piece = {corners, count, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0, false};
+    wf_piece piece = {corners, count, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, 0, false, false};
     for (const wf_corner *corner = corners; corner < corners + count; corner++) {
         piece.min = (wf_pixel){fmin(piece.min.x, corner->at.x), fmin(piece.min.y, corner->at.y)};
         piece.max = (wf_pixel){fmax(piece.max.x, corner->at.x), fmax(piece.max.y, corner->at.y)};
@@ -214,7 +214,8 @@ static void paint_dot(canvas *page, dot *under, wf_piece *piece, double height)
         under->piece->raised = page->disordered = true;
         return;
     }
-    piece->raised |= under->piece && under->height < height - page->slack;
+    if (under->piece && under->height < height - page->slack)
+        piece->raised = under->piece->covered = true;
     *under = (dot){piece, height};
 }
 

@@ -16,7 +16,7 @@ typedef struct wf_piece {
     size_t count;
     wf_pixel min, max;
     double order;
-    bool raised; /* other floor lies under it */
+    bool raised, covered; /* other floor lies under it; over it */
 } wf_piece;
 
 typedef struct wf_storeys {
