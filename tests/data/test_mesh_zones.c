@@ -1,4 +1,5 @@
 /* Navmesh zones in a source's tables. */
+#include "data/import/importer.h"
 #include "tests/data/checks.h"
 
 /* From x = 1 to 11 and z = 0 to 4, at a height of 5. */
@@ -98,7 +99,9 @@ static void only_files_that_hold_meshes_become_zones(void **folder)
     assert_int_equal(got.source.blueprint.zones.count, 3);
     assert_int_equal(got.source.maps.count, 1);
     wf_test_write(*folder, "broken.json", "{\"vertices\": [0,");
+    wf_test_write(*folder, "headed.json", "// exported\n" TRIANGLE);
     import(&got, *folder, false);
+    assert_contains(got.told.text, "E headed.json:1:1 : the JSON is broken");
     assert_contains(got.told.text, "E broken.json:1:16 : the JSON is broken");
 }
 
@@ -107,6 +110,22 @@ static void a_bad_file_is_reported_once(void **folder)
     wf_test_write(*folder, "bad.obj", DECK "f 1 2 9\n");
     import_zones(*folder, "name,file,mirror_x\na,bad.obj,yes\nb,bad.obj,no\n");
     assert_string_equal(got.told.text, "E bad.obj:7:0 : vertex 9 is out of range: the file has 4\n");
+}
+
+static void a_connection_with_an_end_off_the_floor_is_left_out(void **folder)
+{
+    import_zones(*folder, "name,file,speed\na,deck.obj,2\n");
+    wf_connection moves[] = {{"jump_down", {2, 5, 0}, {2, 0, 1}, false, 0},
+                             {"off_mesh", {2, 5, 0}, {5, 5, 4}, true, 0}};
+    const wf_listed_zone zone = {
+        .def = got.source.blueprint.zones.items[0], .ground = ground_of(0), .where = {"zones.csv", 2, 2, "file"}};
+    wf_importer importer = {.source = &got.source};
+    wf_import_connections(&importer, &zone, &(wf_mesh_extras){{moves, WF_COUNT_OF(moves), 0}, NULL});
+    assert_int_equal(wf_findings_deliver(&importer.findings, *folder, record, &got.told, NULL), WF_OK);
+    assert_contains(got.told.text, "W zones.csv:2:2 file: left out: the jump_down link of \"a\" from (2, 5, 0) to");
+    assert_true(importer.connections.count == 1 && importer.connections.items[0].cost == 2.5);
+    wf_array_free(&importer.connections);
+    wf_findings_free(&importer.findings);
 }
 
 static void terrains_have_distinct_ids_and_sound_weights(void **folder)
@@ -133,6 +152,7 @@ int main(void)
         wf_test_in_folder(positions_on_a_mesh_have_three_coordinates),
         wf_test_in_folder(only_files_that_hold_meshes_become_zones),
         wf_test_in_folder(a_bad_file_is_reported_once),
+        wf_test_in_folder(a_connection_with_an_end_off_the_floor_is_left_out),
         wf_test_in_folder(terrains_have_distinct_ids_and_sound_weights),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

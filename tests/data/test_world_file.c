@@ -107,6 +107,7 @@ static void the_hash_follows_content_alone(void **folder)
 {
     build_sample(*folder);
     uint64_t hash = assert_trip_costs(19);
+    assert_int_equal(hash, 0xD460423C56EF2BC1U); /* a new column or table must leave this as it is */
     wf_test_write(source.text, "links.csv", LINK_TITLES BACK "\r\n" DOOR);
     assert_int_equal(build(), WF_OK);
     assert_int_equal(assert_trip_costs(19), hash);

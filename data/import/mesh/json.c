@@ -51,7 +51,7 @@ static size_t count_lists(const wf_bytes *file, const char *const *keys)
 
 bool wf_is_json_mesh(const wf_bytes *file)
 {
-    return wf_is_json(file) && (count_lists(file, vertex_keys) > 0 || count_lists(file, face_keys) > 0);
+    return count_lists(file, vertex_keys) > 0 || count_lists(file, face_keys) > 0;
 }
 
 /* In any case. */

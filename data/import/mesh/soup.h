@@ -23,7 +23,7 @@ wf_status wf_read_json_mesh(const wf_bytes *file, wf_soup *soup, wf_map_problem 
 /* Whether the file begins as a JSON object does. */
 bool wf_is_json(const wf_bytes *file);
 
-/* Whether it also has the keys of a mesh, even if it is broken. */
+/* Whether it has the keys of a mesh, even if it is not sound JSON. */
 bool wf_is_json_mesh(const wf_bytes *file);
 
 /* These give WF_TOO_LARGE past a limit. A face is the corners that were pushed since the last one. */
