@@ -77,7 +77,7 @@ bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *
     wf_cell cell = inside ? (wf_cell){(int)x + WF_TILE, (int)y + WF_TILE} : (wf_cell){0, 0};
     if (!wf_is_floor(&grid->tiling, cell) && !nearest_floor(grid, x - 0.5, y - 0.5, snap, &cell))
         return false;
-    *spot = (wf_spot){wf_cell_centre(grid, cell), wf_cell_piece(cell), wf_grid_area_at(grid, cell)};
+    *spot = wf_grid_spot(grid, cell);
     return true;
 }
 

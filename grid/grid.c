@@ -36,6 +36,9 @@ static const wf_ground_kind grid_kind = {
     .visit_floor = wf_grid_visit_floor,
     .least_effort = least_effort,
     .search = wf_grid_search,
+    .is_barred = wf_grid_is_barred,
+    .rim = wf_grid_rim,
+    .approach = wf_grid_approach,
     .terrain = terrain,
     .raycast = wf_grid_raycast,
     .slide = wf_grid_slide,
@@ -63,7 +66,8 @@ static void choose_costs(wf_grid *grid)
 
 wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
 {
-    if (def->width == 0 || def->height == 0 || !(def->diagonal == 0 || (def->diagonal >= 1 && def->diagonal <= 2)))
+    const double diagonal = def->four_way ? 2 : def->diagonal == 0 ? sqrt(2) : def->diagonal;
+    if (def->width == 0 || def->height == 0 || !(diagonal >= 1 && diagonal <= 2))
         return WF_BAD_REQUEST;
     if (def->width > WF_GRID_MAX_SIDE || def->height > WF_GRID_MAX_SIDE ||
         (uint64_t)def->width * def->height > WF_GRID_MAX_CELLS)
@@ -73,10 +77,11 @@ wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
         return WF_NO_MEMORY;
     grid->width = (int)def->width;
     grid->height = (int)def->height;
-    grid->diagonal = def->diagonal == 0 ? sqrt(2) : def->diagonal;
+    grid->diagonal = diagonal;
+    grid->four_way = def->four_way;
     grid->ground = (wf_ground){
         .kind = &grid_kind,
-        .fingerprint = wf_hash_number(wf_hash_add(wf_hash_text(0, "grid"), def->width), grid->diagonal),
+        .fingerprint = wf_hash_number(wf_hash_add(wf_hash_text(def->four_way, "grid"), def->width), grid->diagonal),
         .min = {def->origin_x - 0.5, def->origin_y - 0.5, 0},
         .max = {def->origin_x + def->width - 0.5, def->origin_y + def->height - 0.5, 0},
         .axes = 2,

@@ -1,4 +1,4 @@
-/* Grid ground: square cells, eight directions, and no corner cut. */
+/* Grid ground: square cells, eight directions or four, and no corner cut. */
 #ifndef WF_GRID_GRID_H
 #define WF_GRID_GRID_H
 
@@ -19,6 +19,7 @@ typedef struct wf_grid_def {
     const uint8_t *walls_x, *walls_y; /* bitmaps of thin walls on each cell's +x and +y side; may be NULL */
     double origin_x, origin_y;        /* the centre of the first cell */
     double diagonal;                  /* a diagonal step's length, from 1 to 2; 0 for the square root of 2 */
+    bool four_way;                    /* there are no diagonal steps, and `diagonal` is not read */
 } wf_grid_def;
 
 /* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0, WF_TOO_LARGE or WF_NO_MEMORY. */

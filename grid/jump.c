@@ -2,33 +2,25 @@
  * opened, and straight runs go 64 cells at a time. */
 #include <math.h>
 
-#include "core/frontier.h"
 #include "grid/kind.h"
+#include "grid/memory.h"
 #include "grid/trail.h"
 
 #define STRAIGHT (UINT64_C(1) << 28)
 
-typedef struct jump_memory {
-    wf_frontier frontier; /* a visit's `via` is the axis and sign of the run that reached it */
-    wf_ids pieces, path;
-} jump_memory;
+/* Barriers may seal the goal in. A second search, from the goal, finds that out before the first has flooded the map.
+ * It has a head start, and then one turn in a few. */
+enum { PROBE_HEAD_START = 8, TURNS_A_PROBE = 4 };
+
+enum { NODES_ROUNDED_TO = 1 << 12 }; /* so that other barriers seldom need more memory */
 
 typedef struct jumper {
     const wf_tiling *tiling;
-    jump_memory *memory;
+    wf_jump_memory *memory;
     wf_cost diagonal;
     wf_cell goal;
     uint32_t goal_node, expanding;
 } jumper;
-
-static void release(void *memory)
-{
-    jump_memory *own = memory;
-    wf_frontier_free(&own->frontier);
-    wf_array_free(&own->pieces);
-    wf_array_free(&own->path);
-    free(own);
-}
 
 static void reach(jumper *search, uint32_t node, wf_cell cell, wf_cost cost, int axis, int sign)
 {
@@ -95,16 +87,54 @@ static void expand(jumper *search, uint32_t node)
         }
 }
 
-static jump_memory *prepare(wf_ground_scratch *scratch, uint32_t node_count)
+static bool begin(jumper *search, const wf_grid *grid, const wf_view *view, wf_jump_memory *memory, wf_cell start,
+                  wf_cell goal)
 {
-    if (!scratch->memory)
-        *scratch = (wf_ground_scratch){calloc(1, sizeof(jump_memory)), release};
-    jump_memory *memory = scratch->memory;
-    if (!memory || !wf_frontier_reserve(&memory->frontier, node_count) ||
-        !wf_array_reserve(&memory->pieces, node_count) || !wf_array_reserve(&memory->path, node_count))
-        return NULL;
+    const uint32_t room = (view->mark_count / NODES_ROUNDED_TO + 1) * NODES_ROUNDED_TO;
+    if (!wf_frontier_reserve(&memory->frontier, room) || !wf_array_reserve(&memory->pieces, room))
+        return false;
     wf_frontier_clear(&memory->frontier);
-    return memory;
+    /* The pruning needs a diagonal strictly between one step and two. So slight a nudge only settles ties. */
+    const double diagonal = fmin(fmax(round(grid->diagonal * STRAIGHT), STRAIGHT + 1), 2 * STRAIGHT - 1);
+    *search = (jumper){&view->tiling, memory, (wf_cost)diagonal, goal, view->mark_count, WF_NONE};
+    for (int i = 0; i < 4; i++) {
+        jump_straight(search, start, 0, i / 2, i % 2 ? 1 : -1);
+        jump_diagonally(search, start, 0, i / 2 ? 1 : -1, i % 2 ? 1 : -1);
+    }
+    return true;
+}
+
+typedef enum outcome { SEARCHING, ARRIVED, SEALED } outcome;
+
+static outcome advance(jumper *search, int turns)
+{
+    for (; turns > 0; turns--) {
+        const uint32_t node = wf_frontier_pop(&search->memory->frontier);
+        if (node == WF_NONE || node == search->goal_node)
+            return node == WF_NONE ? SEALED : ARRIVED;
+        expand(search, node);
+    }
+    return SEARCHING;
+}
+
+static wf_status find_way(const wf_grid *grid, const wf_view *view, wf_grid_memory *memory, const wf_walk *walk)
+{
+    const wf_cell start = wf_piece_cell(walk->from.piece), goal = wf_piece_cell(walk->to.piece);
+    if (!wf_is_floor(&view->tiling, start) || !wf_is_floor(&view->tiling, goal))
+        return WF_NO_ROUTE;
+    jumper search, probe;
+    outcome searched = SEARCHING, probed = ARRIVED;
+    if (walk->walker.barrier_count > 0) {
+        if (!begin(&probe, grid, view, &memory->jumps[WF_BACKWARD], goal, start))
+            return WF_NO_MEMORY;
+        probed = advance(&probe, PROBE_HEAD_START);
+    }
+    if (probed != SEALED && !begin(&search, grid, view, &memory->jumps[WF_FORWARD], start, goal))
+        return WF_NO_MEMORY;
+    while (probed != SEALED && (searched = advance(&search, TURNS_A_PROBE)) == SEARCHING)
+        if (probed == SEARCHING)
+            probed = wf_frontier_reached(&search.memory->frontier, probe.expanding) ? ARRIVED : advance(&probe, 1);
+    return searched == ARRIVED ? WF_OK : WF_NO_ROUTE;
 }
 
 wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk)
@@ -116,25 +146,19 @@ wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf
         walk->refusal = "is a grid, where a radius above half a cell is not supported by this version";
         return WF_BAD_REQUEST;
     }
-    const uint32_t node_count = grid->corner_count + 1;
-    jump_memory *memory = prepare(scratch, node_count);
-    if (!memory)
+    wf_grid_memory *memory = wf_grid_memory_of(scratch);
+    wf_view view;
+    if (!memory || wf_grid_view(grid, memory, &walk->walker, &view) != WF_OK ||
+        !wf_array_reserve(&memory->cells, view.mark_count + 1))
         return WF_NO_MEMORY;
-    /* The pruning needs a diagonal strictly between one step and two. So slight a nudge only settles ties. */
-    const double diagonal = fmin(fmax(round(grid->diagonal * STRAIGHT), STRAIGHT + 1), 2 * STRAIGHT - 1);
-    jumper search = {&grid->tiling,      memory, (wf_cost)diagonal, wf_piece_cell(walk->to.piece),
-                     grid->corner_count, WF_NONE};
-    const wf_cell start = wf_piece_cell(walk->from.piece);
-    for (int i = 0; i < 4; i++) {
-        jump_straight(&search, start, 0, i / 2, i % 2 ? 1 : -1);
-        jump_diagonally(&search, start, 0, i / 2 ? 1 : -1, i % 2 ? 1 : -1);
-    }
-    for (uint32_t node; (node = wf_frontier_pop(&memory->frontier)) != search.goal_node; expand(&search, node))
-        if (node == WF_NONE)
-            return WF_NO_ROUTE;
-    const wf_visit *visits = memory->frontier.visits;
-    uint32_t first = node_count;
-    for (uint32_t node = visits[search.goal_node].previous; node != WF_NONE; node = visits[node].previous)
-        memory->path.items[--first] = node;
-    return wf_grid_trail(grid, memory->pieces.items, memory->path.items + first, node_count - first, false, walk);
+    const wf_status status = find_way(grid, &view, memory, walk);
+    if (status != WF_OK)
+        return status;
+    const wf_jump_memory *found = &memory->jumps[WF_FORWARD];
+    const wf_visit *visits = found->frontier.visits;
+    uint32_t first = view.mark_count;
+    for (uint32_t node = visits[view.mark_count].previous; node != WF_NONE; node = visits[node].previous)
+        memory->cells.items[--first] = node;
+    return wf_grid_trail(grid, &view.tiling, found->pieces.items, memory->cells.items + first, view.mark_count - first,
+                         false, walk);
 }

@@ -13,6 +13,12 @@ void wf_grid_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                               wf_spot *spot);
 
+bool wf_grid_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
+                       size_t barrier_count);
+wf_status wf_grid_rim(const wf_ground *ground, const wf_barrier *shapes, size_t count, bool inside, wf_spots *spots);
+wf_status wf_grid_approach(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                           const wf_spots *entries, wf_point target, wf_spots *spots);
+
 wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
                          wf_sketch **sketch);
 void wf_grid_destroy_sketch(wf_sketch *sketch);

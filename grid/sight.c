@@ -91,14 +91,9 @@ wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_sp
     for (int i = 0; i < steps.diagonal; i++, at = (wf_cell){at.x + dx, at.y + dy})
         if (!wf_opens_diagonal(&grid->tiling, at, dx, dy))
             return WF_NO_COST;
-    const int axis = at.x == goal.x, sign = axis ? dy : dx;
-    for (int left = steps.straight; left > 0;) {
-        const wf_scan scan = wf_scan_line(&grid->tiling, at, axis, sign);
-        left -= scan.steps;
-        if (left > 0 && !scan.marked)
-            return WF_NO_COST;
-        at = wf_cell_moved(at, axis, sign * scan.steps);
-    }
+    const int axis = at.x == goal.x;
+    if (!wf_line_is_open(&grid->tiling, at, axis, (axis ? dy : dx) * steps.straight))
+        return WF_NO_COST;
     return (wf_cost)steps.straight * grid->straight_cost + (wf_cost)steps.diagonal * grid->diagonal_cost;
 }
 

@@ -35,10 +35,11 @@ typedef struct wf_grid {
     wf_ground ground;
     int width, height;
     double diagonal;
+    bool four_way; /* it is searched with a diagonal of 2, which costs the same, and its walks are then squared off */
     wf_cost straight_cost, diagonal_cost;
     wf_tiling tiling;
     wf_tile *store; /* the blank, then every tile with floor */
-    uint32_t corner_count;
+    uint32_t corner_count, run_count;
     uint64_t floor_count;
     uint32_t *run_areas; /* a run is a stretch of one tile's row that can be walked from end to end */
 } wf_grid;
@@ -73,6 +74,11 @@ static inline wf_point wf_cell_centre(const wf_grid *grid, wf_cell cell)
     return (wf_point){grid->ground.min.x + 0.5 + (cell.x - WF_TILE), grid->ground.min.y + 0.5 + (cell.y - WF_TILE), 0};
 }
 
+static inline wf_cell wf_centre_cell(const wf_grid *grid, wf_point centre)
+{
+    return (wf_cell){(int)(centre.x - grid->ground.min.x) + WF_TILE, (int)(centre.y - grid->ground.min.y) + WF_TILE};
+}
+
 static inline bool wf_is_floor(const wf_tiling *tiling, wf_cell cell)
 {
     return wf_tile_at(tiling, cell)->floor[cell.y & 63] >> (cell.x & 63) & 1;
@@ -89,6 +95,19 @@ static inline uint32_t wf_mark_number(const wf_tiling *tiling, wf_cell cell)
     const wf_tile *tile = wf_tile_at(tiling, cell);
     uint64_t earlier = tile->lines[0][cell.y & 63].mark & (wf_bit((size_t)cell.x) - 1);
     return tile->first_mark[cell.y & 63] + (uint32_t)wf_count_bits(earlier);
+}
+
+static inline uint64_t wf_run_starts(const wf_tile *tile, int y)
+{
+    return tile->floor[y] & ~(tile->lines[0][y].open << 1);
+}
+
+/* The number of the run that holds a floor cell. */
+static inline uint32_t wf_run_at(const wf_tiling *tiling, wf_cell cell)
+{
+    const wf_tile *tile = wf_tile_at(tiling, cell);
+    uint64_t begun = wf_run_starts(tile, cell.y & 63) << (63 - (cell.x & 63));
+    return tile->first_run[cell.y & 63] + (uint32_t)wf_count_bits(begun) - 1;
 }
 
 static inline bool wf_opens_x(const wf_tiling *tiling, wf_cell cell, int dx)
@@ -161,10 +180,39 @@ static inline int wf_sign(int value)
     return (value > 0) - (value < 0);
 }
 
+static inline int wf_lesser(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int wf_greater(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* Whether that many steps can be taken along an axis; backwards if they are negative. */
+static inline bool wf_line_is_open(const wf_tiling *tiling, wf_cell from, int axis, int steps)
+{
+    const int sign = wf_sign(steps);
+    for (int left = abs(steps); left > 0;) {
+        const wf_scan scan = wf_scan_line(tiling, from, axis, sign);
+        left -= scan.steps;
+        if (left > 0 && !scan.marked)
+            return false;
+        from = wf_cell_moved(from, axis, sign * scan.steps);
+    }
+    return true;
+}
+
 /* Fills in the tiling, the store, the counts and the fingerprint. */
 wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def);
 
 wf_status wf_grid_find_areas(wf_grid *grid);
 uint32_t wf_grid_area_at(const wf_grid *grid, wf_cell cell);
+
+static inline wf_spot wf_grid_spot(const wf_grid *grid, wf_cell cell)
+{
+    return (wf_spot){wf_cell_centre(grid, cell), wf_cell_piece(cell), wf_grid_area_at(grid, cell)};
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "grid/trail.h"
 
+#include "grid/elbows.h"
+
 typedef struct trail {
     const wf_grid *grid;
     wf_point *last;
@@ -27,20 +29,15 @@ WF_HOT_INLINE wf_steps go_to(trail *so_far, wf_cell to, bool roomy)
     return steps;
 }
 
-static wf_cell cell_of(const wf_grid *grid, wf_point centre)
-{
-    return (wf_cell){(int)(centre.x - grid->ground.min.x) + WF_TILE, (int)(centre.y - grid->ground.min.y) + WF_TILE};
-}
-
 /* Spreads the turns, which start at `first`, out into every cell. It works from the end, to work in place. */
 static wf_status fill_in_cells(const wf_grid *grid, wf_points *points, size_t first, size_t steps)
 {
     if (!wf_array_reserve(points, first + steps + 1))
         return WF_NO_MEMORY;
     wf_point *out = points->items + first + steps;
-    wf_cell at = cell_of(grid, points->items[points->count - 1]);
+    wf_cell at = wf_centre_cell(grid, points->items[points->count - 1]);
     for (size_t turn = points->count - 1; turn > first; turn--) {
-        const wf_cell to = cell_of(grid, points->items[turn - 1]),
+        const wf_cell to = wf_centre_cell(grid, points->items[turn - 1]),
                       heading = {wf_sign(to.x - at.x), wf_sign(to.y - at.y)};
         for (; at.x != to.x || at.y != to.y; at = (wf_cell){at.x + heading.x, at.y + heading.y})
             *out-- = wf_cell_centre(grid, at);
@@ -49,8 +46,8 @@ static wf_status fill_in_cells(const wf_grid *grid, wf_points *points, size_t fi
     return WF_OK;
 }
 
-wf_status wf_grid_trail(const wf_grid *grid, const uint32_t *pieces, const uint32_t *through, size_t count, bool roomy,
-                        wf_walk *walk)
+wf_status wf_grid_trail(const wf_grid *grid, const wf_tiling *tiling, const uint32_t *pieces, const uint32_t *through,
+                        size_t count, bool roomy, wf_walk *walk)
 {
     wf_points *points = walk->points;
     const size_t first = points->count;
@@ -68,6 +65,13 @@ wf_status wf_grid_trail(const wf_grid *grid, const uint32_t *pieces, const uint3
     }
     points->count = (size_t)(so_far.last - points->items) + 1;
     walk->length = walk->effort = (double)straight + (double)diagonal * grid->diagonal;
+    if (grid->four_way) {
+        if (fill_in_cells(grid, points, first, straight + diagonal) != WF_OK ||
+            wf_grid_square_off(grid, tiling, points, first) != WF_OK)
+            return WF_NO_MEMORY;
+        straight += 2 * diagonal;
+        diagonal = 0;
+    }
     if (walk->shape == WF_PATH_CELLS)
         return fill_in_cells(grid, points, first, straight + diagonal);
     return WF_OK;

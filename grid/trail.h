@@ -4,10 +4,10 @@
 
 #include "grid/tiles.h"
 
-/* Makes the walk through these cells. From each to the next the way that goes diagonally first must be open.
- * Where `roomy`, so must the way that goes straight first, which is then taken when it saves a turn.
- * Cell i is pieces[through[i]]. */
-wf_status wf_grid_trail(const wf_grid *grid, const uint32_t *pieces, const uint32_t *through, size_t count, bool roomy,
-                        wf_walk *walk);
+/* Makes the walk through these cells of a tiling. From each to the next the way that goes diagonally first must be
+ * open. Where `roomy`, so must the way that goes straight first, which is then taken when it saves a turn. Cell i is
+ * pieces[through[i]]. */
+wf_status wf_grid_trail(const wf_grid *grid, const wf_tiling *tiling, const uint32_t *pieces, const uint32_t *through,
+                        size_t count, bool roomy, wf_walk *walk);
 
 #endif

@@ -9,27 +9,6 @@
 
 #include "tests/support/plain_world.h"
 
-static wf_spot spot_of(const wf_plain_grid *grid, const wf_ground *ground, int cell)
-{
-    wf_spot spot;
-    assert_true(ground->kind->locate(ground, wf_plain_centre(grid, cell), 0, &spot));
-    return spot;
-}
-
-static wf_plain_search flood(const wf_plain_grid *grid, int start)
-{
-    wf_plain_search search = wf_plain_search_begin((size_t)grid->width * (size_t)grid->height);
-    wf_plain_search_offer(&search, start, 0);
-    for (int cell; (cell = wf_plain_search_pop(&search)) >= 0;)
-        for (int way = 0; way < 9; way++) {
-            const int dx = way % 3 - 1, dy = way / 3 - 1;
-            if (wf_plain_step(grid, cell, dx, dy) > 0)
-                wf_plain_search_offer(&search, cell + dy * grid->width + dx,
-                                      search.costs[cell] + wf_plain_step(grid, cell, dx, dy));
-        }
-    return search;
-}
-
 static void for_random_grids(uint64_t count, void (*check)(const wf_plain_grid *, const wf_ground *, wf_dice *))
 {
     for (uint64_t seed = 0; seed < count; seed++) {
@@ -45,13 +24,13 @@ static void for_random_grids(uint64_t count, void (*check)(const wf_plain_grid *
 static void check_search(const wf_plain_grid *grid, const wf_ground *ground, wf_dice *dice)
 {
     const int start = wf_plain_random_floor(grid, dice);
-    wf_plain_search best = flood(grid, start);
+    wf_plain_search best = wf_plain_flood(grid, start);
     wf_ground_scratch scratch = {0};
     wf_points points = {0};
     for (int i = 0; i < 40; i++, points.count = 0) {
         const int goal = wf_plain_random_floor(grid, dice);
-        wf_walk walk = {.from = spot_of(grid, ground, start),
-                        .to = spot_of(grid, ground, goal),
+        wf_walk walk = {.from = wf_plain_spot(grid, ground, start),
+                        .to = wf_plain_spot(grid, ground, goal),
                         .shape = i % 2 ? WF_PATH_TURNS : WF_PATH_CELLS,
                         .points = &points};
         assert_int_equal(walk.from.area == walk.to.area, isfinite(best.costs[goal]) != 0);

@@ -37,7 +37,7 @@ static double between(field *f, double least, double most)
 
 static void create(field *f, double origin)
 {
-    const wf_grid_def def = {WIDTH, HEIGHT, f->floor, f->walls[0], f->walls[1], origin, -origin, 0};
+    const wf_grid_def def = {WIDTH, HEIGHT, f->floor, f->walls[0], f->walls[1], origin, -origin, 0, false};
     assert_int_equal(wf_grid_create(&def, &f->ground), WF_OK);
 }
 

@@ -33,7 +33,7 @@ static void add_thin_walls(wf_plain_grid *grid, wf_dice *dice)
 
 wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side)
 {
-    static const double diagonals[] = {1, 1.1, 1.5, 1.9876, 2};
+    static const double diagonals[] = {1, 1.1, 1.5, 1.9876, 2, 0};
     wf_plain_grid grid = {.diagonal = sqrt(2)};
     grid.width = wf_roll(dice, 1, longest_side);
     grid.height = wf_roll(dice, 1, longest_side);
@@ -72,7 +72,8 @@ wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid)
                              .walls_y = bits + 2 * size,
                              .origin_x = grid->origin_x,
                              .origin_y = grid->origin_y,
-                             .diagonal = grid->diagonal};
+                             .diagonal = grid->diagonal,
+                             .four_way = grid->diagonal == 0};
     wf_ground *ground = NULL;
     assert_int_equal(wf_grid_create(&def, &ground), WF_OK);
     free(bits);
@@ -188,4 +189,60 @@ void wf_plain_search_free(wf_plain_search *search)
 {
     free(search->costs);
     wf_array_free(&search->heap);
+}
+
+wf_spot wf_plain_spot(const wf_plain_grid *grid, const wf_ground *ground, int cell)
+{
+    wf_spot spot;
+    assert_true(ground->kind->locate(ground, wf_plain_centre(grid, cell), 0, &spot));
+    return spot;
+}
+
+wf_plain_search wf_plain_flood(const wf_plain_grid *grid, int start)
+{
+    wf_plain_search search = wf_plain_search_begin((size_t)grid->width * (size_t)grid->height);
+    wf_plain_search_offer(&search, start, 0);
+    for (int cell; (cell = wf_plain_search_pop(&search)) >= 0;)
+        for (int way = 0; way < 9; way++) {
+            const int dx = way % 3 - 1, dy = way / 3 - 1;
+            if (wf_plain_step(grid, cell, dx, dy) > 0)
+                wf_plain_search_offer(&search, cell + dy * grid->width + dx,
+                                      search.costs[cell] + wf_plain_step(grid, cell, dx, dy));
+        }
+    return search;
+}
+
+void wf_plain_random_shapes(const wf_plain_grid *grid, wf_dice *dice, wf_barrier *shapes, size_t count)
+{
+    for (wf_barrier *shape = shapes; shape < shapes + count; shape++) {
+        const int largest = wf_chance(dice, 15) ? 2 * grid->width : 8, style = wf_roll(dice, 0, 19);
+        wf_point low = {grid->origin_x + wf_roll(dice, -6, 2 * grid->width + 2) / 2.0, 0, -INFINITY};
+        low.y = grid->origin_y + wf_roll(dice, -6, 2 * grid->height + 2) / 2.0;
+        *shape = (wf_barrier){low, {low.x, low.y, INFINITY}, 0};
+        if (style < 8)
+            shape->reach = wf_roll(dice, 0, 2 * largest) / 4.0;
+        if (style >= 6) {
+            shape->max.x += wf_roll(dice, 0, style % 2 ? largest : 2) / 2.0;
+            shape->max.y += wf_roll(dice, 0, style % 3 ? largest : 2) / 2.0;
+        }
+        double *const bounds[] = {&shape->min.x, &shape->max.x, &shape->min.y, &shape->max.y};
+        for (int i = 0; i < 4 && style >= 17; i++)
+            if (wf_chance(dice, 45))
+                *bounds[i] = i % 2 ? INFINITY : -INFINITY;
+        if (wf_chance(dice, 5))
+            shape->min.z = 1;
+    }
+}
+
+wf_plain_grid wf_plain_grid_without(const wf_plain_grid *grid, const wf_barrier *barriers, size_t count)
+{
+    wf_plain_grid rest = *grid;
+    rest.cells = wf_allocate(uint8_t, grid->width * grid->height);
+    for (int cell = 0; cell < grid->width * grid->height; cell++) {
+        rest.cells[cell] = grid->cells[cell];
+        for (size_t i = 0; i < count; i++)
+            if (wf_barrier_holds(&barriers[i], wf_plain_centre(grid, cell)))
+                rest.cells[cell] = 0;
+    }
+    return rest;
 }

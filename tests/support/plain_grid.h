@@ -9,8 +9,8 @@ enum { WF_PLAIN_FLOOR = 1, WF_PLAIN_WALL_X = 2, WF_PLAIN_WALL_Y = 4 };
 
 typedef struct wf_plain_grid {
     int width, height, origin_x, origin_y;
-    double diagonal;
-    uint8_t *cells; /* row by row; at least one is floor */
+    double diagonal; /* 0 on a four-way grid */
+    uint8_t *cells;  /* row by row; at least one is floor */
 } wf_plain_grid;
 
 /* Open ground, noise, rooms or blobs; some have thin walls, another diagonal or another origin. */
@@ -29,6 +29,14 @@ double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy);
 /* The length of a walk. Fails the test unless every step is legal and the points have that shape. */
 double wf_plain_replay(const wf_plain_grid *grid, const wf_point *points, size_t count, wf_path_shape shape);
 
+/* Some shapes on and around the grid: boxes, thin walls, discs and half planes, a few of them at other heights. */
+void wf_plain_random_shapes(const wf_plain_grid *grid, wf_dice *dice, wf_barrier *shapes, size_t count);
+
+/* A copy in which the barriers' cells are blocked. It may have no floor. */
+wf_plain_grid wf_plain_grid_without(const wf_plain_grid *grid, const wf_barrier *barriers, size_t count);
+
+wf_spot wf_plain_spot(const wf_plain_grid *grid, const wf_ground *ground, int cell);
+
 /* Dijkstra's search over any small graph: pop a node, then offer its neighbours. */
 typedef struct wf_plain_search {
     double *costs; /* INFINITY where not reached */
@@ -39,5 +47,8 @@ wf_plain_search wf_plain_search_begin(size_t node_count);
 void wf_plain_search_offer(wf_plain_search *search, int node, double cost);
 int wf_plain_search_pop(wf_plain_search *search); /* -1 when none is left */
 void wf_plain_search_free(wf_plain_search *search);
+
+/* The length of the shortest walk from one cell to each. */
+wf_plain_search wf_plain_flood(const wf_plain_grid *grid, int start);
 
 #endif

@@ -1,0 +1,39 @@
+#include "grid/footprint.h"
+
+#include <math.h>
+
+/* The cells along an axis whose centres lie between two coordinates, give or take one for rounding. */
+static wf_span cells_between(const wf_grid *grid, int axis, double low, double high)
+{
+    const double origin = (axis ? grid->ground.min.y : grid->ground.min.x) + 0.5;
+    const double side = axis ? grid->height : grid->width;
+    return (wf_span){(int)fmin(fmax(floor(low - origin), -1), side + 1) + WF_TILE,
+                     (int)fmax(fmin(ceil(high - origin), side), -2) + WF_TILE};
+}
+
+bool wf_footprint_make(const wf_grid *grid, const wf_barrier *shape, wf_footprint *print)
+{
+    const wf_span x = cells_between(grid, 0, shape->min.x - shape->reach, shape->max.x + shape->reach);
+    const wf_span y = cells_between(grid, 1, shape->min.y - shape->reach, shape->max.y + shape->reach);
+    *print = (wf_footprint){grid, shape, {x.first, y.first}, {x.last, y.last}};
+    return x.first <= x.last && y.first <= y.last && shape->min.z <= 0 && shape->max.z >= 0;
+}
+
+wf_span wf_footprint_span(const wf_footprint *print, int axis, int line)
+{
+    const wf_barrier *shape = print->shape;
+    const wf_cell start = axis ? (wf_cell){line, 0} : (wf_cell){0, line};
+    const wf_point at = wf_cell_centre(print->grid, start);
+    const double off =
+        axis ? fmax(shape->min.x - at.x, at.x - shape->max.x) : fmax(shape->min.y - at.y, at.y - shape->max.y);
+    if (off > shape->reach)
+        return (wf_span){1, 0};
+    const double bulge = off > 0 ? sqrt(shape->reach * shape->reach - off * off) : shape->reach;
+    wf_span span = cells_between(print->grid, axis, (axis ? shape->min.y : shape->min.x) - bulge,
+                                 (axis ? shape->max.y : shape->max.x) + bulge);
+    while (span.first <= span.last && !wf_footprint_holds(print, wf_cell_moved(start, axis, span.first)))
+        span.first++;
+    while (span.first < span.last && !wf_footprint_holds(print, wf_cell_moved(start, axis, span.last)))
+        span.last--;
+    return span.first <= span.last ? span : (wf_span){1, 0};
+}

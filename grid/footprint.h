@@ -1,0 +1,29 @@
+/* The cells that a shape holds, exactly as wf_barrier_holds has it. For this folder alone. */
+#ifndef WF_GRID_FOOTPRINT_H
+#define WF_GRID_FOOTPRINT_H
+
+#include "grid/tiles.h"
+
+typedef struct wf_footprint {
+    const wf_grid *grid;
+    const wf_barrier *shape;
+    wf_cell low, high; /* no cell of the map beyond these is held */
+} wf_footprint;
+
+/* Both ends are included. It is empty if `first` is past `last`. */
+typedef struct wf_span {
+    int first, last;
+} wf_span;
+
+/* False if the shape is nowhere near the map. */
+bool wf_footprint_make(const wf_grid *grid, const wf_barrier *shape, wf_footprint *print);
+
+/* What it holds of row `line` where `axis` is 0, else of that column, up to one cell past the map's edges. */
+wf_span wf_footprint_span(const wf_footprint *print, int axis, int line);
+
+static inline bool wf_footprint_holds(const wf_footprint *print, wf_cell cell)
+{
+    return wf_barrier_holds(print->shape, wf_cell_centre(print->grid, cell));
+}
+
+#endif
