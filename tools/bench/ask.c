@@ -26,11 +26,12 @@ static void pack_entry(wf_packer *packer, const char *key, const char *text)
 
 static void pack_site(exchange *talk, const char *key, wf_site site)
 {
+    const char *mesh = talk->bench->mesh_zone;
     wf_pack_text(&talk->request, key);
     wf_pack_map(&talk->request, 2);
-    pack_entry(&talk->request, "zone", talk->bench->imported.blueprint.zones.items[site.zone].name);
+    pack_entry(&talk->request, "zone", mesh ? mesh : talk->bench->imported.blueprint.zones.items[site.zone].name);
     wf_pack_text(&talk->request, "at");
-    wf_pack_point(&talk->request, &site.at, 2);
+    wf_pack_point(&talk->request, &site.at, mesh ? 3 : 2);
 }
 
 static void pack_request(exchange *talk, const wf_pair *pairs, size_t count)

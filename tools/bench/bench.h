@@ -14,8 +14,10 @@ typedef struct wf_bench_options {
     const char *work;    /* a folder for what the run makes */
     const char *source;  /* NULL for a generated world */
     uint32_t seed, zones;
-    uint32_t routes; /* that the server is timed on */
-    uint32_t checks; /* that the plain search is timed on, and must agree with */
+    uint32_t routes;   /* that the server is timed on */
+    uint32_t checks;   /* that the plain search is timed on, and must agree with */
+    uint32_t polygons; /* of the navmeshes that Detour is run on */
+    uint32_t large;    /* polygons of the very large navmesh */
 } wf_bench_options;
 
 typedef struct wf_pair {
@@ -32,6 +34,7 @@ typedef struct wf_sample {
 typedef struct wf_bench {
     wf_bench_options options;
     char source[PATH_MAX], world_file[PATH_MAX];
+    const char *mesh_zone; /* if set, every question is about this navmesh, and nothing is imported */
     bool built;
     wf_usage build_usage;
     wf_source imported;
@@ -45,7 +48,12 @@ typedef struct wf_bench {
 wf_status wf_bench_need_file(wf_bench *bench);
 wf_status wf_bench_need_server(wf_bench *bench); /* with `imported`, `plain` and both samples */
 
+wf_status wf_bench_file_bytes(wf_bench *bench, double *bytes); /* once it is built */
+
 void wf_bench_free(wf_bench *bench);
+
+/* Into rising order. */
+void wf_bench_sort(double *numbers, size_t count);
 
 /* One line of the report. */
 void wf_bench_report(const char *what, const char *format, ...) WF_PRINTF(2, 3);
@@ -53,8 +61,10 @@ void wf_bench_report(const char *what, const char *format, ...) WF_PRINTF(2, 3);
 typedef struct wf_bench_section {
     const char *name, *title;
     wf_status (*run)(wf_bench *bench);
+    bool slow; /* so run only when named */
 } wf_bench_section;
 
-extern const wf_bench_section wf_bench_build, wf_bench_routes, wf_bench_chains, wf_bench_latency, wf_bench_server;
+extern const wf_bench_section wf_bench_build, wf_bench_routes, wf_bench_chains, wf_bench_latency, wf_bench_server,
+    wf_bench_detour, wf_bench_scale;
 
 #endif

@@ -6,30 +6,17 @@
 #include "core/text.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/generate.h"
+#include "tools/bench/output.h"
 
 enum { MOST_DRAWS_A_ROUTE = 50 };
-
-static wf_status join_path(wf_bench *bench, char *path, const char *folder, const char *rest)
-{
-    if (snprintf(path, PATH_MAX, "%s%s", folder, rest) >= PATH_MAX)
-        return wf_fail(&bench->error, WF_BAD_REQUEST, "the path %s is too long", wf_quote(folder).text);
-    return WF_OK;
-}
-
-static wf_status make_folder(wf_bench *bench, const char *path)
-{
-    if (mkdir(path, 0777) != 0 && errno != EEXIST)
-        return wf_fail(&bench->error, WF_IO_ERROR, "cannot make %s: %s", wf_quote(path).text, strerror(errno));
-    return WF_OK;
-}
 
 static wf_status find_source(wf_bench *bench)
 {
     const wf_bench_options *options = &bench->options;
     if (options->source)
-        return join_path(bench, bench->source, options->source, "");
-    WF_TRY(join_path(bench, bench->source, options->work, "/source"));
-    WF_TRY(make_folder(bench, bench->source));
+        return wf_output_path(bench->source, options->source, "", &bench->error);
+    WF_TRY(wf_output_path(bench->source, options->work, "source", &bench->error));
+    WF_TRY(wf_output_folder(bench->source, &bench->error));
     return wf_generate_source(bench->source, options->seed, options->zones, &bench->error);
 }
 
@@ -37,13 +24,22 @@ wf_status wf_bench_need_file(wf_bench *bench)
 {
     if (bench->built)
         return WF_OK;
-    WF_TRY(make_folder(bench, bench->options.work));
+    WF_TRY(wf_output_folder(bench->options.work, &bench->error));
     WF_TRY(find_source(bench));
-    WF_TRY(join_path(bench, bench->world_file, bench->options.work, "/bench.db"));
+    WF_TRY(wf_output_path(bench->world_file, bench->options.work, "bench.db", &bench->error));
     (void)unlink(bench->world_file); /* the build must find nothing to reuse */
     const char *words[] = {bench->options.program, "build", bench->source, "-o", bench->world_file, NULL};
     WF_TRY(wf_process_run(words, &bench->build_usage, &bench->error));
     bench->built = true;
+    return WF_OK;
+}
+
+wf_status wf_bench_file_bytes(wf_bench *bench, double *bytes)
+{
+    struct stat file;
+    if (stat(bench->world_file, &file) != 0)
+        return wf_fail(&bench->error, WF_IO_ERROR, "cannot read %s: %s", bench->world_file, strerror(errno));
+    *bytes = (double)file.st_size;
     return WF_OK;
 }
 

@@ -1,13 +1,12 @@
 #include "tools/bench/generate.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <png.h>
 #include <stdio.h>
 
 #include "core/error.h"
 #include "tools/bench/landscape.h"
+#include "tools/bench/output.h"
 
 enum { DOORS = 16 }; /* the cells of a zone at which links may end */
 
@@ -27,17 +26,9 @@ typedef wf_status file_writer(generator *world, FILE *file, const void *content)
 
 static wf_status write_file(generator *world, const char *name, file_writer *write, const void *content)
 {
-    char path[PATH_MAX];
-    int length = snprintf(path, sizeof path, "%s/%s", world->folder, name);
-    errno = ENAMETOOLONG;
-    FILE *file = length < (int)sizeof path ? fopen(path, "wb") : NULL;
-    if (file) {
-        wf_status status = write(world, file, content);
-        bool whole = !ferror(file);
-        if ((fclose(file) == 0 && whole) || status != WF_OK)
-            return status;
-    }
-    return wf_fail(world->error, WF_IO_ERROR, "cannot write %s: %s", path, strerror(errno));
+    FILE *file = NULL;
+    WF_TRY(wf_output_open(world->folder, name, &file, world->error));
+    return wf_output_close(file, name, write(world, file, content), world->error);
 }
 
 static wf_status write_map(generator *world, FILE *file, const void *content)

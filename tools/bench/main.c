@@ -7,12 +7,20 @@
 #include "core/text.h"
 #include "tools/bench/bench.h"
 
-/* `server` comes last, so that its peak memory includes the others' questions. */
-static const wf_bench_section *const sections[] = {&wf_bench_build, &wf_bench_routes, &wf_bench_chains,
-                                                   &wf_bench_latency, &wf_bench_server};
+/* `scale` comes while this process is still small, and `server` after the sections whose questions add to its
+ * peak memory. */
+static const wf_bench_section *const sections[] = {&wf_bench_scale,  &wf_bench_build,   &wf_bench_routes,
+                                                   &wf_bench_chains, &wf_bench_latency, &wf_bench_server,
+                                                   &wf_bench_detour};
 
-static const wf_bench_options defaults = {
-    .program = "build/wayfare", .work = "build/bench", .seed = 1, .zones = 400, .routes = 10000, .checks = 20};
+static const wf_bench_options defaults = {.program = "build/wayfare",
+                                          .work = "build/bench",
+                                          .seed = 1,
+                                          .zones = 400,
+                                          .routes = 10000,
+                                          .checks = 20,
+                                          .polygons = 10000,
+                                          .large = 500000};
 
 void wf_bench_report(const char *what, const char *format, ...)
 {
@@ -25,6 +33,17 @@ void wf_bench_report(const char *what, const char *format, ...)
     va_end(arguments);
 }
 
+static int compare_numbers(const void *left, const void *right)
+{
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void wf_bench_sort(double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}
+
 static void print_help(void)
 {
     printf("Usage: wayfare-bench [OPTIONS] [SECTION]...\n\n"
@@ -33,11 +52,14 @@ static void print_help(void)
            "  --seed N         for the generated world and the questions (default: %u)\n"
            "  --routes N       questions in each of the server's measurements (default: %u)\n"
            "  --checks N       of which the plain search answers (default: %u)\n"
+           "  --polygons N     in each navmesh of the section detour (default: %u)\n"
+           "  --large N        polygons in the larger navmesh of the section scale (default: %u)\n"
            "  --program FILE   the wayfare command (default: %s)\n"
-           "  --work FOLDER    where files are made (default: %s)\n\nSections (default: all):\n",
-           defaults.zones, defaults.seed, defaults.routes, defaults.checks, defaults.program, defaults.work);
+           "  --work FOLDER    where files are made (default: %s)\n\nSections (default: all but the slow):\n",
+           defaults.zones, defaults.seed, defaults.routes, defaults.checks, defaults.polygons, defaults.large,
+           defaults.program, defaults.work);
     for (size_t i = 0; i < WF_COUNT_OF(sections); i++)
-        printf("  %-16s %s\n", sections[i]->name, sections[i]->title);
+        printf("  %-16s %s%s\n", sections[i]->name, sections[i]->title, sections[i]->slow ? " (slow)" : "");
 }
 
 static wf_status read_count(const char *option, uint32_t least, uint32_t most, uint32_t *count, wf_error *error)
@@ -72,6 +94,10 @@ static wf_status take_option(int letter, wf_bench_options *options, wf_error *er
         return read_count("routes", 1, 1000000, &options->routes, error);
     case 'c':
         return read_count("checks", 1, 1000000, &options->checks, error);
+    case 'g':
+        return read_count("polygons", 100, 20000, &options->polygons, error);
+    case 'l':
+        return read_count("large", 1000, 4000000, &options->large, error);
     default:
         return wf_fail(error, WF_BAD_REQUEST, "see --help for the options");
     }
@@ -80,7 +106,7 @@ static wf_status take_option(int letter, wf_bench_options *options, wf_error *er
 static wf_status choose_sections(int count, char **names, bool *chosen, wf_error *error)
 {
     for (size_t i = 0; i < WF_COUNT_OF(sections); i++)
-        chosen[i] = count == 0;
+        chosen[i] = count == 0 && !sections[i]->slow;
     for (int n = 0; n < count; n++) {
         size_t i = 0;
         while (i < WF_COUNT_OF(sections) && strcmp(sections[i]->name, names[n]) != 0)
@@ -101,6 +127,8 @@ static wf_status run(wf_bench *bench, int count, char **words)
                                           {"zones", required_argument, NULL, 'z'},
                                           {"routes", required_argument, NULL, 'r'},
                                           {"checks", required_argument, NULL, 'c'},
+                                          {"polygons", required_argument, NULL, 'g'},
+                                          {"large", required_argument, NULL, 'l'},
                                           {"help", no_argument, NULL, 'h'},
                                           {NULL, 0, NULL, 0}};
     for (int letter; (letter = getopt_long(count, words, "h", known, NULL)) != -1;) {

@@ -33,11 +33,17 @@ struct wf_plain {
     uint32_t *first_jump; /* by node */
     WF_ARRAY(jump) jumps;
     WF_ARRAY(visit) heap;
+    bool leaves_out_links;
 };
 
 static const floor_map *map_of(const wf_plain *plain, uint32_t zone)
 {
     return &plain->maps[plain->blueprint->zones.items[zone].ground];
+}
+
+static bool is_grid(const wf_plain *plain, uint32_t zone)
+{
+    return zone != WF_NONE && map_of(plain, zone)->number;
 }
 
 static size_t node_of(const wf_plain *plain, visit at)
@@ -104,9 +110,8 @@ static wf_status number_nodes(wf_plain *plain, wf_error *error)
     if (!plain->maps || !plain->first_node)
         return wf_fail_memory(error);
     for (size_t i = 0; i < blueprint->grounds.count; i++) {
-        if (blueprint->grounds.items[i]->kind->id != WF_KIND_GRID)
-            return wf_fail(error, WF_BAD_REQUEST, "the plain search takes only worlds of grids");
-        if (!read_floor(blueprint->grounds.items[i], &plain->maps[i]))
+        if (blueprint->grounds.items[i]->kind->id == WF_KIND_GRID &&
+            !read_floor(blueprint->grounds.items[i], &plain->maps[i]))
             return wf_fail_memory(error);
     }
     for (uint32_t zone = 0; zone < blueprint->zones.count; zone++) {
@@ -131,6 +136,10 @@ wf_status wf_plain_create(const wf_blueprint *blueprint, wf_plain **made, wf_err
         plain->first_jump[node] = WF_NONE;
     for (size_t i = 0; i < blueprint->links.count; i++) {
         const wf_link_def *link = &blueprint->links.items[i];
+        if (!is_grid(plain, link->from.zone) || !is_grid(plain, link->to.zone)) {
+            plain->leaves_out_links = true;
+            continue;
+        }
         WF_TRY(add_jump(plain, link->from, link->to, link->cost, error));
         if (link->both_ways)
             WF_TRY(add_jump(plain, link->to, link->from, link->cost, error));
@@ -153,6 +162,11 @@ void wf_plain_destroy(wf_plain *plain)
     wf_array_free(&plain->jumps);
     wf_array_free(&plain->heap);
     free(plain);
+}
+
+bool wf_plain_is_whole(const wf_plain *plain)
+{
+    return !plain->leaves_out_links;
 }
 
 size_t wf_plain_cell_count(const wf_plain *plain)

@@ -1,4 +1,4 @@
-/* The baseline: Dijkstra with a binary heap over every floor cell of every zone. It shares no search code with
+/* The baseline: Dijkstra with a binary heap over every floor cell of every grid. It shares no search code with
  * the planner, so it checks the planner's costs too. */
 #ifndef WF_BENCH_PLAIN_H
 #define WF_BENCH_PLAIN_H
@@ -12,9 +12,12 @@ typedef struct wf_plain wf_plain;
 wf_status wf_plain_create(const wf_blueprint *blueprint, wf_plain **made, wf_error *error);
 void wf_plain_destroy(wf_plain *plain);
 
+/* False if it left out links that do not join two grids, so that there may be cheaper routes than it finds. */
+bool wf_plain_is_whole(const wf_plain *plain);
+
 size_t wf_plain_cell_count(const wf_plain *plain);
 
-/* False if the zone has no floor. */
+/* False if the zone has no floor cells. */
 bool wf_plain_random_cell(const wf_plain *plain, uint32_t zone, wf_dice *dice, wf_site *site);
 
 /* Gives INFINITY where there is no route. The search's CPU time, without clearing its memory, is added to

@@ -50,6 +50,7 @@ wf_status wf_process_run(const char *const *words, wf_usage *usage, wf_error *er
     if (wait4(pid, &status, 0, &used) != pid || status != 0)
         return wf_fail(error, WF_IO_ERROR, "`wayfare %s` failed", words[1]);
     usage->wall = wf_clock_seconds(CLOCK_MONOTONIC) - began;
+    usage->peak_bytes = (double)used.ru_maxrss * 1024;
     usage->cpu = seconds_of(used.ru_utime) + seconds_of(used.ru_stime);
     return WF_OK;
 }

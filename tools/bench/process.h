@@ -12,6 +12,7 @@ double wf_clock_seconds(clockid_t clock);
 
 typedef struct wf_usage {
     double cpu, wall; /* seconds */
+    double peak_bytes;
 } wf_usage;
 
 /* `words` ends in NULL. Its standard output is dropped. Fails unless it exits with 0. */

@@ -12,4 +12,5 @@ static wf_status run(wf_bench *bench)
     return WF_OK;
 }
 
-const wf_bench_section wf_bench_chains = {"chains", "server CPU and reply size a chain, in batches over TCP", run};
+const wf_bench_section wf_bench_chains = {"chains", "server CPU and reply size a chain, in batches over TCP", run,
+                                          false};

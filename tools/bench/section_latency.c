@@ -1,11 +1,5 @@
 #include "tools/bench/ask.h"
 
-static int compare_seconds(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static void report(wf_answers *answers)
 {
     static const struct {
@@ -16,7 +10,7 @@ static void report(wf_answers *answers)
                  {"round trip, 99th percentile", 99},
                  {"round trip, slowest", 100}};
     size_t count = answers->seconds.count;
-    qsort(answers->seconds.items, count, sizeof(double), compare_seconds);
+    wf_bench_sort(answers->seconds.items, count);
     for (size_t i = 0; i < WF_COUNT_OF(ranks); i++)
         wf_bench_report(ranks[i].name, "%.0f us", answers->seconds.items[(count - 1) * ranks[i].percent / 100] * 1e6);
     wf_bench_report("server CPU", "%.1f us", answers->cpu * 1e6);
@@ -34,4 +28,4 @@ static wf_status run(wf_bench *bench)
     return status;
 }
 
-const wf_bench_section wf_bench_latency = {"latency", "one route a message, one message at a time", run};
+const wf_bench_section wf_bench_latency = {"latency", "one route a message, one message at a time", run, false};

@@ -23,7 +23,7 @@ static wf_status check(wf_bench *bench, const wf_pair *pairs, const double *serv
         wf_site from = pairs[i].from, to = pairs[i].to;
         double cost = 0;
         WF_TRY(wf_plain_cost(bench->plain, from, to, &cost, cpu, &bench->error));
-        if (!costs_agree(served[i], cost))
+        if (!costs_agree(served[i], cost) && (wf_plain_is_whole(bench->plain) || served[i] > cost))
             return wf_fail(&bench->error, WF_INTERNAL,
                            "costs disagree from %s %g,%g to %s %g,%g: the server says %.4f, the plain search %.4f",
                            wf_quote(zones[from.zone].name).text, from.at.x, from.at.y,
@@ -43,7 +43,8 @@ static wf_status compare(wf_bench *bench, const char *what, const wf_pairs *pair
     if (status == WF_OK) {
         plain_cpu /= (double)checks;
         wf_bench_report(what, "%.1f us, %.0f bytes (%zu pairs)", answers.cpu * 1e6, answers.bytes, pairs->count);
-        wf_bench_report("  plain Dijkstra", "%.1f us (%zu pairs; costs agree)", plain_cpu * 1e6, checks);
+        wf_bench_report("  plain Dijkstra", "%.1f us (%zu pairs; %s)", plain_cpu * 1e6, checks,
+                        wf_plain_is_whole(bench->plain) ? "costs agree" : "on grids alone, and never cheaper");
         wf_bench_report("  ratio", "%.0f times", plain_cpu / answers.cpu);
     }
     wf_answers_free(&answers);
@@ -80,4 +81,5 @@ static wf_status run(wf_bench *bench)
     return compare_refusals(bench, &bench->anywhere.refused);
 }
 
-const wf_bench_section wf_bench_routes = {"routes", "server CPU and reply size a route, in batches over TCP", run};
+const wf_bench_section wf_bench_routes = {"routes", "server CPU and reply size a route, in batches over TCP", run,
+                                          false};

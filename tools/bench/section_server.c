@@ -10,4 +10,4 @@ static wf_status run(wf_bench *bench)
     return WF_OK;
 }
 
-const wf_bench_section wf_bench_server = {"server", "starting it, and its memory after the sections above", run};
+const wf_bench_section wf_bench_server = {"server", "starting it, and its memory after the sections above", run, false};
