@@ -18,7 +18,7 @@ static void test_tiles_join_far_from_the_origin(void **state)
     bake();
     assert_int_equal(baked.tiles, 9);
     assert_int_equal(baked.mended.islands, 1);
-    assert_float_equal(mesh_area(), 58.7 * 48.7, 40);
+    assert_true(fabs(mesh_area() - 58.7 * 48.7) < 40);
 }
 
 static double hill(double x, double y)
@@ -277,8 +277,8 @@ static void test_senseless_settings_are_named(void **state)
                  {{0.5, 2, 2, 45, 0, 0}, WF_BAD_SOURCE, "less than agent_height"},
                  {{0.5, 2, 0.5, 91, 0, 0}, WF_BAD_SOURCE, "agent_slope must be"},
                  {{0.5, 2, 0.5, 45, 0.4, 0}, WF_BAD_SOURCE, "more than agent_step"},
-                 {{0.5, 2, 0.5, 45, 0, 3}, WF_BAD_SOURCE, "voxel_size (3)"},
-                 {{0.5, 2, 0.5, 45, 0, 0.01}, WF_TOO_LARGE, "set voxel_size to 0.0317"}};
+                 {{0.5, 2, 0.5, 45, 0, 3}, WF_BAD_SOURCE, "bake_cell (3)"},
+                 {{0.5, 2, 0.5, 45, 0, 0.01}, WF_TOO_LARGE, "set bake_cell to 0.0317"}};
     add_floor(0, 0, 9, 9, 0);
     for (size_t i = 0; i < WF_COUNT_OF(cases); i++) {
         def.settings = cases[i].settings;

@@ -1,4 +1,5 @@
 """That the benchmarks run and check their answers. No timing is judged."""
+import re
 import subprocess
 
 from harness import PATIENCE, PROGRAM, ROOT, WorldTest, write_source
@@ -15,11 +16,24 @@ class Bench(WorldTest):
         return {path.name: path.read_bytes() for path in (self.folder / work / "source").iterdir()}
 
     def test_measures_a_generated_world(self):
-        done = self.bench("--zones", "5")
+        done = self.bench("--zones", "5", "--polygons", "200")
         self.assertEqual(done.returncode, 0, done.stderr)
         for line in ("5 zones", "CPU time", "world file", "costs agree", "ratio", "path: cells", "path: ends",
-                     "by price", "99th percentile", "start", "peak memory"):
+                     "by price", "99th percentile", "start", "peak memory", "Detour"):
             self.assertIn(line, done.stdout)
+        self.assertNotIn("scale:", done.stdout)
+
+    def test_runs_detour_on_a_flat_mesh_and_a_baked_one(self):
+        done = self.bench("--polygons", "400", "detour")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stdout, r"(?s)flat city.*Detour's length over exact.*baked tower.*Wayfare's length over")
+
+    def test_measures_a_navmesh_beside_one_a_tenth_its_size(self):
+        done = self.bench("--large", "3000", "scale")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        small, large = map(int, re.findall(r"of (\d+) polygons", done.stdout))
+        self.assertTrue(300 <= small < 450 and 3000 <= large < 3600, done.stdout)
+        self.assertEqual(done.stdout.count("peak memory"), 4)
 
     def test_a_seed_gives_one_world(self):
         first = self.generated("1", "a")
@@ -29,7 +43,7 @@ class Bench(WorldTest):
     def test_measures_one_section_of_a_given_source(self):
         done = self.bench("--source", ROOT / "data/demo", "routes")
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertIn("costs agree", done.stdout)
+        self.assertIn("on grids alone, and never cheaper", done.stdout)
         self.assertNotIn("percentile", done.stdout)
 
     def test_pairs_without_a_route_are_timed_apart(self):

@@ -41,6 +41,14 @@ class Demo(WorldTest):
     def test_the_lighthouse_is_a_ferry_ride_from_the_market(self):
         self.assertEqual(self.links("route", "market", "lighthouse"), ["ferry"])
 
+    def test_from_under_the_bridge_to_its_top_is_round_by_the_ramp(self):
+        [walk] = json.loads(run("route", self.world, "underpass", "bridge", "--json").stdout)["legs"]
+        self.assertEqual([walk["points"][0], walk["points"][-1]], [[20, 0, 12], [20, 4, 12]])
+        self.assertGreater(max(z for _, _, z in walk["points"]), 30)
+
+    def test_a_trip_runs_from_grids_into_the_baked_gorge(self):
+        self.assertEqual(self.links("route", "inn", "lookout"), ["west-gate", "gorge-road"])
+
     def test_the_recall_is_one_way(self):
         self.assertEqual(self.links("route", "vault", "inn"), ["recall"])
         self.assertNotIn("recall", self.links("route", "inn", "vault"))

@@ -29,7 +29,7 @@ static wf_status bake_tile(void *context, size_t tile, uint32_t worker)
     own->status = wf_tile_bake(&work->level, (uint32_t)tile, patch, &own->error);
     if (own->status == WF_OK && (work->polygons += wf_face_count(&patch->faces)) > WF_MESH_MAX_FACES)
         own->status = wf_fail(&own->error, WF_TOO_LARGE,
-                              "the baked mesh has over %u polygons; raise voxel_size, or split the level into zones",
+                              "the baked mesh has over %u polygons; raise bake_cell, or split the level into zones",
                               WF_MESH_MAX_FACES);
     return own->status;
 }
@@ -78,7 +78,7 @@ static wf_status join_tiles(const wf_bake_settings *settings, wf_patch *whole, w
     wf_error cause;
     wf_status status = wf_mesh_mend(&whole->faces, &whole->relief, &options, &baked->mesh, &baked->mended, &cause);
     if (status == WF_BAD_SOURCE)
-        return wf_fail(error, status, "the baked tiles do not fit together (%s); change voxel_size a little",
+        return wf_fail(error, status, "the baked tiles do not fit together (%s); change bake_cell a little",
                        cause.message);
     return status == WF_OK ? WF_OK : wf_fail(error, status, "%s", cause.message);
 }

@@ -123,7 +123,7 @@ static wf_status judge(const wf_level *level, const survey *seen, wf_error *warn
     else if (seen->too_finely_stepped_area > settings->height * settings->height)
         wf_error_set(warning,
                      "slopes of over %.0f degrees may be left out, though agent_slope is %g: they rise by more than "
-                     "agent_step (%g) in two cells of %g. Raise agent_step, or lower voxel_size",
+                     "agent_step (%g) in two cells of %g. Raise agent_step, or lower bake_cell",
                      atan(level->scale.sampled_gradient) * 180 / M_PI, settings->slope, settings->step, settings->cell);
     return WF_OK;
 }
@@ -141,7 +141,7 @@ static wf_status lay_tiles(wf_level *level, const survey *seen, wf_error *error)
         return wf_fail(error, WF_TOO_LARGE,
                        "the level is too large to bake: %.6g by %.6g and %.6g high, in cells of %.3g, where the most "
                        "is a square of %.6g. If it is not in metres, give agent_radius, agent_height and agent_step in "
-                       "its units. Otherwise remove far-off geometry, raise voxel_size, or split it into zones",
+                       "its units. Otherwise remove far-off geometry, raise bake_cell, or split it into zones",
                        max.x - min.x, max.y - min.y, max.z - min.z, cell,
                        sqrt(WF_BAKE_MAX_TILES) * WF_TILE_CELLS * cell);
     level->tile_columns = (uint32_t)columns;
@@ -170,7 +170,7 @@ wf_status wf_level_prepare(const wf_bake_def *def, wf_level *level, wf_error *wa
     wf_status status = wf_bins_fill(&level->bins, seen.floor, BIN_CELLS * level->scale.settings.cell,
                                     level->triangle_count, box_of_triangle, level);
     if (status == WF_TOO_LARGE)
-        return wf_fail(error, status, "too many large faces overlap to be baked; simplify them, or raise voxel_size");
+        return wf_fail(error, status, "too many large faces overlap to be baked; simplify them, or raise bake_cell");
     return status == WF_OK ? WF_OK : wf_fail_memory(error);
 }
 

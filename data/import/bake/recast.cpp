@@ -85,6 +85,23 @@ bool divide(listener &log, const wf_recast_agent &agent, partition method, rcCom
     return rcBuildRegionsMonotone(&log, floor, agent.margin, speck, MERGED_REGION_CELLS);
 }
 
+/* Recast does not always notice a region that winds over itself, and would give it the lower storey's heights. */
+bool regions_lie_flat(listener &log, const rcCompactHeightfield &floor)
+{
+    for (int column = 0; column < floor.width * floor.height; column++) {
+        const rcCompactSpan *spans = &floor.spans[floor.cells[column].index];
+        for (unsigned upper = 1; upper < floor.cells[column].count; upper++) {
+            const unsigned short region = spans[upper].reg;
+            for (unsigned lower = 0; region && !(region & RC_BORDER_REG) && lower < upper; lower++)
+                if (spans[lower].reg == region) {
+                    log.log(RC_LOG_ERROR, "a region lies over itself");
+                    return false;
+                }
+        }
+    }
+    return true;
+}
+
 wf_status hand_over(const wf_recast_tile &tile, const rcPolyMesh &polygons, const rcPolyMeshDetail &detail)
 {
     wf_status status = WF_OK;
@@ -113,9 +130,10 @@ wf_status make_polygons(listener &log, const wf_recast_tile &tile, partition met
     const owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
     if (!detail)
         return WF_NO_MEMORY;
-    const wf_status status = log.verdict(
-        divide(log, tile.agent, method, floor) && rcBuildContours(&log, floor, OUTLINE_ERROR, 0, outlines) &&
-        (outlines.nconts == 0 || rcBuildPolyMesh(&log, outlines, WF_RECAST_CORNERS, polygons)));
+    const wf_status status =
+        log.verdict(divide(log, tile.agent, method, floor) && regions_lie_flat(log, floor) &&
+                    rcBuildContours(&log, floor, OUTLINE_ERROR, 0, outlines) &&
+                    (outlines.nconts == 0 || rcBuildPolyMesh(&log, outlines, WF_RECAST_CORNERS, polygons)));
     if (status != WF_OK || polygons.npolys == 0)
         return status;
     /* Complaints about detail cost no floor, and the caller checks that each polygon is covered. */

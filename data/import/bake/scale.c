@@ -7,7 +7,7 @@
 #define LEAST_SIZE 1e-4
 #define MOST_SIZE 1e6
 
-enum { CELLS_A_RADIUS = 3, FEWEST_CELLS_A_HEIGHT = 8, MOST_CELLS_A_HEIGHT = 32, MOST_DEGREES = 90 };
+enum { CELLS_A_RADIUS = 3, FEWEST_CELLS_A_HEIGHT = 8, MOST_CELLS_A_HEIGHT = 32, MOST_DEGREES = 85 };
 
 /* Sizes that divide evenly on paper must do so here. */
 static double round_up(double ratio)
@@ -28,16 +28,16 @@ static wf_status check(const wf_bake_settings *settings, wf_error *error)
     WF_TRY(check_range("agent_height", settings->height, LEAST_SIZE, MOST_SIZE, error));
     WF_TRY(check_range("agent_step", settings->step, 0, MOST_SIZE, error));
     WF_TRY(check_range("agent_slope", settings->slope, 0, MOST_DEGREES, error));
-    WF_TRY(check_range("agent_drop", settings->drop, 0, MOST_SIZE, error));
-    WF_TRY(check_range("voxel_size", settings->cell, 0, MOST_SIZE, error));
+    WF_TRY(check_range("jump_down", settings->drop, 0, MOST_SIZE, error));
+    WF_TRY(check_range("bake_cell", settings->cell, 0, MOST_SIZE, error));
     if (settings->step >= settings->height)
         return wf_fail(error, WF_BAD_SOURCE, "agent_step (%g) must be less than agent_height (%g)", settings->step,
                        settings->height);
     if (settings->drop > 0 && settings->drop <= settings->step)
-        return wf_fail(error, WF_BAD_SOURCE, "agent_drop (%g) must be more than agent_step (%g), which is walked",
+        return wf_fail(error, WF_BAD_SOURCE, "jump_down (%g) must be more than agent_step (%g), which is walked",
                        settings->drop, settings->step);
     if (settings->cell > settings->height)
-        return wf_fail(error, WF_BAD_SOURCE, "voxel_size (%g) must be no more than agent_height (%g)", settings->cell,
+        return wf_fail(error, WF_BAD_SOURCE, "bake_cell (%g) must be no more than agent_height (%g)", settings->cell,
                        settings->height);
     return WF_OK;
 }
@@ -63,7 +63,7 @@ wf_status wf_bake_scale_choose(const wf_bake_settings *settings, wf_bake_scale *
     double radius = round_up(settings->radius / cell), height = round_up(settings->height / notch);
     if (radius > WF_RECAST_MOST_RADIUS || height > WF_RECAST_MOST_HEADROOM)
         return wf_fail(error, WF_TOO_LARGE,
-                       "cells of %g are too fine for an agent of this size; set voxel_size to %.3g or more", cell,
+                       "cells of %g are too fine for an agent of this size; set bake_cell to %.3g or more", cell,
                        1.01 * fmax(settings->radius / WF_RECAST_MOST_RADIUS,
                                    settings->height * WF_NOTCHES_A_CELL / WF_RECAST_MOST_HEADROOM));
     double step = fmin(round_up(settings->step / notch), height - 1);

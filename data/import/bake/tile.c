@@ -207,7 +207,7 @@ static wf_status run_recast(oven *tile, wf_error *error)
     if (status == WF_INTERNAL)
         return wf_fail(error, WF_BAD_SOURCE,
                        "%s, Recast could not bake the floor whole (%s); simplify the geometry there, or change "
-                       "voxel_size a little",
+                       "bake_cell a little",
                        name_place(tile).text, complaint.message);
     return status == WF_OK ? WF_OK : wf_fail_memory(error);
 }
@@ -226,7 +226,7 @@ static wf_status bake(oven *tile, wf_error *error)
     if (heights.max.z - heights.min.z > room)
         return wf_fail(error, WF_TOO_LARGE,
                        "%s, floors lie at heights from %g to %g, and cells of %.3g allow a difference of %.0f; remove "
-                       "what is far above or below the level, or raise voxel_size",
+                       "what is far above or below the level, or raise bake_cell",
                        name_place(tile).text, heights.min.z, heights.max.z, cell, room);
     if (!load_triangles(tile) || !wf_array_push(&tile->patch->faces.first, 0) ||
         !wf_array_push(&tile->patch->relief.first, 0))
