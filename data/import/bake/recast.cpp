@@ -2,6 +2,7 @@
 
 #include <recastnavigation/Recast.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <initializer_list>
@@ -85,7 +86,7 @@ bool divide(listener &log, const wf_recast_agent &agent, partition method, rcCom
     return rcBuildRegionsMonotone(&log, floor, agent.margin, speck, MERGED_REGION_CELLS);
 }
 
-/* Recast does not always notice a region that winds over itself, and would give it the lower storey's heights. */
+/* Recast does not always notice a region that winds over itself, whose outline then crosses itself. */
 bool regions_lie_flat(listener &log, const rcCompactHeightfield &floor)
 {
     for (int column = 0; column < floor.width * floor.height; column++) {
@@ -136,6 +137,9 @@ wf_status make_polygons(listener &log, const wf_recast_tile &tile, partition met
                     (outlines.nconts == 0 || rcBuildPolyMesh(&log, outlines, WF_RECAST_CORNERS, polygons)));
     if (status != WF_OK || polygons.npolys == 0)
         return status;
+    /* So heights are gathered outward from each polygon's middle. Taken from its region, which may end just under
+     * where it began, they can be another storey's. */
+    std::fill_n(polygons.regs, polygons.npolys, RC_MULTIPLE_REGS);
     /* Complaints about detail cost no floor, and the caller checks that each polygon is covered. */
     if (!rcBuildPolyMeshDetail(&log, polygons, floor, DETAIL_SPACING, DETAIL_ERROR, *detail))
         return log.verdict(false);
