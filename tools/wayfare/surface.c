@@ -63,7 +63,7 @@ const wf_command wf_command_locate = {
             {.name = "POSITION", .key = "position", .type = WF_VALUE_POSITION, .help = "a place, or zone:x,y[,z]"},
         },
     .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTION_TIMEOUT},
-    .examples = {"wayfare locate demo.world town:16.25,42", "wayfare locate demo.world town:73,64 --snap 5 --json"},
+    .examples = {"wayfare locate demo.world gorge:20,3,12", "wayfare locate demo.world town:73,64 --snap 5 --json"},
     .run = run_for_point,
 };
 
