@@ -4,10 +4,18 @@
 #include "core/bits.h"
 #include "core/error.h"
 #include "navmesh/corridor.h"
+#include "navmesh/exact/intervals.h"
 #include "navmesh/kind.h"
 #include "navmesh/sketch.h"
 
-enum { MOST_ROUNDS = 8, FEW_BENDS = 6 };
+enum { MOST_ROUNDS = 8 };
+
+/* A walk is short if it crosses no more sides than this, and is at most this many of the sketch's spacings long. */
+#define SHORT_WALK_PORTALS 32
+#define SHORT_WALK_SPACINGS 16
+
+/* A line that is within this share of the distance between its ends cannot be bettered by more. */
+#define GOOD_ENOUGH 0.01
 
 /* A share of the effort that is more than rounding. */
 #define GAIN 1e-9
@@ -17,6 +25,8 @@ typedef struct refining {
     wf_line line, spare;
     wf_bends best, cut;
     wf_bytes untried; /* for each bend of `cut`: a short cut past it may exist */
+    wf_cells cells;
+    wf_intervals intervals;
 } refining;
 
 static void release(void *memory)
@@ -29,6 +39,8 @@ static void release(void *memory)
     wf_array_free(&work->best);
     wf_array_free(&work->cut);
     wf_array_free(&work->untried);
+    wf_cells_free(&work->cells);
+    wf_intervals_free(&work->intervals);
     free(work);
 }
 
@@ -93,14 +105,27 @@ static wf_bend station_bend(const wf_navmesh *mesh, const wf_station *station)
     return (wf_bend){{station->at.x, station->at.y}, mesh->corners[station->corner].face};
 }
 
+/* Asks for all the way's faces at once, rather than waiting for each in turn. */
+static void fetch_faces(const wf_navmesh *mesh, const wf_station *stations, const uint32_t *nodes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        wf_prefetch(&mesh->corners[stations[nodes[i]].corner]);
+    for (size_t i = 0; i < count; i++) {
+        const wf_corner *own = &mesh->corners[stations[nodes[i]].corner];
+        const wf_corner *beyond = own->twin == WF_NONE ? own : &mesh->corners[own->twin];
+        wf_prefetch(&mesh->faces[own->face]);
+        wf_prefetch(&mesh->corners[own->next]);
+        wf_prefetch(beyond);
+    }
+}
+
 /* False if the nodes are no way between the corridor's ends, as from a damaged index. */
 static bool follow_nodes(wf_corridor *corridor, const wf_station *stations, const uint32_t *nodes, size_t count)
 {
     const wf_navmesh *mesh = corridor->mesh;
     const wf_station *first = &stations[nodes[0]], *last = &stations[nodes[count - 1]];
     const wf_station goal = {.corner = mesh->faces[corridor->goal.face].first, .type = WF_IN_FACE};
-    for (size_t i = 0; i < count; i++)
-        wf_prefetch(&mesh->corners[stations[nodes[i]].corner]);
+    fetch_faces(mesh, stations, nodes, count);
     if (corner_in(mesh, first, corridor->face) == WF_NONE &&
         !wf_corridor_follow(corridor, corridor->start.at, station_bend(mesh, first)))
         return false;
@@ -163,8 +188,8 @@ static bool drop_bends(refining *work)
     return kept < count;
 }
 
-/* Gives the corridor a promising change, if there is one. A ray seldom passes a wall's corner, and gains little on a
- * long walk when it does, so that is tried on short walks only. */
+/* Gives the corridor a promising change, if there is one. On ground of one weight, a ray seldom gets past a line
+ * that is taut on a wall, so there only snags are tried. */
 static wf_status shift_corridor(refining *work, bool *shifted)
 {
     const size_t count = work->line.bends.count;
@@ -174,8 +199,7 @@ static wf_status shift_corridor(refining *work, bool *shifted)
     for (size_t i = 0; i < count; i++) {
         const wf_knot knot = work->line.knots.items[i];
         const bool snag = wf_knot_is_snag(&work->corridor, knot);
-        work->untried.items[i] =
-            snag || count <= FEW_BENDS || work->corridor.mesh->least_weight < work->corridor.mesh->most_weight;
+        work->untried.items[i] = snag || work->corridor.mesh->least_weight < work->corridor.mesh->most_weight;
         snagged |= snag;
     }
     while (drop_bends(work))
@@ -217,6 +241,36 @@ static wf_status find_line(refining *work)
     return WF_OK;
 }
 
+static double flat_length(const wf_corridor *corridor, const wf_bends *bends)
+{
+    double length = 0;
+    wf_xy from = corridor->start.at;
+    for (size_t i = 0; i < bends->count; from = bends->items[i++].at)
+        length += wf_xy_distance(from, bends->items[i].at);
+    return length + wf_xy_distance(from, corridor->goal.at);
+}
+
+/* The sketch misjudges a walk by about a spacing, which on a short one is enough to take the wrong side of a pillar.
+ * There interval search has few faces to look at. */
+static wf_status better_short_walk(refining *work, double spacing)
+{
+    const wf_corridor *corridor = &work->corridor;
+    if (corridor->portals.count > SHORT_WALK_PORTALS)
+        return WF_OK;
+    const double length = flat_length(corridor, &work->best);
+    if (length > SHORT_WALK_SPACINGS * spacing ||
+        length <= (1 + GOOD_ENOUGH) * wf_xy_distance(corridor->start.at, corridor->goal.at))
+        return WF_OK;
+    work->cut.count = 0;
+    WF_TRY(wf_cells_reset(&work->cells, &(wf_barring){.mesh = corridor->mesh}, 0));
+    const wf_status status =
+        wf_shortest_line(&work->intervals, &work->cells, (wf_bend[]){corridor->start, corridor->goal}, &work->cut);
+    if (status != WF_OK)
+        return status == WF_NO_ROUTE ? WF_OK : status;
+    const bool better = line_effort(corridor, &work->cut) < line_effort(corridor, &work->best);
+    return !better || copy_bends(&work->best, &work->cut) ? WF_OK : WF_NO_MEMORY;
+}
+
 wf_status wf_navmesh_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
                             wf_walk *walk)
 {
@@ -234,5 +288,6 @@ wf_status wf_navmesh_refine(const wf_sketch *sketch, wf_ground_scratch *scratch,
     if (!follow_nodes(&work->corridor, ((const wf_mesh_sketch *)sketch)->stations.items, nodes, count))
         return WF_BAD_WORLD;
     WF_TRY(find_line(work));
+    WF_TRY(better_short_walk(work, ((const wf_mesh_sketch *)sketch)->spacing));
     return wf_navmesh_lay_walk(mesh, work->best.items, work->best.count, walk);
 }

@@ -4,12 +4,12 @@
 #include "navmesh/kind.h"
 
 /* A side has a node for each SPACING of the mesh's mean shared side that it is long, up to MOST_ON_A_SIDE. */
-#define SPACING 0.7
+#define SPACING 0.85
 #define MOST_ON_A_SIDE 8
 
 /* A spot looks through sides whose middle is within this many of their lengths, into at most MOST_VIEWS faces. */
-#define VIEW_RANGE 1.5
-#define MOST_VIEWS 16
+#define VIEW_RANGE 0.75
+#define MOST_VIEWS 4
 
 /* Whether the cheapest walks may turn at this corner's vertex: it is in the open, juts out, or parts two weights. */
 static bool may_turn_at(const wf_navmesh *mesh, uint32_t corner)
@@ -67,12 +67,13 @@ static double mean_shared_side(const wf_navmesh *mesh)
 
 static wf_status add_side_stations(wf_mesh_sketch *sketch, const wf_navmesh *mesh, const uint8_t *roles)
 {
-    const double spacing = mean_shared_side(mesh) * SPACING;
+    sketch->spacing = mean_shared_side(mesh) * SPACING;
     for (uint32_t i = 0; i < mesh->corner_count; i++) {
         const wf_corner *side = &mesh->corners[i], *end = &mesh->corners[side->next];
         if (side->twin == WF_NONE || side->twin < i)
             continue;
-        uint32_t count = (uint32_t)fmin(side_length(mesh, side) / spacing, MOST_ON_A_SIDE);
+        const double spacings = side_length(mesh, side) / sketch->spacing;
+        uint32_t count = (uint32_t)fmin(wf_side_parts_weights(mesh, i) ? 2 * spacings + 1 : spacings, MOST_ON_A_SIDE);
         if (count == 0 && roles[side->vertex] != TURNED_AT && roles[end->vertex] != TURNED_AT)
             count = 1;
         for (uint32_t k = 1; k <= count; k++)

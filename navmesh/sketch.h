@@ -19,6 +19,7 @@ typedef struct wf_mesh_sketch {
     WF_ARRAY(wf_station) stations;
     uint32_t *first; /* face f has the nodes members[first[f]] up to members[first[f + 1]] */
     uint32_t *members;
+    double spacing; /* between the nodes of a long side */
 } wf_mesh_sketch;
 
 #endif

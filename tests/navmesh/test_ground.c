@@ -68,7 +68,9 @@ static double plain_distance_to_floor(const wf_navmesh *mesh, wf_point at)
         const uint32_t face = mesh->corners[i].face;
         const bool over = wf_face_holds(mesh, face, flat);
         if (over || mesh->corners[i].twin == WF_NONE)
-            least = fmin(least, wf_point_distance(at, wf_face_spot(mesh, face, over ? flat : wf_side_nearest(mesh, i, flat)).at));
+            least =
+                fmin(least,
+                     wf_point_distance(at, wf_face_spot(mesh, face, over ? flat : wf_side_nearest(mesh, i, flat)).at));
     }
     return least;
 }
@@ -152,12 +154,11 @@ static void assert_refused(wf_mesh *mesh)
 static void unsound_faces_are_refused(void **state)
 {
     (void)state;
-    const wf_point shapes[][5] = {
-        {{0, 0, 0}, {0, 2, 0}, {1, 3, 0}, {2, 2, 0}, {2, 0, 0}},    /* clockwise */
-        {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {1, 1, 0}, {0, 2, 0}},    /* concave */
-        {{0, 0, 0}, {2, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}},    /* a side of no length */
-        {{0, 0, 0}, {3, 2, 0}, {-1, 2, 0}, {2, 0, 0}, {1, 3, 0}},   /* a star */
-        {{0, 0, NAN}, {2, 0, 0}, {2, 2, 0}, {1, 3, 0}, {0, 2, 0}}};
+    const wf_point shapes[][5] = {{{0, 0, 0}, {0, 2, 0}, {1, 3, 0}, {2, 2, 0}, {2, 0, 0}},  /* clockwise */
+                                  {{0, 0, 0}, {2, 0, 0}, {2, 2, 0}, {1, 1, 0}, {0, 2, 0}},  /* concave */
+                                  {{0, 0, 0}, {2, 0, 0}, {2, 0, 0}, {2, 2, 0}, {0, 2, 0}},  /* a side of no length */
+                                  {{0, 0, 0}, {3, 2, 0}, {-1, 2, 0}, {2, 0, 0}, {1, 3, 0}}, /* a star */
+                                  {{0, 0, NAN}, {2, 0, 0}, {2, 2, 0}, {1, 3, 0}, {0, 2, 0}}};
     wf_mesh mesh = {0};
     assert_refused(&mesh);
     for (size_t i = 0; i < WF_COUNT_OF(shapes); i++) {
@@ -178,8 +179,9 @@ static void damaged_ids_are_refused(void **state)
         uint32_t shared = 0;
         while (mesh.across.items[shared] == WF_NONE)
             shared++;
-        uint32_t *const targets[] = {&mesh.across.items[shared], &mesh.across.items[shared], &mesh.faces.corners.items[5],
-                                     &mesh.faces.first.items[2], &mesh.faces.first.items[0]};
+        uint32_t *const targets[] = {&mesh.across.items[shared], &mesh.across.items[shared],
+                                     &mesh.faces.corners.items[5], &mesh.faces.first.items[2],
+                                     &mesh.faces.first.items[0]};
         *targets[damage] = damage == 0 ? WF_NONE : 9999;
         assert_refused(&mesh);
     }
@@ -193,7 +195,8 @@ static void the_fingerprint_covers_heights_and_weights(void **state)
     for (int id = 0; id < WF_TERRAIN_IDS; id++)
         weights[id] = 1 + id;
     wf_ground *grounds[4] = {ground_of(&mesh, 2), ground_of(&mesh, 2)};
-    assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &mesh, .up = 2, .weights = weights}, &grounds[2]), WF_OK);
+    assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &mesh, .up = 2, .weights = weights}, &grounds[2]),
+                     WF_OK);
     mesh.faces.vertices.items[mesh.faces.corners.items[0]].z += 0.25;
     grounds[3] = ground_of(&mesh, 2);
     for (int i = 1; i < 4; i++) {

@@ -42,7 +42,8 @@ static wf_spot random_spot(field *f)
     const uint32_t *corners = faces->corners.items + faces->first.items[face];
     const wf_point a = faces->vertices.items[corners[0]], b = faces->vertices.items[corners[1]];
     const double kind = wf_test_mesh_random(&f->chance), t = kind < 0.25 ? 0 : wf_test_mesh_random(&f->chance);
-    return located(f, kind < 0.5 ? (wf_point){a.x + t * (b.x - a.x), a.y + t * (b.y - a.y), a.z + t * (b.z - a.z)} : inside);
+    return located(f, kind < 0.5 ? (wf_point){a.x + t * (b.x - a.x), a.y + t * (b.y - a.y), a.z + t * (b.z - a.z)}
+                                 : inside);
 }
 
 static wf_blueprint draw_field(field *f, wf_mesh mesh, uint64_t seed)
@@ -52,7 +53,8 @@ static wf_blueprint draw_field(field *f, wf_mesh mesh, uint64_t seed)
     for (int id = 0; id < WF_TERRAIN_IDS; id++)
         f->weights[id] = id == 1 ? 2.5 : id == 2 ? 0.8 : 1;
     wf_ground *ground;
-    assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &f->mesh, .up = 2, .weights = f->weights}, &ground), WF_OK);
+    assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &f->mesh, .up = 2, .weights = f->weights}, &ground),
+                     WF_OK);
     f->ground = ground;
     wf_blueprint blueprint = {.hash = ""};
     assert_true(wf_array_push(&blueprint.grounds, ground));
@@ -117,8 +119,12 @@ static flood flood_from(const field *f, wf_spot start)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)f->ground;
     const uint32_t count = mesh->corner_count * STEPS;
-    flood plain = {f, mesh, start, test_calloc(count + mesh->vertex_count, sizeof(double)),
-                   test_calloc(count, sizeof(wf_point)), test_calloc(count, sizeof(uint32_t))};
+    flood plain = {f,
+                   mesh,
+                   start,
+                   test_calloc(count + mesh->vertex_count, sizeof(double)),
+                   test_calloc(count, sizeof(wf_point)),
+                   test_calloc(count, sizeof(uint32_t))};
     for (uint32_t i = 0; i < count; i++) {
         const wf_corner *side = &mesh->corners[i / STEPS];
         const uint32_t step = i % STEPS;
@@ -192,7 +198,8 @@ static void assert_face_by_face(const field *f, const wf_leg *leg)
     }
     spread_at(mesh, leg->to.at, possible);
     assert_true(possible[located(f, leg->to.at).piece]);
-    assert_true(wf_same_point(leg->points[0], leg->from.at) && wf_same_point(leg->points[leg->point_count - 1], leg->to.at));
+    assert_true(wf_same_point(leg->points[0], leg->from.at) &&
+                wf_same_point(leg->points[leg->point_count - 1], leg->to.at));
     assert_true(fabs(leg->cost - effort) <= (mesh->level ? 1e-6 : 5e-3) * effort + NEAR);
 }
 
@@ -264,7 +271,8 @@ static void compare_with_reference(wf_test_mesh_def def, double mean_limit, doub
         for (int i = 0; i < 25; i++) {
             const wf_spot goal = random_spot(&f);
             const double least = reach(&plain, goal.piece, goal.at);
-            const double cost = i % 2 ? judge_route(&f, plain.start.at, goal.at) : judge_route(&f, goal.at, plain.start.at);
+            const double cost =
+                i % 2 ? judge_route(&f, plain.start.at, goal.at) : judge_route(&f, goal.at, plain.start.at);
             assert_int_equal(isinf(cost), isinf(least));
             if (isinf(least) || least < NEAR)
                 continue;
@@ -283,27 +291,28 @@ static void compare_with_reference(wf_test_mesh_def def, double mean_limit, doub
 static void level_routes_are_sound_and_short(void **state)
 {
     (void)state;
-    compare_with_reference((wf_test_mesh_def){0}, 1.001, 1.06);
+    compare_with_reference((wf_test_mesh_def){0}, 1, 1.02);
 }
 
 static void routes_follow_hills_and_keep_to_their_storey(void **state)
 {
     (void)state;
-    compare_with_reference((wf_test_mesh_def){.hills = 0.8, .storey = true}, 1.005, 1.08);
+    compare_with_reference((wf_test_mesh_def){.hills = 0.8, .storey = true}, 1.003, 1.08);
 }
 
 static void routes_heed_weights(void **state)
 {
     (void)state;
-    compare_with_reference((wf_test_mesh_def){.terrains = 3}, 1.01, 1.15);
-    compare_with_reference((wf_test_mesh_def){.terrains = 4, .hills = 0.5, .storey = true}, 1.01, 1.15);
+    compare_with_reference((wf_test_mesh_def){.terrains = 3}, 1.003, 1.08);
+    compare_with_reference((wf_test_mesh_def){.terrains = 4, .hills = 0.5, .storey = true}, 1.003, 1.08);
 }
 
 static void a_route_runs_through_a_grid_and_a_navmesh(void **state)
 {
     (void)state;
     field f;
-    wf_blueprint blueprint = draw_field(&f, wf_test_mesh(&(wf_test_mesh_def){.columns = COLUMNS, .rows = ROWS, .square = true}), 0);
+    wf_blueprint blueprint =
+        draw_field(&f, wf_test_mesh(&(wf_test_mesh_def){.columns = COLUMNS, .rows = ROWS, .square = true}), 0);
     wf_ground *hall;
     assert_int_equal(wf_grid_create(&(wf_grid_def){.width = 8, .height = 1, .floor = (uint8_t[]){0xFF}}, &hall), WF_OK);
     assert_true(wf_array_push(&blueprint.grounds, hall));
@@ -328,7 +337,8 @@ static void walks_between_link_ends_are_sound(void **state)
     static const char *const names[PINS] = {"a", "b", "c", "d", "e", "f"};
     size_t between_links = 0;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        const wf_test_mesh_def def = {seed, COLUMNS, ROWS, 0.2, 0.5, 1 + (uint32_t)(seed % 3), true, seed & 1, seed & 2};
+        const wf_test_mesh_def def = {seed, COLUMNS,  ROWS,    0.2, 0.5, 1 + (uint32_t)(seed % 3),
+                                      true, seed & 1, seed & 2};
         field f;
         wf_blueprint blueprint = draw_field(&f, wf_test_mesh(&def), seed);
         for (int i = 0; i < PINS; i++) {
