@@ -277,7 +277,8 @@ class Help(WorldTest):
                     continue
                 done = subprocess.run(example, shell=True, cwd=self.folder, env=environment, capture_output=True,
                                       text=True, timeout=PATIENCE, check=False)
-                self.assertEqual((done.returncode, done.stderr), (0, ""))
+                complaints = re.sub(r"(?m)^gorge\.obj: note: baked .*\n", "", done.stderr)
+                self.assertEqual((done.returncode, complaints), (0, ""))
                 self.assertTrue(done.stdout)
                 self.assertNotIn('"error"', done.stdout)
 
