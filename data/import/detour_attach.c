@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#define INSET 0.005
+
 enum { EFFORT_AT_LEAST = 50000000, EFFORT_PER_CONNECTION = 20000 };
 
 /* The search for the polygon nearest to one end. */
@@ -130,6 +132,20 @@ static bool is_in_reach(const landing *search, const wf_detour_polygon *polygon)
     return beyond_for_all == 0;
 }
 
+/* An end on a polygon's very edge could later be taken for a point of another floor that touches it there. */
+static wf_point move_inside(const wf_detour_tile *tile, const wf_detour_polygon *polygon, wf_point at)
+{
+    wf_point centre = {0, 0, 0};
+    for (uint32_t i = 0; i < polygon->corner_count; i++) {
+        centre.x += wf_detour_corner(tile, polygon, i).x / polygon->corner_count;
+        centre.y += wf_detour_corner(tile, polygon, i).y / polygon->corner_count;
+    }
+    double share = INSET / fmax(ground_distance(at, centre), INSET);
+    nearest_on_polygon(tile, polygon, (wf_point){at.x + share * (centre.x - at.x), at.y + share * (centre.y - at.y), 0},
+                       &at);
+    return at;
+}
+
 /* Detour takes the nearest polygon whatever its flags, so an end beside walkable floor may still be lost. */
 static bool land(const wf_detour_tile *tile, wf_point wanted, double radius, wf_point *at, uint64_t *effort)
 {
@@ -138,9 +154,11 @@ static bool land(const wf_detour_tile *tile, wf_point wanted, double radius, wf_
     for (uint32_t i = 0; tile->node_count == 0 && i < tile->polygon_count; i++, search.effort++)
         if (tile->polygons[i].ground && is_in_reach(&search, &tile->polygons[i]))
             offer(&search, &tile->polygons[i]);
-    *at = search.at;
     *effort += search.effort;
-    return search.polygon && search.polygon->walkable && ground_distance(search.at, wanted) <= radius;
+    if (!search.polygon || !search.polygon->walkable || ground_distance(search.at, wanted) > radius)
+        return false;
+    *at = ground_distance(search.at, wanted) > 0 ? move_inside(tile, search.polygon, search.at) : search.at;
+    return true;
 }
 
 static bool attach(const wf_detour_tiles *tiles, const wf_detour_tile *tile, const wf_detour_connection *connection,

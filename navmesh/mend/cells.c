@@ -6,7 +6,7 @@
 /* A face's corners. Side i, from corner i to the next, is `sides[i]` of the given ones, or WF_NONE for a cut. */
 typedef struct ring {
     uint32_t face, count;
-    bool narrow;
+    bool thin, narrow;
     uint32_t points[WF_MESH_MAX_CORNERS], sides[WF_MESH_MAX_CORNERS];
 } ring;
 
@@ -127,6 +127,7 @@ static wf_status add_cell(wf_mender *mender, const ring *shape, const uint32_t *
     if (!wf_array_reserve(&mender->outlines, mender->outlines.count + count))
         return wf_fail_memory(mender->error);
     wf_mend_cell *cell = &mender->cells.items[mender->cells.count - 1];
+    cell->thin = shape->thin;
     cell->narrow = shape->narrow;
     cell->outline = (uint32_t)mender->outlines.count;
     cell->outline_count = count;
@@ -148,7 +149,7 @@ static bool is_ear(const wf_mender *mender, const ring *shape, uint32_t at, doub
 {
     wf_point a = corner(mender, shape, at), b = corner(mender, shape, at + 1), c = corner(mender, shape, at + 2);
     double slack = margin * wf_mend_distance(a, c);
-    if (wf_mend_turn(a, b, c) <= slack)
+    if (wf_mend_turn(a, b, c) <= slack || !wf_mend_has_area(a, b, c))
         return false;
     for (uint32_t i = 3; i < shape->count; i++) {
         wf_point other = corner(mender, shape, at + i);
@@ -226,8 +227,9 @@ static wf_status add_face(wf_mender *mender, ring *shape, bool mostly_clockwise)
     if (clockwise)
         reverse(shape);
     mender->report->turned += turned;
+    shape->thin = width <= mender->options.weld;
     /* Bakers simplify outlines, which now and then folds a thin triangle over. */
-    shape->narrow = width <= mender->options.weld || (turned && width <= mender->options.step / 2);
+    shape->narrow = shape->thin || (turned && width <= mender->options.step / 2);
     return is_convex(mender, shape) ? add_cell(mender, shape, shape->points, shape->sides, shape->count)
                                     : split(mender, shape);
 }

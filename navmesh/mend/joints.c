@@ -1,7 +1,7 @@
 /* Finds the open edges that lie along each other: T-junctions, and the two sides of a tile border. */
 #include "navmesh/mend/mender.h"
 
-enum { LEAF_EDGES = 8 };
+enum { LEAF_EDGES = 8, MOST_ROUNDS = 3 };
 
 #define OPPOSED (-0.9) /* the cosine between edges that may join */
 
@@ -201,11 +201,30 @@ static wf_status find_joints(wf_mender *mender, tree *edges)
     return WF_OK;
 }
 
+/* Stitching could turn a thin cell inside out. Its neighbours are near enough to be stitched to each other. */
+static bool drop_thin_cells(wf_mender *mender)
+{
+    uint32_t before = mender->report->slivers;
+    for (size_t i = 0; i < 2 * mender->joints.count; i++) {
+        const wf_mend_joint *joint = &mender->joints.items[i / 2];
+        uint32_t cell = mender->edges.items[i % 2 ? joint->b : joint->a].cell;
+        if (cell != WF_NONE && mender->cells.items[cell].thin) {
+            wf_mend_drop_cell(mender, cell);
+            mender->report->slivers++;
+        }
+    }
+    return mender->report->slivers > before;
+}
+
 wf_status wf_mend_find_joints(wf_mender *mender)
 {
-    tree edges = {0};
-    wf_status status = find_joints(mender, &edges);
-    wf_array_free(&edges.open);
-    free(edges.boxes);
-    return status;
+    for (int round = 1;; round++) {
+        tree edges = {0};
+        mender->joints.count = 0;
+        wf_status status = find_joints(mender, &edges);
+        wf_array_free(&edges.open);
+        free(edges.boxes);
+        if (status != WF_OK || mender->options.seams || round == MOST_ROUNDS || !drop_thin_cells(mender))
+            return status;
+    }
 }

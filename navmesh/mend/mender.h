@@ -19,7 +19,8 @@ typedef struct wf_mend_cell {
     uint32_t face;                   /* the given face that it is, or is part of */
     uint32_t outline, outline_count; /* its corners in `outlines`, before stitching moved any */
     uint32_t merged;                 /* the next cell of those that this one has absorbed, or WF_NONE */
-    bool narrow;                     /* so thin that it may be dropped if it lies over a neighbour */
+    bool thin;                       /* no wider than the weld distance */
+    bool narrow;                     /* thin, or likely a fold: it may be dropped if it lies over a neighbour */
 } wf_mend_cell;
 
 /* Two edges that join from `low` to `high` along a, which is `offset` minus those along b. */
@@ -124,6 +125,13 @@ static inline double wf_mend_distance(wf_point a, wf_point b)
 static inline double wf_mend_length(const wf_mender *mender, uint32_t edge)
 {
     return wf_mend_distance(wf_mend_start(mender, edge), wf_mend_end(mender, edge));
+}
+
+/* Whether a triangle runs anticlockwise by more than rounding could make it. */
+static inline bool wf_mend_has_area(wf_point a, wf_point b, wf_point c)
+{
+    double longest = fmax(wf_mend_distance(a, b), fmax(wf_mend_distance(b, c), wf_mend_distance(c, a)));
+    return wf_mend_turn(a, b, c) > 1e-12 * longest * longest;
 }
 
 static inline wf_point wf_mend_between(wf_point a, wf_point b, double share)

@@ -89,11 +89,14 @@ static wf_status gather_fans(wf_mender *mender)
 static bool is_sound(const wf_mender *mender, const wf_mend_cell *cell)
 {
     const wf_mend_edge *edges = mender->edges.items;
-    for (uint32_t i = 0, edge = cell->edge; i < cell->corners; i++, edge = edges[edge].next)
-        if (!wf_mend_convex(wf_mend_start(mender, edge), wf_mend_end(mender, edge),
-                            wf_mend_end(mender, edges[edge].next)))
+    bool has_area = cell->corners == 0;
+    for (uint32_t i = 0, edge = cell->edge; i < cell->corners; i++, edge = edges[edge].next) {
+        wf_point a = wf_mend_start(mender, edge), b = wf_mend_end(mender, edge);
+        if (!wf_mend_convex(a, b, wf_mend_end(mender, edges[edge].next)))
             return false;
-    return cell->corners <= WF_MESH_MAX_CORNERS;
+        has_area = has_area || wf_mend_has_area(wf_mend_start(mender, cell->edge), a, b);
+    }
+    return has_area && cell->corners <= WF_MESH_MAX_CORNERS;
 }
 
 static wf_point centre_of(const wf_mender *mender, const wf_mend_cell *cell)

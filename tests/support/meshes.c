@@ -212,6 +212,69 @@ wf_point wf_test_mesh_point(const wf_mesh *mesh, uint64_t *seed, uint32_t *face)
 
 /* ---- Checking ---- */
 
+/* Keeps the height from the triangle that the point is deepest inside. */
+static void offer_triangle(wf_point a, wf_point b, wf_point c, wf_point at, double *depth, double *height)
+{
+    double whole = turn(a, b, c);
+    if (whole <= 0)
+        return;
+    double u = turn(b, c, at) / whole, v = turn(c, a, at) / whole, w = 1 - u - v;
+    if (fmin(u, fmin(v, w)) > *depth) {
+        *depth = fmin(u, fmin(v, w));
+        *height = u * a.z + v * b.z + w * c.z;
+    }
+}
+
+static double height_in(const wf_mesh *mesh, uint32_t face, wf_point at)
+{
+    const wf_faces *faces = &mesh->faces;
+    const wf_relief *relief = &mesh->relief;
+    double depth = -INFINITY, height = NAN;
+    if (relief->first.count > 0 && relief->first.items[face] < relief->first.items[face + 1]) {
+        for (size_t i = relief->first.items[face]; i < relief->first.items[face + 1]; i++) {
+            const uint32_t *corners = relief->triangles.items + 3 * i;
+            const wf_point *points = relief->vertices.items;
+            offer_triangle(points[corners[0]], points[corners[1]], points[corners[2]], at, &depth, &height);
+        }
+        return height;
+    }
+    for (uint32_t first = faces->first.items[face], i = first + 2; i < faces->first.items[face + 1]; i++)
+        offer_triangle(point_at(faces, first), point_at(faces, i - 1), point_at(faces, i), at, &depth, &height);
+    return height;
+}
+
+uint32_t wf_test_mesh_face_at(const wf_mesh *mesh, wf_point at, double *height)
+{
+    const wf_faces *faces = &mesh->faces;
+    uint32_t found = WF_NONE;
+    *height = INFINITY;
+    for (uint32_t face = 0; face < wf_face_count(faces); face++) {
+        bool inside = true;
+        for (uint32_t side = faces->first.items[face]; inside && side < faces->first.items[face + 1]; side++)
+            inside = turn(point_at(faces, side), point_at(faces, next_corner(faces, face, side)), at) >= -1e-9;
+        double here = inside ? height_in(mesh, face, at) : INFINITY;
+        if (fabs(here - at.z) < fabs(*height - at.z)) {
+            found = face;
+            *height = here;
+        }
+    }
+    return found;
+}
+
+uint32_t *wf_test_mesh_islands(const wf_mesh *mesh, uint32_t *count)
+{
+    uint32_t faces = wf_face_count(&mesh->faces), *islands = wf_allocate(uint32_t, faces);
+    assert_non_null(islands);
+    for (uint32_t face = 0; face < faces; face++)
+        islands[face] = face;
+    for (uint32_t face = 0; face < faces; face++)
+        for (uint32_t side = mesh->faces.first.items[face]; side < mesh->faces.first.items[face + 1]; side++)
+            if (mesh->across.items[side] != WF_NONE)
+                wf_sets_join(islands, face, mesh->across.items[side]);
+    *count = wf_sets_number(islands, faces);
+    return islands;
+}
+
 static void assert_convex(const wf_faces *faces, uint32_t face)
 {
     uint32_t first = faces->first.items[face], end = faces->first.items[face + 1];

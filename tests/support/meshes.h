@@ -25,6 +25,13 @@ double wf_test_mesh_random(uint64_t *seed);
 /* A random point inside a random face, in ground axes, at the height of the fan of that face's corners. */
 wf_point wf_test_mesh_point(const wf_mesh *mesh, uint64_t *seed, uint32_t *face);
 
+/* By a look at every face: the one that holds a point in ground axes and is nearest to it in height, or WF_NONE.
+ * `height` is the relief's there. */
+uint32_t wf_test_mesh_face_at(const wf_mesh *mesh, wf_point at, double *height);
+
+/* Each face's island, counted from 0. The caller frees it. */
+uint32_t *wf_test_mesh_islands(const wf_mesh *mesh, uint32_t *count);
+
 /* Fails unless the mesh is all that navmesh/mesh.h promises. */
 void wf_test_assert_sound(const wf_mesh *mesh);
 
