@@ -10,6 +10,12 @@ void wf_navmesh_visit_floor(const wf_ground *ground, const double *rect, wf_floo
 /* `scratch` is the search's own part: see wf_navmesh_scratch. */
 wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
+bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
+                          size_t barrier_count);
+wf_status wf_navmesh_rim(const wf_ground *ground, const wf_barrier *shapes, size_t count, bool inside, wf_spots *spots);
+wf_status wf_navmesh_approach(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                              const wf_spots *entries, wf_point target, wf_spots *spots);
+
 void wf_navmesh_raycast(const wf_ground *ground, wf_move *move);
 void wf_navmesh_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_navmesh_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
