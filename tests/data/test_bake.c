@@ -1,3 +1,4 @@
+#include "data/import/bake/detail.h"
 #include "tests/data/test_bake_scene.h"
 
 static void test_a_floor_keeps_its_height_and_loses_a_radius(void **state)
@@ -70,6 +71,32 @@ static void test_hills_have_no_cracks_and_keep_clear_of_pillars(void **state)
         assert_true(under.face == WF_NONE || fabs(under.height - hill(x, y)) < 0.25);
     }
     assert_in_range(found, 460, 500);
+}
+
+static void test_a_narrow_path_follows_its_hills(void **state)
+{
+    (void)state;
+    for (int x = 0; x < 40; x++)
+        add_face(4,
+                 (wf_point[]){
+                     {x, 0, hill(x, 0)}, {x + 1, 0, hill(x + 1, 0)}, {x + 1, 2, hill(x + 1, 0)}, {x, 2, hill(x, 0)}});
+    bake();
+    for (int x = 1; x < 40; x++)
+        for (int y = 8; y <= 12; y++)
+            assert_true(fabs(floor_at(x, y / 10.0, hill(x, 0)).height - hill(x, 0)) < 0.2);
+}
+
+static void test_faulty_detail_is_made_again(void **state)
+{
+    (void)state;
+    /* A square, a vertex on a side, one inside, and one not to be trusted. Its one triangle leaves a gap. */
+    static const float vertices[] = {0, 0, 0, 0, 0, 8, 8, 0, 8, 8, 0, 0, 0, 1, 4, 4, 1, 4, 6, 999, 3};
+    const wf_recast_polygon polygon = {vertices, 4, 7, (const uint8_t[]){0, 1, 2, 0}, 1, {0}, 1};
+    wf_detail detail;
+    wf_detail_cover(&polygon, (const bool[]){true, true, true, true, true, true, false}, &detail);
+    assert_int_equal(detail.count, 5);
+    for (size_t i = 0; i < detail.count; i++)
+        assert_true(memchr(detail.triangles[i], 5, 3) && !memchr(detail.triangles[i], 6, 3));
 }
 
 #define assert_same_array(a, b)                                                                                        \
@@ -335,6 +362,8 @@ int main(void)
         scene_test(test_a_floor_keeps_its_height_and_loses_a_radius),
         scene_test(test_tiles_join_far_from_the_origin),
         scene_test(test_hills_have_no_cracks_and_keep_clear_of_pillars),
+        scene_test(test_a_narrow_path_follows_its_hills),
+        scene_test(test_faulty_detail_is_made_again),
         scene_test(test_threads_change_nothing_and_each_tile_is_told),
         scene_test(test_radius_decides_a_doorway),
         scene_test(test_height_decides_a_lintel),

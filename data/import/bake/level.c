@@ -181,19 +181,21 @@ void wf_level_free(wf_level *level)
     wf_bins_free(&level->bins);
 }
 
-double wf_level_surface(const wf_level *level, wf_point at, double reach)
+bool wf_level_settle(const wf_level *level, wf_point *at, double reach)
 {
-    double nearest = at.z;
-    wf_bin bin = wf_bins_at(&level->bins, at);
+    double guess = at->z;
+    bool found = false;
+    wf_bin bin = wf_bins_at(&level->bins, *at);
     for (uint32_t i = 0; i < bin.count; i++) {
         if (!level->areas[bin.items[i]])
             continue;
         wf_triangle triangle = wf_level_triangle(level, bin.items[i]);
         double height = 0;
-        if (wf_triangle_height(&triangle, at, &height) && fabs(height - at.z) < reach) {
-            reach = fabs(height - at.z);
-            nearest = height;
+        if (wf_triangle_height(&triangle, *at, &height) && fabs(height - guess) < reach) {
+            reach = fabs(height - guess);
+            at->z = height;
+            found = true;
         }
     }
-    return nearest;
+    return found;
 }

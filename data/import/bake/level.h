@@ -29,7 +29,7 @@ static inline wf_triangle wf_level_triangle(const wf_level *level, uint32_t tria
     return wf_triangle_of(level->vertices, &level->triangles[(size_t)triangle * 3]);
 }
 
-/* The height of the walkable surface nearest over or under a point; the point's own if none is within `reach`. */
-double wf_level_surface(const wf_level *level, wf_point at, double reach);
+/* Moves a point to the nearest walkable surface over or under it. False if none is within `reach`. */
+bool wf_level_settle(const wf_level *level, wf_point *at, double reach);
 
 #endif

@@ -14,7 +14,7 @@ namespace
 constexpr float NOTCH = 1.0F / WF_NOTCHES_A_CELL;
 /* In cells. An outline that may stray less than 0.71 keeps every stair of a diagonal wall. */
 constexpr float OUTLINE_ERROR = 1, DETAIL_SPACING = 6, DETAIL_ERROR = 0.5F;
-constexpr int MERGED_REGION_CELLS = 400;
+constexpr int MERGED_REGION_CELLS = 400, LEAST_ISLAND_CELLS = 9;
 constexpr unsigned short NO_NEIGHBOUR = 0x8000;
 
 static_assert(WF_RECAST_MOST_NOTCHES <= RC_SPAN_MAX_HEIGHT && WF_RECAST_MOST_AREAS <= RC_WALKABLE_AREA &&
@@ -75,7 +75,7 @@ enum class partition { watershed, layers, monotone };
 
 bool divide(listener &log, const wf_recast_agent &agent, partition method, rcCompactHeightfield &floor)
 {
-    const int speck = 4 * agent.radius * agent.radius;
+    const int speck = std::max(4 * agent.radius * agent.radius, LEAST_ISLAND_CELLS);
     for (int i = 0; i < floor.spanCount; i++)
         floor.spans[i].reg = 0;
     if (method == partition::watershed)

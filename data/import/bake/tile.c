@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/error.h"
+#include "data/import/bake/detail.h"
 
 typedef struct oven {
     const wf_level *level;
@@ -58,45 +59,21 @@ static bool load_triangles(oven *tile)
 
 /* ---- Out of Recast ---- */
 
-/* Recast's floor hovers a notch or more over the real one, so each vertex is put back on the geometry. */
-static wf_point settle(const oven *tile, const float *vertex)
+/* Recast's floor hovers a notch or more over the real one, so each vertex is put back on the geometry. False if none
+ * is near. */
+static bool settle(const oven *tile, const float *vertex, wf_point *at)
 {
     const wf_bake_scale *scale = &tile->level->scale;
     double cell = scale->settings.cell;
-    wf_point at = {(tile->corner.x + vertex[0]) * cell, (tile->corner.y + vertex[2]) * cell,
-                   (tile->corner.z + vertex[1]) * cell - scale->notch};
-    at.z = wf_level_surface(tile->level, at, fmin(scale->settings.step + 2 * cell, scale->settings.height / 2));
-    return at;
+    *at = (wf_point){(tile->corner.x + vertex[0]) * cell, (tile->corner.y + vertex[2]) * cell,
+                     (tile->corner.z + vertex[1]) * cell - scale->notch};
+    return wf_level_settle(tile->level, at, fmin(scale->settings.step + 2 * cell, scale->settings.height / 2));
 }
 
-static double turn_of(const float *vertices, size_t a, size_t b, size_t c)
+static bool is_level(const wf_relief *relief, size_t first)
 {
-    return wf_ground_turn((wf_point){vertices[3 * a], vertices[3 * a + 2], 0},
-                          (wf_point){vertices[3 * b], vertices[3 * b + 2], 0},
-                          (wf_point){vertices[3 * c], vertices[3 * c + 2], 0});
-}
-
-static double turn_of_detail(const wf_recast_polygon *polygon, size_t triangle)
-{
-    const uint8_t *ids = &polygon->triangles[4 * triangle];
-    return turn_of(polygon->vertices, ids[0], ids[1], ids[2]);
-}
-
-/* False where the corners tell the whole shape, and where Recast's triangles leave gaps or overlap. */
-static bool has_usable_detail(const wf_recast_polygon *polygon)
-{
-    double whole = 0, covered = 0;
-    for (size_t i = 2; i < polygon->corner_count; i++)
-        whole += fabs(turn_of(polygon->vertices, 0, i - 1, i));
-    for (size_t i = 0; i < polygon->triangle_count; i++)
-        covered += fabs(turn_of_detail(polygon, i));
-    return polygon->triangle_count > 1 && fabs(covered - whole) < 0.05;
-}
-
-static bool is_level(const wf_point *vertices, size_t count)
-{
-    for (size_t i = 1; i < count; i++)
-        if (vertices[i].z != vertices[0].z)
+    for (size_t i = first + 1; i < relief->vertices.count; i++)
+        if (relief->vertices.items[i].z != relief->vertices.items[first].z)
             return false;
     return true;
 }
@@ -105,21 +82,22 @@ static bool add_relief(oven *tile, const wf_recast_polygon *polygon)
 {
     wf_relief *relief = &tile->patch->relief;
     uint32_t base = (uint32_t)relief->vertices.count;
-    bool wanted = has_usable_detail(polygon);
-    for (size_t i = 0; wanted && i < polygon->vertex_count; i++)
-        if (!wf_array_push(&relief->vertices, settle(tile, &polygon->vertices[3 * i])))
+    bool trusted[WF_DETAIL_MOST_VERTICES];
+    for (size_t i = 0; i < polygon->vertex_count; i++) {
+        wf_point at;
+        trusted[i] = settle(tile, &polygon->vertices[3 * i], &at) || i < polygon->corner_count;
+        if (!wf_array_push(&relief->vertices, trusted[i] ? at : relief->vertices.items[base]))
             return false;
-    if (wanted && is_level(&relief->vertices.items[base], polygon->vertex_count)) {
+    }
+    wf_detail detail;
+    detail.count = 0;
+    if (is_level(relief, base))
         relief->vertices.count = base;
-        wanted = false;
-    }
-    for (size_t i = 0; wanted && i < polygon->triangle_count; i++) {
-        if (fabs(turn_of_detail(polygon, i)) < 1e-3)
-            continue;
-        for (size_t k = 0; k < 3; k++)
-            if (!wf_array_push(&relief->triangles, base + polygon->triangles[4 * i + k]))
-                return false;
-    }
+    else
+        wf_detail_cover(polygon, trusted, &detail);
+    for (size_t i = 0; i < 3 * detail.count; i++)
+        if (!wf_array_push(&relief->triangles, base + detail.triangles[i / 3][i % 3]))
+            return false;
     return wf_array_push(&relief->first, (uint32_t)(relief->triangles.count / 3));
 }
 
@@ -156,10 +134,12 @@ static bool add_face(oven *tile, const wf_recast_polygon *polygon)
 {
     wf_faces *faces = &tile->patch->faces;
     uint32_t first = (uint32_t)faces->corners.count;
-    for (size_t i = 0; i < polygon->corner_count; i++)
-        if (!wf_array_push(&faces->corners, (uint32_t)faces->vertices.count) ||
-            !wf_array_push(&faces->vertices, settle(tile, &polygon->vertices[3 * i])))
+    for (size_t i = 0; i < polygon->corner_count; i++) {
+        wf_point at;
+        (void)settle(tile, &polygon->vertices[3 * i], &at);
+        if (!wf_array_push(&faces->corners, (uint32_t)faces->vertices.count) || !wf_array_push(&faces->vertices, at))
             return false;
+    }
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
         uint32_t next = (i + 1) % polygon->corner_count, beyond = polygon->beyond[i];
         wf_point a = corner_at(faces, first + i), b = corner_at(faces, first + next);
