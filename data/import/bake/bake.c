@@ -27,7 +27,8 @@ static wf_status bake_tile(void *context, size_t tile, uint32_t worker)
     wf_patch *patch = &work->tiles[tile];
     own->tile = tile;
     own->status = wf_tile_bake(&work->level, (uint32_t)tile, patch, &own->error);
-    if (own->status == WF_OK && (work->polygons += wf_face_count(&patch->faces)) > WF_MESH_MAX_FACES)
+    size_t made = wf_face_count(&patch->faces);
+    if (own->status == WF_OK && atomic_fetch_add(&work->polygons, made) + made > WF_MESH_MAX_FACES)
         own->status = wf_fail(&own->error, WF_TOO_LARGE,
                               "the baked mesh has over %u polygons; raise bake_cell, or split the level into zones",
                               WF_MESH_MAX_FACES);

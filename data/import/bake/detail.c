@@ -106,8 +106,12 @@ static void make_delaunay(const wf_recast_polygon *polygon, wf_detail *detail)
 void wf_detail_cover(const wf_recast_polygon *polygon, const bool *trusted, wf_detail *detail)
 {
     detail->count = 0;
-    if (keep_recasts(polygon, trusted, detail))
+    if (keep_recasts(polygon, trusted, detail)) {
+        /* With no vertex inside, Recast may join far ends of a side straight through a hill. */
+        if (detail->count + 2 == polygon->vertex_count)
+            make_delaunay(polygon, detail);
         return;
+    }
     detail->count = 0;
     for (size_t i = 2; i < polygon->corner_count; i++)
         if (turn_of(polygon, 0, i - 1, i) > 0)
