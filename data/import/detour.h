@@ -4,7 +4,8 @@
 
 #include "navmesh/mend/mend.h"
 
-/* An off-mesh connection. Its ends are on the floor, where Detour attaches them, in ground axes like the mesh. */
+/* An off-mesh connection. Its ends are on the floor, where Detour attaches them, in ground axes like the mesh.
+ * Floors that Detour links though they share no stretch of edge get one too, with a user id of 0. */
 typedef struct wf_off_mesh {
     wf_point from, to;
     bool both_ways;

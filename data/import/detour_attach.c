@@ -132,8 +132,7 @@ static bool is_in_reach(const landing *search, const wf_detour_polygon *polygon)
     return beyond_for_all == 0;
 }
 
-/* An end on a polygon's very edge could later be taken for a point of another floor that touches it there. */
-static wf_point move_inside(const wf_detour_tile *tile, const wf_detour_polygon *polygon, wf_point at)
+wf_point wf_detour_move_inside(const wf_detour_tile *tile, const wf_detour_polygon *polygon, wf_point at)
 {
     wf_point centre = {0, 0, 0};
     for (uint32_t i = 0; i < polygon->corner_count; i++) {
@@ -157,7 +156,7 @@ static bool land(const wf_detour_tile *tile, wf_point wanted, double radius, wf_
     *effort += search.effort;
     if (!search.polygon || !search.polygon->walkable || ground_distance(search.at, wanted) > radius)
         return false;
-    *at = ground_distance(search.at, wanted) > 0 ? move_inside(tile, search.polygon, search.at) : search.at;
+    *at = ground_distance(search.at, wanted) > 0 ? wf_detour_move_inside(tile, search.polygon, search.at) : search.at;
     return true;
 }
 

@@ -73,6 +73,9 @@ wf_status wf_detour_find_seams(const wf_detour_tiles *tiles, wf_seams *seams, wf
 /* Adds the connections that Detour attaches to the set, and counts the others. */
 wf_status wf_detour_attach(const wf_detour_tiles *tiles, wf_detour_set *set, wf_error *error);
 
+/* A point just inside: one on a polygon's very edge could be taken for a point of another floor that touches it. */
+wf_point wf_detour_move_inside(const wf_detour_tile *tile, const wf_detour_polygon *polygon, wf_point at);
+
 static inline bool wf_detour_is_floor(const wf_detour_polygon *polygon)
 {
     return polygon->ground && polygon->walkable;

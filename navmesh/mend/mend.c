@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Real meshes use a twentieth of this or less. */
 enum { EFFORT_AT_LEAST = 200000000, EFFORT_PER_CORNER = 2000 };
 
 static wf_status run_steps(wf_mender *mender, wf_mesh *mesh)

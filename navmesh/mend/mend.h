@@ -20,10 +20,11 @@ typedef struct wf_mend_options {
     double step; /* open sides that lie along each other, as at tile borders, join if their heights are this near */
     bool baked;  /* the faces are known to be a navmesh, so are never taken for level geometry */
     const wf_seams *seams; /* if not NULL, faces join along these and nowhere else, and nothing is welded */
+    uint32_t *islands;     /* if not NULL, gets each given face's island, or WF_NONE for one that was dropped */
 } wf_mend_options;
 #define WF_MEND_OPTIONS_INIT                                                                                           \
     {                                                                                                                  \
-        WF_MEND_WELD, WF_MEND_STEP, false, NULL                                                                        \
+        .weld = WF_MEND_WELD, .step = WF_MEND_STEP                                                                     \
     }
 
 typedef struct wf_mend_report {

@@ -60,6 +60,19 @@ static uint32_t count_islands(const wf_mesh *mesh, uint32_t *islands)
     return wf_sets_number(islands, count);
 }
 
+static void tell_islands(const wf_mender *mender, const uint32_t *island_of_polygon)
+{
+    const wf_mend_cell *cells = mender->cells.items;
+    memset(mender->options.islands, 0xFF, wf_face_count(mender->faces) * sizeof *mender->options.islands);
+    for (uint32_t cell = 0; cell < mender->cells.count; cell++) {
+        if (cells[cell].corners == 0)
+            continue;
+        for (uint32_t part = cell; part != WF_NONE; part = cells[part].merged)
+            mender->options.islands[cells[part].face] = *island_of_polygon;
+        island_of_polygon++;
+    }
+}
+
 wf_status wf_mend_write_faces(wf_mender *mender, wf_mesh *mesh)
 {
     numbering numbers = {wf_mend_fans(mender), wf_allocate(uint32_t, mender->edges.count),
@@ -68,6 +81,8 @@ wf_status wf_mend_write_faces(wf_mender *mender, wf_mesh *mesh)
                    write_polygons(mender, &numbers, mesh);
     if (written)
         mender->report->islands = count_islands(mesh, numbers.polygon_of_cell);
+    if (written && mender->options.islands)
+        tell_islands(mender, numbers.polygon_of_cell);
     free(numbers.fans);
     free(numbers.vertex_of_fan);
     free(numbers.polygon_of_cell);

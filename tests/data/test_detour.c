@@ -113,13 +113,24 @@ static void test_baked_sets_agree_with_detour(void **state)
     assert_true(seen.both_ways && seen.one_way && seen.no_way && seen.unwalkable && seen.unattached);
 }
 
+/* In this set, the only way to one floor runs along a polygon whose three corners are in line. */
+static void test_a_way_along_a_polygon_of_no_width_is_kept(void **state)
+{
+    (void)state;
+    wf_bytes bytes = bake(98, 4, WF_TEST_SET_32);
+    assert_agrees_with_detour(bytes, "the set", &(tally){0});
+    free(bytes.items);
+}
+
 static void test_real_sets_agree_with_detour(void **state)
 {
     (void)state;
     const char *chosen = getenv("WAYFARE_DETOUR_SAMPLES"), *folder = chosen ? chosen : SAMPLES;
     DIR *listing = opendir(folder);
-    if (!listing)
+    if (!listing) {
         skip();
+        return;
+    }
     tally seen = {0};
     for (const struct dirent *entry; (entry = readdir(listing));) {
         if (!strstr(entry->d_name, ".bin"))
@@ -279,6 +290,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_baked_sets_agree_with_detour),
+        cmocka_unit_test(test_a_way_along_a_polygon_of_no_width_is_kept),
         cmocka_unit_test(test_real_sets_agree_with_detour),
         cmocka_unit_test(test_every_format_gives_the_same_set),
         cmocka_unit_test(test_damage_is_named),
