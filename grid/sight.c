@@ -111,7 +111,7 @@ static wf_status connect_share(void *context, size_t job, uint32_t worker)
     const wf_corners *corners = work->corners;
     wf_arcs *arcs = &work->shares[job];
     wf_seeds seen = {0};
-    bool fits = wf_array_reserve(&seen, corners->sketch.most_seeds + 1);
+    bool fits = wf_array_reserve(&seen, (size_t)corners->sketch.most_seeds + 1);
     uint32_t node = (uint32_t)job * NODES_A_JOB;
     for (; fits && node < (job + 1) * NODES_A_JOB && node < corners->sketch.node_count; node++) {
         look_round(corners, wf_piece_cell(corners->node_pieces[node]), false, &seen);
