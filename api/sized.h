@@ -1,4 +1,5 @@
-/* Passing structs that begin with their size between programs and libraries of different ages. */
+/* Passing structs that begin with their size between programs and libraries of different ages.
+ * A new field must lie wholly past the struct's old size, never in its padding. */
 #ifndef WF_API_SIZED_H
 #define WF_API_SIZED_H
 

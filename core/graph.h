@@ -18,7 +18,8 @@ typedef WF_ARRAY(wf_arc) wf_arcs;
 
 typedef struct wf_graph {
     uint32_t node_count;
-    bool symmetric; /* every arc may be taken both ways, and is listed once */
+    uint32_t busy_count; /* this many nodes at the end may have arcs to everywhere, and are then ranked highest */
+    bool symmetric;      /* every arc may be taken both ways, and is listed once */
     wf_arcs arcs;
     float *layout; /* x and y of each node, which help to find small cuts; may be NULL */
 } wf_graph;

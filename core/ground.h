@@ -19,6 +19,7 @@ typedef struct wf_ground {
     uint64_t size;          /* about how many nodes its sketch has */
     double effort_per_cost; /* the worth of one unit of its sketches' costs */
     double free_radius;     /* a walker up to this size fits wherever the floor is */
+    double grain;           /* the distance between neighbouring spots; 0 where the floor is continuous */
 } wf_ground;
 
 /* The user's axes as the two ground axes, in their order, and then height. */

@@ -87,6 +87,7 @@ wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
         .axes = 2,
         .up = 2,
         .free_radius = 0.5,
+        .grain = 1,
     };
     choose_costs(grid);
     wf_status status = wf_grid_lay_tiles(grid, def);

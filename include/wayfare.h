@@ -7,6 +7,7 @@
  * So may the structs that the library lends out by pointer; never make or copy one yourself. */
 #ifndef WAYFARE_H
 #define WAYFARE_H
+/* clang-format off */
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -78,10 +79,7 @@ typedef struct wf_build_options {
     uint32_t threads; /* 0: every core */
     bool lenient;     /* leave bad rows out, with a warning each */
 } wf_build_options;
-#define WF_BUILD_OPTIONS_INIT                                                                                          \
-    {                                                                                                                  \
-        sizeof(wf_build_options), NULL, NULL, NULL, 0, false                                                           \
-    }
+#define WF_BUILD_OPTIONS_INIT {sizeof(wf_build_options), NULL, NULL, NULL, 0, false}
 
 /* Compiles a folder of tables and maps into a world file, which is replaced whole or not at all. */
 WF_API wf_status wf_build(const char *source_folder, const char *world_file, const wf_build_options *options,
@@ -96,10 +94,7 @@ typedef struct wf_open_options {
     void *context;
     uint32_t threads; /* 0: every core */
 } wf_open_options;
-#define WF_OPEN_OPTIONS_INIT                                                                                           \
-    {                                                                                                                  \
-        sizeof(wf_open_options), NULL, NULL, NULL, 0                                                                   \
-    }
+#define WF_OPEN_OPTIONS_INIT {sizeof(wf_open_options), NULL, NULL, NULL, 0}
 
 /* Loads a whole world into memory. */
 WF_API wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world,
@@ -121,10 +116,7 @@ typedef struct wf_world_info {
     uint64_t revision;
     uint32_t zones, links, places; /* a both-ways link counts once */
 } wf_world_info;
-#define WF_WORLD_INFO_INIT                                                                                             \
-    {                                                                                                                  \
-        sizeof(wf_world_info), NULL, 0, 0, 0, 0                                                                        \
-    }
+#define WF_WORLD_INFO_INIT {sizeof(wf_world_info), NULL, 0, 0, 0, 0}
 
 WF_API void wf_world_get_info(const wf_world *world, wf_world_info *info);
 
@@ -135,10 +127,7 @@ typedef struct wf_zone_info {
     uint32_t axes;           /* how many coordinates its points have: 2 or 3 */
     uint32_t up;             /* which of x, y and z (0, 1, 2) is height; the other two are the ground axes */
 } wf_zone_info;
-#define WF_ZONE_INFO_INIT                                                                                              \
-    {                                                                                                                  \
-        sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0                                                   \
-    }
+#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0}
 
 WF_API wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info *info, wf_error *error);
 
@@ -189,10 +178,17 @@ typedef struct wf_trip {
     int64_t price;
     uint64_t revision;
     size_t leg_count;
+    bool reached;             /* false for a partial route that ends short of its goal */
+    size_t alternative_count; /* further routes; see wf_trip_alternative */
+    size_t target;            /* wf_nearest: which of the `targets` it leads to */
+    const char *target_name;  /* wf_nearest: that place's name; otherwise "" */
 } wf_trip;
 
 /* NULL past the last leg. */
 WF_API const wf_leg *wf_trip_leg(const wf_trip *trip, size_t index);
+
+/* The next best routes, cheapest first; NULL past the last. */
+WF_API const wf_trip *wf_trip_alternative(const wf_trip *trip, size_t index);
 
 typedef enum wf_path_shape {
     WF_PATH_TURNS = 0, /* a point wherever the direction changes */
@@ -232,10 +228,7 @@ typedef struct wf_cast {
     double cost;
     int64_t price;
 } wf_cast;
-#define WF_CAST_INIT                                                                                                   \
-    {                                                                                                                  \
-        sizeof(wf_cast), NULL, NULL, {NULL, 0, {0, 0, 0}}, 0, 0                                                        \
-    }
+#define WF_CAST_INIT {sizeof(wf_cast), NULL, NULL, {NULL, 0, {0, 0, 0}}, 0, 0}
 
 typedef struct wf_cast_list {
     const wf_cast *items;
@@ -257,14 +250,8 @@ typedef struct wf_traveller {
     wf_name_list only_kinds;
     wf_cast_list casts;
 } wf_traveller;
-#define WF_TRAVELLER_INIT                                                                                              \
-    {                                                                                                                  \
-        sizeof(wf_traveller), WF_UNSET, WF_UNSET, WF_UNSET, NULL, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0},          \
-            {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0},                                                                \
-        {                                                                                                              \
-            NULL, 0                                                                                                    \
-        }                                                                                                              \
-    }
+#define WF_TRAVELLER_INIT {sizeof(wf_traveller), WF_UNSET, WF_UNSET, WF_UNSET, NULL, \
+    {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}}
 
 #define WF_ZONE_SNAP (-1.0) /* as `snap`: the zone's own distance */
 
@@ -274,11 +261,15 @@ typedef struct wf_route_options {
     wf_path_shape path;
     wf_algorithm algorithm;
     const wf_traveller *traveller; /* may be NULL */
+    double max_cost;               /* a dearer route counts as none */
+    double within;                 /* the route may end on any floor this near the goal, along the ground axes */
+    bool partial;                  /* if there is no route, go to the nearest point of the goal's zone that has one */
+    uint32_t alternatives;         /* up to this many further routes, each with other links than the rest */
+    const wf_position *via;        /* stops to make, in order */
+    size_t via_count;
 } wf_route_options;
-#define WF_ROUTE_OPTIONS_INIT                                                                                          \
-    {                                                                                                                  \
-        sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL                                 \
-    }
+#define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL, \
+    WF_UNSET, 0, false, 0, NULL, 0}
 
 /* The cheapest route. `options` may be NULL, here and everywhere. */
 WF_API wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to,
@@ -291,15 +282,59 @@ typedef struct wf_chain_options {
     wf_chain_measure by; /* ties go to the lower cost */
     const wf_traveller *traveller;
 } wf_chain_options;
-#define WF_CHAIN_OPTIONS_INIT                                                                                          \
-    {                                                                                                                  \
-        sizeof(wf_chain_options), WF_BY_HOPS, NULL                                                                     \
-    }
+#define WF_CHAIN_OPTIONS_INIT {sizeof(wf_chain_options), WF_BY_HOPS, NULL}
 
 /* The links to take, each within walking reach of the one before. An end with `axes` 0 names a whole zone,
  * or else a place. The legs are links only, but `cost` and `time` include the walks between them. */
 WF_API wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to,
                           const wf_chain_options *options, const wf_trip **trip, wf_error *error);
+
+/* ---- Many goals ----
+ * Of `options` these heed `snap`, `path`, `algorithm`, `traveller` and `max_cost`, and refuse the rest. */
+
+/* The route to whichever is cheapest to reach: of the places with this tag or, where `tag` is NULL, of `targets`. */
+WF_API wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *tag, const wf_position *targets,
+                            size_t target_count, const wf_route_options *options, const wf_trip **trip,
+                            wf_error *error);
+
+/* Fills in a row of `to_count` costs for each `from`. INFINITY stands for no route. */
+WF_API wf_status wf_matrix(wf_planner *planner, const wf_position *from, size_t from_count, const wf_position *to,
+                           size_t to_count, const wf_route_options *options, double *costs, wf_error *error);
+
+typedef enum wf_reached_type { WF_REACHED_ZONE = 0, WF_REACHED_PLACE = 1 } wf_reached_type;
+
+/* Returns false to stop. The name lives as long as the world. */
+typedef bool wf_reached_fn(void *context, wf_reached_type type, const char *name, double cost);
+
+/* Visits every zone that can be entered within `max_cost`, cheapest first, and then every such place. */
+WF_API wf_status wf_reach(wf_planner *planner, const wf_position *from, const wf_route_options *options,
+                          wf_reached_fn *visit, void *context, wf_error *error);
+
+/* ---- Explanations ---- */
+
+typedef struct wf_reason {
+    const char *cause;     /* a word from the list in the manual, such as "requires", "budget" or "one_way" */
+    const char *message;   /* for a person, such as "ferry-1 needs level >= 40" */
+    const char *link, *region, *zone, *kind; /* what it concerns; "" where that does not apply */
+    const char *condition; /* the one that is not met, or "" */
+    double amount;         /* how much more money or cost it takes, or 0 */
+} wf_reason;
+
+/* The planner owns it, and its reasons, until its next question. */
+typedef struct wf_explanation {
+    size_t reason_count;
+} wf_explanation;
+
+/* NULL past the last reason. */
+WF_API const wf_reason *wf_explanation_reason(const wf_explanation *explanation, size_t index);
+
+/* Why wf_route finds no route: granting every reason would open one. There are none if it does find one. */
+WF_API wf_status wf_explain(wf_planner *planner, const wf_position *from, const wf_position *to,
+                            const wf_route_options *options, const wf_explanation **explanation, wf_error *error);
+
+/* Why the best route does not use this link. */
+WF_API wf_status wf_why_not(wf_planner *planner, const wf_position *from, const wf_position *to, const char *link,
+                            const wf_route_options *options, const wf_explanation **explanation, wf_error *error);
 
 /* ---- The floor of one zone ---- */
 
@@ -310,10 +345,7 @@ typedef struct wf_surface_options {
     size_t size;
     double snap; /* how far off the floor the position, or the start, may be */
 } wf_surface_options;
-#define WF_SURFACE_OPTIONS_INIT                                                                                        \
-    {                                                                                                                  \
-        sizeof(wf_surface_options), WF_ZONE_SNAP                                                                       \
-    }
+#define WF_SURFACE_OPTIONS_INIT {sizeof(wf_surface_options), WF_ZONE_SNAP}
 
 #define WF_NO_TERRAIN (-1) /* as `terrain_id`: the zone has no terrains */
 
@@ -326,10 +358,7 @@ typedef struct wf_floor_point {
     const char *terrain_name; /* "" if the world gives that id none */
     double terrain_weight;
 } wf_floor_point;
-#define WF_FLOOR_POINT_INIT                                                                                            \
-    {                                                                                                                  \
-        sizeof(wf_floor_point), {NULL, 0, {0, 0, 0}}, 0, 0, 0, NULL, 0                                                 \
-    }
+#define WF_FLOOR_POINT_INIT {sizeof(wf_floor_point), {NULL, 0, {0, 0, 0}}, 0, 0, 0, NULL, 0}
 
 /* The nearest floor, or WF_OFF_MAP. */
 WF_API wf_status wf_locate(wf_planner *planner, const wf_position *position, const wf_surface_options *options,
@@ -349,10 +378,7 @@ typedef struct wf_stop {
     bool blocked;    /* a wall was met */
     bool reached;    /* none was, and the target is on the storey that the move ended on */
 } wf_stop;
-#define WF_STOP_INIT                                                                                                   \
-    {                                                                                                                  \
-        sizeof(wf_stop), {NULL, 0, {0, 0, 0}}, 0, {0, 0, 0}, false, false                                              \
-    }
+#define WF_STOP_INIT {sizeof(wf_stop), {NULL, 0, {0, 0, 0}}, 0, {0, 0, 0}, false, false}
 
 /* Walks straight towards `to`, which is in the same zone but may be off the floor, up to the first wall. */
 WF_API wf_status wf_raycast(wf_planner *planner, const wf_position *from, const wf_position *to,

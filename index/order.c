@@ -7,7 +7,7 @@
 #include "core/jobs.h"
 #include "index/cut.h"
 
-enum { SMALL_PART = 64, SMALL_WORDS = 6 };
+enum { SMALL_PART = 64, SMALL_WORDS = 6, BUSY_DEGREE = 12 };
 
 /* The nodes that will share these ranks. */
 typedef struct part {
@@ -20,7 +20,7 @@ typedef struct dissection {
     wf_adjacency whole;
     const float *layout;
     uint32_t *rank, *order;
-    uint32_t widest_cut;
+    uint32_t widest_cut, first_busy;
     parts round, found[WF_MAX_THREADS];
 } dissection;
 
@@ -168,6 +168,8 @@ static wf_status split(dissection *work, part ranks, bool connected, parts *foun
 {
     piece own;
     wf_status status = take_piece(work, ranks, &own);
+    for (uint32_t node = work->first_busy; status == WF_OK && !connected && node < ranks.end; node++)
+        own.in_cut[node] = work->whole.first[node + 1] - work->whole.first[node] >= BUSY_DEGREE;
     if (status == WF_OK && connected)
         status = wf_find_cut(&own.graph, work->layout ? own.layout : NULL, own.in_cut);
     if (status == WF_OK)
@@ -208,6 +210,7 @@ wf_status wf_order_nodes(const wf_graph *graph, uint32_t widest_cut, uint32_t th
     dissection work = {
         .layout = graph->layout, .order = wf_allocate(uint32_t, graph->node_count), .widest_cut = widest_cut};
     work.rank = rank;
+    work.first_busy = graph->node_count - graph->busy_count;
     wf_status status = work.order ? list_neighbours(graph, &work.whole) : WF_NO_MEMORY;
     if (status == WF_OK)
         status = dissect(&work, threads);

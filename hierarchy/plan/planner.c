@@ -4,10 +4,16 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "hierarchy/plan/stages.h"
 
 static uint32_t larger(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
+}
+
+static size_t set_size(size_t members)
+{
+    return (members / 64 + 1) * sizeof(uint64_t);
 }
 
 static bool reserve_memory(wf_planner *planner)
@@ -21,17 +27,24 @@ static bool reserve_memory(wf_planner *planner)
         nodes = larger(nodes, chart->index ? chart->index->node_count : 0);
         seeds = larger(seeds, chart->sketch ? chart->sketch->most_seeds : 0);
     }
+    const uint32_t network_seeds = gates + (uint32_t)world->junctions.count + 1;
     for (int side = 0; side < 2; side++) {
         wf_end *end = &planner->ends[side];
         end->gate_ways = wf_allocate(wf_packed, gates);
-        if (!end->gate_ways || !wf_array_reserve(&end->gates, gates + 1) || !wf_climb_create(&end->climb, nodes) ||
-            !wf_climb_create(&planner->network_climbs[side], world->network.index ? network_nodes : 0))
+        if (!end->gate_ways || !wf_array_reserve(&end->gates, gates + 1) ||
+            !wf_array_reserve(&end->seeds, network_seeds) || !wf_climb_create(&end->climb, nodes) ||
+            !wf_climb_create(&planner->walk_climbs[side], nodes) ||
+            !wf_climb_create(&planner->network_climbs[side], network_nodes) ||
+            !wf_frontier_reserve(&planner->frontiers[side], network_nodes + 2))
             return false;
         memset(end->gate_ways, 0xFF, gates * sizeof *end->gate_ways);
     }
-    return wf_array_reserve(&planner->seeds, larger(seeds, gates) + 1) &&
-           wf_frontier_reserve(&planner->frontier, 2 * (network_nodes + 2)) &&
-           wf_frontier_reserve(&planner->bounds, network_nodes + 2);
+    planner->is_barred = calloc(1, set_size(world->blueprint.zones.count));
+    planner->spared_zones = malloc(set_size(world->blueprint.zones.count));
+    planner->spared_regions = malloc(set_size(world->regions.count));
+    return planner->is_barred && planner->spared_zones && planner->spared_regions &&
+           wf_array_reserve(&planner->seeds, larger(seeds + 1, network_seeds)) &&
+           wf_profile_create(&planner->room, world);
 }
 
 wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_error *error)
@@ -54,67 +67,88 @@ void wf_planner_destroy(wf_planner *planner)
     if (!planner)
         return;
     for (int side = 0; side < 2; side++) {
-        wf_climb_free(&planner->ends[side].climb);
-        wf_array_free(&planner->ends[side].gates);
-        free(planner->ends[side].gate_ways);
+        wf_end *end = &planner->ends[side];
+        wf_climb_free(&end->climb);
+        wf_array_free(&end->gates);
+        wf_array_free(&end->seeds);
+        free(end->gate_ways);
         wf_climb_free(&planner->network_climbs[side]);
+        wf_climb_free(&planner->walk_climbs[side]);
+        wf_frontier_free(&planner->frontiers[side]);
     }
+    wf_profile_free(&planner->room);
+    free(planner->spared_zones);
+    free(planner->spared_regions);
+    free(planner->is_barred);
+    wf_labels_destroy(planner->labels);
     wf_array_free(&planner->steps);
+    wf_array_free(&planner->barred_zones);
     wf_array_free(&planner->seeds);
-    wf_frontier_free(&planner->frontier);
-    wf_frontier_free(&planner->bounds);
     wf_array_free(&planner->crossings);
     wf_array_free(&planner->spare);
     wf_array_free(&planner->nodes);
     wf_array_free(&planner->trial);
+    wf_array_free(&planner->barriers);
     for (int kind = 0; kind < WF_KIND_COUNT; kind++)
         wf_ground_scratch_free(&planner->scratch[kind]);
-    wf_array_free(&planner->store.legs);
-    wf_array_free(&planner->store.points);
+    for (int extra = 0; extra < WF_EXTRA_COUNT; extra++)
+        wf_ground_scratch_free(&planner->extras[extra]);
+    wf_store_free(&planner->cast_trip);
+    wf_store_free(&planner->store);
     free(planner);
 }
 
-wf_status wf_search_ground(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
+wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_traveller *traveller, wf_error *error)
 {
-    const wf_ground_kind *kind = zone->ground->kind;
-    walk->walker = planner->question.walker;
-    const wf_status status = kind->search(zone->ground, &planner->scratch[kind->id], walk);
-    if (status == WF_BAD_REQUEST) {
-        planner->refusing_zone = zone;
-        planner->refusal = walk->refusal;
+    planner->question = question;
+    WF_TRY(wf_profile_resolve(&planner->room, traveller, &planner->asked, error));
+    planner->profile = planner->asked;
+    return WF_OK;
+}
+
+/* Takes a member out of one of the profile's sets, which becomes the planner's own copy first. */
+static void spare(wf_profile *profile, uint64_t **set, uint64_t *own, size_t members, uint32_t member)
+{
+    if (!wf_bitset_has(*set, member))
+        return;
+    if (*set != own)
+        *set = memcpy(own, *set, set_size(members));
+    own[member / 64] &= ~wf_bit(member);
+    profile->index = NULL;
+}
+
+void wf_spare_halts(wf_planner *planner, const wf_halt *halts, size_t count)
+{
+    const wf_world *world = planner->world;
+    wf_profile *profile = &planner->profile;
+    *profile = planner->asked;
+    for (size_t i = 0; i < count && (profile->avoids_zones || profile->avoids_regions); i++) {
+        const wf_location *location = &halts[i].location;
+        const wf_zone *zone = &world->zones[location->zone];
+        spare(profile, &profile->avoided_zones, planner->spared_zones, world->blueprint.zones.count, location->zone);
+        for (uint32_t j = 0; j < zone->patch_count && !halts[i].anywhere; j++)
+            if (wf_zone_holds(zone, &zone->patches[j].shape, location->spot.at))
+                spare(profile, &profile->avoided_regions, planner->spared_regions, world->regions.count,
+                      zone->patches[j].region);
     }
-    return status;
 }
 
-static wf_status fail_no_route(const wf_planner *planner, wf_error *error)
+wf_status wf_report_failure(const wf_planner *planner, wf_status status, const wf_halt *from, const wf_halt *to,
+                            wf_error *error)
 {
-    const wf_zone *from = &planner->world->zones[planner->ends[WF_FORWARD].location.zone];
-    const wf_zone *to = &planner->world->zones[planner->ends[WF_BACKWARD].location.zone];
-    if (from == to)
-        return wf_fail(error, WF_NO_ROUTE, "no way leads from the start to the goal, in separate parts of zone %s",
-                       wf_quote(from->def->name).text);
-    return wf_fail(error, WF_NO_ROUTE, "no way leads from the start in zone %s to the goal in zone %s",
-                   wf_quote(from->def->name).text, wf_quote(to->def->name).text);
-}
-
-wf_status wf_plan(wf_planner *planner, const wf_trip **trip, wf_error *error)
-{
-    planner->steps.count = planner->crossings.count = 0;
-    wf_join_ends(planner);
-    bool answered = false;
-    wf_status status = wf_cross_by_index(planner, &answered);
-    if (status == WF_OK && !answered)
-        status = wf_cross_by_search(planner);
-    if (status == WF_OK)
-        status = wf_make_trip(planner);
+    const wf_zone *zones = planner->world->zones;
     switch (status) {
-    case WF_OK:
-        *trip = &planner->store.trip;
-        return WF_OK;
     case WF_NO_ROUTE:
-        return fail_no_route(planner, error);
+        if (from->location.zone == to->location.zone)
+            return wf_fail(error, status, "no way leads from the start to the goal, both in zone %s",
+                           wf_quote(zones[from->location.zone].def->name).text);
+        return wf_fail(error, status, "no way leads from the start in zone %s to the goal in zone %s",
+                       wf_quote(zones[from->location.zone].def->name).text,
+                       wf_quote(zones[to->location.zone].def->name).text);
     case WF_BAD_REQUEST:
         return wf_fail(error, status, "zone %s %s", wf_quote(planner->refusing_zone->def->name).text, planner->refusal);
+    case WF_TOO_LARGE:
+        return wf_fail(error, status, "the search has more ways to compare than it may keep in memory");
     case WF_NO_MEMORY:
         return wf_fail_memory(error);
     default:

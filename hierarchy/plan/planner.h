@@ -1,86 +1,88 @@
-/* One thread's working memory, and the stages of a question: join the ends to the network, find a way across it,
- * and make the trip. Searches allocate nothing; the arrays that hold an answer grow to the largest so far. */
+/* One thread's working memory, and what can be asked of it. Searches by the index and from both ends allocate nothing;
+ * the arrays that hold labels or an answer grow to the largest so far. */
 #ifndef WF_PLAN_PLANNER_H
 #define WF_PLAN_PLANNER_H
 
 #include "core/frontier.h"
-#include "hierarchy/world/world.h"
+#include "hierarchy/plan/store.h"
+#include "hierarchy/world/profile.h"
 
-/* The start or the goal. */
-typedef struct wf_end {
+/* Where a trip begins or ends. */
+typedef struct wf_halt {
     wf_location location;
-    bool anywhere;        /* in the zone: the spot means nothing */
-    wf_climb climb;       /* in its zone's index */
-    wf_ids gates;         /* that it can walk to or from */
-    wf_packed *gate_ways; /* see wf_gates_reach */
-} wf_end;
+    bool anywhere; /* in the zone: the spot means nothing */
+} wf_halt;
 
 typedef struct wf_question {
     wf_chain_measure by;
     wf_path_shape shape;
-    bool links_only;
-    wf_walker walker;
+    bool links_only, exact;
 } wf_question;
 
-/* As a step's `what`: a walk that is left to its ground's own search. */
-#define WF_WAY_SEARCHED WF_WAY_NUMBER
+typedef struct wf_limits {
+    int64_t budget;
+    double max_cost;
+} wf_limits;
+
+/* A halt, joined to the network. */
+typedef struct wf_end {
+    wf_halt halt;
+    wf_climb climb;       /* in its zone's index */
+    wf_ids gates;         /* that it can walk to or from */
+    wf_packed *gate_ways; /* see wf_gates_reach */
+    wf_seeds seeds;       /* the network's nodes that it reaches, and at what cost: gates, and for the start, casts */
+} wf_end;
 
 /* A node of the network, and the way that led to it. */
 typedef struct wf_step {
-    uint32_t node, what;
+    uint32_t node;
+    wf_what what;
 } wf_step;
 
-typedef struct wf_trip_store {
-    wf_trip trip; /* first, so that a trip leads back to its legs */
-    WF_ARRAY(wf_leg) legs;
-    wf_points points;
-} wf_trip_store;
+/* The questions built on wf_solve each keep memory of their own, made at first need. */
+typedef enum wf_extra { WF_EXTRA_ROUTE, WF_EXTRA_MANY, WF_EXTRA_EXPLAIN, WF_EXTRA_COUNT } wf_extra;
 
 struct wf_planner {
     const wf_world *world;
     wf_question question;
+    wf_profile asked;   /* the traveller */
+    wf_profile profile; /* the same, less what wf_spare_halts let off. Searches go by this one */
+    wf_profile room;
+    uint64_t *spared_zones, *spared_regions;
+
     wf_end ends[2];
     wf_cost walk_cost; /* from end to end without the network, by the zone's index */
     uint32_t walk_top; /* where that walk's climbs meet; WF_NONE if it is direct */
-    /* The way found. It has no steps if it is one walk; the first step's way is the walk from the start. */
+    /* The way found. It has no steps if it is one walk; the first step's way means nothing. */
     WF_ARRAY(wf_step) steps;
-
+    wf_ids barred_zones; /* where an indexed walk has met a barrier */
+    uint64_t *is_barred;
     const wf_zone *refusing_zone;
     const char *refusal;
 
     wf_seeds seeds;
-    wf_climb network_climbs[2];
-    wf_frontier frontier, bounds;
+    wf_climb network_climbs[2], walk_climbs[2];
+    wf_frontier frontiers[2];
+    struct wf_labels *labels;
     wf_ids crossings, spare, nodes;
     wf_points trial;
+    WF_ARRAY(wf_barrier) barriers;
     wf_ground_scratch scratch[WF_KIND_COUNT];
-    wf_trip_store store;
+    wf_ground_scratch extras[WF_EXTRA_COUNT];
+    wf_trip_store cast_trip, store; /* `store` holds the answer */
 };
 
-/* Answers the planner's question between its two ends, whose `location` and `anywhere` are set. */
-wf_status wf_plan(wf_planner *planner, const wf_trip **trip, wf_error *error);
+/* Begins a question. `traveller` may be NULL, and must last until the answer has been read. */
+wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_traveller *traveller, wf_error *error);
 
-/* Whether the zone's index can answer this question. If not, its walks are searched for one by one. */
-static inline bool wf_is_charted(const wf_planner *planner, const wf_zone *zone)
-{
-    const wf_walker *walker = &planner->question.walker;
-    return zone->chart->index && walker->radius <= zone->ground->free_radius &&
-           !(walker->exact && zone->ground->kind->approximate);
-}
+/* Stops avoiding the zones and regions that hold these halts, in place of those spared before. */
+void wf_spare_halts(wf_planner *planner, const wf_halt *halts, size_t count);
 
-/* Runs a ground's own search for the question's walker, and notes a refusal. */
-wf_status wf_search_ground(wf_planner *planner, const wf_zone *zone, wf_walk *walk);
+/* The best trip within the limits, in place of what `trip` held. */
+wf_status wf_solve(wf_planner *planner, const wf_halt *from, const wf_halt *to, wf_limits limits, wf_trip_store *trip);
 
-/* The cost of an end's walk to or from one of its gates. */
-static inline wf_cost wf_end_cost(const wf_zone *zone, const wf_end *end, uint32_t gate)
-{
-    return wf_zone_cost(zone, wf_packed_cost(end->gate_ways[gate]));
-}
-
-/* The three stages. wf_cross_by_index leaves `answered` false where only a search can tell. */
-void wf_join_ends(wf_planner *planner);
-wf_status wf_cross_by_index(wf_planner *planner, bool *answered);
-wf_status wf_cross_by_search(wf_planner *planner);
-wf_status wf_make_trip(wf_planner *planner);
+/* Words a failure of wf_solve, and returns the status that the caller should be given. */
+wf_status wf_report_failure(const wf_planner *planner, wf_status status, const wf_halt *from, const wf_halt *to,
+                            wf_error *error);
 
 #endif

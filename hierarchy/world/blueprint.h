@@ -59,10 +59,10 @@ typedef struct wf_link_def {
     bool has_trigger;
 } wf_link_def;
 
-/* Rows of one name add up. */
+/* Rows of one name add up. Those that have a condition have the same one, and it holds for them all. */
 typedef struct wf_region_def {
     const char *name;
-    const char *condition; /* for this row; "" or NULL for none */
+    const char *condition; /* "" or NULL for none */
     uint32_t zone;
     wf_point min, max; /* included, and infinite where open */
 } wf_region_def;

@@ -22,7 +22,7 @@ int wf_compare_spots(const void *a, const void *b)
 uint64_t wf_chart_key(const wf_ground *ground, const wf_spot *ports, uint32_t port_count)
 {
     uint64_t key = ground->fingerprint;
-    for (const wf_spot *port = ports; port < ports + port_count; port++)
+    for (const wf_spot *port = ports; port && port < ports + port_count; port++)
         key = wf_hash_number(wf_hash_number(wf_hash_number(wf_hash_add(key, port->piece), port->at.x), port->at.y),
                              port->at.z);
     return key;

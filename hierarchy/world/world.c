@@ -7,14 +7,14 @@
 #include "core/error.h"
 #include "core/text.h"
 
-wf_status wf_world_find_zone(const wf_world *world, const char *name, uint32_t *zone, wf_error *error)
+wf_status wf_find_name(const wf_names *names, const char *what, const char *name, uint32_t *id, wf_error *error)
 {
     if (!name)
-        return wf_fail(error, WF_BAD_REQUEST, "no zone is named");
-    *zone = wf_names_find(&world->zone_names, name);
-    if (*zone == WF_NONE)
-        return wf_fail(error, WF_UNKNOWN_NAME, "there is no zone %s%s", wf_quote(name).text,
-                       wf_names_hint(&world->zone_names, name).text);
+        return wf_fail(error, WF_BAD_REQUEST, "a %s's name is missing", what);
+    *id = wf_names_find(names, name);
+    if (*id == WF_NONE)
+        return wf_fail(error, WF_UNKNOWN_NAME, "there is no %s %s%s", what, wf_quote(name).text,
+                       wf_names_hint(names, name).text);
     return WF_OK;
 }
 

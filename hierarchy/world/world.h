@@ -2,9 +2,22 @@
 #ifndef WF_WORLD_WORLD_H
 #define WF_WORLD_WORLD_H
 
-#include "core/names.h"
 #include "hierarchy/world/chart.h"
+#include "hierarchy/world/condition.h"
 #include "hierarchy/world/network.h"
+
+typedef struct wf_region {
+    const char *name;
+    const char *condition_text;
+    uint32_t condition; /* WF_NONE unless it is a door or a gated area */
+} wf_region;
+
+/* One row of a region. */
+typedef struct wf_patch {
+    wf_barrier shape;
+    uint32_t zone, region;
+    uint32_t stretch; /* the same for all of a region's patches that touch */
+} wf_patch;
 
 typedef struct wf_zone {
     const wf_zone_def *def;
@@ -12,12 +25,10 @@ typedef struct wf_zone {
     const wf_chart *chart;
     uint32_t first_node;     /* gate g of its chart is the network's node first_node + g */
     double seconds_per_cost; /* of its chart */
+    const wf_patch *patches;
+    uint32_t patch_count;
+    WF_ARRAY(wf_barrier) triggers;
 } wf_zone;
-
-typedef struct wf_port {
-    uint32_t zone, number;
-} wf_port;
-typedef wf_port wf_port_pair[2];
 
 /* A spot and its zone. */
 typedef struct wf_location {
@@ -25,24 +36,63 @@ typedef struct wf_location {
     wf_spot spot;
 } wf_location;
 
+/* A spot where something other than walking begins or ends. */
+typedef struct wf_port {
+    uint32_t zone, number;
+} wf_port;
+
+typedef struct wf_link {
+    wf_port ends[2];   /* an end whose zone is WF_NONE is at the junction */
+    uint32_t junction; /* or WF_NONE */
+    uint32_t kind, condition;
+} wf_link;
+
+/* A node of the network that lies in no zone: a hub, or the start of all casts with one `not_in`. */
+typedef struct wf_junction {
+    bool is_hub;
+    wf_ids barred_regions, barred_zones;
+    WF_ARRAY(wf_port) rim; /* where a walk out of those regions can first cast */
+} wf_junction;
+
 struct wf_world {
     wf_blueprint blueprint;
-    wf_names zone_names, link_names, place_names;
+    wf_names zone_names, link_names, place_names, region_names, kind_names, traveller_names;
+    wf_conditions conditions;
     wf_zone *zones;
-    wf_port_pair *link_ports; /* each link's start and end */
     wf_location *places;
+    WF_ARRAY(wf_region) regions;
+    wf_patch *patches; /* zone by zone */
+    wf_link *links;
+    WF_ARRAY(wf_junction) junctions;
+    wf_port *waypoints;
     WF_ARRAY(wf_chart) charts;
     wf_network network;
+    /* Stored travellers who have been made ready, the first being nobody in particular; see profile.h. */
+    WF_ARRAY(struct wf_profile) profiles;
+    WF_ARRAY(wf_network_index *) network_indexes;
     bool approximate; /* some zone's chart is, so the network's costs are no lower bound */
     uint64_t revision;
 };
 
-/* Fails with a suggestion. */
-wf_status wf_world_find_zone(const wf_world *world, const char *name, uint32_t *zone, wf_error *error);
+/* `what` is the kind of thing, such as "zone". Fails with a suggestion. */
+wf_status wf_find_name(const wf_names *names, const char *what, const char *name, uint32_t *id, wf_error *error);
+
+static inline wf_status wf_world_find_zone(const wf_world *world, const char *name, uint32_t *zone, wf_error *error)
+{
+    return wf_find_name(&world->zone_names, "zone", name, zone, error);
+}
 
 /* Checks a caller's position and moves it to the floor. A negative `snap` is the zone's own. */
 wf_status wf_world_locate(const wf_world *world, const wf_position *position, double snap, wf_location *location,
                           wf_error *error);
+
+/* Whether the casts that start at this junction can be cast here. */
+bool wf_can_cast(const wf_world *world, const wf_junction *junction, const wf_location *location);
+
+static inline bool wf_zone_holds(const wf_zone *zone, const wf_barrier *shape, wf_point at)
+{
+    return wf_barrier_holds(shape, wf_to_ground_axes(at, zone->ground->up));
+}
 
 static inline wf_position wf_zone_position(const wf_zone *zone, wf_point at)
 {
@@ -64,5 +114,19 @@ static inline const wf_spot *wf_port_spot(const wf_world *world, wf_port port)
 {
     return &world->zones[port.zone].chart->ports[port.number];
 }
+
+static inline wf_location wf_port_location(const wf_world *world, wf_port port)
+{
+    return (wf_location){port.zone, *wf_port_spot(world, port)};
+}
+
+/* False for the way into a hub: a ride is one leg, counted and penalised at its exit. */
+static inline bool wf_link_ends_leg(const wf_link *link, wf_what what)
+{
+    return link->ends[!wf_what_is_reversed(what)].zone != WF_NONE;
+}
+
+double wf_road_length(const wf_world *world, uint32_t road);
+double wf_road_seconds(const wf_world *world, uint32_t road);
 
 #endif

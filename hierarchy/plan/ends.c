@@ -1,0 +1,79 @@
+/* Joins a trip's ends to the network, by a climb in each end's zone. */
+#include <math.h>
+
+#include "hierarchy/plan/stages.h"
+
+bool wf_casting_spot(const wf_world *world, const wf_halt *halt, wf_location *location)
+{
+    const wf_zone *zone = &world->zones[halt->location.zone];
+    const wf_point min = zone->ground->min, max = zone->ground->max;
+    *location = halt->location;
+    if (!halt->anywhere)
+        return true;
+    if (zone->chart->port_count > 0) {
+        location->spot = zone->chart->ports[0];
+        return true;
+    }
+    const wf_point middle = {(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2};
+    return zone->ground->kind->locate(zone->ground, middle, max.x - min.x + max.y - min.y + max.z - min.z,
+                                      &location->spot);
+}
+
+static void add_casts(const wf_world *world, wf_end *start)
+{
+    wf_location location;
+    if (world->junctions.count == 0 || !wf_casting_spot(world, &start->halt, &location))
+        return;
+    for (uint32_t i = 0; i < world->junctions.count; i++)
+        if (!world->junctions.items[i].is_hub && wf_can_cast(world, &world->junctions.items[i], &location))
+            start->seeds.items[start->seeds.count++] = (wf_seed){world->network.first_junction + i, 0};
+}
+
+void wf_join_end(wf_planner *planner, wf_side side)
+{
+    wf_end *end = &planner->ends[side];
+    const wf_location *location = &end->halt.location;
+    const wf_zone *zone = &planner->world->zones[location->zone];
+    const wf_chart *chart = zone->chart;
+    while (end->gates.count > 0)
+        end->gate_ways[end->gates.items[--end->gates.count]] = UINT64_MAX;
+    end->seeds.count = 0;
+    if (end->halt.anywhere) {
+        for (uint32_t port = 0; port < chart->port_count; port++)
+            end->seeds.items[end->seeds.count++] = (wf_seed){zone->first_node + port, 0};
+    } else if (wf_has_bounds(planner, zone)) {
+        zone->ground->kind->attach(chart->sketch, &location->spot, side, &planner->seeds);
+        wf_climb_run(&end->climb, chart->index, side, &planner->seeds,
+                     chart->port_count ? chart->gates->is_gate : NULL);
+        wf_gates_reach(chart->gates, &end->climb, end->gate_ways, &end->gates);
+        for (size_t i = 0; i < end->gates.count; i++) {
+            const uint32_t gate = end->gates.items[i];
+            const wf_cost cost = wf_zone_cost(zone, wf_packed_cost(end->gate_ways[gate]));
+            end->seeds.items[end->seeds.count++] =
+                (wf_seed){zone->first_node + gate, wf_paced_cost(&planner->profile, location->zone, cost)};
+        }
+    }
+    if (side == WF_FORWARD)
+        add_casts(planner->world, end);
+}
+
+void wf_join_ends(wf_planner *planner)
+{
+    const wf_end *start = &planner->ends[WF_FORWARD], *goal = &planner->ends[WF_BACKWARD];
+    const wf_location *from = &start->halt.location, *to = &goal->halt.location;
+    const wf_zone *zone = &planner->world->zones[from->zone];
+    wf_join_end(planner, WF_FORWARD);
+    wf_join_end(planner, WF_BACKWARD);
+    const bool there = from->zone == to->zone && (start->halt.anywhere || goal->halt.anywhere);
+    planner->walk_cost = there ? 0 : WF_NO_COST;
+    planner->walk_top = WF_NONE;
+    if (there || from->zone != to->zone || from->spot.area != to->spot.area || !wf_has_bounds(planner, zone))
+        return;
+    wf_seed best = wf_climbs_meet(&start->climb, &goal->climb);
+    const wf_cost direct = zone->ground->kind->direct(zone->chart->sketch, &from->spot, &to->spot);
+    if (direct <= best.cost)
+        best = (wf_seed){WF_NONE, direct};
+    planner->walk_top = best.node;
+    if (best.cost < WF_NO_COST)
+        planner->walk_cost = wf_paced_cost(&planner->profile, from->zone, wf_zone_cost(zone, best.cost));
+}

@@ -1,0 +1,49 @@
+#include "hierarchy/plan/store.h"
+
+void wf_store_clear(wf_trip_store *store)
+{
+    store->trip = (wf_trip){.reached = true, .target_name = ""};
+    store->legs.count = store->points.count = store->hops = 0;
+}
+
+void wf_store_free(wf_trip_store *store)
+{
+    wf_array_free(&store->legs);
+    wf_array_free(&store->points);
+}
+
+void wf_store_swap(wf_trip_store *a, wf_trip_store *b)
+{
+    const wf_trip_store kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+wf_status wf_store_add(wf_trip_store *store, const wf_leg *leg, double penalty)
+{
+    store->trip.cost += leg->cost;
+    store->trip.time += leg->cost - penalty;
+    store->trip.price += leg->price;
+    store->hops += leg->type == WF_LEG_LINK;
+    return wf_array_push(&store->legs, *leg) ? WF_OK : WF_NO_MEMORY;
+}
+
+const wf_trip *wf_store_seal(wf_trip_store *store, uint64_t revision)
+{
+    for (size_t i = 0, first = 0; i < store->legs.count; first += store->legs.items[i++].point_count)
+        if (store->legs.items[i].point_count > 0)
+            store->legs.items[i].points = store->points.items + first;
+    store->trip.leg_count = store->legs.count;
+    store->trip.revision = revision;
+    return &store->trip;
+}
+
+const wf_leg *wf_trip_leg(const wf_trip *trip, size_t index)
+{
+    return trip && index < trip->leg_count ? &((const wf_trip_store *)trip)->legs.items[index] : NULL;
+}
+
+const wf_trip *wf_trip_alternative(const wf_trip *trip, size_t index)
+{
+    return trip && index < trip->alternative_count ? &((const wf_trip_store *)trip)->alternatives[index].trip : NULL;
+}

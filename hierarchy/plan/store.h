@@ -1,0 +1,25 @@
+/* A trip, with the memory for its legs and points. A zeroed store is empty and ready. */
+#ifndef WF_PLAN_STORE_H
+#define WF_PLAN_STORE_H
+
+#include "core/ground.h"
+
+typedef struct wf_trip_store {
+    wf_trip trip; /* first, so that a trip leads back to its legs */
+    WF_ARRAY(wf_leg) legs;
+    wf_points points; /* of each leg in turn */
+    size_t hops;
+    const struct wf_trip_store *alternatives; /* borrowed; `trip` says how many */
+} wf_trip_store;
+
+void wf_store_clear(wf_trip_store *store);
+void wf_store_free(wf_trip_store *store);
+void wf_store_swap(wf_trip_store *a, wf_trip_store *b);
+
+/* Adds a leg to the totals, of which `penalty` is cost but not time. Its points are the last in `points`. */
+wf_status wf_store_add(wf_trip_store *store, const wf_leg *leg, double penalty);
+
+/* Makes the trip ready to be read, once its points have stopped moving. */
+const wf_trip *wf_store_seal(wf_trip_store *store, uint64_t revision);
+
+#endif

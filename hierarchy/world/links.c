@@ -1,0 +1,162 @@
+/* Links, with the hubs, casts and triggers among them. */
+#include <math.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "hierarchy/world/stages.h"
+
+#define LEAST_TRIGGER_HEIGHT 0.5 /* so that a small trigger still meets a floor that slopes */
+
+typedef struct linker {
+    wf_world *world;
+    wf_moorings *moorings;
+    wf_names hubs, casts; /* junctions, by name and by `not_in` */
+    wf_error *error;
+} linker;
+
+static wf_status read_not_in(const linker *work, const wf_link_def *def, wf_junction *junction)
+{
+    wf_world *world = work->world;
+    for (const char *at = def->not_in; at && *at; at += *at == ';') {
+        const size_t length = strcspn(at, ";");
+        const char *name = wf_arena_text(&world->blueprint.text, at, length);
+        if (!name)
+            return wf_fail_memory(work->error);
+        at += length;
+        const uint32_t region = wf_names_find(&world->region_names, name),
+                       zone = wf_names_find(&world->zone_names, name);
+        if (region == WF_NONE && zone == WF_NONE)
+            return wf_fail(work->error, WF_BAD_WORLD, "link %s is not to be cast in %s, which is no region or zone",
+                           wf_quote(def->name).text, wf_quote(name).text);
+        if (region != WF_NONE ? !wf_array_push(&junction->barred_regions, region)
+                              : !wf_array_push(&junction->barred_zones, zone))
+            return wf_fail_memory(work->error);
+    }
+    return WF_OK;
+}
+
+static wf_status find_junction(linker *work, const wf_link_def *def, uint32_t *number)
+{
+    wf_world *world = work->world;
+    const bool is_hub = def->hub && *def->hub;
+    const int ends = (def->from.zone != WF_NONE) + (def->to.zone != WF_NONE);
+    *number = WF_NONE;
+    if (is_hub ? ends != 1 : def->to.zone == WF_NONE || (ends == 1 && def->both_ways))
+        return wf_fail(work->error, WF_BAD_WORLD, "link %s has the wrong ends for what it is",
+                       wf_quote(def->name).text);
+    if (ends == 2)
+        return WF_OK;
+    wf_names *names = is_hub ? &work->hubs : &work->casts;
+    const char *name = is_hub ? def->hub : def->not_in ? def->not_in : "";
+    *number = wf_names_find(names, name);
+    if (*number != WF_NONE)
+        return WF_OK;
+    *number = (uint32_t)world->junctions.count;
+    if (!wf_array_push(&world->junctions, (wf_junction){.is_hub = is_hub}) || !wf_names_add(names, name, *number))
+        return wf_fail_memory(work->error);
+    return is_hub ? WF_OK : read_not_in(work, def, &world->junctions.items[*number]);
+}
+
+static wf_status enter_end(const linker *work, const wf_link_def *def, int side, wf_port *port)
+{
+    const wf_site site = side ? def->to : def->from;
+    wf_mooring mooring = {.port = port};
+    *port = (wf_port){WF_NONE, 0};
+    if (site.zone == WF_NONE)
+        return WF_OK;
+    WF_TRY(wf_locate_site(work->world, "an end of link", def->name, site, &mooring.location, work->error));
+    if (!wf_array_push(work->moorings, mooring))
+        return wf_fail_memory(work->error);
+    if (!def->has_trigger || (side && !def->both_ways))
+        return WF_OK;
+    wf_zone *zone = &work->world->zones[site.zone];
+    const wf_point at = wf_to_ground_axes(mooring.location.spot.at, zone->ground->up);
+    const double height = fmax(def->trigger, LEAST_TRIGGER_HEIGHT);
+    const wf_barrier trigger = {{at.x, at.y, at.z - height}, {at.x, at.y, at.z + height}, def->trigger};
+    return wf_array_push(&zone->triggers, trigger) ? WF_OK : wf_fail_memory(work->error);
+}
+
+static wf_status enter_link(linker *work, size_t number)
+{
+    wf_world *world = work->world;
+    const wf_link_def *def = &world->blueprint.links.items[number];
+    wf_link *link = &world->links[number];
+    WF_TRY(wf_enter_name(&world->link_names, "link", def->name, number, work->error));
+    WF_TRY(wf_enter_condition(world, "link", def->name, def->condition, &link->condition, work->error));
+    link->kind = wf_names_find(&world->kind_names, def->kind);
+    if (link->kind == WF_NONE) {
+        link->kind = (uint32_t)world->kind_names.count;
+        WF_TRY(wf_enter_name(&world->kind_names, "kind", def->kind, link->kind, work->error));
+    }
+    WF_TRY(find_junction(work, def, &link->junction));
+    WF_TRY(enter_end(work, def, 0, &link->ends[0]));
+    return enter_end(work, def, 1, &link->ends[1]);
+}
+
+static bool lists(const wf_ids *ids, uint32_t id)
+{
+    for (size_t i = 0; i < ids->count; i++)
+        if (ids->items[i] == id)
+            return true;
+    return false;
+}
+
+bool wf_can_cast(const wf_world *world, const wf_junction *junction, const wf_location *location)
+{
+    const wf_zone *zone = &world->zones[location->zone];
+    for (uint32_t i = 0; i < zone->patch_count && junction->barred_regions.count > 0; i++)
+        if (lists(&junction->barred_regions, zone->patches[i].region) &&
+            wf_zone_holds(zone, &zone->patches[i].shape, location->spot.at))
+            return false;
+    return !junction->is_hub && !lists(&junction->barred_zones, location->zone);
+}
+
+/* `shapes` has room for the zone's patches. */
+static wf_status moor_rim_in(const linker *work, wf_junction *junction, uint32_t number, wf_barrier *shapes)
+{
+    const wf_zone *zone = &work->world->zones[number];
+    size_t count = 0;
+    for (uint32_t i = 0; i < zone->patch_count; i++)
+        if (lists(&junction->barred_regions, zone->patches[i].region))
+            shapes[count++] = zone->patches[i].shape;
+    if (count == 0 || lists(&junction->barred_zones, number))
+        return WF_OK;
+    wf_spots rim = {0};
+    wf_status status = zone->ground->kind->rim(zone->ground, shapes, count, false, &rim);
+    for (size_t i = 0; status == WF_OK && i < rim.count; i++)
+        if (!wf_array_push(work->moorings, (wf_mooring){{number, rim.items[i]}, NULL}))
+            status = WF_NO_MEMORY;
+    wf_array_free(&rim);
+    return status;
+}
+
+/* The way out of a region to the nearest place to cast is then found by the index, like any other. */
+static wf_status moor_rim(const linker *work, wf_junction *junction, wf_barrier *shapes)
+{
+    const size_t first = work->moorings->count;
+    for (uint32_t zone = 0; zone < work->world->blueprint.zones.count && junction->barred_regions.count > 0; zone++)
+        WF_TRY(moor_rim_in(work, junction, zone, shapes));
+    if (!wf_array_reserve(&junction->rim, work->moorings->count - first))
+        return WF_NO_MEMORY;
+    for (size_t i = first; i < work->moorings->count; i++)
+        work->moorings->items[i].port = &junction->rim.items[junction->rim.count++];
+    return WF_OK;
+}
+
+wf_status wf_enter_links(wf_world *world, wf_moorings *moorings, wf_error *error)
+{
+    linker work = {.world = world, .moorings = moorings, .error = error};
+    wf_barrier *shapes = wf_allocate(wf_barrier, world->blueprint.regions.count);
+    world->links = wf_allocate(wf_link, world->blueprint.links.count);
+    wf_status status = world->links && shapes ? WF_OK : wf_fail_memory(error);
+    for (size_t i = 0; status == WF_OK && i < world->blueprint.links.count; i++)
+        status = enter_link(&work, i);
+    for (size_t i = 0; status == WF_OK && i < world->junctions.count; i++)
+        if (moor_rim(&work, &world->junctions.items[i], shapes) != WF_OK)
+            status = wf_fail_memory(error);
+    free(shapes);
+    wf_names_free(&work.hubs);
+    wf_names_free(&work.casts);
+    return status;
+}
