@@ -55,15 +55,40 @@ typedef struct visiting {
     void *context;
 } visiting;
 
+/* How far along a side the next vertex of the face's relief lies, as a share after `done`; 1 if none does. */
+static double next_bend(const wf_navmesh *mesh, const wf_corner *side, double done)
+{
+    static const double NEAR = 1e-3; /* as a share of the side */
+    const wf_relief *relief = &mesh->relief;
+    const wf_xy along = wf_xy_minus(mesh->corners[side->next].at, side->at);
+    const double squared = wf_xy_dot(along, along);
+    double next = 1;
+    for (size_t i = 3 * (size_t)relief->first.items[side->face]; i < 3 * (size_t)relief->first.items[side->face + 1];
+         i++) {
+        const wf_point vertex = relief->vertices.items[relief->triangles.items[i]];
+        const wf_xy offset = wf_xy_minus((wf_xy){vertex.x, vertex.y}, side->at);
+        const double share = wf_xy_dot(offset, along) / squared;
+        if (fabs(wf_xy_cross(along, offset)) <= NEAR * squared && share > done + NEAR && share < 1 - NEAR)
+            next = fmin(next, share);
+    }
+    return next;
+}
+
+/* Walls get a corner wherever the ground under them bends, or an arched bridge would be drawn flat. */
 static bool visit_face(void *context, uint32_t face)
 {
     const visiting *work = context;
     const wf_navmesh *mesh = work->mesh;
     const wf_face *own = &mesh->faces[face];
     wf_point corners[WF_MESH_MAX_CORNERS];
-    for (uint32_t i = 0; i < own->count; i++)
-        corners[i] = wf_to_user_axes(mesh->vertices[mesh->corners[own->first + i].vertex], mesh->ground.up);
-    return work->visit(work->context, corners, own->count);
+    uint32_t count = 0, spare = WF_MESH_MAX_CORNERS - own->count;
+    for (const wf_corner *side = mesh->corners + own->first, *end = side + own->count; side < end; side++) {
+        corners[count++] = wf_to_user_axes(mesh->vertices[side->vertex], mesh->ground.up);
+        for (double share = 0; side->twin == WF_NONE && spare && (share = next_bend(mesh, side, share)) < 1; spare--)
+            corners[count++] =
+                wf_face_spot(mesh, face, wf_xy_between(side->at, mesh->corners[side->next].at, share)).at;
+    }
+    return work->visit(work->context, corners, count);
 }
 
 void wf_navmesh_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context)

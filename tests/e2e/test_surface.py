@@ -1,8 +1,10 @@
-"""locate, raycast, slide and random_point, on a grid and on a navmesh with a bridge over a road."""
+"""locate, raycast, slide and random_point, on a grid and on a navmesh with a bridge over a road; and its picture."""
 import json
 import math
+from xml.etree import ElementTree
 
 from harness import WorldTest, grid, run
+from test_svg import Panel, points
 
 
 def obj(*slabs):
@@ -133,3 +135,23 @@ class Surface(WorldTest):
         self.assertAlmostEqual(length("--algorithm", "exact"), math.hypot(24, 2) + math.hypot(2, 8))
         self.assertGreater(length("--radius", 1), length() + 0.5)
         self.assertIsNone(length("--radius", 2.5))
+
+    def draw(self, start, goal):
+        done = run("route", self.world, start, goal, "--svg", self.folder / "trip.svg")
+        self.assertIn(f"from {start[5:]} to {goal[5:]}", done.stdout)
+        page = ElementTree.parse(self.folder / "trip.svg").getroot()
+        panel = Panel(page.find("{*}g[@class='zone']"))
+        under = [points(path.get("d")) for path in panel.map.findall("{*}path[@class='under']")]
+        self.assertEqual("under another floor" in "".join(page.itertext()), bool(under))
+        return panel, under
+
+    def test_the_picture_tells_over_from_under(self):
+        self.assertEqual(self.draw("ford:15,0,2", "ford:15,0,38")[1], [])
+        panel, (under,) = self.draw("ford:2,0,20", "ford:28,0,20")
+        deck = panel.map.findall("{*}g/{*}path[@class='raised']")[-1]
+        sides = [x for x, _ in points(deck.get("d"))]
+        self.assertAlmostEqual(under[0][0], min(sides), delta=2)
+        self.assertAlmostEqual(under[-1][0], max(sides), delta=2)
+        road = next(piece for piece in panel.floor if min(piece)[0] < panel.marks["start"][0])
+        self.assertGreater(panel.floor.index(points(deck.get("d"))), panel.floor.index(road))
+        self.assertIn("height 0", panel.text)
