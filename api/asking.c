@@ -1,6 +1,7 @@
 #include "api/asking.h"
 
 #include "api/sized.h"
+#include "api/snap.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -34,8 +35,7 @@ wf_status wf_begin_asking(wf_planner *planner, const void *answer, wf_question q
 
 wf_status wf_find_point(const wf_world *world, const wf_position *position, double snap, wf_halt *halt, wf_error *error)
 {
-    if (snap != WF_ZONE_SNAP && !(snap >= 0 && snap <= WF_MAX_SNAP))
-        return wf_fail(error, WF_BAD_REQUEST, "snap must be from 0 to %g, not %g", WF_MAX_SNAP, snap);
+    WF_TRY(wf_check_snap(snap, error));
     halt->anywhere = false;
     return wf_world_locate(world, position, snap, &halt->location, error);
 }

@@ -196,7 +196,9 @@ wf_status wf_navmesh_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t
     }
     if (total > most_arcs)
         return WF_TOO_LARGE;
-    *graph = (wf_graph){sketch->node_count, true, {0}, wf_allocate(float, 2 * (size_t)sketch->node_count)};
+    *graph = (wf_graph){.node_count = sketch->node_count,
+                        .symmetric = true,
+                        .layout = wf_allocate(float, 2 * (size_t)sketch->node_count)};
     if (!graph->layout || !wf_array_reserve(&graph->arcs, total))
         return WF_NO_MEMORY;
     for (size_t node = 0; node < sketch->node_count; node++) {
