@@ -64,8 +64,6 @@ static wf_point farthest_from(const wf_mender *mender, const ring *shape, wf_poi
 /* How far the corners stray from the line along the face. A bow tie has some width, though its areas cancel. */
 static double width_of(const wf_mender *mender, const ring *shape)
 {
-    if (shape->count < 3)
-        return 0;
     wf_point a = farthest_from(mender, shape, corner(mender, shape, 0)), b = farthest_from(mender, shape, a);
     double most = 0;
     for (uint32_t i = 0; i < shape->count; i++)
@@ -218,8 +216,8 @@ static bool is_mostly_clockwise(const wf_mender *mender, ring *shape)
 
 static wf_status add_face(wf_mender *mender, ring *shape, bool mostly_clockwise)
 {
-    double width = width_of(mender, shape);
-    if (width <= hairline(mender)) {
+    double width = shape->count < 3 ? 0 : width_of(mender, shape);
+    if (shape->count < 3 || width <= hairline(mender)) {
         mender->report->slivers++;
         return WF_OK;
     }
