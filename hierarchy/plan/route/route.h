@@ -1,0 +1,23 @@
+/* A route with all its options, built on wf_solve. */
+#ifndef WF_PLAN_ROUTE_H
+#define WF_PLAN_ROUTE_H
+
+#include "hierarchy/plan/planner.h"
+
+enum { WF_MAX_STOPS = 100, WF_MAX_ALTERNATIVES = 16 };
+
+/* A request for a route, once it has been checked. */
+typedef struct wf_route_request {
+    size_t halt_count;
+    wf_point target; /* the goal as `within` and `partial` measure from it, perhaps off the floor */
+    double within;   /* 0 for none */
+    double max_cost; /* INFINITY for none */
+    bool partial;    /* these two are not heeded by wf_solve_route */
+    uint32_t alternatives;
+    wf_halt halts[WF_MAX_STOPS + 2]; /* the start, the stops, and the floor nearest the goal */
+} wf_route_request;
+
+/* The best trip by the planner's `profile` as it stands, in place of what `trip` held. Fails as wf_solve does. */
+wf_status wf_solve_route(wf_planner *planner, const wf_route_request *request, int64_t budget, wf_trip_store *trip);
+
+#endif
