@@ -115,12 +115,12 @@ static wf_status dispatch(wf_call *call)
 void wf_call_answer(wf_call *call, const msgpack_object *request)
 {
     size_t start = call->reply->bytes.count;
-    call->request = (wf_field){request, NULL, NULL, 0, call->arena, call->error};
+    call->request = (wf_field){request, NULL, NULL, 0, call->scratch, call->error};
     call->code = NULL;
     call->deadline_ms = INFINITY;
     call->error->message[0] = '\0';
     wf_status status = dispatch(call);
-    wf_arena_reset(call->arena);
+    wf_scratch_reset(call->scratch);
     if (status != WF_OK) {
         wf_pack_rewind(call->reply, start);
         wf_call_refuse(call, status);

@@ -11,7 +11,7 @@ typedef struct wf_call {
     const wf_world *world;
     wf_planner *planner;
     wf_packer *reply; /* the caller looks at its status, and replaces the reply of an operation that fails */
-    wf_arena *arena;
+    wf_scratch *scratch;
     wf_error *error;
     const char *code; /* set it for a failure that no wf_status names */
     const struct wf_call *batch;

@@ -6,6 +6,7 @@
 
 #include "core/suggest.h"
 #include "core/text.h"
+#include "service/ops/pack.h"
 
 /* ---- Complaints ---- */
 
@@ -135,7 +136,7 @@ static wf_status read_entry(const wf_field *map, const wf_keys *keys, const msgp
     if (!key)
         return keys->among_others || (keys->read && find_key(keys->read, name)) ? WF_OK : refuse_key(map, keys, name);
     uint64_t bit = (uint64_t)1 << (key - keys->items);
-    wf_field field = {&entry->val, map, key->name, 0, map->arena, map->error};
+    wf_field field = {&entry->val, map, key->name, 0, map->scratch, map->error};
     if (found->seen & bit)
         return wf_field_fail(&field, "is given twice");
     found->seen |= bit;
@@ -149,9 +150,11 @@ static wf_status read_entry(const wf_field *map, const wf_keys *keys, const msgp
 
 wf_status wf_read_map(const wf_field *field, const wf_keys *keys)
 {
-    if (field->value->type != MSGPACK_OBJECT_MAP)
+    const msgpack_object_map none = {0, NULL}, *map = &none;
+    if (field->value->type == MSGPACK_OBJECT_MAP)
+        map = &field->value->via.map;
+    else if (!field->parent || !wf_field_is_empty(field))
         return wf_field_mistyped(field, "a map");
-    const msgpack_object_map *map = &field->value->via.map;
     tally found = {0, 0};
     for (uint32_t i = 0; i < map->size; i++)
         WF_TRY(read_entry(field, keys, &map->ptr[i], &found));
@@ -204,12 +207,42 @@ wf_status wf_read_whole(const wf_field *field, void *into)
     return WF_OK;
 }
 
+wf_status wf_read_switch(const wf_field *field, void *into)
+{
+    if (field->value->type != MSGPACK_OBJECT_BOOLEAN)
+        return wf_field_mistyped(field, "true or false");
+    *(bool *)into = field->value->via.boolean;
+    return WF_OK;
+}
+
+/* Not 0 if any of four bytes is NUL or beyond ASCII. */
+static uint32_t unusual_bytes(const char *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return ((word - 0x01010101U) | word) & 0x80808080U;
+}
+
 static bool is_name(const msgpack_object_str *text)
 {
-    for (uint32_t i = 0; i < text->size; i++)
-        if ((signed char)text->ptr[i] <= 0) /* most names are ASCII throughout */
-            return !memchr(text->ptr, '\0', text->size) && wf_utf8_valid(text->ptr, text->size);
-    return true;
+    uint32_t unusual = text->size < 4 ? 1 : unusual_bytes(text->ptr + text->size - 4);
+    for (uint32_t i = 0; i + 4 < text->size; i += 4)
+        unusual |= unusual_bytes(text->ptr + i);
+    return !unusual || (!memchr(text->ptr, '\0', text->size) && wf_utf8_valid(text->ptr, text->size));
+}
+
+/* With a NUL at its end; NULL when memory runs out. */
+static const char *copy_text(wf_scratch *scratch, const msgpack_object_str *text)
+{
+    char *copy = wf_scratch_take(scratch, (size_t)text->size + 1);
+    if (!copy)
+        return NULL;
+    if (text->size <= 32)
+        wf_put_few((uint8_t *)copy, text->ptr, text->size);
+    else
+        memcpy(copy, text->ptr, text->size);
+    copy[text->size] = '\0';
+    return copy;
 }
 
 wf_status wf_read_name(const wf_field *field, void *into)
@@ -220,15 +253,65 @@ wf_status wf_read_name(const wf_field *field, void *into)
     const msgpack_object_str *text = &field->value->via.str;
     if (!is_name(text))
         return wf_field_fail(field, "must be UTF-8 with no NUL, not %s", wf_quote_bytes(text->ptr, text->size).text);
-    *name = wf_arena_text(field->arena, text->ptr, text->size);
+    *name = copy_text(field->scratch, text);
     return *name ? WF_OK : wf_fail_memory(field->error);
 }
 
 wf_status wf_read_list(const wf_field *field, void *into)
 {
-    if (field->value->type != MSGPACK_OBJECT_ARRAY)
-        return wf_field_mistyped(field, "a list");
-    *(const msgpack_object_array **)into = &field->value->via.array;
+    static const msgpack_object_array none = {0, NULL};
+    const bool is_list = field->value->type == MSGPACK_OBJECT_ARRAY;
+    *(const msgpack_object_array **)into = is_list ? &field->value->via.array : &none;
+    return is_list || wf_field_is_empty(field) ? WF_OK : wf_field_mistyped(field, "a list");
+}
+
+wf_status wf_read_items(const wf_field *field, wf_reader *read, size_t size, void **items, size_t *count)
+{
+    const msgpack_object_array *list;
+    WF_TRY(wf_read_list(field, (void *)&list));
+    *count = list->size;
+    *items = wf_scratch_take(field->scratch, (*count + 1) * size);
+    if (!*items)
+        return wf_fail_memory(field->error);
+    for (uint32_t i = 0; i < list->size; i++) {
+        const wf_field item = wf_field_item(field, i);
+        WF_TRY(read(&item, (char *)*items + i * size));
+    }
+    return WF_OK;
+}
+
+static wf_status read_own_key(const wf_field *map, const msgpack_object *key, const char **name)
+{
+    if (key->type != MSGPACK_OBJECT_STR)
+        return wf_field_fail(map, "has a key that is %s; keys must be text", type_of(key));
+    if (!is_name(&key->via.str))
+        return wf_field_fail(map, "has the key %s; keys must be UTF-8 with no NUL",
+                             wf_quote_bytes(key->via.str.ptr, key->via.str.size).text);
+    *name = copy_text(map->scratch, &key->via.str);
+    return *name ? WF_OK : wf_fail_memory(map->error);
+}
+
+wf_status wf_read_values(const wf_field *field, wf_reader *read, wf_value_list *values)
+{
+    if (wf_field_is_empty(field))
+        return WF_OK;
+    if (field->value->type != MSGPACK_OBJECT_MAP)
+        return wf_field_mistyped(field, "a map");
+    const msgpack_object_map *map = &field->value->via.map;
+    wf_named_value *items = wf_scratch_take(field->scratch, map->size * sizeof *items);
+    if (!items)
+        return wf_fail_memory(field->error);
+    size_t count = 0;
+    for (const msgpack_object_kv *entry = map->ptr; entry < map->ptr + map->size; entry++) {
+        wf_named_value *item = &items[count];
+        WF_TRY(read_own_key(field, &entry->key, &item->name));
+        if (entry->val.type == MSGPACK_OBJECT_NIL)
+            continue;
+        const wf_field value = {&entry->val, field, item->name, 0, field->scratch, field->error};
+        WF_TRY(read(&value, &item->value));
+        count++;
+    }
+    *values = (wf_value_list){items, count};
     return WF_OK;
 }
 
@@ -272,9 +355,18 @@ wf_status wf_read_position(const wf_field *field, void *into)
     return wf_read_map(field, WF_KEYS(keys));
 }
 
+wf_status wf_read_positions(const wf_field *field, void *into)
+{
+    wf_position_list *positions = into;
+    void *items;
+    WF_TRY(wf_read_items(field, wf_read_position, sizeof *positions->items, &items, &positions->count));
+    positions->items = items;
+    return WF_OK;
+}
+
 wf_status wf_read_rect(const wf_field *field, void *into)
 {
-    double *rect = wf_arena_take(field->arena, 4 * sizeof *rect);
+    double *rect = wf_scratch_take(field->scratch, 4 * sizeof *rect);
     if (!rect)
         return wf_fail_memory(field->error);
     WF_TRY(read_numbers(field, 4, 4, "a list of both minima, then both maxima", rect));

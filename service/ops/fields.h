@@ -5,9 +5,9 @@
 
 #include <msgpack.h>
 
-#include "core/arena.h"
 #include "core/array.h"
 #include "core/error.h"
+#include "service/ops/scratch.h"
 
 /* A value, and where it stands in the request. */
 typedef struct wf_field {
@@ -15,7 +15,7 @@ typedef struct wf_field {
     const struct wf_field *parent; /* NULL for the request itself */
     const char *key;               /* NULL for a list's item */
     uint32_t index;
-    wf_arena *arena; /* holds what is read, until the request is answered */
+    wf_scratch *scratch; /* holds what is read, until the request is answered */
     wf_error *error;
 } wf_field;
 
@@ -29,10 +29,18 @@ const char *wf_field_type(const wf_field *field);
 
 static inline wf_field wf_field_item(const wf_field *list, uint32_t index)
 {
-    return (wf_field){&list->value->via.array.ptr[index], list, NULL, index, list->arena, list->error};
+    return (wf_field){&list->value->via.array.ptr[index], list, NULL, index, list->scratch, list->error};
 }
 
-/* ---- Maps ---- */
+/* Lua has one empty table for both, so an empty list passes for an empty map, and the other way about. */
+static inline bool wf_field_is_empty(const wf_field *field)
+{
+    const msgpack_object *value = field->value;
+    return value->type == MSGPACK_OBJECT_ARRAY ? value->via.array.size == 0
+                                               : value->type == MSGPACK_OBJECT_MAP && value->via.map.size == 0;
+}
+
+/* ---- Maps and lists ---- */
 
 typedef wf_status wf_reader(const wf_field *field, void *into);
 
@@ -61,16 +69,29 @@ typedef struct wf_keys {
 
 wf_status wf_read_map(const wf_field *field, const wf_keys *keys);
 
+/* A map from the user's own names to numbers, which `read` takes. */
+wf_status wf_read_values(const wf_field *field, wf_reader *read, wf_value_list *values);
+
+/* A list, each of whose items `read` turns into `size` bytes. `*items` is not NULL even if there are none. */
+wf_status wf_read_items(const wf_field *field, wf_reader *read, size_t size, void **items, size_t *count);
+
 /* ---- Readers, each with the type that it fills ---- */
 
-wf_reader wf_read_number;   /* double, finite */
-wf_reader wf_read_amount;   /* double, finite and not negative */
-wf_reader wf_read_whole;    /* uint64_t */
-wf_reader wf_read_name;     /* const char * */
-wf_reader wf_read_list;     /* const msgpack_object_array * */
-wf_reader wf_read_position; /* wf_position */
-wf_reader wf_read_rect;     /* const double *: both minima, then both maxima */
-wf_reader wf_read_choice;   /* wf_choice */
+wf_reader wf_read_number;    /* double, finite */
+wf_reader wf_read_amount;    /* double, finite and not negative */
+wf_reader wf_read_whole;     /* uint64_t */
+wf_reader wf_read_switch;    /* bool */
+wf_reader wf_read_name;      /* const char * */
+wf_reader wf_read_list;      /* const msgpack_object_array * */
+wf_reader wf_read_position;  /* wf_position */
+wf_reader wf_read_positions; /* wf_position_list */
+wf_reader wf_read_rect;      /* const double *: both minima, then both maxima */
+wf_reader wf_read_choice;    /* wf_choice */
+
+typedef struct wf_position_list {
+    const wf_position *items; /* NULL until given */
+    size_t count;
+} wf_position_list;
 
 typedef struct wf_choice {
     const char *const *words; /* ends in NULL */

@@ -12,7 +12,7 @@ struct wf_answerer {
     const wf_world *world;
     wf_planner *planner;
     msgpack_zone *decoded;
-    wf_arena arena;
+    wf_scratch scratch;
     wf_packer reply; /* always has room for a failure */
     wf_error error;
 };
@@ -26,7 +26,8 @@ wf_status wf_answerer_create(const wf_world *world, wf_answerer **answerer, wf_e
     made->world = world;
     made->reply.limit = WF_MAX_REPLY_BYTES;
     made->decoded = msgpack_zone_new(KEPT_REQUEST_BYTES);
-    if (!made->decoded || !wf_pack_begin(&made->reply, KEPT_REPLY_BYTES)) {
+    made->scratch = (wf_scratch){.block = malloc(KEPT_REQUEST_BYTES), .size = KEPT_REQUEST_BYTES};
+    if (!made->decoded || !made->scratch.block || !wf_pack_begin(&made->reply, KEPT_REPLY_BYTES)) {
         wf_answerer_destroy(made);
         return wf_fail_memory(error);
     }
@@ -45,7 +46,8 @@ void wf_answerer_destroy(wf_answerer *answerer)
     if (answerer->planner)
         wf_planner_destroy(answerer->planner);
     msgpack_zone_free(answerer->decoded);
-    wf_arena_free(&answerer->arena);
+    free(answerer->scratch.block);
+    wf_arena_free(&answerer->scratch.overflow);
     wf_array_free(&answerer->reply.bytes);
     free(answerer);
 }
@@ -79,7 +81,7 @@ const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, s
     wf_call call = {.world = answerer->world,
                     .planner = answerer->planner,
                     .reply = &answerer->reply,
-                    .arena = &answerer->arena,
+                    .scratch = &answerer->scratch,
                     .error = &answerer->error,
                     .arrival = arrival};
     wf_answerer_rest(answerer);

@@ -10,23 +10,25 @@ static void pack_walk(wf_packer *reply, const wf_leg *leg)
     uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + zone_length + wf_points_room(leg->point_count));
     if (!at)
         return;
-    at = wf_put_map(at, 5);
+    at = wf_put_map(at, 5U + leg->on_road);
     at = wf_put_literal(wf_put_literal(at, "type"), "walk");
     at = wf_put_text(wf_put_literal(at, "zone"), leg->from.name, zone_length);
     at = wf_put_float(wf_put_literal(at, "cost"), leg->cost);
     at = wf_put_float(wf_put_literal(at, "length"), leg->length);
     at = wf_put_points(wf_put_literal(at, "points"), leg->points, leg->point_count, leg->from.axes);
+    if (leg->on_road)
+        at = wf_put_bool(wf_put_literal(at, "road"), true);
     wf_pack_end(reply, at);
 }
 
 static void pack_link(wf_packer *reply, const wf_leg *leg)
 {
     size_t name = strlen(leg->name), kind = strlen(leg->kind), data = strlen(leg->data);
-    size_t from = strlen(leg->from.name), to = strlen(leg->to.name);
-    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + name + kind + data + from + to + 2 * wf_points_room(1));
+    size_t from = strlen(leg->from.name), to = strlen(leg->to.name), entrance = strlen(leg->entrance);
+    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + name + kind + data + from + to + entrance + 2 * wf_points_room(1));
     if (!at)
         return;
-    at = wf_put_map(at, 8);
+    at = wf_put_map(at, entrance ? 9 : 8);
     at = wf_put_literal(wf_put_literal(at, "type"), "link");
     at = wf_put_text(wf_put_literal(at, "name"), leg->name, name);
     at = wf_put_text(wf_put_literal(at, "kind"), leg->kind, kind);
@@ -35,6 +37,8 @@ static void pack_link(wf_packer *reply, const wf_leg *leg)
     at = wf_put_text(wf_put_literal(at, "data"), leg->data, data);
     at = wf_put_position(wf_put_literal(at, "from"), &leg->from, from);
     at = wf_put_position(wf_put_literal(at, "to"), &leg->to, to);
+    if (entrance)
+        at = wf_put_text(wf_put_literal(at, "entrance"), leg->entrance, entrance);
     wf_pack_end(reply, at);
 }
 

@@ -188,8 +188,7 @@ class Refusals(ProtocolTest):
 
     def test_what_this_version_lacks_is_never_ignored(self):
         keys = ("within", "max_cost", "partial", "obstacles")
-        for request in (*(route(**{key: 1}) for key in keys), route(path="smooth"), chain(traveller="veteran"),
-                        route(traveller={"budget": 5}),
+        for request in (*(route(**{key: 1}) for key in keys), route(path="smooth"), route(traveller={"terrains": {}}),
                         *({"op": op} for op in ("nearest", "matrix", "verify", "edit"))):
             with self.subTest(request):
                 self.assert_refused(request, "bad_request", "not supported by this version")
