@@ -7,6 +7,9 @@
 
 #define FROM_SOURCE (WF_NONE - 1)
 
+/* Sweeps times arcs. A graph this large and wide takes seconds a direction, for cuts that differ little. */
+#define MOST_WORK 300000000U
+
 /* Flow enters a node by its way in and leaves by its way out. */
 typedef struct state {
     uint32_t feeder;  /* the node that sends it flow, FROM_SOURCE or WF_NONE */
@@ -21,6 +24,7 @@ typedef struct flow {
     state *states;
     uint32_t *in_sweep; /* apart from the rest, because the inner loop reads nothing else */
     uint32_t *queue, *line, *place;
+    uint32_t *reach; /* the last place among each node's neighbours */
     uint64_t *sorting;
     uint32_t sweep, queued, total;
 } flow;
@@ -69,6 +73,8 @@ static bool sweep(flow *f, uint32_t end_size)
         }
         if (f->in_sweep[node] != now)
             enter(f, node, node, root);
+        if (f->reach[node] < end_size)
+            continue; /* its neighbours are all sources, so entered already */
         for (uint32_t arc = graph->first[node], last = graph->first[node + 1]; arc < last; arc++)
             if (f->in_sweep[graph->heads[arc]] != now)
                 enter(f, graph->heads[arc], node, root);
@@ -96,6 +102,12 @@ static void line_up(flow *f, const float *layout, float along_x, float along_y)
     for (uint32_t i = 0; i < count; i++) {
         f->line[i] = (uint32_t)f->sorting[i];
         f->place[f->line[i]] = i;
+    }
+    for (size_t node = 0; node < count; node++) {
+        uint32_t reach = 0;
+        for (uint32_t arc = f->graph->first[node]; arc < f->graph->first[node + 1]; arc++)
+            reach = f->place[f->graph->heads[arc]] > reach ? f->place[f->graph->heads[arc]] : reach;
+        f->reach[node] = reach;
     }
     f->total = 0;
 }
@@ -164,7 +176,7 @@ wf_status wf_find_cut(const wf_adjacency *graph, const float *layout, bool *in_c
 {
     static const float directions[][2] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
     const size_t count = graph->node_count;
-    uint32_t *ids = wf_allocate(uint32_t, 4 * count);
+    uint32_t *ids = wf_allocate(uint32_t, 5 * count);
     float *invented = wf_allocate(float, 2 * count);
     flow f = {.graph = graph, .states = wf_allocate(state, count), .sorting = wf_allocate(uint64_t, count)};
     const bool fits = ids && invented && f.states && f.sorting;
@@ -173,13 +185,15 @@ wf_status wf_find_cut(const wf_adjacency *graph, const float *layout, bool *in_c
         f.queue = ids + count;
         f.line = ids + 2 * count;
         f.place = ids + 3 * count;
+        f.reach = ids + 4 * count;
         invent_layout(&f, invented);
         double best = INFINITY;
         for (size_t i = 0; i < (layout ? 1 : WF_COUNT_OF(directions)); i++) {
             line_up(&f, invented, directions[i][0], directions[i][1]);
             cut_along_line(&f, &best, in_cut);
         }
-        for (size_t i = 0; layout && i < WF_COUNT_OF(directions); i++) {
+        for (size_t i = 0; layout && i < WF_COUNT_OF(directions) && (uint64_t)f.sweep * graph->first[count] < MOST_WORK;
+             i++) {
             line_up(&f, layout, directions[i][0], directions[i][1]);
             cut_along_line(&f, &best, in_cut);
         }

@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "navmesh/corridor.h"
 
-enum { REFRACTION_ROUNDS = 4, REFRACTION_SWEEPS = 3, BISECTIONS = 16 };
+enum { REFRACTION_ROUNDS = 3, REFRACTION_SWEEPS = 2, BISECTIONS = 10 };
 
 void wf_line_free(wf_line *line)
 {

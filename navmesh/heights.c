@@ -18,20 +18,33 @@ static double plane_height(const wf_navmesh *mesh, uint32_t face, wf_xy at)
     return mesh->vertices[first->vertex].z + wf_xy_dot(mesh->slopes[face], wf_xy_minus(at, first->at));
 }
 
-/* The height of the triangle's nearest point. Returns the squared distance to it from above. */
-static double triangle_height(const wf_relief *relief, size_t triangle, wf_xy at, double *height)
+static wf_point triangle_point(const wf_relief *relief, size_t triangle, size_t number)
+{
+    return relief->vertices.items[relief->triangles.items[3 * triangle + number]];
+}
+
+/* False unless the triangle is under the point, rounding aside. */
+static bool height_within(const wf_relief *relief, size_t triangle, wf_xy at, double *height)
+{
+    const wf_point a = triangle_point(relief, triangle, 0), b = triangle_point(relief, triangle, 1),
+                   c = triangle_point(relief, triangle, 2);
+    const wf_xy u = {b.x - a.x, b.y - a.y}, v = {c.x - a.x, c.y - a.y}, spoke = {at.x - a.x, at.y - a.y};
+    const double whole = wf_xy_cross(u, v), along_u = wf_xy_cross(spoke, v), along_v = wf_xy_cross(u, spoke);
+    const double least = -1e-9 * whole * whole;
+    if ((along_u * whole <= least) | (along_v * whole <= least) | ((whole - along_u - along_v) * whole <= least))
+        return false;
+    *height = a.z + along_u / whole * (b.z - a.z) + along_v / whole * (c.z - a.z);
+    return true;
+}
+
+/* The height of the nearest point of the triangle's sides. Returns the squared distance to it from above. */
+static double height_beside(const wf_relief *relief, size_t triangle, wf_xy at, double *height)
 {
     wf_point points[3];
     wf_xy spokes[3];
     for (size_t i = 0; i < 3; i++) {
-        points[i] = relief->vertices.items[relief->triangles.items[3 * triangle + i]];
+        points[i] = triangle_point(relief, triangle, i);
         spokes[i] = (wf_xy){points[i].x - at.x, points[i].y - at.y};
-    }
-    const double a = wf_xy_cross(spokes[1], spokes[2]), b = wf_xy_cross(spokes[2], spokes[0]),
-                 c = wf_xy_cross(spokes[0], spokes[1]), whole = a + b + c;
-    if (whole != 0 && a * whole >= 0 && b * whole >= 0 && c * whole >= 0) {
-        *height = points[0].z + b / whole * (points[1].z - points[0].z) + c / whole * (points[2].z - points[0].z);
-        return 0;
     }
     double least = INFINITY;
     for (int i = 0, before = 2; i < 3; before = i++) {
@@ -55,9 +68,12 @@ double wf_face_height(const wf_navmesh *mesh, uint32_t face, wf_xy at)
     if (range[0] == range[1])
         return plane_height(mesh, face, at);
     double least = INFINITY, best = 0;
-    for (uint32_t triangle = range[0]; triangle < range[1] && least > 0; triangle++) {
+    for (uint32_t triangle = range[0]; triangle < range[1]; triangle++)
+        if (height_within(&mesh->relief, triangle, at, &best))
+            return best;
+    for (uint32_t triangle = range[0]; triangle < range[1]; triangle++) {
         double height = 0;
-        const double gap = triangle_height(&mesh->relief, triangle, at, &height);
+        const double gap = height_beside(&mesh->relief, triangle, at, &height);
         best = gap < least ? height : best;
         least = gap < least ? gap : least;
     }

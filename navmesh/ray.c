@@ -99,6 +99,15 @@ static bool opens_ahead(const wf_navmesh *mesh, const wf_ray *ray, uint32_t corn
            (fabs(left) <= mesh->slack && progress(ray, before) > progress(ray, own));
 }
 
+/* Whether going on from this corner means running along a wall, on the side of it that the ray would rather not. */
+static bool is_wrong_side(const wf_navmesh *mesh, const wf_ray *ray, uint32_t corner)
+{
+    const uint32_t wall = ray->keep_left ? wf_corner_before(mesh, corner) : corner;
+    const wf_corner *far = &mesh->corners[ray->keep_left ? wall : mesh->corners[wall].next];
+    return mesh->corners[wall].twin == WF_NONE && fabs(leftness(ray, far)) <= mesh->slack &&
+           progress(ray, far) > progress(ray, &mesh->corners[corner]);
+}
+
 /* How squarely the line runs into a wall. */
 static double wall_facing(const wf_navmesh *mesh, const wf_ray *ray, uint32_t wall)
 {
@@ -109,20 +118,24 @@ static double wall_facing(const wf_navmesh *mesh, const wf_ray *ray, uint32_t wa
 static void turn_round_vertex(const wf_navmesh *mesh, wf_ray *ray, uint32_t corner)
 {
     uint32_t walls[2] = {WF_NONE, WF_NONE};
+    bool open = false;
     for (int turn = 0; turn < 2; turn++) {
         const bool clockwise = ray->keep_left == (turn == 0);
         uint32_t at = corner, last;
         do {
             if (opens_ahead(mesh, ray, at)) {
                 ray->next_face = mesh->corners[at].face;
-                return;
+                open = true;
+                if (!is_wrong_side(mesh, ray, at))
+                    return;
             }
             last = at;
             at = clockwise ? wf_corner_clockwise(mesh, at) : wf_corner_anticlockwise(mesh, at);
         } while (at != WF_NONE && at != corner);
         walls[turn] = clockwise ? last : wf_corner_before(mesh, last);
     }
-    block(ray, walls[wall_facing(mesh, ray, walls[1]) > wall_facing(mesh, ray, walls[0])]);
+    if (!open)
+        block(ray, walls[wall_facing(mesh, ray, walls[1]) > wall_facing(mesh, ray, walls[0])]);
 }
 
 static void leave_by_vertex(const wf_navmesh *mesh, wf_ray *ray, uint32_t corner)
@@ -147,7 +160,8 @@ static void leave_by_vertex(const wf_navmesh *mesh, wf_ray *ray, uint32_t corner
     turn_round_vertex(mesh, ray, corner);
 }
 
-/* Of the corners on the line, the first one ahead; failing that the last one behind, or the nearest to the line. */
+/* Of the corners on the line, the one that the ray starts at or the first one ahead; failing that the last one behind,
+ * or the nearest to the line. */
 static uint32_t corner_on_line(const wf_navmesh *mesh, const wf_ray *ray)
 {
     const wf_face *face = &mesh->faces[ray->face];
@@ -156,6 +170,8 @@ static uint32_t corner_on_line(const wf_navmesh *mesh, const wf_ray *ray)
     for (uint32_t i = face->first; i < face->first + face->count; i++) {
         const double aside = fabs(leftness(ray, &mesh->corners[i])), off = aside > mesh->slack ? aside : 0;
         const double ahead = progress(ray, &mesh->corners[i]) - ray->begin;
+        if (ray->steps == 1 && off == 0 && fabs(ahead) <= mesh->slack)
+            return i;
         const bool sooner = best_ahead > 0 ? ahead > 0 && ahead < best_ahead : ahead > best_ahead;
         if (off < best_off || (off == best_off && sooner)) {
             best = i;

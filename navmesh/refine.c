@@ -17,6 +17,9 @@ enum { MOST_ROUNDS = 8 };
 /* A line that is within this share of the distance between its ends cannot be bettered by more. */
 #define GOOD_ENOUGH 0.01
 
+/* Straightening ends once a round saves less than this share of the effort. */
+#define WORTH_A_ROUND 1e-3
+
 /* A share of the effort that is more than rounding. */
 #define GAIN 1e-9
 
@@ -234,9 +237,11 @@ static wf_status find_line(refining *work)
         const double effort = line_effort(&work->corridor, &work->line.bends);
         if (effort > least * (1 + GAIN))
             break;
-        least = effort;
         if (!copy_bends(&work->best, &work->line.bends))
             return WF_NO_MEMORY;
+        if (round > 0 && effort > least * (1 - WORTH_A_ROUND))
+            break;
+        least = effort;
     }
     return WF_OK;
 }

@@ -7,6 +7,10 @@
 #define SPACING 0.85
 #define MOST_ON_A_SIDE 8
 
+/* Indexing takes time as the cube of the nodes across a mesh, so with more faces than this they are spread wider. */
+#define LARGE_MESH 50000
+#define MOST_THINNING 4
+
 /* A spot looks through sides whose middle is within this many of their lengths, into at most MOST_VIEWS faces. */
 #define VIEW_RANGE 0.75
 #define MOST_VIEWS 4
@@ -67,13 +71,15 @@ static double mean_shared_side(const wf_navmesh *mesh)
 
 static wf_status add_side_stations(wf_mesh_sketch *sketch, const wf_navmesh *mesh, const uint8_t *roles)
 {
-    sketch->spacing = mean_shared_side(mesh) * SPACING;
+    const double thinning = fmin(fmax(sqrt((double)mesh->face_count / LARGE_MESH), 1), MOST_THINNING);
+    sketch->spacing = mean_shared_side(mesh) * SPACING * thinning;
     for (uint32_t i = 0; i < mesh->corner_count; i++) {
         const wf_corner *side = &mesh->corners[i], *end = &mesh->corners[side->next];
         if (side->twin == WF_NONE || side->twin < i)
             continue;
         const double spacings = side_length(mesh, side) / sketch->spacing;
-        uint32_t count = (uint32_t)fmin(wf_side_parts_weights(mesh, i) ? 2 * spacings + 1 : spacings, MOST_ON_A_SIDE);
+        uint32_t count =
+            (uint32_t)fmin(wf_side_parts_weights(mesh, i) ? 2 * spacings + 1 / thinning : spacings, MOST_ON_A_SIDE);
         if (count == 0 && roles[side->vertex] != TURNED_AT && roles[end->vertex] != TURNED_AT)
             count = 1;
         for (uint32_t k = 1; k <= count; k++)

@@ -307,6 +307,85 @@ static void routes_heed_weights(void **state)
     compare_with_reference((wf_test_mesh_def){.terrains = 4, .hills = 0.5, .storey = true}, 1.003, 1.08);
 }
 
+/* Makes a wall of no thickness of every shared side on the line x = `x` between two values of y. */
+static void slit(wf_mesh *mesh, double x, double low, double high)
+{
+    wf_faces *faces = &mesh->faces;
+    uint32_t twins[ROWS + 1] = {0};
+    for (uint32_t face = 0; face < wf_face_count(faces); face++) {
+        const uint32_t first = faces->first.items[face], end = faces->first.items[face + 1];
+        bool beyond = false;
+        for (uint32_t i = first; i < end; i++) {
+            const wf_point a = faces->vertices.items[faces->corners.items[i]];
+            const wf_point b = faces->vertices.items[faces->corners.items[i + 1 < end ? i + 1 : first]];
+            beyond |= a.x > x;
+            if (a.x == x && b.x == x && fmin(a.y, b.y) >= low && fmax(a.y, b.y) <= high)
+                mesh->across.items[i] = WF_NONE;
+        }
+        for (uint32_t i = first; i < end && beyond; i++) {
+            const wf_point a = faces->vertices.items[faces->corners.items[i]];
+            if (a.x != x || a.y <= low || a.y >= high)
+                continue;
+            if (twins[(int)a.y] == 0) {
+                twins[(int)a.y] = (uint32_t)faces->vertices.count;
+                assert_true(wf_array_push(&faces->vertices, a));
+            }
+            faces->corners.items[i] = twins[(int)a.y];
+        }
+    }
+}
+
+static void walks_keep_to_their_side_of_a_thin_wall(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        wf_mesh mesh =
+            wf_test_mesh(&(wf_test_mesh_def){seed, COLUMNS, ROWS, .hills = seed & 1 ? 0.3 : 0, .square = true});
+        slit(&mesh, 4, 2, 8);
+        slit(&mesh, 8, 1, 3);
+        slit(&mesh, 8, 4, 6);
+        slit(&mesh, 8, 7, 9);
+        field f;
+        wf_blueprint blueprint = draw_field(&f, mesh, seed);
+        open_field(&f, &blueprint);
+        assert_true(judge_route(&f, (wf_point){3.9, 5, 0}, (wf_point){4.1, 5, 0}) > 6);
+        for (int i = 0; i < 100; i++) {
+            const wf_point from = random_spot(&f).at, on_line = {8, ROWS * wf_test_mesh_random(&f.chance), 0};
+            assert_true(isfinite(judge_route(&f, from, random_spot(&f).at)));
+            assert_true(isfinite(judge_route(&f, (wf_point){8, ROWS * wf_test_mesh_random(&f.chance), 0}, on_line)));
+        }
+        close_field(&f);
+    }
+}
+
+static void a_mesh_far_from_the_origin_gives_the_same_costs(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        field fields[2];
+        for (int far = 0; far < 2; far++) {
+            wf_mesh mesh = wf_test_mesh(&(wf_test_mesh_def){seed, COLUMNS, ROWS, 0.15, .square = seed & 1});
+            for (size_t i = 0; i < mesh.faces.vertices.count; i++)
+                mesh.faces.vertices.items[i].x += far * 1e8;
+            wf_blueprint blueprint = draw_field(&fields[far], mesh, seed);
+            open_field(&fields[far], &blueprint);
+        }
+        for (int i = 0; i < 100; i++) {
+            uint32_t face;
+            wf_point from = wf_test_mesh_point(&fields[0].mesh, &fields[0].chance, &face);
+            wf_point to = wf_test_mesh_point(&fields[0].mesh, &fields[0].chance, &face);
+            const double cost = judge_route(&fields[0], from, to);
+            const wf_trip *trip;
+            from.x += 1e8;
+            to.x += 1e8;
+            assert_int_equal(route(&fields[1], from, to, WF_PATH_CELLS, &trip), isinf(cost) ? WF_NO_ROUTE : WF_OK);
+            assert_true(isinf(cost) || fabs(trip->cost - cost) < 0.03 * cost);
+        }
+        close_field(&fields[0]);
+        close_field(&fields[1]);
+    }
+}
+
 static void a_route_runs_through_a_grid_and_a_navmesh(void **state)
 {
     (void)state;
@@ -369,6 +448,8 @@ int main(void)
         cmocka_unit_test(level_routes_are_sound_and_short),
         cmocka_unit_test(routes_follow_hills_and_keep_to_their_storey),
         cmocka_unit_test(routes_heed_weights),
+        cmocka_unit_test(walks_keep_to_their_side_of_a_thin_wall),
+        cmocka_unit_test(a_mesh_far_from_the_origin_gives_the_same_costs),
         cmocka_unit_test(a_route_runs_through_a_grid_and_a_navmesh),
         cmocka_unit_test(walks_between_link_ends_are_sound),
     };
