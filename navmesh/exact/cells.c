@@ -14,14 +14,14 @@ wf_status wf_cells_reset(wf_cells *cells, const wf_barring *barring, double radi
     cells->slack = mesh->slack / 8; /* so that a line found here is never off the floor for a wf_ray */
     cells->hair = fmax(LEAST_HAIR, 64 * mesh->slack);
     cells->radius = fmax(radius - cells->hair, 0);
-    cells->fenced = cells->failed = false;
+    cells->rest = WF_REST_CARVED;
+    cells->failed = false;
     cells->cells.count = cells->edges.count = cells->rims.count = 0;
     cells->carved_round = wf_rounds_next(&cells->carved, cells->carved_round);
     wf_carving_reset(&cells->carving, mesh, cells->slack);
     if (radius == 0 && barring->count == 0)
         return WF_OK;
-    const bool ready = wf_spread_reserve(&cells->spread, mesh) &&
-                       wf_rounds_reserve(&cells->admitted, mesh->face_count) &&
+    const bool ready = wf_spread_reserve(&cells->spread, mesh) && wf_rounds_reserve(&cells->chosen, mesh->face_count) &&
                        wf_rounds_reserve(&cells->walls_taken, mesh->corner_count);
     return ready ? WF_OK : WF_NO_MEMORY;
 }
@@ -33,21 +33,30 @@ void wf_cells_free(wf_cells *cells)
     wf_array_free(&cells->rims);
     wf_array_free(&cells->spans);
     wf_array_free(&cells->carved);
-    wf_array_free(&cells->admitted);
+    wf_array_free(&cells->chosen);
     wf_array_free(&cells->walls_taken);
     wf_array_free(&cells->contacts);
     wf_carving_free(&cells->carving);
     wf_spread_free(&cells->spread);
 }
 
-bool wf_cells_admit(wf_cells *cells, uint32_t face)
+void wf_cells_choose_none(wf_cells *cells, wf_rest rest)
 {
-    if (!cells->fenced)
-        cells->admitted_round = wf_rounds_next(&cells->admitted, cells->admitted_round);
-    cells->fenced = true;
-    const bool outside = cells->admitted.items[face] != cells->admitted_round;
-    cells->admitted.items[face] = cells->admitted_round;
-    return outside;
+    cells->chosen_round = wf_rounds_next(&cells->chosen, cells->chosen_round);
+    cells->rest = rest;
+}
+
+bool wf_cells_choose(wf_cells *cells, uint32_t face)
+{
+    const bool news = cells->chosen.items[face] != cells->chosen_round;
+    cells->chosen.items[face] = cells->chosen_round;
+    return news;
+}
+
+static wf_rest fate_of(const wf_cells *cells, uint32_t face)
+{
+    return cells->rest == WF_REST_CARVED || cells->chosen.items[face] == cells->chosen_round ? WF_REST_CARVED
+                                                                                             : cells->rest;
 }
 
 /* Returns whether anything is left of the face. */
@@ -105,7 +114,7 @@ wf_span wf_cells_of_face(wf_cells *cells, uint32_t face)
         return cells->spans.items[face];
     wf_carving *carving = &cells->carving;
     wf_carving_begin(carving, cells->mesh, face);
-    if (cells->radius == 0 || carve_walls(cells, face))
+    if (cells->radius == 0 || fate_of(cells, face) == WF_REST_WITHOUT_RADIUS || carve_walls(cells, face))
         wf_visit_barred(&cells->barring, face, cells->hair, carve_shape, carving);
     cells->failed |= carving->failed;
     const uint32_t first = (uint32_t)cells->cells.count;
@@ -226,8 +235,7 @@ static void add_side(wf_cells *cells, uint32_t cell, uint32_t rim)
         return;
     }
     const uint32_t twin = mesh->corners[line].twin;
-    if (twin == WF_NONE ||
-        (cells->fenced && cells->admitted.items[mesh->corners[twin].face] != cells->admitted_round)) {
+    if (twin == WF_NONE || fate_of(cells, mesh->corners[twin].face) == WF_REST_LEFT_OUT) {
         add_edge(cells, cell, rim, line, WF_NONE);
         return;
     }
@@ -267,6 +275,36 @@ uint32_t wf_cells_find(wf_cells *cells, wf_bend place)
         }
     }
     return best != WF_NONE && join(cells, best) ? best : WF_NONE;
+}
+
+static void take_in_neighbours(wf_cells *cells, wf_ids *list, uint32_t cell)
+{
+    const wf_cell own = cells->cells.items[cell];
+    for (uint32_t edge = own.first; edge < own.first + own.count; edge++) {
+        const uint32_t beyond = cells->edges.items[edge].beyond;
+        if (beyond == WF_NONE || cells->cells.items[beyond].confined)
+            continue;
+        cells->cells.items[beyond].confined = true;
+        cells->failed |= !join(cells, beyond) || !wf_array_push(list, beyond);
+    }
+}
+
+wf_status wf_cells_confine(wf_cells *cells, wf_ids *list, uint32_t steps)
+{
+    for (size_t i = 0; i < list->count; i++)
+        cells->cells.items[list->items[i]].confined = true;
+    for (size_t done = 0; steps-- > 0;)
+        for (const size_t end = list->count; done < end; done++)
+            take_in_neighbours(cells, list, list->items[done]);
+    for (size_t i = 0; i < list->count; i++) {
+        wf_cell *own = &cells->cells.items[list->items[i]];
+        for (wf_edge *edge = cells->edges.items + own->first, *end = edge + own->count; edge < end; edge++)
+            if (edge->beyond != WF_NONE && !cells->cells.items[edge->beyond].confined) {
+                edge->beyond = edge->twin = WF_NONE;
+                own->exits--;
+            }
+    }
+    return cells->failed ? WF_NO_MEMORY : WF_OK;
 }
 
 uint32_t wf_cells_find_twin(wf_cells *cells, uint32_t edge)

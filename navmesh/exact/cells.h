@@ -25,6 +25,7 @@ typedef struct wf_cell {
     wf_piece rims;
     uint32_t first, count; /* its edges; none until it is joined */
     uint32_t exits;        /* how many of them are not walls */
+    bool confined;
 } wf_cell;
 
 typedef struct wf_span {
@@ -37,6 +38,9 @@ typedef struct wf_contact {
     uint32_t first, last, cell;
 } wf_contact;
 
+/* What becomes of the faces that were not chosen. */
+typedef enum wf_rest { WF_REST_CARVED, WF_REST_WITHOUT_RADIUS, WF_REST_LEFT_OUT } wf_rest;
+
 /* A zeroed one is ready for wf_cells_reset. */
 typedef struct wf_cells {
     const wf_navmesh *mesh;
@@ -44,25 +48,29 @@ typedef struct wf_cells {
     double radius;
     double slack; /* points this near are the same */
     double hair;  /* by this much barriers are grown and the radius is shrunk, so that mere touching decides nothing */
-    bool fenced;  /* only the faces that were admitted are floor */
+    wf_rest rest;
     bool failed;
     WF_ARRAY(wf_cell) cells;
     WF_ARRAY(wf_edge) edges;
     wf_rims rims;
-    WF_ARRAY(wf_span) spans;              /* each carved face's cells */
-    wf_ids carved, admitted, walls_taken; /* round numbers: for each face, each face and each corner */
-    uint32_t carved_round, admitted_round, walls_round;
+    WF_ARRAY(wf_span) spans;            /* each carved face's cells */
+    wf_ids carved, chosen, walls_taken; /* round numbers: for each face, each face and each corner */
+    uint32_t carved_round, chosen_round, walls_round;
     WF_ARRAY(wf_contact) contacts;
     wf_carving carving;
     wf_spread spread;
 } wf_cells;
 
-/* Forgets all cells, and the fence. */
+/* Forgets all cells, and the choice of faces. */
 wf_status wf_cells_reset(wf_cells *cells, const wf_barring *barring, double radius);
 void wf_cells_free(wf_cells *cells);
 
-/* Puts up a fence, or widens it, before any cell is joined. Returns whether the face was outside. */
-bool wf_cells_admit(wf_cells *cells, uint32_t face);
+/* Straight after a reset: chooses no face, and then one more. The second returns whether that is news. */
+void wf_cells_choose_none(wf_cells *cells, wf_rest rest);
+bool wf_cells_choose(wf_cells *cells, uint32_t face);
+
+/* Walls in the listed cells, together with those within so many steps, which are added to the list. */
+wf_status wf_cells_confine(wf_cells *cells, wf_ids *list, uint32_t steps);
 
 wf_span wf_cells_of_face(wf_cells *cells, uint32_t face);
 wf_xy wf_cell_nearest(const wf_cells *cells, uint32_t cell, wf_xy at);

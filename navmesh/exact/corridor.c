@@ -115,9 +115,9 @@ static void expand(search *s, uint32_t from)
     }
 }
 
-static wf_gate gate_at(wf_bend end)
+static wf_gate gate_at(wf_bend end, uint32_t cell)
 {
-    return (wf_gate){end.at, end.at, end.at, end.face};
+    return (wf_gate){end.at, end.at, end.at, end.face, cell};
 }
 
 static wf_status list_gates(const search *s, wf_gates *gates)
@@ -129,14 +129,26 @@ static wf_status list_gates(const search *s, wf_gates *gates)
     if (!wf_array_reserve(gates, count))
         return WF_NO_MEMORY;
     gates->count = count;
-    gates->items[--count] = gate_at(s->def->ends[1]);
+    gates->items[--count] = gate_at(s->def->ends[1], s->goal_cell);
     for (uint32_t i = s->last; i != 0; i = samples[i].previous) {
         const wf_edge *edge = &s->cells->edges.items[samples[i].edge];
         gates->items[--count] = (wf_gate){wf_edge_end(s->cells, samples[i].edge), edge->at, samples[i].at,
-                                          s->cells->cells.items[edge->cell].face};
+                                          s->cells->cells.items[edge->cell].face, edge->cell};
     }
-    gates->items[0] = gate_at(s->def->ends[0]);
+    gates->items[0] = gate_at(s->def->ends[0], s->start_cell);
     return WF_OK;
+}
+
+bool wf_corridor_entered(wf_cells *cells, uint32_t face)
+{
+    const wf_span span = wf_cells_of_face(cells, face);
+    for (uint32_t cell = span.first; cell < span.end; cell++) {
+        const wf_cell *own = &cells->cells.items[cell];
+        for (uint32_t edge = own->first; edge < own->first + own->count; edge++)
+            if (cells->edges.items[edge].samples != WF_NONE)
+                return true;
+    }
+    return false;
 }
 
 wf_status wf_find_corridor(wf_sampling *memory, wf_cells *cells, const wf_corridor_def *def, wf_gates *gates)

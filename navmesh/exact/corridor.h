@@ -10,7 +10,7 @@
 typedef struct wf_gate {
     wf_xy right, left;
     wf_xy at; /* where it is crossed */
-    uint32_t face;
+    uint32_t face, cell;
 } wf_gate;
 
 /* The first gate is the start and the last the goal, each with no width. */
@@ -29,7 +29,7 @@ typedef struct wf_corridor_def {
     wf_bend ends[2];
     uint32_t points;     /* on each edge; at least 2 */
     double least_weight; /* in the area */
-    /* On cells made with no radius: corridors that this radius plainly cannot use are passed over. No other is, so
+    /* For cells made without the radius: corridors that this radius plainly cannot use are passed over. No other is, so
      * WF_NO_ROUTE is a proof for the radius too. */
     double radius;
 } wf_corridor_def;
@@ -38,6 +38,9 @@ void wf_sampling_free(wf_sampling *memory);
 
 /* Once for each reset of the cells: WF_OK, WF_NO_ROUTE or WF_NO_MEMORY. */
 wf_status wf_find_corridor(wf_sampling *memory, wf_cells *cells, const wf_corridor_def *def, wf_gates *gates);
+
+/* Whether that search came into any of a face's cells from another. */
+bool wf_corridor_entered(wf_cells *cells, uint32_t face);
 
 /* Adds the bends of a line of little effort through the gates, and moves their crossings. */
 wf_status wf_tighten(const wf_navmesh *mesh, wf_gates *gates, wf_bends *bends);

@@ -238,11 +238,31 @@ static void pass_in_shadow(search *s, const cone *c, shadow *shade, uint32_t edg
         pass(s, shade->root, edge, right, left);
 }
 
+/* An edge that lies along a ray is crossed by turning at its nearer end, where `near` starts. That may be the corner
+ * of a wall even if no vertex before it on the ray is. */
+static void pass_alongside(search *s, const cone *c, uint32_t edge, uint32_t near)
+{
+    const uint32_t corner = turn_at(s, c->root, near);
+    if (corner != WF_NONE)
+        pass(s, corner, edge, (ray){.at = s->cells->edges.items[edge].at}, (ray){.at = wf_edge_end(s->cells, edge)});
+}
+
 /* How far a point is to the left of a ray; 0 if it is too near to tell. */
 static double leftness(const search *s, const ray *r, wf_xy from, wf_xy at)
 {
     const double left = wf_xy_cross(r->heading, wf_xy_minus(at, from));
     return fabs(left) <= s->cells->slack ? 0 : left;
+}
+
+/* Where a cone's ray leaves the edge from `outer` to `inner`, given how far within the cone each of those is. A vertex
+ * on the ray keeps its heading: aimed afresh at a near one, it would open a gap beside the next cone. */
+static ray clip(const ray *r, wf_xy outer, wf_xy inner, double outer_depth, double inner_depth)
+{
+    if (inner_depth <= 0)
+        return inner_depth == 0 ? (ray){inner, r->heading} : (ray){.at = inner};
+    if (outer_depth >= 0)
+        return outer_depth == 0 ? (ray){outer, r->heading} : (ray){.at = outer};
+    return (ray){wf_xy_between(outer, inner, outer_depth / (outer_depth - inner_depth)), r->heading};
 }
 
 /* Shares one far edge out among the cone and its two shadows. */
@@ -252,17 +272,16 @@ static void light_edge(search *s, const cone *c, shadow shadows[2], uint32_t edg
     const wf_xy a = s->cells->edges.items[edge].at, b = wf_edge_end(s->cells, edge);
     const double right_a = leftness(s, &c->right, from, a), right_b = leftness(s, &c->right, from, b);
     const double left_a = leftness(s, &c->left, from, a), left_b = leftness(s, &c->left, from, b);
-    ray right = {.at = right_b <= 0 ? b : a}, left = {.at = left_a >= 0 ? a : b};
-    if (right_a < 0 && right_b > 0)
-        right = (ray){wf_xy_between(a, b, right_a / (right_a - right_b)), c->right.heading};
-    if (left_a < 0 && left_b > 0)
-        left = (ray){wf_xy_between(a, b, left_a / (left_a - left_b)), c->left.heading};
+    const ray right = clip(&c->right, a, b, right_a, right_b), left = clip(&c->left, b, a, -left_b, -left_a);
     if (right_b > 0 && left_a < 0)
         pass(s, c->root, edge, right, left);
-    /* An edge that lies along a ray leads into the shadow too. */
-    if (shadows[0].cast && (right_a < 0 || right_b <= 0))
+    if (right_a == 0 && right_b == 0)
+        pass_alongside(s, c, edge, edge);
+    else if (shadows[0].cast && (right_a < 0 || right_b < 0))
         pass_in_shadow(s, c, &shadows[0], edge, (ray){.at = a}, right);
-    if (shadows[1].cast && (left_a >= 0 || left_b > 0))
+    if (left_a == 0 && left_b == 0)
+        pass_alongside(s, c, edge, s->cells->edges.items[edge].next);
+    else if (shadows[1].cast && (left_a > 0 || left_b > 0))
         pass_in_shadow(s, c, &shadows[1], edge, left, (ray){.at = b});
 }
 

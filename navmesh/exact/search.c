@@ -8,6 +8,8 @@
 
 #define GUIDE_POINTS 3
 #define WEIGHTED_POINTS 7
+#define MOST_GUIDES 12
+#define SLACK_CELLS 2 /* how far from its corridor a walk with a radius may be straightened */
 
 typedef struct workspace {
     wf_cells cells;
@@ -15,7 +17,7 @@ typedef struct workspace {
     wf_sampling sampling;
     wf_stepping stepping;
     wf_gates guide, gates;
-    wf_ids fence;
+    wf_ids doubted, chosen; /* faces, and faces or cells */
     wf_bends shortest, lightest;
 } workspace;
 
@@ -23,6 +25,7 @@ typedef struct request {
     workspace *work;
     const wf_navmesh *mesh;
     wf_walk *walk;
+    size_t first_point;
     wf_barring barring;
     double radius;
     double least_weight, most_weight; /* in the walk's area */
@@ -38,7 +41,8 @@ static void release(void *memory)
     wf_stepping_free(&work->stepping);
     wf_array_free(&work->guide);
     wf_array_free(&work->gates);
-    wf_array_free(&work->fence);
+    wf_array_free(&work->doubted);
+    wf_array_free(&work->chosen);
     wf_array_free(&work->shortest);
     wf_array_free(&work->lightest);
     free(work);
@@ -67,93 +71,160 @@ static bool is_barred(const request *r, const wf_spot *spot)
     return false;
 }
 
-/* Lays the walk in place of any since `first`. The bends begin with the clear start, and lack the clear goal. */
-static wf_status lay(const request *r, wf_bends *bends, size_t first)
+/* Lays the walk in place of any before. The bends begin with the clear start, and lack the clear goal. */
+static wf_status lay(const request *r, wf_bends *bends)
 {
-    r->walk->points->count = first;
+    r->walk->points->count = r->first_point;
     if (!wf_array_reserve(bends, bends->count + 1))
         return WF_NO_MEMORY;
     bends->items[bends->count] = r->ends[1];
     return wf_navmesh_lay_walk(r->mesh, bends->items, bends->count + 1, r->walk);
 }
 
-/* Replaces the shortest walk, which has been laid, if a longer one takes less effort. */
-static wf_status try_lighter_ground(const request *r, size_t first)
+static wf_status find_gates(const request *r)
 {
-    workspace *work = r->work;
-    const wf_corridor_def def = {{r->ends[0], r->ends[1]}, WEIGHTED_POINTS, r->least_weight, 0};
-    const double effort = r->walk->effort;
-    work->lightest.count = 0;
-    if (!wf_array_push(&work->lightest, r->ends[0]))
-        return WF_NO_MEMORY;
-    WF_TRY(wf_find_corridor(&work->sampling, &work->cells, &def, &work->gates));
-    WF_TRY(wf_tighten(r->mesh, &work->gates, &work->lightest));
-    const wf_status status = lay(r, &work->lightest, first);
-    return status == WF_NO_MEMORY || (status == WF_OK && r->walk->effort < effort) ? status
-                                                                                   : lay(r, &work->shortest, first);
+    const uint32_t points = r->least_weight < r->most_weight ? WEIGHTED_POINTS : GUIDE_POINTS;
+    const wf_corridor_def def = {{r->ends[0], r->ends[1]}, points, r->least_weight, 0};
+    return wf_find_corridor(&r->work->sampling, &r->work->cells, &def, &r->work->gates);
 }
 
-static wf_status cross_cells(const request *r)
+static wf_status lay_shortest(const request *r)
 {
     workspace *work = r->work;
-    wf_walk *walk = r->walk;
-    const size_t first = walk->points->count;
     work->shortest.count = 0;
     if (!wf_array_push(&work->shortest, r->ends[0]))
         return WF_NO_MEMORY;
     WF_TRY(wf_shortest_line(&work->intervals, &work->cells, r->ends, &work->shortest));
-    WF_TRY(lay(r, &work->shortest, first));
-    if (r->least_weight == r->most_weight || walk->effort <= walk->length * r->least_weight * (1 + 1e-9))
-        return WF_OK;
-    if (!walk->walker.exact)
-        return try_lighter_ground(r, first);
-    walk->refusal = "has terrains of different weights along this walk, so no route over it can be proved exact; "
-                    "use the algorithm \"auto\"";
-    return WF_BAD_REQUEST;
+    return lay(r, &work->shortest);
 }
 
-static bool admit(workspace *work, uint32_t face)
+static bool is_on_lightest_ground(const request *r)
 {
-    return !wf_cells_admit(&work->cells, face) || wf_array_push(&work->fence, face);
+    return r->least_weight == r->most_weight || r->walk->effort <= r->walk->length * r->least_weight * (1 + 1e-9);
 }
 
-/* Keeps the cells to the guide's faces, and to those within so many steps of them. */
-static wf_status put_up_fence(const request *r, uint32_t steps)
+/* Lays a walk through the gates in place of the shortest, if it takes less effort. */
+static wf_status try_gates(const request *r)
+{
+    workspace *work = r->work;
+    const double effort = r->walk->effort;
+    work->lightest.count = 0;
+    if (!wf_array_push(&work->lightest, r->ends[0]))
+        return WF_NO_MEMORY;
+    WF_TRY(wf_tighten(r->mesh, &work->gates, &work->lightest));
+    const wf_status status = lay(r, &work->lightest);
+    const bool stands = status == WF_NO_MEMORY || (status == WF_OK && r->walk->effort < effort);
+    return stands ? status : lay(r, &work->shortest);
+}
+
+static wf_status cross_all_cells(const request *r)
+{
+    WF_TRY(lay_shortest(r));
+    if (is_on_lightest_ground(r))
+        return WF_OK;
+    if (r->walk->walker.exact) {
+        r->walk->refusal = "has terrains of different weights along this walk, so no route over it can be proved "
+                           "exact; use the algorithm \"auto\"";
+        return WF_BAD_REQUEST;
+    }
+    WF_TRY(find_gates(r));
+    return try_gates(r);
+}
+
+/* Every corner of every arc would be a root, so interval search is let loose only beside a corridor. */
+static wf_status cross_near_corridor(const request *r)
+{
+    workspace *work = r->work;
+    WF_TRY(find_gates(r));
+    if (!wf_array_reserve(&work->chosen, work->gates.count))
+        return WF_NO_MEMORY;
+    for (work->chosen.count = 0; work->chosen.count < work->gates.count; work->chosen.count++)
+        work->chosen.items[work->chosen.count] = work->gates.items[work->chosen.count].cell;
+    WF_TRY(wf_cells_confine(&work->cells, &work->chosen, SLACK_CELLS));
+    WF_TRY(lay_shortest(r));
+    return is_on_lightest_ground(r) ? WF_OK : try_gates(r);
+}
+
+static wf_status carve_doubted(const request *r, wf_rest rest)
+{
+    workspace *work = r->work;
+    WF_TRY(wf_cells_reset(&work->cells, &r->barring, r->radius));
+    wf_cells_choose_none(&work->cells, rest);
+    for (size_t i = 0; i < work->doubted.count; i++)
+        wf_cells_choose(&work->cells, work->doubted.items[i]);
+    return WF_OK;
+}
+
+static bool doubt(workspace *work, uint32_t face)
+{
+    return !wf_cells_choose(&work->cells, face) || wf_array_push(&work->doubted, face);
+}
+
+/* Doubts the faces within so many steps of where the guide could not be followed. */
+static wf_status doubt_dead_end(const request *r, uint32_t steps)
 {
     workspace *work = r->work;
     const wf_navmesh *mesh = r->mesh;
-    work->fence.count = 0;
-    for (size_t i = 0; i < work->guide.count; i++)
-        if (!admit(work, work->guide.items[i].face))
-            return WF_NO_MEMORY;
-    for (size_t done = 0; steps-- > 0;)
-        for (const size_t end = work->fence.count; done < end; done++) {
-            const wf_face *face = &mesh->faces[work->fence.items[done]];
+    size_t gate = work->guide.count - 1, done = work->doubted.count;
+    while (gate > 0 && !wf_corridor_entered(&work->cells, work->guide.items[gate].face))
+        gate--;
+    wf_cells_choose_none(&work->cells, WF_REST_CARVED);
+    if (!doubt(work, work->guide.items[gate].face))
+        return WF_NO_MEMORY;
+    while (steps-- > 0)
+        for (const size_t end = work->doubted.count; done < end; done++) {
+            const wf_face *face = &mesh->faces[work->doubted.items[done]];
             for (uint32_t i = face->first; i < face->first + face->count; i++)
-                if (mesh->corners[i].twin != WF_NONE && !admit(work, mesh->corners[mesh->corners[i].twin].face))
+                if (mesh->corners[i].twin != WF_NONE && !doubt(work, mesh->corners[mesh->corners[i].twin].face))
                     return WF_NO_MEMORY;
         }
     return WF_OK;
 }
 
-/* Carving is dear, so a cheap search says where to do it. That search can miss a narrow gap; then the fence widens,
- * and at last goes. */
+static wf_status find_guide(const request *r)
+{
+    workspace *work = r->work;
+    WF_TRY(carve_doubted(r, WF_REST_WITHOUT_RADIUS));
+    const wf_corridor_def def = {{r->ends[0], r->ends[1]}, GUIDE_POINTS, r->least_weight, work->cells.radius};
+    return wf_find_corridor(&work->sampling, &work->cells, &def, &work->guide);
+}
+
+/* A guide may pass an open vertex on the wrong hand, so the faces round those are chosen too. */
+static void choose_with_fans(wf_cells *cells, uint32_t face)
+{
+    const wf_navmesh *mesh = cells->mesh;
+    wf_cells_choose(cells, face);
+    for (uint32_t i = mesh->faces[face].first; i < mesh->faces[face].first + mesh->faces[face].count; i++)
+        if (wf_wall_at(mesh, i) == WF_NONE)
+            for (uint32_t at = wf_corner_clockwise(mesh, i); at != i; at = wf_corner_clockwise(mesh, at))
+                wf_cells_choose(cells, mesh->corners[at].face);
+}
+
+static wf_status follow_guide(const request *r)
+{
+    WF_TRY(carve_doubted(r, WF_REST_LEFT_OUT));
+    for (size_t i = 0; i < r->work->guide.count; i++)
+        choose_with_fans(&r->work->cells, r->work->guide.items[i].face);
+    return cross_near_corridor(r);
+}
+
+/* Carving is dear, so a guide is sought over whole faces, and only its own are carved. A guide may lead through a gap
+ * that proves too narrow; the faces there are then carved for the next guide too. In the end all are. */
 static wf_status cross_with_radius(const request *r)
 {
-    static const uint32_t fences[] = {1, 8};
-    workspace *work = r->work;
-    const wf_corridor_def def = {{r->ends[0], r->ends[1]}, GUIDE_POINTS, r->least_weight, work->cells.radius};
-    WF_TRY(wf_cells_reset(&work->cells, &r->barring, 0));
-    WF_TRY(wf_find_corridor(&work->sampling, &work->cells, &def, &work->guide));
-    for (size_t i = 0; i < WF_COUNT_OF(fences) && !r->walk->walker.exact; i++) {
-        WF_TRY(wf_cells_reset(&work->cells, &r->barring, r->radius));
-        WF_TRY(put_up_fence(r, fences[i]));
-        const wf_status status = cross_cells(r);
+    const bool exact = r->walk->walker.exact;
+    r->work->doubted.count = 0;
+    for (uint32_t guides = 0; guides < MOST_GUIDES; guides++) {
+        WF_TRY(find_guide(r));
+        if (exact)
+            break;
+        const wf_status status = follow_guide(r);
         if (status != WF_NO_ROUTE)
             return status;
+        WF_TRY(doubt_dead_end(r, 2 + guides / 2));
     }
-    WF_TRY(wf_cells_reset(&work->cells, &r->barring, r->radius));
-    return cross_cells(r);
+    WF_TRY(wf_cells_reset(&r->work->cells, &r->barring, r->radius));
+    return exact ? cross_all_cells(r) : cross_near_corridor(r);
 }
 
 static wf_status find_walk(request *r)
@@ -168,7 +239,7 @@ static wf_status find_walk(request *r)
     WF_TRY(wf_cells_reset(cells, &r->barring, r->radius));
     for (int end = 0; end < 2 && (cells->radius > 0 || r->barring.count > 0); end++)
         WF_TRY(wf_step_clear(&r->work->stepping, cells, &r->ends[end]));
-    return cells->radius > 0 ? cross_with_radius(r) : cross_cells(r);
+    return cells->radius > 0 ? cross_with_radius(r) : cross_all_cells(r);
 }
 
 wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk)
@@ -184,13 +255,13 @@ wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch,
         .work = own->memory,
         .mesh = mesh,
         .walk = walk,
+        .first_point = walk->points->count,
         .barring = {mesh, walk->walker.barriers, walk->walker.barrier_count, {from, to}},
         .radius = fmax(walk->walker.radius - ground->free_radius, 0),
         .ends = {{from, walk->from.piece}, {to, walk->to.piece}},
     };
-    const size_t first = walk->points->count;
     const wf_status status = find_walk(&r);
     if (status != WF_OK)
-        walk->points->count = first;
+        walk->points->count = r.first_point;
     return status;
 }
