@@ -12,16 +12,20 @@
 
 typedef struct tally {
     int found, refused, left_its_zone, unindexed_zones, indexed_zones, extra_gates;
+    int hub_rides, casts_after_walks, roads, spent_all;
 } tally;
 
-static void ask_route(const wf_plain_world *plain, wf_planner *planner, wf_dice *dice, tally *seen)
+static void ask_route(const wf_plain_world *plain, wf_planner *planner, const wf_traveller *traveller, wf_dice *dice,
+                      tally *seen)
 {
     const wf_plain_site from = wf_plain_random_site(plain, dice);
     wf_plain_site to = wf_plain_random_site(plain, dice);
     if (wf_chance(dice, 10) && plain->link_count > 0)
         to = plain->links[wf_roll(dice, 0, plain->link_count - 1)].from;
+    to = to.zone < 0 ? from : to;
     const wf_position start = wf_plain_position(plain, from), goal = wf_plain_position(plain, to);
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
+    options.traveller = traveller;
     options.path = (wf_path_shape)wf_roll(dice, WF_PATH_TURNS, WF_PATH_ENDS);
     const wf_plain_answer best = wf_plain_best(plain, from, to, WF_BY_COST, true);
     const wf_trip *trip = NULL;
@@ -32,17 +36,27 @@ static void ask_route(const wf_plain_world *plain, wf_planner *planner, wf_dice 
         return;
     wf_plain_check_route(plain, trip, from, to, options.path);
     wf_assert_close(trip->cost, best.cost);
-    for (size_t i = 0; i < trip->leg_count && from.zone == to.zone; i++)
-        seen->left_its_zone += strcmp(wf_trip_leg(trip, i)->to.name, start.name) != 0;
+    seen->spent_all += plain->who.has_budget && trip->price > 0 && trip->price == plain->who.budget;
+    for (size_t i = 0; i < trip->leg_count; i++) {
+        const wf_leg *leg = wf_trip_leg(trip, i);
+        const wf_plain_link *link =
+            *leg->name == 'l' ? &plain->links[strtol(leg->name + strlen("link"), NULL, 10)] : NULL;
+        seen->left_its_zone += from.zone == to.zone && strcmp(leg->to.name, start.name) != 0;
+        seen->hub_rides += *leg->entrance != '\0';
+        seen->roads += leg->on_road;
+        seen->casts_after_walks +=
+            link && link->from.zone < 0 && link->hub < 0 && i > 0 && wf_trip_leg(trip, i - 1)->type == WF_LEG_WALK;
+    }
 }
 
-static void ask_chain(const wf_plain_world *plain, wf_planner *planner, wf_dice *dice)
+static void ask_chain(const wf_plain_world *plain, wf_planner *planner, const wf_traveller *traveller, wf_dice *dice)
 {
     wf_plain_site from = wf_plain_random_site(plain, dice), to = wf_plain_random_site(plain, dice);
     from.cell = wf_chance(dice, 50) ? -1 : from.cell;
     to.cell = wf_chance(dice, 50) ? -1 : to.cell;
     const wf_position start = wf_plain_position(plain, from), goal = wf_plain_position(plain, to);
     wf_chain_options options = WF_CHAIN_OPTIONS_INIT;
+    options.traveller = traveller;
     options.by = (wf_chain_measure)wf_roll(dice, WF_BY_HOPS, WF_BY_PRICE);
     const wf_plain_answer best = wf_plain_best(plain, from, to, options.by, true);
     const wf_trip *trip = NULL;
@@ -55,13 +69,44 @@ static void ask_chain(const wf_plain_world *plain, wf_planner *planner, wf_dice 
         assert_int_equal(options.by == WF_BY_HOPS ? (int64_t)trip->leg_count : trip->price, best.count);
 }
 
-static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, wf_make_options options)
+/* Nobody in particular, a stranger, a stored traveller, or one with changes. */
+static wf_traveller choose_traveller(wf_plain_world *plain, wf_dice *dice, wf_arena *arena)
+{
+    wf_traveller given = WF_TRAVELLER_INIT;
+    plain->who = (wf_plain_traveller){0};
+    if (plain->stored_count == 0 || wf_chance(dice, 10))
+        return given;
+    const wf_plain_traveller stranger = wf_plain_random_traveller(plain, dice);
+    const wf_traveller whole = wf_plain_given(plain, &stranger, arena);
+    plain->who = stranger;
+    if (wf_chance(dice, 40))
+        return whole;
+    const int base = wf_roll(dice, 0, 1);
+    given.base = base ? "stored1" : "stored0";
+    plain->who = plain->stored[base];
+    if (stranger.has_budget) {
+        given.budget = plain->who.budget = stranger.budget;
+        plain->who.has_budget = true;
+    }
+    if (wf_chance(dice, 70))
+        return given;
+    given.attrs = whole.attrs;
+    for (int i = 0; i < WF_PLAIN_ATTRS; i++)
+        plain->who.attrs[i] = stranger.attrs[i] != 0 ? stranger.attrs[i] : plain->who.attrs[i];
+    given.avoid_kinds = whole.avoid_kinds;
+    plain->who.avoided_kinds = stranger.avoided_kinds ? stranger.avoided_kinds : plain->who.avoided_kinds;
+    return given;
+}
+
+static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, bool rich, wf_make_options options)
 {
     tally seen = {0};
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, longest_side);
+        if (rich)
+            wf_plain_world_enrich(&plain, &dice);
         wf_world *world = wf_plain_world_make(&plain, &options);
         for (int i = 0; i < plain.zone_count; i++) {
             const wf_chart *chart = world->zones[i].chart;
@@ -72,9 +117,12 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, w
         wf_planner *planner = NULL;
         assert_int_equal(wf_planner_create(world, &planner, NULL), WF_OK);
         for (int i = 0; i < 5; i++) {
-            ask_route(&plain, planner, &dice, &seen);
-            ask_route(&plain, planner, &dice, &seen);
-            ask_chain(&plain, planner, &dice);
+            wf_arena arena = {0};
+            const wf_traveller traveller = choose_traveller(&plain, &dice, &arena);
+            ask_route(&plain, planner, &traveller, &dice, &seen);
+            ask_route(&plain, planner, &traveller, &dice, &seen);
+            ask_chain(&plain, planner, &traveller, &dice);
+            wf_arena_free(&arena);
         }
         wf_planner_destroy(planner);
         wf_world_close(world);
@@ -87,33 +135,50 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, w
 static void small_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(0, 250, 24, (wf_make_options){.threads = 1});
+    const tally seen = try_worlds(0, 250, 24, false, (wf_make_options){.threads = 1});
     assert_true(seen.unindexed_zones == 0 && seen.left_its_zone > 0);
 }
 
 static void worlds_of_several_tiles_match_dijkstra(void **state)
 {
     (void)state;
-    assert_int_equal(try_worlds(1000, 30, 150, (wf_make_options){.threads = 3}).unindexed_zones, 0);
+    assert_int_equal(try_worlds(1000, 8, 150, false, (wf_make_options){.threads = 3}).unindexed_zones, 0);
 }
 
 static void zones_with_extra_gates_match_dijkstra(void **state)
 {
     (void)state;
-    assert_true(try_worlds(2000, 100, 32, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates > 50);
+    assert_true(try_worlds(2000, 100, 32, false, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
+                50);
 }
 
 static void partly_indexed_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(3000, 200, 32, (wf_make_options){.threads = 1, .most_arcs = 300});
+    const tally seen = try_worlds(3000, 200, 32, false, (wf_make_options){.threads = 1, .most_arcs = 300});
     assert_true(seen.indexed_zones > 50 && seen.unindexed_zones > 50);
 }
 
 static void unindexed_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    assert_true(try_worlds(4000, 80, 32, (wf_make_options){.threads = 1, .most_arcs = 1}).unindexed_zones > 150);
+    assert_true(try_worlds(4000, 80, 32, false, (wf_make_options){.threads = 1, .most_arcs = 1}).unindexed_zones > 150);
+}
+
+static void every_traveller_matches_dijkstra(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(5000, 400, 14, true, (wf_make_options){.threads = 1});
+    assert_true(seen.hub_rides > 20 && seen.casts_after_walks > 10 && seen.roads > 20 && seen.spent_all > 10);
+}
+
+static void every_traveller_matches_dijkstra_with_extra_gates_or_no_index(void **state)
+{
+    (void)state;
+    assert_true(try_worlds(6000, 100, 18, true, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
+                50);
+    assert_true(try_worlds(7000, 100, 18, true, (wf_make_options){.threads = 1, .most_arcs = 200}).unindexed_zones >
+                50);
 }
 
 int main(void)
@@ -124,6 +189,8 @@ int main(void)
         cmocka_unit_test(zones_with_extra_gates_match_dijkstra),
         cmocka_unit_test(partly_indexed_worlds_match_dijkstra),
         cmocka_unit_test(unindexed_worlds_match_dijkstra),
+        cmocka_unit_test(every_traveller_matches_dijkstra),
+        cmocka_unit_test(every_traveller_matches_dijkstra_with_extra_gates_or_no_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

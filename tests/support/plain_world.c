@@ -1,3 +1,4 @@
+/* Draws random worlds and travellers, and hands them to the library. */
 #include "tests/support/plain_world.h"
 
 #include <math.h>
@@ -7,18 +8,14 @@
 
 #include <cmocka.h>
 
-#define COUNT_WEIGHT 1e8 /* above any trip's cost, so that one number orders by count and then by cost */
-
-void wf_assert_close(double got, double expected)
+static wf_plain_site site_in(const wf_plain_world *plain, wf_dice *dice, int zone)
 {
-    if (!(fabs(got - expected) <= 1e-4 + 1e-6 * fabs(expected)))
-        fail_msg("%.9g is not %.9g", got, expected);
+    return (wf_plain_site){zone, wf_plain_random_floor(plain->zones[zone].grid, dice)};
 }
 
 wf_plain_site wf_plain_random_site(const wf_plain_world *plain, wf_dice *dice)
 {
-    const int zone = wf_roll(dice, 0, plain->zone_count - 1);
-    return (wf_plain_site){zone, wf_plain_random_floor(plain->zones[zone].grid, dice)};
+    return site_in(plain, dice, wf_roll(dice, 0, plain->zone_count - 1));
 }
 
 static wf_plain_site link_end(const wf_plain_world *plain, wf_dice *dice, int links_so_far)
@@ -27,6 +24,19 @@ static wf_plain_site link_end(const wf_plain_world *plain, wf_dice *dice, int li
         return wf_plain_random_site(plain, dice);
     const wf_plain_link *earlier = &plain->links[wf_roll(dice, 0, links_so_far - 1)];
     return wf_chance(dice, 50) ? earlier->from : earlier->to;
+}
+
+static wf_plain_link random_link(const wf_plain_world *plain, wf_dice *dice, const char *word, int number)
+{
+    wf_plain_link link = {.trigger = -1, .hub = -1};
+    (void)snprintf(link.name, sizeof link.name, "%s%d", word, number);
+    link.from = link_end(plain, dice, *word == 'l' ? number : 0);
+    link.to = link_end(plain, dice, *word == 'l' ? number : 0);
+    link.both_ways = wf_chance(dice, 40);
+    link.cost = wf_chance(dice, 30) ? 0 : wf_roll(dice, 1, 200) / 10.0;
+    link.price = wf_chance(dice, 50) ? 0 : wf_roll(dice, 1, 5);
+    link.kind = wf_roll(dice, 0, WF_PLAIN_KINDS - 1);
+    return link;
 }
 
 void wf_plain_world_random(wf_plain_world *plain, wf_dice *dice, int longest_side)
@@ -41,18 +51,104 @@ void wf_plain_world_random(wf_plain_world *plain, wf_dice *dice, int longest_sid
         (void)snprintf(zone->name, sizeof zone->name, "zone%d", i);
         plain->node_count += zone->grid->width * zone->grid->height;
     }
-    plain->link_count = wf_roll(dice, 0, wf_chance(dice, 30) ? WF_PLAIN_LINKS : 3 * plain->zone_count);
+    plain->link_count = wf_roll(dice, 0, wf_chance(dice, 30) ? WF_PLAIN_LINKS : 4 * plain->zone_count);
     const int very_dear = wf_chance(dice, 15) ? 30 : 0;
     for (int i = 0; i < plain->link_count; i++) {
-        wf_plain_link *link = &plain->links[i];
-        (void)snprintf(link->name, sizeof link->name, "link%d", i);
-        link->from = link_end(plain, dice, i);
-        link->to = link_end(plain, dice, i);
-        link->both_ways = wf_chance(dice, 40);
-        link->cost = wf_chance(dice, 30) ? 0 : wf_roll(dice, 1, 200) / 10.0;
-        link->cost += wf_chance(dice, very_dear) ? wf_roll(dice, 100000, 900000) : 0;
-        link->price = wf_chance(dice, 60) ? 0 : wf_roll(dice, 1, 5);
+        plain->links[i] = random_link(plain, dice, "link", i);
+        plain->links[i].cost += wf_chance(dice, very_dear) ? wf_roll(dice, 100000, 900000) : 0;
     }
+    for (int i = 0; i < WF_PLAIN_PLACES; i++)
+        plain->places[i] = wf_plain_random_site(plain, dice);
+}
+
+static uint64_t random_set(wf_dice *dice, int members, int percent)
+{
+    uint64_t set = 0;
+    for (int i = 0; i < members; i++)
+        set |= (uint64_t)wf_chance(dice, percent) << i;
+    return set;
+}
+
+static int random_condition(wf_dice *dice, int percent)
+{
+    return wf_chance(dice, percent) ? wf_roll(dice, 1, WF_PLAIN_CONDITIONS - 1) : 0;
+}
+
+static void add_regions(wf_plain_world *plain, wf_dice *dice)
+{
+    plain->region_count = wf_roll(dice, 0, WF_PLAIN_REGIONS);
+    plain->patch_count = plain->region_count ? wf_roll(dice, plain->region_count, WF_PLAIN_PATCHES) : 0;
+    for (int i = 0; i < plain->patch_count; i++) {
+        const wf_plain_site site = wf_plain_random_site(plain, dice);
+        const wf_point at = wf_plain_centre(plain->zones[site.zone].grid, site.cell);
+        wf_plain_patch *patch = &plain->patches[i];
+        *patch = (wf_plain_patch){i % plain->region_count, site.zone, at.x, at.y, at.x, at.y};
+        patch->min_x -= wf_chance(dice, 15) ? INFINITY : (double)wf_roll(dice, 0, 4);
+        patch->max_y += wf_chance(dice, 15) ? INFINITY : (double)wf_roll(dice, 0, 4);
+        patch->max_x += wf_roll(dice, 0, 3);
+        plain->region_conditions[patch->region] = random_condition(dice, 50);
+    }
+}
+
+static void enrich_link(const wf_plain_world *plain, wf_dice *dice, wf_plain_link *link, int triggers)
+{
+    const wf_plain_site missing = {-1, 0};
+    link->condition = random_condition(dice, 35);
+    if (wf_chance(dice, 25)) {
+        link->hub = wf_roll(dice, 0, WF_PLAIN_HUBS - 1);
+        *(wf_chance(dice, 50) ? &link->from : &link->to) = missing;
+    } else if (wf_chance(dice, 15)) {
+        link->from = missing;
+        link->both_ways = false;
+        link->not_in_regions = random_set(dice, plain->region_count, 70);
+        link->not_in_zones = random_set(dice, plain->zone_count, 25);
+    }
+    if (link->from.zone >= 0 && wf_chance(dice, triggers))
+        link->trigger = wf_roll(dice, 0, 4) / 2.0;
+}
+
+void wf_plain_world_enrich(wf_plain_world *plain, wf_dice *dice)
+{
+    add_regions(plain, dice);
+    const int triggers = wf_chance(dice, 40) ? 25 : 0;
+    for (int i = 0; i < plain->link_count; i++)
+        enrich_link(plain, dice, &plain->links[i], triggers);
+    plain->road_count = wf_chance(dice, 50) ? wf_roll(dice, 1, WF_PLAIN_ROADS) : 0;
+    for (int i = 0; i < plain->road_count; i++) {
+        wf_plain_road *road = &plain->roads[i];
+        road->from = i > 0 && wf_chance(dice, 60) ? road[-1].to : wf_plain_random_site(plain, dice);
+        road->to = site_in(plain, dice, road->from.zone);
+        road->both_ways = wf_chance(dice, 60);
+        road->speed = wf_chance(dice, 30) ? 0 : wf_roll(dice, 1, 30);
+        road->cost = wf_chance(dice, 75) ? -1 : wf_roll(dice, 0, 4);
+    }
+    for (; plain->stored_count < WF_PLAIN_STORED; plain->stored_count++)
+        plain->stored[plain->stored_count] = wf_plain_random_traveller(plain, dice);
+}
+
+wf_plain_traveller wf_plain_random_traveller(const wf_plain_world *plain, wf_dice *dice)
+{
+    wf_plain_traveller who = {.has_budget = wf_chance(dice, 35)};
+    who.budget = wf_roll(dice, 0, 8);
+    who.speed = wf_chance(dice, 30) ? wf_roll(dice, 1, 12) / 4.0 : 0;
+    for (int i = 0; i < WF_PLAIN_ATTRS; i++)
+        who.attrs[i] = wf_roll(dice, 0, 3);
+    for (int i = 0; i < WF_PLAIN_KINDS; i++)
+        who.penalties[i] = wf_chance(dice, 20) ? wf_roll(dice, 1, 9) : 0;
+    for (int i = 0; i < plain->zone_count; i++)
+        who.speeds[i] = wf_chance(dice, 10) ? wf_roll(dice, 1, 12) / 4.0 : 0;
+    who.avoided_kinds = random_set(dice, WF_PLAIN_KINDS, 8);
+    who.unlisted_kinds = random_set(dice, WF_PLAIN_KINDS, 5);
+    who.avoided_links = random_set(dice, plain->link_count, 4);
+    who.avoided_zones = random_set(dice, plain->zone_count, 8);
+    who.avoided_regions = random_set(dice, plain->region_count, 20);
+    for (; who.cast_count < WF_PLAIN_OWN_CASTS && wf_chance(dice, 15); who.cast_count++) {
+        wf_plain_link *cast = &who.casts[who.cast_count];
+        *cast = random_link(plain, dice, "own", who.cast_count);
+        cast->from.zone = -1;
+        cast->both_ways = false;
+    }
+    return who;
 }
 
 void wf_plain_world_free(wf_plain_world *plain)
@@ -61,9 +157,129 @@ void wf_plain_world_free(wf_plain_world *plain)
         free(plain->grids[i].cells);
 }
 
+wf_position wf_plain_position(const wf_plain_world *plain, wf_plain_site site)
+{
+    const wf_plain_zone *zone = &plain->zones[site.zone];
+    return site.cell < 0 ? (wf_position){.name = zone->name}
+                         : (wf_position){zone->name, 2, wf_plain_centre(zone->grid, site.cell)};
+}
+
+wf_plain_site wf_plain_site_at(const wf_plain_world *plain, wf_position position)
+{
+    const int zone = (int)strtol(position.name + strlen("zone"), NULL, 10);
+    assert_string_equal(position.name, plain->zones[zone].name);
+    return (wf_plain_site){zone, wf_plain_cell(plain->zones[zone].grid, position.at)};
+}
+
+static const char *named(wf_arena *arena, const char *word, int number)
+{
+    char text[32];
+    return wf_arena_text(arena, text, (size_t)snprintf(text, sizeof text, "%s%d", word, number));
+}
+
+/* Not given at all if it is empty, unless `always`. */
+static wf_name_list name_list(wf_arena *arena, const char *word, uint64_t set, bool always)
+{
+    const char **names = wf_arena_take(arena, 64 * sizeof *names);
+    size_t count = 0;
+    for (int i = 0; i < 64; i++)
+        if (set >> i & 1)
+            names[count++] = named(arena, word, i);
+    return (wf_name_list){count || always ? names : NULL, count};
+}
+
+/* Without a word, they are the attributes. */
+static wf_value_list value_list(wf_arena *arena, const char *word, const double *values, int length)
+{
+    static const char *const attributes[WF_PLAIN_ATTRS] = {"a", "b", "c"};
+    wf_named_value *items = wf_arena_take(arena, (size_t)length * sizeof *items);
+    size_t count = 0;
+    for (int i = 0; i < length; i++)
+        if (values[i] != 0)
+            items[count++] = (wf_named_value){word ? named(arena, word, i) : attributes[i], values[i]};
+    return (wf_value_list){items, count};
+}
+
+wf_traveller wf_plain_given(const wf_plain_world *plain, const wf_plain_traveller *who, wf_arena *arena)
+{
+    wf_traveller given = WF_TRAVELLER_INIT;
+    given.speed = who->speed > 0 ? who->speed : WF_UNSET;
+    given.budget = who->has_budget ? who->budget : WF_UNSET;
+    given.attrs = value_list(arena, NULL, who->attrs, WF_PLAIN_ATTRS);
+    given.penalties = value_list(arena, "kind", who->penalties, WF_PLAIN_KINDS);
+    given.speeds = value_list(arena, "zone", who->speeds, WF_PLAIN_ZONES);
+    given.avoid_kinds = name_list(arena, "kind", who->avoided_kinds, false);
+    given.avoid_links = name_list(arena, "link", who->avoided_links, false);
+    given.avoid_zones = name_list(arena, "zone", who->avoided_zones, false);
+    given.avoid_regions = name_list(arena, "region", who->avoided_regions, false);
+    if (who->unlisted_kinds)
+        given.only_kinds = name_list(arena, "kind", ~who->unlisted_kinds & ((1U << WF_PLAIN_KINDS) - 1), true);
+    wf_cast *casts = wf_arena_take(arena, WF_PLAIN_OWN_CASTS * sizeof *casts);
+    for (int i = 0; i < who->cast_count; i++) {
+        const wf_plain_link *cast = &who->casts[i];
+        casts[i] = (wf_cast){sizeof *casts,
+                             named(arena, "own", i),
+                             named(arena, "kind", cast->kind),
+                             wf_plain_position(plain, cast->to),
+                             cast->cost,
+                             cast->price};
+    }
+    given.casts = (wf_cast_list){casts, (size_t)who->cast_count};
+    return given;
+}
+
 static wf_site site_def(const wf_plain_world *plain, wf_plain_site site)
 {
-    return (wf_site){(uint32_t)site.zone, wf_plain_centre(plain->zones[site.zone].grid, site.cell)};
+    return site.zone < 0 ? (wf_site){.zone = WF_NONE}
+                         : (wf_site){(uint32_t)site.zone, wf_plain_centre(plain->zones[site.zone].grid, site.cell)};
+}
+
+static wf_link_def link_def(const wf_plain_world *plain, const wf_plain_link *link, wf_arena *arena)
+{
+    char not_in[128] = "";
+    size_t used = 0;
+    for (int i = 0; i < 2 * WF_PLAIN_ZONES; i++)
+        if ((i % 2 ? link->not_in_zones : link->not_in_regions) >> i / 2 & 1)
+            used += (size_t)snprintf(not_in + used, sizeof not_in - used, "%s%s%d", used ? ";" : "",
+                                     i % 2 ? "zone" : "region", i / 2);
+    return (wf_link_def){.name = link->name,
+                         .kind = named(arena, "kind", link->kind),
+                         .data = "",
+                         .from = site_def(plain, link->from),
+                         .to = site_def(plain, link->to),
+                         .both_ways = link->both_ways,
+                         .cost = link->cost,
+                         .price = link->price,
+                         .hub = link->hub < 0 ? "" : named(arena, "hub", link->hub),
+                         .condition = wf_plain_condition_text(link->condition),
+                         .not_in = wf_arena_text(arena, not_in, used),
+                         .trigger = link->trigger,
+                         .has_trigger = link->trigger >= 0};
+}
+
+static void add_riches(const wf_plain_world *plain, wf_blueprint *blueprint)
+{
+    wf_arena *arena = &blueprint->text;
+    for (const wf_plain_patch *patch = plain->patches; patch < plain->patches + plain->patch_count; patch++)
+        assert_true(wf_array_push(&blueprint->regions,
+                                  (wf_region_def){named(arena, "region", patch->region),
+                                                  wf_plain_condition_text(plain->region_conditions[patch->region]),
+                                                  (uint32_t)patch->zone,
+                                                  {patch->min_x, patch->min_y, 0},
+                                                  {patch->max_x, patch->max_y, 0}}));
+    for (int i = 0; i < plain->road_count; i++) {
+        const wf_plain_road *road = &plain->roads[i];
+        assert_true(wf_array_push(&blueprint->waypoints,
+                                  (wf_waypoint_def){named(arena, "from", i), site_def(plain, road->from)}));
+        assert_true(
+            wf_array_push(&blueprint->waypoints, (wf_waypoint_def){named(arena, "to", i), site_def(plain, road->to)}));
+        assert_true(wf_array_push(&blueprint->roads, (wf_road_def){2 * (uint32_t)i, 2 * (uint32_t)i + 1,
+                                                                   road->both_ways, road->speed, road->cost}));
+    }
+    for (int i = 0; i < plain->stored_count; i++)
+        assert_true(
+            wf_array_push(&blueprint->travellers, (wf_traveller_def){named(arena, "stored", i),
+                                                                     wf_plain_given(plain, &plain->stored[i], arena)}));
 }
 
 wf_world *wf_plain_world_make(const wf_plain_world *plain, const wf_make_options *options)
@@ -76,156 +292,16 @@ wf_world *wf_plain_world_make(const wf_plain_world *plain, const wf_make_options
                                                                   .ground = (uint32_t)(zone->grid - plain->grids),
                                                                   .speed = zone->speed,
                                                                   .snap = 2}));
-    for (const wf_plain_link *link = plain->links; link < plain->links + plain->link_count; link++)
-        assert_true(wf_array_push(&blueprint.links, (wf_link_def){.name = link->name,
-                                                                  .kind = "portal",
-                                                                  .data = "",
-                                                                  .from = site_def(plain, link->from),
-                                                                  .to = site_def(plain, link->to),
-                                                                  .both_ways = link->both_ways,
-                                                                  .cost = link->cost,
-                                                                  .price = link->price}));
+    for (int i = 0; i < plain->link_count; i++)
+        assert_true(wf_array_push(&blueprint.links, link_def(plain, &plain->links[i], &blueprint.text)));
+    for (int i = 0; i < WF_PLAIN_PLACES; i++)
+        assert_true(wf_array_push(&blueprint.places,
+                                  (wf_place_def){named(&blueprint.text, "place", i), i % 2 ? "any" : "any;even",
+                                                 site_def(plain, plain->places[i])}));
+    add_riches(plain, &blueprint);
     wf_world *world = NULL;
     wf_error error;
     if (wf_world_make(&blueprint, options, &world, &error) != WF_OK)
         fail_msg("%s", error.message);
     return world;
-}
-
-wf_position wf_plain_position(const wf_plain_world *plain, wf_plain_site site)
-{
-    const wf_plain_zone *zone = &plain->zones[site.zone];
-    return site.cell < 0 ? (wf_position){.name = zone->name}
-                         : (wf_position){zone->name, 2, wf_plain_centre(zone->grid, site.cell)};
-}
-
-static int node_of(const wf_plain_world *plain, wf_plain_site site)
-{
-    return plain->zones[site.zone].first_node + site.cell;
-}
-
-static wf_plain_site site_of(const wf_plain_world *plain, int node)
-{
-    int zone = plain->zone_count - 1;
-    while (plain->zones[zone].first_node > node)
-        zone--;
-    return (wf_plain_site){zone, node - plain->zones[zone].first_node};
-}
-
-static void take_links(const wf_plain_world *plain, wf_plain_search *search, int node, wf_chain_measure by)
-{
-    for (const wf_plain_link *link = plain->links; link < plain->links + plain->link_count; link++) {
-        const int count = by == WF_BY_HOPS ? 1 : by == WF_BY_PRICE ? link->price : 0;
-        const double cost = search->costs[node] + link->cost + COUNT_WEIGHT * count;
-        if (node_of(plain, link->from) == node)
-            wf_plain_search_offer(search, node_of(plain, link->to), cost);
-        if (link->both_ways && node_of(plain, link->to) == node)
-            wf_plain_search_offer(search, node_of(plain, link->from), cost);
-    }
-}
-
-wf_plain_answer wf_plain_best(const wf_plain_world *plain, wf_plain_site from, wf_plain_site to, wf_chain_measure by,
-                              bool with_links)
-{
-    wf_plain_search search = wf_plain_search_begin((size_t)plain->node_count);
-    const wf_plain_grid *first = plain->zones[from.zone].grid;
-    for (int cell = 0; cell < first->width * first->height; cell++)
-        if (from.cell < 0 ? first->cells[cell] & WF_PLAIN_FLOOR : cell == from.cell)
-            wf_plain_search_offer(&search, node_of(plain, (wf_plain_site){from.zone, cell}), 0);
-    wf_plain_answer answer = {0};
-    for (int node; !answer.found && (node = wf_plain_search_pop(&search)) >= 0;) {
-        const wf_plain_site here = site_of(plain, node);
-        const wf_plain_zone *zone = &plain->zones[here.zone];
-        const double cost = search.costs[node];
-        if (here.zone == to.zone && (to.cell < 0 || here.cell == to.cell))
-            answer = (wf_plain_answer){true, (int)(cost / COUNT_WEIGHT), fmod(cost, COUNT_WEIGHT)};
-        for (int way = 0; way < 9; way++) {
-            const int dx = way % 3 - 1, dy = way / 3 - 1;
-            const double length = wf_plain_step(zone->grid, here.cell, dx, dy);
-            if (length > 0)
-                wf_plain_search_offer(&search, node + dy * zone->grid->width + dx, cost + length / zone->speed);
-        }
-        if (with_links)
-            take_links(plain, &search, node, by);
-    }
-    wf_plain_search_free(&search);
-    return answer;
-}
-
-static wf_plain_site site_at(const wf_plain_world *plain, wf_position position)
-{
-    const int zone = (int)strtol(position.name + strlen("zone"), NULL, 10);
-    assert_string_equal(position.name, plain->zones[zone].name);
-    return (wf_plain_site){zone, wf_plain_cell(plain->zones[zone].grid, position.at)};
-}
-
-static void check_link(const wf_plain_world *plain, const wf_leg *leg)
-{
-    const wf_plain_link *link = &plain->links[strtol(leg->name + strlen("link"), NULL, 10)];
-    const int from = node_of(plain, site_at(plain, leg->from)), to = node_of(plain, site_at(plain, leg->to));
-    assert_true((from == node_of(plain, link->from) && to == node_of(plain, link->to)) ||
-                (link->both_ways && from == node_of(plain, link->to) && to == node_of(plain, link->from)));
-    assert_true(leg->cost == link->cost && leg->price == link->price);
-}
-
-static void check_walk(const wf_plain_world *plain, const wf_leg *leg, wf_path_shape shape)
-{
-    const wf_plain_site from = site_at(plain, leg->from), to = site_at(plain, leg->to);
-    const wf_plain_zone *zone = &plain->zones[from.zone];
-    assert_true(from.zone == to.zone && leg->point_count >= 2 && leg->length > 0);
-    assert_true(wf_same_point(leg->points[0], leg->from.at) &&
-                wf_same_point(leg->points[leg->point_count - 1], leg->to.at));
-    wf_assert_close(leg->cost, leg->length / zone->speed);
-    if (shape == WF_PATH_ENDS) {
-        assert_int_equal(leg->point_count, 2);
-        wf_assert_close(leg->cost, wf_plain_best(plain, from, to, WF_BY_COST, false).cost);
-    } else {
-        wf_assert_close(leg->length, wf_plain_replay(zone->grid, leg->points, leg->point_count, shape));
-    }
-}
-
-void wf_plain_check_route(const wf_plain_world *plain, const wf_trip *trip, wf_plain_site from, wf_plain_site to,
-                          wf_path_shape shape)
-{
-    double cost = 0;
-    int64_t price = 0;
-    const wf_leg *leg;
-    for (size_t i = 0; (leg = wf_trip_leg(trip, i)); i++) {
-        assert_int_equal(node_of(plain, site_at(plain, leg->from)), node_of(plain, from));
-        if (leg->type == WF_LEG_LINK) {
-            check_link(plain, leg);
-        } else {
-            assert_true(i == 0 || wf_trip_leg(trip, i - 1)->type == WF_LEG_LINK);
-            check_walk(plain, leg, shape);
-        }
-        from = site_at(plain, leg->to);
-        cost += leg->cost;
-        price += leg->price;
-    }
-    assert_int_equal(node_of(plain, from), node_of(plain, to));
-    assert_int_equal(trip->price, price);
-    wf_assert_close(trip->cost, cost);
-}
-
-static double walk_between(const wf_plain_world *plain, wf_plain_site from, wf_plain_site to)
-{
-    const wf_plain_answer walk = wf_plain_best(plain, from, to, WF_BY_COST, false);
-    assert_true(walk.found);
-    return walk.cost;
-}
-
-void wf_plain_check_chain(const wf_plain_world *plain, const wf_trip *trip, wf_plain_site from, wf_plain_site to)
-{
-    double cost = 0;
-    int64_t price = 0;
-    const wf_leg *leg;
-    for (size_t i = 0; (leg = wf_trip_leg(trip, i)); i++) {
-        assert_int_equal(leg->type, WF_LEG_LINK);
-        check_link(plain, leg);
-        cost += walk_between(plain, from, site_at(plain, leg->from)) + leg->cost;
-        price += leg->price;
-        from = site_at(plain, leg->to);
-    }
-    assert_int_equal(trip->price, price);
-    wf_assert_close(trip->cost, cost + walk_between(plain, from, to));
 }
