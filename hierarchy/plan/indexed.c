@@ -15,7 +15,7 @@ static void climb_network(wf_planner *planner, wf_side side)
 }
 
 /* Looks from whichever end has fewer ways: a junction may have thousands. */
-static wf_what cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
+wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
 {
     const wf_network *network = &profile->world->network;
     const uint32_t *out = network->first[WF_FORWARD] + from, *in = network->first[WF_BACKWARD] + to;
@@ -46,7 +46,7 @@ static wf_status list_steps(wf_planner *planner, uint32_t top)
     wf_step *steps = planner->steps.items;
     for (size_t i = 0; i < ranks->count; i++) {
         const uint32_t node = network->rank_nodes[ranks->items[i]];
-        steps[i] = (wf_step){node, i ? cheapest_way(&planner->profile, steps[i - 1].node, node) : 0};
+        steps[i] = (wf_step){node, i ? wf_cheapest_way(&planner->profile, steps[i - 1].node, node) : 0};
         if (steps[i].what == WF_NONE)
             return WF_BAD_WORLD;
     }

@@ -31,6 +31,8 @@ wf_status wf_cross_by_index(wf_planner *planner, bool *answered);
 wf_status wf_cross_from_both_ends(wf_planner *planner);
 wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits);
 void wf_labels_destroy(struct wf_labels *labels);
+/* Of the ways between two neighbours in the network; WF_NONE if the traveller can take none. */
+wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to);
 
 /* Adds the legs of the planner's steps. If a walk that was taken on trust meets a barrier, its zone is no longer
  * charted, `barred` is set, and the legs are of no use. */
