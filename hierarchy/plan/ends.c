@@ -3,29 +3,54 @@
 
 #include "hierarchy/plan/stages.h"
 
-bool wf_casting_spot(const wf_world *world, const wf_halt *halt, wf_location *location)
+typedef struct casting {
+    const wf_world *world;
+    const wf_junction *junction;
+    wf_location *location;
+    bool found;
+} casting;
+
+static bool try_spot(casting *look, wf_spot spot)
 {
+    look->location->spot = spot;
+    look->found = !look->junction || wf_can_cast(look->world, look->junction, look->location);
+    return look->found;
+}
+
+static bool try_piece(void *context, const wf_point *corners, size_t count)
+{
+    casting *look = context;
+    const wf_ground *ground = look->world->zones[look->location->zone].ground;
+    wf_point middle = {0, 0, 0};
+    for (size_t i = 0; i < count; i++)
+        middle = (wf_point){middle.x + corners[i].x / (double)count, middle.y + corners[i].y / (double)count,
+                            middle.z + corners[i].z / (double)count};
+    wf_spot spot;
+    return !ground->kind->locate(ground, middle, WF_MAX_SNAP, &spot) || !try_spot(look, spot);
+}
+
+bool wf_casting_spot(const wf_world *world, const wf_halt *halt, const wf_junction *junction, wf_location *location)
+{
+    static const double everywhere[4] = {-INFINITY, -INFINITY, INFINITY, INFINITY};
     const wf_zone *zone = &world->zones[halt->location.zone];
-    const wf_point min = zone->ground->min, max = zone->ground->max;
+    casting look = {world, junction, location, false};
     *location = halt->location;
     if (!halt->anywhere)
-        return true;
-    if (zone->chart->port_count > 0) {
-        location->spot = zone->chart->ports[0];
-        return true;
-    }
-    const wf_point middle = {(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2};
-    return zone->ground->kind->locate(zone->ground, middle, max.x - min.x + max.y - min.y + max.z - min.z,
-                                      &location->spot);
+        return try_spot(&look, halt->location.spot);
+    /* A piece of floor that is barred only in part has a port on the rim. */
+    for (uint32_t port = 0; port < zone->chart->port_count; port++)
+        if (try_spot(&look, zone->chart->ports[port]))
+            return true;
+    zone->ground->kind->visit_floor(zone->ground, everywhere, try_piece, &look);
+    return look.found;
 }
 
 static void add_casts(const wf_world *world, wf_end *start)
 {
     wf_location location;
-    if (world->junctions.count == 0 || !wf_casting_spot(world, &start->halt, &location))
-        return;
     for (uint32_t i = 0; i < world->junctions.count; i++)
-        if (!world->junctions.items[i].is_hub && wf_can_cast(world, &world->junctions.items[i], &location))
+        if (!world->junctions.items[i].is_hub &&
+            wf_casting_spot(world, &start->halt, &world->junctions.items[i], &location))
             start->seeds.items[start->seeds.count++] = (wf_seed){world->network.first_junction + i, 0};
 }
 

@@ -60,7 +60,7 @@ static wf_status solve_after(wf_planner *planner, const wf_own_cast *cast, const
                            limits.max_cost - cast->cost - cast->penalty};
         if (left.budget < 0 || left.max_cost < -1e-6 || cast->hindrance != WF_UNHINDERED ||
             wf_location_hindrance(&planner->profile, &cast->to, NULL) != WF_UNHINDERED ||
-            !wf_casting_spot(planner->world, from, &origin))
+            !wf_casting_spot(planner->world, from, NULL, &origin))
             return WF_NO_ROUTE;
     }
     while (planner->barred_zones.count > 0)

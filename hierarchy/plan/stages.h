@@ -22,8 +22,8 @@ static inline bool wf_is_charted(const wf_planner *planner, const wf_zone *zone)
 void wf_join_end(wf_planner *planner, wf_side side);
 /* Both ends, and the planner's `walk_cost` and `walk_top`. */
 void wf_join_ends(wf_planner *planner);
-/* A spot to cast from for a trip that may begin anywhere in its zone; false if it has no floor. */
-bool wf_casting_spot(const wf_world *world, const wf_halt *halt, wf_location *location);
+/* Where a trip from this halt can make one of the junction's casts, or with NULL an own cast, without moving. */
+bool wf_casting_spot(const wf_world *world, const wf_halt *halt, const wf_junction *junction, wf_location *location);
 
 /* These set the planner's steps, or fail with WF_NO_ROUTE. The first two find the cheapest way at the network's own
  * costs, whatever its price. The index leaves `answered` false where costs are too great for it. */

@@ -152,7 +152,8 @@ static wf_status take_link(builder *build, wf_what what)
     if (from.zone != WF_NONE)
         WF_TRY(walk_to_port(build, from));
     else if (!build->placed)
-        build->placed = wf_casting_spot(world, &build->planner->ends[WF_FORWARD].halt, &build->here);
+        build->placed = wf_casting_spot(world, &build->planner->ends[WF_FORWARD].halt,
+                                        &world->junctions.items[link->junction], &build->here);
     build->entrance = to.zone == WF_NONE ? def : NULL;
     if (to.zone == WF_NONE)
         return WF_OK;

@@ -177,7 +177,7 @@ static void every_traveller_matches_dijkstra_with_extra_gates_or_no_index(void *
     (void)state;
     assert_true(try_worlds(6000, 100, 18, true, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
                 50);
-    assert_true(try_worlds(7000, 100, 18, true, (wf_make_options){.threads = 1, .most_arcs = 200}).unindexed_zones >
+    assert_true(try_worlds(7000, 100, 18, true, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones >
                 50);
 }
 
