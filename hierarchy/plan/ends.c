@@ -1,6 +1,7 @@
 /* Joins a trip's ends to the network, by a climb in each end's zone. */
 #include <math.h>
 
+#include "hierarchy/plan/choices.h"
 #include "hierarchy/plan/stages.h"
 
 typedef struct casting {
@@ -67,8 +68,10 @@ void wf_join_end(wf_planner *planner, wf_side side)
         for (uint32_t port = 0; port < chart->port_count; port++)
             end->seeds.items[end->seeds.count++] = (wf_seed){zone->first_node + port, 0};
     } else if (wf_has_bounds(planner, zone)) {
-        zone->ground->kind->attach(chart->sketch, &location->spot, side, &planner->seeds);
-        wf_climb_run(&end->climb, chart->index, side, &planner->seeds,
+        const bool many = side == WF_BACKWARD && planner->choices;
+        if (!many)
+            zone->ground->kind->attach(chart->sketch, &location->spot, side, &planner->seeds);
+        wf_climb_run(&end->climb, chart->index, side, many ? &planner->choices->seeds : &planner->seeds,
                      chart->port_count ? chart->gates->is_gate : NULL);
         wf_gates_reach(chart->gates, &end->climb, end->gate_ways, &end->gates);
         for (size_t i = 0; i < end->gates.count; i++) {
@@ -89,6 +92,8 @@ void wf_join_ends(wf_planner *planner)
     const wf_zone *zone = &planner->world->zones[from->zone];
     wf_join_end(planner, WF_FORWARD);
     wf_join_end(planner, WF_BACKWARD);
+    if (planner->choices)
+        wf_choose_direct(planner);
     const bool there = from->zone == to->zone && (start->halt.anywhere || goal->halt.anywhere);
     planner->walk_cost = there ? 0 : WF_NO_COST;
     planner->walk_top = WF_NONE;

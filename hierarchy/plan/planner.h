@@ -51,8 +51,9 @@ struct wf_planner {
     uint64_t *spared_zones, *spared_regions;
 
     wf_end ends[2];
-    wf_cost walk_cost; /* from end to end without the network, by the zone's index */
-    uint32_t walk_top; /* where that walk's climbs meet; WF_NONE if it is direct */
+    struct wf_choices *choices; /* in place of the goal's spot, or NULL */
+    wf_cost walk_cost;          /* from end to end without the network, by the zone's index */
+    uint32_t walk_top;          /* where that walk's climbs meet; WF_NONE if it is direct */
     /* The way found. It has no steps if it is one walk; the first step's way means nothing. */
     WF_ARRAY(wf_step) steps;
     wf_ids barred_zones; /* where an indexed walk has met a barrier */

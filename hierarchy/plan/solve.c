@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "hierarchy/plan/choices.h"
 #include "hierarchy/plan/stages.h"
 
 static bool steps_will_do(const wf_planner *planner, int64_t budget)
@@ -27,11 +28,21 @@ static bool is_lone_walk(const wf_planner *planner)
            from->location.spot.area == area && wf_chart_first_port(chart, area) == wf_chart_first_port(chart, area + 1);
 }
 
+static bool can_choose(wf_planner *planner)
+{
+    wf_location *goal = &planner->ends[WF_BACKWARD].halt.location;
+    goal->spot = planner->choices->direct;
+    planner->choices->undecided |= !wf_is_charted(planner, &planner->world->zones[goal->zone]);
+    return !planner->choices->undecided;
+}
+
 static wf_status find_steps(wf_planner *planner, wf_limits limits)
 {
     const wf_world *world = planner->world;
     planner->steps.count = planner->crossings.count = 0;
-    if (is_lone_walk(planner))
+    if (planner->choices && !can_choose(planner))
+        return WF_NO_ROUTE;
+    if (!planner->choices && is_lone_walk(planner))
         return WF_OK;
     bool hopeful = planner->question.by == WF_BY_COST && planner->barred_zones.count == 0 &&
                    !(planner->question.exact && world->approximate);

@@ -1,5 +1,6 @@
 /* Turns the way found into legs: each stretch between two links is refined, on its own ground, into one walk. */
 #include "core/error.h"
+#include "hierarchy/plan/choices.h"
 #include "hierarchy/plan/stages.h"
 
 typedef struct builder {
@@ -21,6 +22,8 @@ static wf_status add_end_nodes(wf_planner *planner, wf_side side, uint32_t top, 
     if (side == WF_BACKWARD && gate != WF_NONE)
         WF_TRY(wf_gates_trace(chart->gates, top, gate, side, &planner->crossings));
     WF_TRY(wf_climb_trace(&end->climb, chart->index, top, &planner->crossings, &seed));
+    if (side == WF_BACKWARD && planner->choices)
+        wf_choose_by_seed(planner, seed);
     if (side == WF_FORWARD && gate != WF_NONE)
         WF_TRY(wf_gates_trace(chart->gates, top, gate, side, &planner->crossings));
     if (side == WF_FORWARD && !wf_array_push(&planner->nodes, seed))
