@@ -157,6 +157,7 @@ static wf_status take_link(builder *build, wf_what what)
     else if (!build->placed)
         build->placed = wf_casting_spot(world, &build->planner->ends[WF_FORWARD].halt,
                                         &world->junctions.items[link->junction], &build->here);
+    build->trip->trip.cost += wf_profile_surcharge(&build->planner->profile, wf_what_number(what));
     build->entrance = to.zone == WF_NONE ? def : NULL;
     if (to.zone == WF_NONE)
         return WF_OK;

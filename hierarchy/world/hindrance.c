@@ -95,7 +95,8 @@ wf_cost wf_special_way_cost(const wf_profile *profile, const wf_way *way)
         if (wf_link_hindrance(profile, wf_what_number(way->what)) != WF_UNHINDERED)
             return WF_NO_COST;
         const wf_link *link = &world->links[wf_what_number(way->what)];
-        return way->cost + (wf_link_ends_leg(link, way->what) ? wf_cost_of_seconds(profile->penalties[link->kind]) : 0);
+        const double penalty = wf_link_ends_leg(link, way->what) ? profile->penalties[link->kind] : 0;
+        return way->cost + wf_cost_of_seconds(penalty + wf_profile_surcharge(profile, wf_what_number(way->what)));
     }
     if (type == WF_WAY_ROAD && wf_road_obstacle(profile, way->what) != WF_NONE)
         return WF_NO_COST;

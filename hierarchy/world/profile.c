@@ -234,12 +234,11 @@ static wf_status resolve_cast(const wf_world *world, const lineage *line, const 
     const char *kind = cast->kind ? cast->kind : "cast";
     *own = (wf_own_cast){
         .name = cast->name, .kind = kind, .cost = cast->cost, .penalty = penalty_for(line, kind), .price = cast->price};
-    if (is_listed(line, offsetof(wf_traveller, avoid_kinds), kind, false))
-        own->hindrance = WF_HINDERED_BY_KIND;
-    else if (!is_listed(line, offsetof(wf_traveller, only_kinds), kind, true))
-        own->hindrance = WF_HINDERED_BY_ONLY_KINDS;
-    else if (is_listed(line, offsetof(wf_traveller, avoid_links), cast->name, false))
-        own->hindrance = WF_HINDERED_BY_LINK;
+    own->hindrances =
+        (uint32_t)is_listed(line, offsetof(wf_traveller, avoid_kinds), kind, false) << WF_HINDERED_BY_KIND |
+        (uint32_t)!is_listed(line, offsetof(wf_traveller, only_kinds), kind, true) << WF_HINDERED_BY_ONLY_KINDS |
+        (uint32_t)is_listed(line, offsetof(wf_traveller, avoid_links), cast->name, false) << WF_HINDERED_BY_LINK;
+    own->hindrance = own->hindrances ? (wf_hindrance)wf_lowest_bit(own->hindrances) : WF_UNHINDERED;
     wf_error cause;
     const wf_status status = wf_world_locate(world, &cast->to, WF_ZONE_SNAP, &own->to, &cause);
     return status == WF_OK ? WF_OK : wf_fail(error, status, "cast %s: %s", wf_quote(cast->name).text, cause.message);

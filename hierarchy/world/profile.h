@@ -27,6 +27,7 @@ typedef struct wf_own_cast {
     double cost, penalty;
     int64_t price;
     wf_hindrance hindrance; /* by its kind or name */
+    uint32_t hindrances;    /* a bit for each one that applies */
 } wf_own_cast;
 
 /* A copy shares the arrays. Only the original is freed. */
@@ -45,6 +46,7 @@ typedef struct wf_profile {
     size_t cast_count;
     const uint32_t *banned_links; /* for one search, on top of the traveller's own wishes */
     size_t banned_count;
+    const double *surcharges; /* seconds by link, with which an explanation steers a search; or NULL */
 
     void *memory; /* of all the arrays but the casts */
     size_t memory_size;
@@ -66,6 +68,11 @@ static inline bool wf_profile_meets(const wf_profile *profile, uint32_t conditio
     if (!profile->verdicts[condition])
         profile->verdicts[condition] = 1 + wf_condition_holds(&profile->world->conditions, condition, profile->values);
     return profile->verdicts[condition] == 2;
+}
+
+static inline double wf_profile_surcharge(const wf_profile *profile, size_t link)
+{
+    return profile->surcharges ? profile->surcharges[link] : 0;
 }
 
 static inline double wf_profile_speed(const wf_profile *profile, uint32_t zone)
