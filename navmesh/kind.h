@@ -7,7 +7,6 @@
 bool wf_navmesh_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
 void wf_navmesh_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
 
-/* `scratch` is the search's own part: see wf_navmesh_scratch. */
 wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
 bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
