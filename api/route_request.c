@@ -5,6 +5,7 @@
 #include "api/asking.h"
 #include "api/sized.h"
 #include "core/error.h"
+#include "core/text.h"
 
 static wf_status check_options(const wf_route_options *options, wf_error *error)
 {
@@ -14,10 +15,54 @@ static wf_status check_options(const wf_route_options *options, wf_error *error)
         return wf_fail(error, WF_BAD_REQUEST, "there is no algorithm %u", (unsigned)options->algorithm);
     if (options->max_cost != WF_UNSET && !(options->max_cost >= 0))
         return wf_fail(error, WF_BAD_REQUEST, "max_cost must be 0 or more, not %g", options->max_cost);
-    if (options->within != 0 || options->partial || options->alternatives || options->via_count)
-        return wf_fail(error, WF_BAD_REQUEST,
-                       "within, partial, via and alternatives are not supported by this version");
+    if (!(options->within >= 0 && options->within <= WF_MAX_WITHIN))
+        return wf_fail(error, WF_BAD_REQUEST, "within must be from 0 to %g, not %g", WF_MAX_WITHIN, options->within);
+    if (options->alternatives > WF_MAX_ALTERNATIVES)
+        return wf_fail(error, WF_TOO_LARGE, "a route may have at most %d alternatives, not %u", WF_MAX_ALTERNATIVES,
+                       options->alternatives);
+    if (options->via_count > WF_MAX_STOPS)
+        return wf_fail(error, WF_TOO_LARGE, "via may have at most %d stops, not %zu", WF_MAX_STOPS, options->via_count);
+    if (options->via_count > 0 && !options->via)
+        return wf_fail(error, WF_BAD_REQUEST, "via_count is %zu, but via is missing", options->via_count);
     return WF_OK;
+}
+
+static wf_status find_stops(const wf_world *world, const wf_route_options *options, wf_halt *stops, wf_error *error)
+{
+    for (size_t i = 0; i < options->via_count; i++) {
+        wf_error cause;
+        const wf_status status = wf_find_point(world, &options->via[i], options->snap, &stops[i], &cause);
+        if (status != WF_OK)
+            return wf_fail(error, status, "stop %zu: %s", i + 1, cause.message);
+    }
+    return WF_OK;
+}
+
+/* For a goal with no floor within `snap`. */
+static wf_status find_floor_within(const wf_world *world, const wf_route_request *request, wf_location *goal,
+                                   wf_error *error)
+{
+    const wf_zone *zone = &world->zones[goal->zone];
+    const wf_ground *ground = zone->ground;
+    const wf_point centre = wf_to_ground_axes(request->target, ground->up);
+    const wf_barrier circle = {{centre.x, centre.y, -INFINITY}, {centre.x, centre.y, INFINITY}, request->within};
+    /* A grid measures its snap from the centre of a cell. */
+    if (ground->kind->locate(ground, request->target, request->within + ground->grain, &goal->spot) &&
+        wf_zone_holds(zone, &circle, goal->spot.at))
+        return WF_OK;
+    return wf_fail(error, WF_OFF_MAP, "zone %s has no floor within %g of the goal, nor within its snap",
+                   wf_quote(zone->def->name).text, request->within);
+}
+
+static wf_status find_goal(const wf_world *world, const wf_position *to, double snap, wf_route_request *request,
+                           wf_error *error)
+{
+    wf_halt *goal = &request->halts[request->halt_count - 1];
+    const wf_status status = wf_find_point(world, to, snap, goal, error);
+    if (status != WF_OK && (status != WF_OFF_MAP || request->within == 0))
+        return status;
+    request->target = to->axes ? (wf_point){to->at.x, to->at.y, to->axes == 3 ? to->at.z : 0} : goal->location.spot.at;
+    return status == WF_OK ? WF_OK : find_floor_within(world, request, &goal->location, error);
 }
 
 wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_position *from, const wf_position *to,
@@ -35,8 +80,8 @@ wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_posit
     request->partial = chosen.partial;
     request->alternatives = chosen.alternatives;
     WF_TRY(wf_find_point(planner->world, from, chosen.snap, &request->halts[0], error));
-    WF_TRY(wf_find_point(planner->world, to, chosen.snap, &request->halts[1], error));
-    request->target = request->halts[1].location.spot.at;
+    WF_TRY(find_stops(planner->world, &chosen, &request->halts[1], error));
+    WF_TRY(find_goal(planner->world, to, chosen.snap, request, error));
     wf_spare_halts(planner, request->halts, request->halt_count);
     return WF_OK;
 }

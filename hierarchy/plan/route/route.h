@@ -5,6 +5,7 @@
 #include "hierarchy/plan/planner.h"
 
 enum { WF_MAX_STOPS = 100, WF_MAX_ALTERNATIVES = 16 };
+#define WF_MAX_WITHIN 1e6
 
 /* A request for a route, once it has been checked. */
 typedef struct wf_route_request {
@@ -19,5 +20,11 @@ typedef struct wf_route_request {
 
 /* The best trip by the planner's `profile` as it stands, in place of what `trip` held. Fails as wf_solve does. */
 wf_status wf_solve_route(wf_planner *planner, const wf_route_request *request, int64_t budget, wf_trip_store *trip);
+
+/* Answers the whole request into the planner's store, and words any failure. */
+wf_status wf_answer_route(wf_planner *planner, const wf_route_request *request, wf_error *error);
+
+/* Adds to the message of a WF_NO_ROUTE the limits that were given. */
+void wf_mention_limits(wf_limits limits, wf_error *error);
 
 #endif
