@@ -9,7 +9,7 @@ static wf_status save_source(wf_draft *draft, const char *folder, const wf_build
     wf_source source = {0};
     wf_status status = wf_import(folder, options, &source, error);
     if (status == WF_OK)
-        status = wf_tables_save(&draft->database, &source.blueprint, &source.maps, error);
+        status = wf_tables_save(&draft->database, &source, error);
     wf_source_free(&source);
     return status;
 }

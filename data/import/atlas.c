@@ -25,6 +25,20 @@ uint32_t wf_atlas_add(wf_atlas *atlas, const char *path, const wf_zone_row *row)
     return kept && wf_array_push(&atlas->files, file) && wf_names_add(&atlas->keys, kept, index) ? index : WF_NONE;
 }
 
+static wf_status read_walls(const reading *self, wf_map_file *file, wf_map_problem *problem)
+{
+    wf_map_problem own = {0};
+    wf_bytes bytes = {0};
+    wf_status status = wf_folder_read(self->folder, file->recipe.walls, &bytes, &own.what);
+    if (status == WF_OK)
+        status = wf_read_walls(&bytes, &file->map, &own);
+    wf_array_free(&bytes);
+    file->in_walls = status != WF_OK;
+    if (file->in_walls)
+        *problem = own;
+    return status;
+}
+
 /* A bad map fails only itself, so that the others are still checked. */
 static wf_status read_file(const reading *self, wf_map_file *file, wf_progress progress)
 {
@@ -37,6 +51,8 @@ static wf_status read_file(const reading *self, wf_map_file *file, wf_progress p
         file->status = format->read ? format->read(&bytes, &file->map, &problem)
                                     : wf_read_navmesh(&bytes, &request, &file->map, &file->extras, &problem);
     wf_array_free(&bytes);
+    if (file->status == WF_OK && format->read && *file->recipe.walls)
+        file->status = read_walls(self, file, &problem);
     if (file->status == WF_OK)
         file->digest = wf_map_digest(&file->map);
     else

@@ -36,7 +36,14 @@ wf_status wf_cell_parse(const wf_field *field, const char *text, void *row, wf_a
 {
     if (wf_field_is_text(field))
         return wf_field_set_text(field, row, text, strlen(text), arena, error);
+    if (field->zero_word && strcasecmp(text, field->zero_word) == 0) {
+        WF_FIELD_IN(row, field, double) = 0;
+        return WF_OK;
+    }
     double value = 0;
+    if (field->zero_word && (parse_number(text, &value, NULL) != WF_OK || value < field->least || value > field->most))
+        return wf_fail(error, WF_BAD_REQUEST, "%s is neither a number from %g to %g nor \"%s\"", wf_quote(text).text,
+                       field->least, field->most, field->zero_word);
     WF_TRY(field->type == WF_FIELD_FLAG ? parse_flag(text, &value, error) : parse_number(text, &value, error));
     return wf_field_set_number(field, row, value, error);
 }

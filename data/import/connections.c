@@ -9,7 +9,7 @@
 static bool on_floor(const wf_listed_zone *zone, wf_point at)
 {
     wf_spot spot;
-    return zone->ground->kind->locate(zone->ground, at, zone->def.snap, &spot);
+    return zone->ground->kind->locate(zone->ground, at, zone->row.def.snap, &spot);
 }
 
 static bool add_link(wf_importer *self, const wf_listed_zone *zone, const wf_connection *move)
@@ -17,12 +17,15 @@ static bool add_link(wf_importer *self, const wf_listed_zone *zone, const wf_con
     char data[16] = "";
     if (move->user_id)
         (void)snprintf(data, sizeof data, "%u", move->user_id);
-    wf_link_def link = {.kind = move->kind,
-                        .data = wf_arena_text(&self->source->blueprint.text, data, strlen(data)),
-                        .from = {zone->id, move->from},
-                        .to = {zone->id, move->to},
-                        .both_ways = move->both_ways,
-                        .cost = fmin(wf_site_distance(move->from, move->to) / zone->def.speed, WF_MAX_LINK_COST)};
+    wf_any_def row;
+    wf_row_clear(&wf_schemas[WF_LINKS], &row);
+    wf_link_def link = row.link;
+    link.kind = move->kind;
+    link.data = wf_arena_text(&self->source->blueprint.text, data, strlen(data));
+    link.from = (wf_site){zone->id, move->from};
+    link.to = (wf_site){zone->id, move->to};
+    link.both_ways = move->both_ways;
+    link.cost = fmin(wf_site_distance(move->from, move->to) / zone->row.def.speed, WF_MAX_LINK_COST);
     return link.data && wf_array_push(&self->connections, link);
 }
 
@@ -39,6 +42,6 @@ void wf_import_connections(wf_importer *importer, const wf_listed_zone *zone, co
             wf_report(&importer->findings, WF_REMARK, zone->where,
                       "left out: the %s link of %s from (%g, %g, %g) to (%g, %g, %g), as an end has no floor within "
                       "the zone's snap",
-                      move->kind, wf_quote(zone->def.name).text, from.x, from.y, from.z, to.x, to.y, to.z);
+                      move->kind, wf_quote(zone->row.def.name).text, from.x, from.y, from.z, to.x, to.y, to.z);
     }
 }

@@ -23,6 +23,11 @@ typedef struct wf_where {
     const char *header;
 } wf_where;
 
+static inline wf_where wf_whole_file(const char *file)
+{
+    return (wf_where){file, 0, 0, NULL};
+}
+
 typedef struct wf_findings {
     bool lenient;
     bool out_of_memory; /* set by any reader, and looked at when all are done */

@@ -23,6 +23,9 @@ typedef wf_status wf_map_reader(const wf_bytes *file, wf_map *map, wf_map_proble
 
 wf_map_reader wf_read_png, wf_read_moving_ai;
 
+/* Adds to a grid that has been read. */
+wf_map_reader wf_read_walls;
+
 typedef enum wf_mesh_syntax { WF_SYNTAX_NONE, WF_SYNTAX_OBJ, WF_SYNTAX_JSON, WF_SYNTAX_DETOUR } wf_mesh_syntax;
 
 /* This version refuses one that has neither a reader nor a syntax. */

@@ -23,7 +23,7 @@ static folded fold(const char *title)
 
 const char *wf_field_title(const wf_field *field)
 {
-    return field->type == WF_FIELD_MAP ? "file" : field->name;
+    return field->title ? field->title : field->name;
 }
 
 bool wf_field_required(const wf_table_def *def, uint32_t field)
@@ -35,8 +35,9 @@ bool wf_field_required(const wf_table_def *def, uint32_t field)
 static const char *title_at(const wf_table_def *def, uint32_t index)
 {
     const wf_schema *schema = def->schema;
-    return index < schema->field_count ? wf_field_title(&schema->fields[index])
-                                       : def->reserved[index - schema->field_count];
+    if (index < schema->field_count)
+        return wf_field_title(&schema->fields[index]);
+    return def->reserved ? def->reserved[index - schema->field_count] : NULL;
 }
 
 static uint32_t find_exact(const wf_table_def *def, const char *title)
@@ -103,6 +104,28 @@ static void match_exact(wf_header *header, const wf_table_def *def, const char *
     }
 }
 
+/* The first field of the site whose zone, x or y this is, or WF_NONE. */
+static uint32_t site_of(const wf_table_def *def, uint32_t field)
+{
+    for (uint32_t back = 0; back < WF_SITE_FIELDS - 1 && back <= field; back++)
+        if (def->schema->fields[field - back].type == WF_FIELD_SITE)
+            return field - back;
+    return WF_NONE;
+}
+
+/* An optional site's columns come all together. They may be absent only if no unknown one could be meant for them,
+ * since a link that lost its start would be cast from anywhere. */
+static bool is_needed(const wf_header *header, const wf_table_def *def, uint32_t field)
+{
+    const uint32_t site = site_of(def, field);
+    bool needed = wf_field_required(def, field);
+    for (uint32_t i = 0; site != WF_NONE && i < WF_SITE_FIELDS; i++)
+        needed |= header->column_of[site + i] != WF_NONE;
+    for (size_t i = 0; site != WF_NONE && i < header->columns.count; i++)
+        needed |= header->columns.items[i].use == WF_COLUMN_IGNORED;
+    return needed;
+}
+
 static void match_similar(wf_header *header, const wf_table_def *def, const char *title, wf_where where,
                           wf_findings *findings)
 {
@@ -113,7 +136,10 @@ static void match_similar(wf_header *header, const wf_table_def *def, const char
     }
     wf_report(findings, WF_FATAL, where, "unknown column %s; did you mean \"%s\"?", wf_quote(title).text,
               title_at(def, known));
-    if (known < def->schema->field_count && wf_field_required(def, known) && header->column_of[known] == WF_NONE) {
+    if (known < def->schema->field_count &&
+        (wf_field_required(def, known) || site_of(def, known) != WF_NONE ||
+         def->schema->fields[known].type == WF_FIELD_MAP) &&
+        header->column_of[known] == WF_NONE) {
         header->column_of[known] = where.column - 1;
         header->columns.items[where.column - 1] = (wf_column){.use = WF_COLUMN_READ, .title = title_at(def, known)};
     }
@@ -135,7 +161,9 @@ void wf_header_read(wf_header *header, const wf_table_def *def, const wf_csv *re
     for (uint32_t i = 0; i < header->columns.count; i++)
         header->columns.items[i].padded = cells[i].raw != cells[i].text;
     for (uint32_t i = 0; i < def->schema->field_count; i++)
-        if (header->column_of[i] == WF_NONE && wf_field_required(def, i))
+        if (header->column_of[i] == WF_NONE && is_needed(header, def, i)) {
             wf_report(findings, WF_FATAL, (wf_where){file, cells[0].line, 0, NULL}, "the column \"%s\" is missing",
                       title_at(def, i));
+            header->missing |= 1U << i;
+        }
 }

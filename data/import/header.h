@@ -9,8 +9,9 @@
 /* What a table of the source holds. */
 typedef struct wf_table_def {
     const wf_schema *schema;
-    const char *const *reserved; /* columns that this version refuses values in; ends with NULL */
+    const char *const *reserved; /* columns that this version refuses values in; NULL, or ends with NULL */
     bool names_optional;
+    bool names_suffice; /* a single column is a table */
 } wf_table_def;
 
 typedef enum wf_column_use { WF_COLUMN_READ, WF_COLUMN_RESERVED, WF_COLUMN_IGNORED, WF_COLUMN_UNTITLED } wf_column_use;
@@ -24,6 +25,7 @@ typedef struct wf_column {
 typedef struct wf_header {
     WF_ARRAY(wf_column) columns;
     uint32_t column_of[WF_MAX_FIELDS]; /* from 0; WF_NONE where the table lacks the field */
+    uint32_t missing;                  /* a bit for each of those that it must have */
 } wf_header;
 
 /* What the source calls the field. */

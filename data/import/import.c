@@ -7,25 +7,16 @@
 #include "core/text.h"
 #include "data/import/importer.h"
 
-/* In the order of reading. Those without a reader are refused: ignoring one could open a gate. */
+/* In the order of reading. */
 static const struct source_file {
     const char *name;
     wf_table_reader *read;
 } source_files[] = {
-    {"terrains.csv", wf_import_terrains}, /* meshes may name them */
-    {"zones.csv", wf_import_zones},
-    {"links.csv", wf_import_links},
-    {"places.csv", wf_import_places},
-    {"regions.csv", NULL},
-    {"waypoints.csv", NULL},
-    {"roads.csv", NULL},
-    {"travellers.json", NULL},
+    {"terrains.csv", wf_import_terrains},                                         /* meshes may name them */
+    {"zones.csv", wf_import_zones},       {"waypoints.csv", wf_import_waypoints}, /* graphs are made of them */
+    {"roads.csv", wf_import_roads},       {"regions.csv", wf_import_regions},        {"links.csv", wf_import_links},
+    {"places.csv", wf_import_places},     {"travellers.json", wf_import_travellers},
 };
-
-static wf_where whole_file(const char *file)
-{
-    return (wf_where){file, 0, 0, NULL};
-}
 
 /* In any case, since the folder may come from a system that does not mind. */
 static const char *find_file(wf_importer *self, const char *name)
@@ -36,7 +27,7 @@ static const char *find_file(wf_importer *self, const char *name)
         if (strcasecmp(entry, name) != 0)
             continue;
         if (found)
-            wf_report(&self->findings, WF_FATAL, whole_file(entry), "the folder also has %s; keep only one",
+            wf_report(&self->findings, WF_FATAL, wf_whole_file(entry), "the folder also has %s; keep only one",
                       wf_quote(found).text);
         else
             found = entry;
@@ -46,7 +37,8 @@ static const char *find_file(wf_importer *self, const char *name)
 
 static bool is_other_format(const char *entry, const char *name)
 {
-    static const char *const endings[] = {".tsv", ".xlsx", ".xls", ".ods", ".csv.txt", ".csv.csv"};
+    static const char *const endings[] = {".tsv",     ".xlsx",    ".xls",      ".ods",
+                                          ".csv.txt", ".csv.csv", ".json.txt", ".json.json"};
     size_t stem = (size_t)(wf_file_extension(name) - name);
     for (size_t i = 0; strncasecmp(entry, name, stem) == 0 && i < WF_COUNT_OF(endings); i++)
         if (strcasecmp(entry + stem, endings[i]) == 0)
@@ -64,11 +56,16 @@ static bool report_stand_ins(wf_importer *self, const char *name)
         wf_suggest_begin(&suggester, name);
         wf_suggest_offer(&suggester, entry);
         if (is_other_format(entry, name)) {
-            wf_report(&self->findings, WF_FATAL, whole_file(entry),
+            wf_report(&self->findings, WF_FATAL, wf_whole_file(entry),
                       "this kind of file is not supported by this version; save it as %s", name);
             sure = true;
+        } else if (suggester.best && strcmp(name, "regions.csv") == 0 &&
+                   strcasecmp(wf_file_extension(entry), ".csv") == 0) {
+            /* To go on without it might open a gate. */
+            wf_report(&self->findings, WF_FATAL, wf_whole_file(entry),
+                      "the name looks misspelt; call the file %s, or something unlike that", name);
         } else if (suggester.best) {
-            wf_report(&self->findings, WF_REMARK, whole_file(entry), "the file is ignored%s",
+            wf_report(&self->findings, WF_REMARK, wf_whole_file(entry), "the file is ignored%s",
                       wf_suggest_hint(&(wf_suggester){.best = name}).text);
         }
     }
@@ -81,11 +78,8 @@ static void read_files(wf_importer *self)
         const struct source_file *known = &source_files[i];
         const char *file = find_file(self, known->name);
         if (!file && report_stand_ins(self, known->name) && known->read == wf_import_zones)
-            self->zones_incomplete = true;
-        if (known->read)
-            known->read(self, file);
-        else if (file)
-            wf_report(&self->findings, WF_FATAL, whole_file(file), "%s is not supported by this version", known->name);
+            self->rolls[WF_ZONES].incomplete = true;
+        known->read(self, file);
     }
 }
 
@@ -116,14 +110,11 @@ wf_status wf_import(const char *folder, const wf_build_options *options, wf_sour
     wf_array_free(&self.zones);
     wf_array_free(&self.connections);
     wf_names_free(&self.terrain_ids);
+    for (size_t i = 0; i < WF_TABLE_COUNT; i++)
+        wf_names_free(&self.rolls[i].names);
     wf_names_free(&self.zone_names);
+    wf_rules_free(&self.rules);
     wf_findings_free(&self.findings);
     wf_folder_free(&self.folder);
     return status;
-}
-
-void wf_source_free(wf_source *source)
-{
-    wf_blueprint_free(&source->blueprint);
-    wf_maps_free(&source->maps);
 }

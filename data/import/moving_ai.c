@@ -50,7 +50,7 @@ static wf_status read_row(const wf_lines *self, size_t width, uint8_t *row, wf_m
     for (size_t x = 0; x < self->length && x < width; x++) {
         unsigned char cell = (unsigned char)self->text[x];
         if (cell == '.' || cell == 'G' || cell == 'S')
-            wf_map_set_floor(row, x);
+            wf_map_set_cell(row, x);
         else if (cell <= ' ' || cell > '~')
             return wf_fail(wf_problem_at(problem, self->number, self->indent + x + 1), WF_BAD_SOURCE,
                            "%s is not a cell; use \".\" for floor and \"@\" for a wall",

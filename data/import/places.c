@@ -1,8 +1,7 @@
 /* places.csv */
 #include "data/import/importer.h"
 
-static const char *const reserved[] = {NULL};
-static const wf_table_def place_table = {&wf_schemas[WF_PLACES], reserved, false};
+static const wf_table_def place_table = {.schema = &wf_schemas[WF_PLACES]};
 
 void wf_import_places(wf_importer *importer, const char *file)
 {
@@ -15,8 +14,10 @@ void wf_import_places(wf_importer *importer, const char *file)
         wf_any_def row;
         wf_table_parse(&table, &row, &blueprint->text);
         wf_import_sites(importer, &table, &row);
+        wf_enrol(importer, WF_PLACES, row.name, table.bad ? WF_LEFT_OUT : (uint32_t)blueprint->places.count);
         if (!table.bad)
             wf_had_memory(&importer->findings, wf_array_push(&blueprint->places, row.place));
     }
+    importer->rolls[WF_PLACES].incomplete = table.incomplete;
     wf_table_close(&table);
 }

@@ -1,4 +1,4 @@
-/* Positions in tables: link ends and places. */
+/* Positions in tables: link ends, places and waypoints. */
 #include <math.h>
 #include <stdio.h>
 
@@ -27,26 +27,30 @@ static bool is_outside(const wf_ground *ground, wf_point at)
            at.z < ground->min.z || at.z > ground->max.z;
 }
 
-static void report_far(wf_table *table, uint32_t field, const wf_listed_zone *zone, wf_point at)
+bool wf_is_near_floor(const wf_listed_zone *zone, wf_point at, wf_error *problem)
 {
     const wf_ground *ground = zone->ground;
+    wf_spot spot;
+    if (ground->kind->locate(ground, at, zone->row.def.snap, &spot))
+        return true;
     wf_error where, nearest;
-    if (is_outside(ground, at))
-        wf_error_set(&where, "outside %s, which spans %s to %s", wf_quote(zone->def.name).text,
+    if (zone->is_graph)
+        wf_error_set(&where, "at no waypoint of %s", wf_quote(zone->row.def.name).text);
+    else if (is_outside(ground, at))
+        wf_error_set(&where, "outside %s, which spans %s to %s", wf_quote(zone->row.def.name).text,
                      show(ground->min, ground->axes).text, show(ground->max, ground->axes).text);
     else
-        wf_error_set(&where, "off the floor of %s", wf_quote(zone->def.name).text);
-    wf_spot spot;
+        wf_error_set(&where, "off the floor of %s", wf_quote(zone->row.def.name).text);
     if (ground->kind->locate(ground, at, WF_MAX_SNAP, &spot))
         wf_error_set(&nearest, "the nearest floor is %.4g away at %s, and the zone's snap is %g",
-                     wf_site_distance(at, spot.at), show(spot.at, ground->axes).text, zone->def.snap);
+                     wf_site_distance(at, spot.at), show(spot.at, ground->axes).text, zone->row.def.snap);
     else
         wf_error_set(&nearest, "there is no floor within %g", WF_MAX_SNAP);
-    bool mirrored =
-        ground->axes == 3 && ground->kind->locate(ground, (wf_point){-at.x, at.y, at.z}, zone->def.snap, &spot);
-    wf_table_report(table, WF_BAD_ROW, field + X, "%s is %s; %s%s", show(at, ground->axes).text, where.message,
-                    nearest.message,
-                    mirrored ? "; with x negated it is on the floor, so check the zone's mirror_x" : "");
+    bool mirrored = ground->kind->id == WF_KIND_NAVMESH &&
+                    ground->kind->locate(ground, (wf_point){-at.x, at.y, at.z}, zone->row.def.snap, &spot);
+    wf_error_set(problem, "%s is %s; %s%s", show(at, ground->axes).text, where.message, nearest.message,
+                 mirrored ? "; with x negated it is on the floor, so check the zone's mirror_x" : "");
+    return false;
 }
 
 /* A navmesh only comes near the true height of the ground, so a point a little above or below it is on it. */
@@ -54,53 +58,64 @@ static bool is_on_floor(const wf_listed_zone *zone, wf_point at, wf_point floor)
 {
     const double ROUNDING = 0.001;
     wf_point given = wf_to_ground_axes(at, zone->ground->up), found = wf_to_ground_axes(floor, zone->ground->up);
-    return hypot(given.x - found.x, given.y - found.y) <= ROUNDING && fabs(given.z - found.z) <= zone->def.snap / 2;
+    return hypot(given.x - found.x, given.y - found.y) <= ROUNDING && fabs(given.z - found.z) <= zone->row.def.snap / 2;
 }
 
 static void check_floor(wf_table *table, uint32_t field, const wf_listed_zone *zone, wf_point at)
 {
     const wf_ground *ground = zone->ground;
     wf_spot spot;
+    wf_error problem;
     if (ground->axes == 2 && at.z != 0)
         wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s is flat, so z must be empty or 0",
-                        wf_quote(zone->def.name).text);
+                        wf_quote(zone->row.def.name).text);
     else if (ground->axes == 3 && !*wf_table_text(table, field + Z))
-        wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s is a navmesh, so the position needs %s too",
-                        wf_quote(zone->def.name).text, table->def->schema->fields[field + Z].name);
+        wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s %s, so the position needs %s too",
+                        wf_quote(zone->row.def.name).text, zone->is_graph ? "has waypoints with z" : "is a navmesh",
+                        table->def->schema->fields[field + Z].name);
     else if (ground->kind->locate(ground, at, 0, &spot))
         return;
-    else if (!ground->kind->locate(ground, at, zone->def.snap, &spot))
-        report_far(table, field, zone, at);
-    else if (ground->axes == 2 || !is_on_floor(zone, at, spot.at))
+    else if (!wf_is_near_floor(zone, at, &problem))
+        wf_table_report(table, WF_BAD_ROW, field + X, "%s", problem.message);
+    else if (ground->kind->locate(ground, at, zone->row.def.snap, &spot) &&
+             (ground->kind->id != WF_KIND_NAVMESH || !is_on_floor(zone, at, spot.at)))
         wf_table_report(table, WF_REMARK, field + X, "%s is off the floor of %s, and moves to %s",
-                        show(at, ground->axes).text, wf_quote(zone->def.name).text, show(spot.at, ground->axes).text);
+                        show(at, ground->axes).text, wf_quote(zone->row.def.name).text,
+                        show(spot.at, ground->axes).text);
+}
+
+wf_listed_zone *wf_import_zone(wf_importer *importer, wf_table *table, uint32_t field)
+{
+    const char *name = wf_table_text(table, field);
+    const uint32_t index = wf_names_find(&importer->zone_names, name);
+    if (index != WF_NONE)
+        return &importer->zones.items[index];
+    if (importer->rolls[WF_ZONES].incomplete)
+        table->bad = true; /* the cause has been reported, and stops the build */
+    else
+        wf_table_report(
+            table, WF_BAD_ROW, field, "there is no zone %s%s", wf_quote(name).text,
+            wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text : "");
+    return NULL;
 }
 
 static void import_site(wf_importer *self, wf_table *table, uint32_t field, wf_site *site)
 {
-    const char *name = wf_table_text(table, field);
-    uint32_t index = wf_names_find(&self->zone_names, name);
-    if (index == WF_NONE) {
-        if (self->zones_incomplete)
-            table->bad = true; /* the cause has been reported, and stops the build */
-        else
-            wf_table_report(table, WF_BAD_ROW, field, "there is no zone %s%s", wf_quote(name).text,
-                            wf_afford_hint(self, self->zones.count) ? wf_names_hint(&self->zone_names, name).text : "");
+    const wf_listed_zone *zone = wf_import_zone(self, table, field);
+    if (!zone)
         return;
-    }
-    const wf_listed_zone *zone = &self->zones.items[index];
     site->zone = zone->id;
     if (zone->ground && wf_table_has(table, field + X) && wf_table_has(table, field + Y) &&
         wf_table_has(table, field + Z))
-        check_floor(table, field, zone, site->at);
+        check_floor(table, field, zone, wf_filled_in(site->at));
     if (zone->id == WF_NONE && !table->bad)
-        wf_table_report(table, WF_ORPHANED, field, "its zone %s cannot be used", wf_quote(name).text);
+        wf_table_report(table, WF_ORPHANED, field, "its zone %s cannot be used", wf_quote(zone->row.def.name).text);
 }
 
 void wf_import_sites(wf_importer *importer, wf_table *table, wf_any_def *row)
 {
     const wf_schema *schema = table->def->schema;
     for (uint32_t i = 0; i < schema->field_count; i++)
-        if (schema->fields[i].type == WF_FIELD_ZONE && wf_table_has(table, i))
+        if (schema->fields[i].type == WF_FIELD_SITE && wf_table_has(table, i) && *wf_table_text(table, i))
             import_site(importer, table, i, &WF_FIELD_IN(row, &schema->fields[i], wf_site));
 }

@@ -47,7 +47,7 @@ static bool is_comment(const wf_csv *csv)
 }
 
 /* Reads up to the first record that has several cells, and says how many are known titles. What stands alone
- * above it is a heading or a comment, since no table's row can be one cell. */
+ * above it is a heading or a comment, unless the table needs no more than names. */
 static size_t seek_header(wf_table *table, char delimiter)
 {
     wf_csv *csv = &table->csv;
@@ -59,7 +59,8 @@ static size_t seek_header(wf_table *table, char delimiter)
         if (!wf_had_memory(table->findings, result != WF_CSV_NO_MEMORY) || result != WF_CSV_RECORD)
             return 0;
         size_t score = wf_header_score(table->def, csv);
-        if (filled_cells(csv) > 1 && (score > 0 || csv->cells.items[0].text[0] != '#'))
+        if ((filled_cells(csv) > 1 || (score > 0 && table->def->names_suffice)) &&
+            (score > 0 || csv->cells.items[0].text[0] != '#'))
             return score;
     }
     return 0;
@@ -249,14 +250,18 @@ static void parse_field(wf_table *table, uint32_t index, wf_any_def *row, wf_are
     if (!wf_utf8_valid(text, strlen(text))) {
         wf_table_report(table, WF_BAD_ROW, index, "%s is not UTF-8; save the table as \"CSV UTF-8\"",
                         wf_quote(text).text);
+    } else if (table->header.missing >> index & 1) {
+        mark_unread(table, index); /* the cause has been reported */
     } else if (!*text && wf_field_required(table->def, index)) {
-        if (table->unsupported || table->header.column_of[index] == WF_NONE)
-            mark_unread(table, index); /* the cause has been reported */
+        if (table->unsupported)
+            mark_unread(table, index);
         else
             wf_table_report(table, WF_BAD_ROW, index, "the cell is empty, and needs a value");
-    } else if ((*text || field->fallback) && field->type != WF_FIELD_ZONE && field->type != WF_FIELD_MAP) {
+    } else if (*text && wf_field_is_index(field)) {
+        WF_FIELD_IN(row, field, uint32_t) = 0;
+    } else if (*text) {
         wf_error problem;
-        wf_status status = wf_cell_parse(field, *text ? text : field->fallback, row, arena, &problem);
+        wf_status status = wf_cell_parse(field, text, row, arena, &problem);
         wf_had_memory(table->findings, status != WF_NO_MEMORY);
         if (status != WF_OK)
             wf_table_report(table, WF_BAD_ROW, index, "%s", problem.message);
@@ -265,14 +270,15 @@ static void parse_field(wf_table *table, uint32_t index, wf_any_def *row, wf_are
 
 void wf_table_parse(wf_table *table, wf_any_def *row, wf_arena *arena)
 {
-    memset(row, 0, sizeof *row);
+    const wf_naming naming = table->def->schema->naming;
+    wf_row_clear(table->def->schema, row);
     for (uint32_t i = 0; i < table->def->schema->field_count; i++) {
-        if (table->shifted && i != WF_NAME_FIELD)
+        if (table->shifted && (i != WF_NAME_FIELD || naming == WF_NO_NAMES))
             mark_unread(table, i);
         else
             parse_field(table, i, row, arena);
     }
-    if (!row->name)
+    if (naming != WF_UNIQUE_NAMES || !row->name)
         return;
     uint32_t first_line = wf_names_find(&table->names, row->name);
     if (first_line == WF_NONE)

@@ -32,7 +32,7 @@ void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *fo
 bool wf_table_next(wf_table *table);
 
 /* Fills in the row's text, numbers and flags, and checks that its name is new. An optional name stays NULL.
- * Zones and maps are left to the caller, but are marked unread if they are empty. */
+ * Indexes are left to the caller: they are 0 where one is named, and marked unread if a required one is not. */
 void wf_table_parse(wf_table *table, wf_any_def *row, wf_arena *arena);
 
 /* Trimmed; "" if the row or the table lacks it. */

@@ -2,8 +2,7 @@
 #include "data/import/importer.h"
 #include "navmesh/mesh.h"
 
-static const char *const reserved[] = {NULL};
-static const wf_table_def terrain_table = {&wf_schemas[WF_TERRAINS], reserved, false};
+static const wf_table_def terrain_table = {.schema = &wf_schemas[WF_TERRAINS]};
 
 void wf_import_terrains(wf_importer *importer, const char *file)
 {

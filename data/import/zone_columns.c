@@ -4,7 +4,7 @@
 #include "core/text.h"
 #include "data/import/importer.h"
 
-typedef enum zone_sort { GRID = 1, FINISHED = 2, BAKED = 4, NAVMESH = FINISHED | BAKED } zone_sort;
+typedef enum zone_sort { GRID = 1, FINISHED = 2, BAKED = 4, GRAPH = 8, NAVMESH = FINISHED | BAKED } zone_sort;
 
 /* A column that is not listed fits every zone. */
 static const struct {
@@ -13,11 +13,16 @@ static const struct {
 } columns[] = {
     {"up", NAVMESH},         {"mirror_x", NAVMESH},   {"bake", NAVMESH},     {"baked_radius", FINISHED},
     {"agent_radius", BAKED}, {"agent_height", BAKED}, {"agent_step", BAKED}, {"agent_slope", BAKED},
-    {"jump_down", BAKED},    {"bake_cell", BAKED},
+    {"jump_down", BAKED},    {"bake_cell", BAKED},    {"walls", GRID},       {"origin_x", GRID},
+    {"origin_y", GRID},      {"diagonal", GRID},
 };
 
-static const char *why_unfit(zone_sort sort)
+static const char *why_unfit(zone_sort sort, zone_sort fits)
 {
+    if (sort == GRAPH)
+        return "the column is for zones with a map, and this one has no file";
+    if (fits == GRID)
+        return "the column is for grids, and this zone is a navmesh";
     if (sort == GRID)
         return "the column is for navmeshes, and this zone is a grid";
     return sort == BAKED ? "a baked zone's baked_radius is its agent_radius, so leave this empty"
@@ -39,14 +44,14 @@ bool wf_check_zone_columns(wf_table *table, wf_ground_kind_id kind, wf_zone_row 
 {
     const wf_schema *schema = table->def->schema;
     const uint32_t up = wf_schema_find(schema, "up");
-    zone_sort sort = kind == WF_KIND_GRID ? GRID : row->recipe.bake ? BAKED : FINISHED;
-    if (sort != GRID && !wf_table_has(table, wf_schema_find(schema, "bake")))
+    zone_sort sort = kind == WF_KIND_GRID ? GRID : kind == WF_KIND_GRAPH ? GRAPH : row->recipe.bake ? BAKED : FINISHED;
+    if (kind == WF_KIND_NAVMESH && !wf_table_has(table, wf_schema_find(schema, "bake")))
         sort = NAVMESH;
     for (size_t i = 0; i < WF_COUNT_OF(columns); i++) {
         uint32_t field = wf_schema_find(schema, columns[i].name);
         if (!(columns[i].fits & sort) && wf_table_has(table, field) && *wf_table_text(table, field) &&
             !says_nothing(&schema->fields[field], row))
-            wf_table_report(table, WF_BAD_ROW, field, "%s", why_unfit(sort));
+            wf_table_report(table, WF_BAD_ROW, field, "%s", why_unfit(sort, columns[i].fits));
     }
     if (wf_table_has(table, up) && wf_axis_named(row->recipe.up) == WF_NONE)
         wf_table_report(table, WF_BAD_ROW, up, "%s is not an axis: write x, y or z", wf_quote(row->recipe.up).text);

@@ -4,20 +4,18 @@
 #include "core/hash.h"
 #include "core/text.h"
 #include "data/import/atlas.h"
-#include "data/import/cell.h"
 #include "data/import/importer.h"
 #include "data/store/grounds.h"
 
-static const char *const reserved[] = {"cell_size", "origin_x", "origin_y", "diagonal",
-                                       "walls",     "terrain",  "heights",  NULL};
-static const wf_table_def zone_table = {&wf_schemas[WF_ZONES], reserved, false};
+static const char *const reserved[] = {"cell_size", "terrain", "heights", NULL};
+static const wf_table_def zone_table = {.schema = &wf_schemas[WF_ZONES], .reserved = reserved, .names_suffice = true};
 
 static void list_zone(wf_importer *self, const wf_listed_zone *zone)
 {
     uint32_t index = (uint32_t)self->zones.count;
-    if (wf_had_memory(&self->findings, wf_array_push(&self->zones, *zone)) && zone->def.name &&
-        wf_names_find(&self->zone_names, zone->def.name) == WF_NONE)
-        wf_had_memory(&self->findings, wf_names_add(&self->zone_names, zone->def.name, index));
+    if (wf_had_memory(&self->findings, wf_array_push(&self->zones, *zone)) && zone->row.def.name &&
+        wf_names_find(&self->zone_names, zone->row.def.name) == WF_NONE)
+        wf_had_memory(&self->findings, wf_names_add(&self->zone_names, zone->row.def.name, index));
 }
 
 /* NULL, with the reason reported, unless the file can be read as a map. */
@@ -34,70 +32,82 @@ static const wf_map_format *find_format(wf_importer *self, wf_where where, const
     return NULL;
 }
 
-static void name_map(wf_importer *self, wf_atlas *atlas, wf_listed_zone *zone, const wf_zone_row *row, const char *file)
+static const char *keep_path(wf_importer *self, const wf_listed_zone *zone, const char *file)
 {
     char *path = wf_arena_text(&self->source->blueprint.text, file, strlen(file));
     for (char *slash = path; slash && zone->where.line > 0 && (slash = strchr(slash, '\\'));)
         *slash = '/'; /* as typed on Windows */
-    zone->map_file = path ? wf_atlas_add(atlas, path, row) : WF_NONE;
+    return path;
+}
+
+static void name_map(wf_importer *self, wf_atlas *atlas, wf_listed_zone *zone, const char *file)
+{
+    const char *path = keep_path(self, zone, file);
+    zone->row.recipe.walls = keep_path(self, zone, zone->row.recipe.walls);
+    zone->map_file = path && zone->row.recipe.walls ? wf_atlas_add(atlas, path, &zone->row) : WF_NONE;
     wf_had_memory(&self->findings, zone->map_file != WF_NONE);
+}
+
+static void read_row(wf_importer *self, wf_atlas *atlas, wf_table *table)
+{
+    const wf_schema *schema = zone_table.schema;
+    const uint32_t map = wf_schema_find(schema, "map");
+    wf_any_def row;
+    wf_table_parse(table, &row, &self->source->blueprint.text);
+    const char *path = wf_table_text(table, map);
+    wf_listed_zone zone = {.row = row.zone,
+                           .id = WF_NONE,
+                           .map_file = WF_NONE,
+                           .where = wf_table_where(table, map),
+                           .walls_where = wf_table_where(table, wf_schema_find(schema, "walls")),
+                           .is_graph = wf_table_has(table, map) && !*path};
+    const wf_map_format *format = wf_table_has(table, map) && *path ? find_format(self, zone.where, path) : NULL;
+    if (zone.is_graph)
+        wf_check_zone_columns(table, WF_KIND_GRAPH, &zone.row);
+    else if (format && wf_check_zone_columns(table, format->read ? WF_KIND_GRID : WF_KIND_NAVMESH, &zone.row))
+        name_map(self, atlas, &zone, path);
+    zone.bad = table->bad;
+    zone.measurable = !table->unsupported && wf_table_has(table, wf_schema_find(schema, "snap")) &&
+                      wf_table_has(table, wf_schema_find(schema, "origin_x")) &&
+                      wf_table_has(table, wf_schema_find(schema, "origin_y"));
+    list_zone(self, &zone);
 }
 
 static void read_table(wf_importer *self, wf_atlas *atlas, const char *file)
 {
-    const uint32_t map = wf_schema_find(zone_table.schema, "map"), snap = wf_schema_find(zone_table.schema, "snap");
     wf_table table;
     wf_table_open(&table, &zone_table, &self->folder, file, &self->findings);
-    while (wf_table_next(&table)) {
-        if (!table.bad && table.header.column_of[map] != WF_NONE && !*wf_table_text(&table, map)) {
-            wf_table_report(&table, WF_BAD_ROW, map,
-                            "the zone needs a map file; zones of waypoints alone are not supported by this version");
-            table.unsupported = true;
-        }
-        wf_any_def row;
-        wf_table_parse(&table, &row, &self->source->blueprint.text);
-        wf_listed_zone zone = {.id = WF_NONE, .map_file = WF_NONE, .where = wf_table_where(&table, map)};
-        const char *path = wf_table_text(&table, map);
-        const wf_map_format *format = wf_table_has(&table, map) ? find_format(self, zone.where, path) : NULL;
-        if (format && wf_check_zone_columns(&table, format->read ? WF_KIND_GRID : WF_KIND_NAVMESH, &row.zone))
-            name_map(self, atlas, &zone, &row.zone, path);
-        zone.def = row.zone.def;
-        zone.bad = table.bad;
-        zone.measurable = !table.unsupported && wf_table_has(&table, snap);
-        list_zone(self, &zone);
-    }
-    self->zones_incomplete = table.incomplete;
+    while (wf_table_next(&table))
+        read_row(self, atlas, &table);
+    self->rolls[WF_ZONES].incomplete = table.incomplete;
     wf_table_close(&table);
 }
 
 /* The zone that a row with only this file and its name would give. */
 static wf_status default_zone(const char *file, wf_arena *arena, wf_zone_row *row, wf_error *error)
 {
-    const wf_schema *schema = zone_table.schema;
-    for (uint32_t i = 0; i < schema->field_count; i++)
-        if (schema->fields[i].fallback)
-            WF_TRY(wf_cell_parse(&schema->fields[i], schema->fields[i].fallback, row, arena, error));
+    wf_any_def blank;
+    wf_row_clear(zone_table.schema, &blank);
+    *row = blank.zone;
     size_t length = (size_t)(wf_file_extension(file) - file);
     const char *name = wf_trim(file, &length);
-    return wf_field_set_text(&schema->fields[WF_NAME_FIELD], row, name, length, arena, error);
+    return wf_field_set_text(&zone_table.schema->fields[WF_NAME_FIELD], row, name, length, arena, error);
 }
 
 static void list_map_file(wf_importer *self, wf_atlas *atlas, const char *file)
 {
     wf_listed_zone zone = {.id = WF_NONE, .map_file = WF_NONE, .where = {file, 0, 0, NULL}, .measurable = true};
     wf_error problem;
-    wf_zone_row row = {0};
-    wf_status status = default_zone(file, &self->source->blueprint.text, &row, &problem);
-    zone.def = row.def;
+    wf_status status = default_zone(file, &self->source->blueprint.text, &zone.row, &problem);
     wf_had_memory(&self->findings, status != WF_NO_MEMORY);
-    uint32_t namesake = status == WF_OK ? wf_names_find(&self->zone_names, zone.def.name) : WF_NONE;
+    uint32_t namesake = status == WF_OK ? wf_names_find(&self->zone_names, zone.row.def.name) : WF_NONE;
     if (status != WF_OK)
         wf_report(&self->findings, WF_BAD_ROW, zone.where, "the file cannot name a zone: %s", problem.message);
     else if (namesake != WF_NONE)
         wf_report(&self->findings, WF_BAD_ROW, zone.where, "the zone %s is already made from %s",
-                  wf_quote(zone.def.name).text, wf_quote(self->zones.items[namesake].where.file).text);
+                  wf_quote(zone.row.def.name).text, wf_quote(self->zones.items[namesake].where.file).text);
     else if (find_format(self, zone.where, file))
-        name_map(self, atlas, &zone, &row, file);
+        name_map(self, atlas, &zone, file);
     list_zone(self, &zone);
 }
 
@@ -125,6 +135,11 @@ static void report_once(wf_importer *self, wf_names *told, wf_verdict verdict, w
     wf_report(&self->findings, verdict, where, "%s", message);
 }
 
+static const char *path_at_fault(const wf_map_file *file)
+{
+    return file->in_walls ? file->recipe.walls : file->path;
+}
+
 static void report_maps(wf_importer *self, const wf_atlas *atlas)
 {
     wf_names told = {0};
@@ -137,12 +152,12 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
         const wf_where whole = {file->path, 0, 0, NULL};
         if (problem && file->status != WF_IO_ERROR)
             report_once(self, &told, file->status == WF_OK ? WF_REMARK : WF_BAD_ROW,
-                        (wf_where){file->path, problem->line, problem->column, NULL}, problem->what.message);
+                        (wf_where){path_at_fault(file), problem->line, problem->column, NULL}, problem->what.message);
         if (file->status != WF_OK)
             continue;
         if (file->extras.note)
             report_once(self, &told, WF_ASIDE, whole, file->extras.note);
-        if (self->source->blueprint.grounds.items[zone->def.ground]->area_count == 0)
+        if (self->source->blueprint.grounds.items[zone->row.def.ground]->area_count == 0)
             report_once(self, &told, WF_REMARK, whole, "the map has no floor; in a picture, floor is light and opaque");
     }
     wf_names_free(&told);
@@ -156,8 +171,8 @@ static bool make_grounds(wf_importer *self, const wf_atlas *atlas)
     wf_status status = WF_OK;
     for (size_t i = 0; status == WF_OK && i < self->zones.count; i++) {
         wf_listed_zone *zone = &self->zones.items[i];
-        zone->def.map = zone->map_file == WF_NONE ? WF_NONE : atlas->files.items[zone->map_file].index;
-        if (zone->def.map != WF_NONE && !wf_ground_plans_add(&plans, &zone->def))
+        zone->row.def.map = zone->map_file == WF_NONE ? WF_NONE : atlas->files.items[zone->map_file].index;
+        if (zone->row.def.map != WF_NONE && !wf_ground_plans_add(&plans, &zone->row))
             status = WF_NO_MEMORY;
     }
     uint32_t bad_map = WF_NONE;
@@ -172,39 +187,54 @@ static bool make_grounds(wf_importer *self, const wf_atlas *atlas)
     return status == WF_OK;
 }
 
+void wf_admit_zone(wf_importer *importer, wf_listed_zone *zone)
+{
+    wf_source *source = importer->source;
+    zone->ground = zone->measurable ? source->blueprint.grounds.items[zone->row.def.ground] : NULL;
+    if (!zone->bad && wf_had_memory(&importer->findings, wf_array_push(&source->zones, zone->row) &&
+                                                             wf_array_push(&source->blueprint.zones, zone->row.def)))
+        zone->id = (uint32_t)source->zones.count - 1;
+}
+
 static void settle_zone(wf_importer *self, const wf_atlas *atlas, wf_listed_zone *zone)
 {
     enum { LISTING_WORK = 100000 };
-    wf_blueprint *blueprint = &self->source->blueprint;
     if (zone->map_file == WF_NONE)
         return;
     const wf_map_file *file = &atlas->files.items[zone->map_file];
     if (file->status == WF_IO_ERROR)
-        wf_report(&self->findings, WF_BAD_ROW, zone->where, "%s%s", file->problem->what.message,
-                  wf_afford_hint(self, LISTING_WORK) ? wf_folder_hint(&self->folder, file->path).text : "");
+        wf_report(&self->findings, WF_BAD_ROW, file->in_walls ? zone->walls_where : zone->where, "%s%s",
+                  file->problem->what.message,
+                  wf_afford_hint(self, LISTING_WORK) ? wf_folder_hint(&self->folder, path_at_fault(file)).text : "");
     else if (file->status != WF_OK && zone->where.line > 0)
-        wf_report(&self->findings, WF_ORPHANED, zone->where, "its map %s cannot be used", wf_quote(file->path).text);
+        wf_report(&self->findings, WF_ORPHANED, zone->where, "its map %s cannot be used",
+                  wf_quote(path_at_fault(file)).text);
     if (file->status != WF_OK)
         return;
-    zone->ground = zone->measurable ? blueprint->grounds.items[zone->def.ground] : NULL;
-    if (zone->bad || !wf_had_memory(&self->findings, wf_array_push(&blueprint->zones, zone->def)))
-        return;
-    zone->id = (uint32_t)blueprint->zones.count - 1;
-    wf_import_connections(self, zone, &file->extras);
+    wf_admit_zone(self, zone);
+    if (zone->id != WF_NONE)
+        wf_import_connections(self, zone, &file->extras);
+}
+
+void wf_close_zones(wf_importer *importer)
+{
+    const wf_listed_zone *zones = importer->zones.items;
+    for (size_t i = 0; i < importer->zones.count; i++)
+        wf_enrol(importer, WF_ZONES, zones[i].row.def.name, zones[i].id == WF_NONE ? WF_LEFT_OUT : zones[i].id);
+    if (importer->zones.count > 0 && importer->source->zones.count == 0 && importer->findings.errors == 0)
+        wf_report(&importer->findings, WF_FATAL, wf_whole_file(zones->where.line > 0 ? zones->where.file : ""),
+                  "no zone is left to build");
 }
 
 static void check_not_empty(wf_importer *self, const char *file)
 {
     wf_where where = {file ? file : "", 0, 0, NULL};
-    if (self->zones.count > 0) {
-        if (self->source->blueprint.zones.count == 0 && self->findings.errors == 0)
-            wf_report(&self->findings, WF_FATAL, where, "no zone is left to build");
-    } else if (!self->zones_incomplete) {
+    if (self->zones.count == 0 && !self->rolls[WF_ZONES].incomplete) {
         wf_report(&self->findings, WF_FATAL, where, "%s",
                   file ? "the table lists no zones"
                        : "the folder has no zones.csv and no " WF_MAP_EXTENSIONS
                          " file; maps in other folders must be listed in zones.csv");
-        self->zones_incomplete = true;
+        self->rolls[WF_ZONES].incomplete = true;
     }
 }
 
@@ -213,7 +243,7 @@ void wf_import_zones(wf_importer *importer, const char *file)
     wf_atlas atlas = {0};
     if (file)
         read_table(importer, &atlas, file);
-    for (size_t i = 0; !file && !importer->zones_incomplete && i < importer->folder.entries.count; i++)
+    for (size_t i = 0; !file && !importer->rolls[WF_ZONES].incomplete && i < importer->folder.entries.count; i++)
         if (is_map_file(importer, importer->folder.entries.items[i]))
             list_map_file(importer, &atlas, importer->folder.entries.items[i]);
     if (wf_had_memory(&importer->findings,

@@ -6,16 +6,19 @@
 #include "data/store/schema.h"
 #include "navmesh/mesh.h"
 
-bool wf_ground_plans_add(wf_ground_plans *plans, wf_zone_def *zone)
+bool wf_ground_plans_add(wf_ground_plans *plans, wf_zone_row *row)
 {
-    wf_digest key = wf_row_digest(&wf_schemas[WF_ZONES], zone, offsetof(wf_zone_def, settings), sizeof zone->settings,
-                                  wf_digest_of(&zone->map, sizeof zone->map, 0));
+    const wf_schema *schema = &wf_schemas[WF_ZONES];
+    wf_zone_def *zone = &row->def;
+    wf_digest key = wf_digest_of(&zone->map, sizeof zone->map, 0);
+    key = wf_row_digest(schema, row, offsetof(wf_zone_def, settings), sizeof zone->settings, key);
+    key = wf_row_digest(schema, row, offsetof(wf_zone_row, grid), sizeof row->grid, key);
     zone->ground = wf_names_find(&plans->keys, key.text);
     if (zone->ground != WF_NONE)
         return true;
     zone->ground = (uint32_t)plans->list.count;
     const char *kept = wf_arena_text(&plans->text, key.text, strlen(key.text));
-    return kept && wf_array_push(&plans->list, (wf_ground_plan){zone->map, zone->settings}) &&
+    return kept && wf_array_push(&plans->list, (wf_ground_plan){zone->map, zone->settings, row->grid}) &&
            wf_names_add(&plans->keys, kept, zone->ground);
 }
 
@@ -29,7 +32,7 @@ typedef struct making {
 static wf_status make_ground(const making *self, size_t index, wf_error *error)
 {
     const wf_ground_plan *plan = &self->plans[index];
-    return wf_map_make_ground(&self->maps[plan->map], &plan->settings, self->weights, &self->grounds[index], error);
+    return wf_map_make_ground(&self->maps[plan->map], plan, self->weights, &self->grounds[index], error);
 }
 
 static wf_status ground_job(void *context, size_t job, uint32_t worker)

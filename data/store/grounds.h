@@ -4,12 +4,7 @@
 
 #include "core/jobs.h"
 #include "core/names.h"
-#include "data/store/map.h"
-
-typedef struct wf_ground_plan {
-    uint32_t map;
-    wf_ground_settings settings;
-} wf_ground_plan;
+#include "data/store/source.h"
 
 /* A zeroed one is ready. */
 typedef struct wf_ground_plans {
@@ -19,7 +14,7 @@ typedef struct wf_ground_plans {
 } wf_ground_plans;
 
 /* Sets the zone's `ground` from its map and settings. False when memory runs out. */
-bool wf_ground_plans_add(wf_ground_plans *plans, wf_zone_def *zone);
+bool wf_ground_plans_add(wf_ground_plans *plans, wf_zone_row *row);
 
 /* Gives the blueprint a ground for each plan, weighed by its terrains. After a failure `bad_map` is the map at
  * fault, or WF_NONE. */

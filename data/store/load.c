@@ -7,9 +7,8 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "data/store/grounds.h"
-#include "data/store/schema.h"
+#include "data/store/recheck.h"
 #include "data/store/tables.h"
-#include "navmesh/mesh.h"
 
 typedef struct stored_map {
     const char *id;
@@ -20,18 +19,17 @@ typedef struct stored_map {
 
 typedef struct loader {
     wf_database *database;
-    wf_blueprint *blueprint;
+    wf_source source;
     sqlite3_stmt *find_map;
-    wf_names zones, map_ids;
-    WF_ARRAY(stored_map) maps;
-    wf_maps unpacked; /* the same ones */
+    wf_names zones, waypoints, map_ids;
+    WF_ARRAY(stored_map) maps; /* in step with the source's */
     wf_ground_plans plans;
 } loader;
 
 /* Reads the map's row, on which `find_map` stands. */
 static wf_status add_map(loader *self, const char *id, wf_error *error)
 {
-    stored_map map = {.id = wf_arena_text(&self->blueprint->text, id, strlen(id))};
+    stored_map map = {.id = wf_arena_text(&self->source.blueprint.text, id, strlen(id))};
     const char *kind = (const char *)sqlite3_column_text(self->find_map, 0);
     if (!kind || !wf_map_kind_find(kind, &map.kind))
         return wf_fail(error, WF_BAD_REQUEST, "map %s has the unknown kind %s", id, wf_quote(kind ? kind : "").text);
@@ -66,41 +64,43 @@ static wf_status load_field(loader *self, sqlite3_stmt *select, int column, cons
                             wf_error *error)
 {
     int type = sqlite3_column_type(select, column);
-    bool is_text = wf_field_is_text(field) || field->type == WF_FIELD_ZONE;
+    if (type == SQLITE_NULL && wf_field_is_nullable(field))
+        return WF_OK;
+    bool is_text = wf_field_is_text(field) || (wf_field_is_index(field) && field->type != WF_FIELD_MAP);
     if (is_text ? type != SQLITE_TEXT : type != SQLITE_INTEGER && type != SQLITE_FLOAT)
         return wf_fail(error, WF_BAD_REQUEST, "it must be %s", is_text ? "text" : "a number");
     if (field->type == WF_FIELD_MAP)
         return find_map(self, sqlite3_column_int64(select, column), &WF_FIELD_IN(row, field, uint32_t), error);
+    if (field->zero_word && sqlite3_column_double(select, column) == 0) {
+        WF_FIELD_IN(row, field, double) = 0;
+        return WF_OK;
+    }
     if (!is_text)
         return wf_field_set_number(field, row, sqlite3_column_double(select, column), error);
     const char *text = (const char *)sqlite3_column_text(select, column);
     size_t length = (size_t)sqlite3_column_bytes(select, column);
     if (!text)
         return wf_fail_memory(error);
-    if (field->type != WF_FIELD_ZONE)
-        return wf_field_set_text(field, row, text, length, &self->blueprint->text, error);
-    uint32_t zone = strlen(text) == length ? wf_names_find(&self->zones, text) : WF_NONE;
-    if (zone == WF_NONE)
-        return wf_fail(error, WF_BAD_REQUEST, "there is no zone %s%s", wf_quote_bytes(text, length).text,
-                       wf_names_hint(&self->zones, text).text);
-    WF_FIELD_IN(row, field, wf_site).zone = zone;
+    if (wf_field_is_text(field))
+        return wf_field_set_text(field, row, text, length, &self->source.blueprint.text, error);
+    const wf_names *names = field->type == WF_FIELD_WAYPOINT ? &self->waypoints : &self->zones;
+    uint32_t index = strlen(text) == length ? wf_names_find(names, text) : WF_NONE;
+    if (index == WF_NONE)
+        return wf_fail(error, WF_BAD_REQUEST, "there is no %s %s%s", names == &self->zones ? "zone" : "waypoint",
+                       wf_quote_bytes(text, length).text, wf_names_hint(names, text).text);
+    WF_FIELD_IN(row, field, uint32_t) = index;
     return WF_OK;
-}
-
-static wf_status fail_at(const loader *self, const wf_schema *schema, const char *row, const wf_field *field,
-                         const char *problem, wf_error *error)
-{
-    return wf_fail(error, WF_BAD_WORLD, "%s: table %s, row %s, column %s: %s", self->database->name, schema->name,
-                   wf_quote(row ? row : "").text, field->name, problem);
 }
 
 static wf_status load_row(loader *self, const wf_schema *schema, sqlite3_stmt *select, wf_any_def *row, wf_error *error)
 {
     wf_error problem;
+    wf_row_clear(schema, row);
     for (uint32_t i = 0; i < schema->stored_count; i++) {
         wf_status status = load_field(self, select, (int)i, &schema->fields[i], row, &problem);
         if (status == WF_BAD_REQUEST)
-            return fail_at(self, schema, row->name, &schema->fields[i], problem.message, error);
+            return wf_fail_in_row(self->database->name, schema, (const char *)sqlite3_column_text(select, 0), i,
+                                  problem.message, error);
         if (status != WF_OK)
             return wf_fail(error, status, "%s", problem.message);
     }
@@ -109,18 +109,21 @@ static wf_status load_row(loader *self, const wf_schema *schema, sqlite3_stmt *s
 
 static wf_status load_rows(loader *self, const wf_schema *schema, sqlite3_stmt *select, wf_error *error)
 {
+    wf_names *names = schema == &wf_schemas[WF_ZONES]       ? &self->zones
+                      : schema == &wf_schemas[WF_WAYPOINTS] ? &self->waypoints
+                                                            : NULL;
     const char *previous = "";
     int result;
     for (uint32_t count = 0; (result = sqlite3_step(select)) == SQLITE_ROW; count++) {
         if (count == schema->most_rows)
             return wf_fail(error, WF_BAD_WORLD, "%s has more than %u %s", self->database->name, count, schema->name);
-        wf_any_def row = {0};
+        wf_any_def row;
         WF_TRY(load_row(self, schema, select, &row, error));
-        if (!row.name || strcmp(previous, row.name) >= 0)
-            return fail_at(self, schema, row.name, schema->fields, "the name is repeated or out of order", error);
+        if (schema->naming == WF_UNIQUE_NAMES && strcmp(previous, row.name) >= 0)
+            return wf_fail_in_row(self->database->name, schema, row.name, WF_NAME_FIELD,
+                                  "the name is repeated or out of order", error);
         previous = row.name;
-        if (!schema->append(self->blueprint, &row) ||
-            (schema == &wf_schemas[WF_ZONES] && !wf_names_add(&self->zones, row.name, count)))
+        if (!schema->append(&self->source, &row) || (names && !wf_names_add(names, row.name, count)))
             return wf_fail_memory(error);
     }
     return result == SQLITE_DONE ? WF_OK : wf_database_fail(self->database, error);
@@ -132,7 +135,9 @@ static wf_status load_table(loader *self, const wf_schema *schema, wf_error *err
     sqlite3_str *text = sqlite3_str_new(NULL);
     for (uint32_t i = 0; i < schema->stored_count; i++)
         sqlite3_str_appendf(text, "%s %s", i == 0 ? "SELECT" : ",", schema->fields[i].name);
-    sqlite3_str_appendf(text, " FROM %s ORDER BY name COLLATE BINARY", schema->name);
+    sqlite3_str_appendf(text, " FROM %s", schema->name);
+    for (uint32_t i = 0; i < (schema->naming == WF_UNIQUE_NAMES ? 1 : schema->stored_count); i++)
+        sqlite3_str_appendf(text, "%s %s COLLATE BINARY", i == 0 ? " ORDER BY" : ",", schema->fields[i].name);
     sqlite3_stmt *select = NULL;
     WF_TRY(wf_database_prepare_built(self->database, text, &select, error));
     wf_status status = load_rows(self, schema, select, error);
@@ -143,7 +148,7 @@ static wf_status load_table(loader *self, const wf_schema *schema, wf_error *err
 static wf_status unpack_map(const loader *self, size_t index, wf_error *error)
 {
     stored_map *stored = &self->maps.items[index];
-    wf_map *map = &self->unpacked.items[index];
+    wf_map *map = &self->source.maps.items[index];
     map->kind = stored->kind;
     WF_TRY(wf_map_unpack(map, &stored->packed, error));
     stored->digest = wf_map_digest(map);
@@ -160,10 +165,10 @@ static wf_status unpack_job(void *context, size_t job, uint32_t worker)
 static wf_status unpack_maps(loader *self, uint32_t threads, wf_progress progress, uint32_t *bad_map, wf_error *error)
 {
     const size_t count = self->maps.count;
-    self->unpacked.items = wf_allocate(wf_map, count);
-    if (!self->unpacked.items)
+    self->source.maps.items = wf_allocate(wf_map, count);
+    if (!self->source.maps.items)
         return wf_fail_memory(error);
-    self->unpacked.count = self->unpacked.capacity = count;
+    self->source.maps.count = self->source.maps.capacity = count;
     if (wf_jobs_run(&(wf_jobs){unpack_job, self, count, threads, progress, "loading maps"}) == WF_OK)
         return WF_OK;
     /* Going over the rest alone names the same bad map whatever the threads did. */
@@ -175,50 +180,25 @@ static wf_status unpack_maps(loader *self, uint32_t threads, wf_progress progres
 
 static wf_status make_grounds(loader *self, uint32_t threads, wf_progress progress, wf_error *error)
 {
-    wf_blueprint *blueprint = self->blueprint;
-    for (size_t i = 0; i < blueprint->zones.count; i++)
-        if (!wf_ground_plans_add(&self->plans, &blueprint->zones.items[i]))
+    wf_blueprint *blueprint = &self->source.blueprint;
+    for (size_t i = 0; i < self->source.zones.count; i++) {
+        wf_zone_row *zone = &self->source.zones.items[i];
+        if ((zone->def.map != WF_NONE && !wf_ground_plans_add(&self->plans, zone)) ||
+            !wf_array_push(&blueprint->zones, zone->def))
             return wf_fail_memory(error);
+    }
     uint32_t bad_map = WF_NONE;
     wf_error problem;
     wf_status status = unpack_maps(self, threads, progress, &bad_map, &problem);
     if (status == WF_OK)
-        status = wf_ground_plans_make(&self->plans, &self->unpacked, threads, progress, blueprint, &bad_map, &problem);
+        status =
+            wf_ground_plans_make(&self->plans, &self->source.maps, threads, progress, blueprint, &bad_map, &problem);
     if (status == WF_OK)
         return WF_OK;
     if (bad_map >= self->maps.count)
         return wf_fail_memory(error);
     return wf_fail(error, status, "%s: map %s: %s", self->database->name, self->maps.items[bad_map].id,
                    problem.message);
-}
-
-static wf_status check_terrain_ids(const loader *self, wf_error *error)
-{
-    const wf_schema *schema = &wf_schemas[WF_TERRAINS];
-    bool used[WF_TERRAIN_IDS] = {false};
-    for (size_t i = 0; i < self->blueprint->terrains.count; i++) {
-        const wf_terrain_def *terrain = &self->blueprint->terrains.items[i];
-        if (used[terrain->id])
-            return fail_at(self, schema, terrain->name, &schema->fields[wf_schema_find(schema, "id")],
-                           "another terrain has this id", error);
-        used[terrain->id] = true;
-    }
-    return WF_OK;
-}
-
-static wf_status check_heights(const loader *self, const wf_schema *schema, wf_error *error)
-{
-    const wf_blueprint *blueprint = self->blueprint;
-    for (const wf_field *field = schema->fields; field < schema->fields + schema->stored_count; field++) {
-        const void *row;
-        for (size_t index = 0; field->type == WF_FIELD_ZONE && (row = schema->row(blueprint, index)); index++) {
-            wf_site site = WF_FIELD_OF(row, field, wf_site);
-            if (site.at.z != 0 && blueprint->grounds.items[blueprint->zones.items[site.zone].ground]->axes == 2)
-                return fail_at(self, schema, WF_FIELD_OF(row, schema->fields, const char *), field + WF_SITE_FIELDS - 1,
-                               "it must be 0 in a flat zone", error);
-        }
-    }
-    return WF_OK;
 }
 
 static uint64_t hash_field(const loader *self, uint64_t hash, const wf_field *field, const void *row)
@@ -230,18 +210,18 @@ static uint64_t hash_field(const loader *self, uint64_t hash, const wf_field *fi
         return wf_hash_text(hash, WF_FIELD_OF(row, field, const char *));
     if (field->type == WF_FIELD_MAP)
         return wf_hash_text(hash, self->maps.items[WF_FIELD_OF(row, field, uint32_t)].digest.text);
-    if (field->type == WF_FIELD_ZONE)
-        return wf_hash_add(hash, WF_FIELD_OF(row, field, wf_site).zone);
+    if (wf_field_is_index(field))
+        return wf_hash_add(hash, WF_FIELD_OF(row, field, uint32_t));
     return wf_hash_number(hash, wf_field_number(field, row));
 }
 
 /* Made from the content at every load, so it follows edits by hand too. */
-static wf_status set_hash(const loader *self, wf_error *error)
+static wf_status set_hash(loader *self, wf_error *error)
 {
     uint64_t hash = 0;
     for (const wf_schema *schema = wf_schemas; schema < wf_schemas + WF_TABLE_COUNT; schema++) {
         const void *row;
-        for (size_t index = 0; (row = schema->row(self->blueprint, index)); index++) {
+        for (size_t index = 0; (row = schema->row(&self->source, index)); index++) {
             hash = wf_hash_text(hash, schema->name);
             for (uint32_t i = 0; i < schema->stored_count; i++)
                 hash = hash_field(self, hash, &schema->fields[i], row);
@@ -249,8 +229,21 @@ static wf_status set_hash(const loader *self, wf_error *error)
     }
     char text[17];
     (void)snprintf(text, sizeof text, "%016" PRIx64, hash);
-    self->blueprint->hash = wf_arena_text(&self->blueprint->text, text, strlen(text));
-    return self->blueprint->hash ? WF_OK : wf_fail_memory(error);
+    self->source.blueprint.hash = wf_arena_text(&self->source.blueprint.text, text, strlen(text));
+    return self->source.blueprint.hash ? WF_OK : wf_fail_memory(error);
+}
+
+/* The tables mark what is not given by its value, and the planner has other ways. */
+static void fill_blanks(wf_blueprint *blueprint)
+{
+    for (size_t i = 0; i < blueprint->links.count; i++) {
+        wf_link_def *link = &blueprint->links.items[i];
+        link->from.at = wf_filled_in(link->from.at);
+        link->to.at = wf_filled_in(link->to.at);
+        link->has_trigger = link->trigger != WF_UNSET;
+    }
+    for (size_t i = 0; i < blueprint->waypoints.count; i++)
+        blueprint->waypoints.items[i].site.at = wf_filled_in(blueprint->waypoints.items[i].site.at);
 }
 
 static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_error *error)
@@ -259,25 +252,28 @@ static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_e
     WF_TRY(wf_database_prepare(self->database, "SELECT kind, data FROM maps WHERE id = ?", &self->find_map, error));
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
         WF_TRY(load_table(self, &wf_schemas[i], error));
-    if (self->blueprint->zones.count == 0)
+    if (self->source.zones.count == 0)
         return wf_fail(error, WF_BAD_WORLD, "%s has no zones", self->database->name);
-    WF_TRY(check_terrain_ids(self, error));
     WF_TRY(make_grounds(self, threads, progress, error));
-    for (size_t i = 0; i < WF_TABLE_COUNT; i++)
-        WF_TRY(check_heights(self, &wf_schemas[i], error));
-    return set_hash(self, error);
+    WF_TRY(wf_recheck(self->database->name, &self->source, error));
+    WF_TRY(set_hash(self, error));
+    fill_blanks(&self->source.blueprint);
+    return WF_OK;
 }
 
 wf_status wf_tables_load(wf_database *database, uint32_t threads, wf_progress progress, wf_blueprint *blueprint,
                          wf_error *error)
 {
-    loader self = {.database = database, .blueprint = blueprint};
+    loader self = {.database = database};
     wf_status status = load(&self, threads, progress, error);
     sqlite3_finalize(self.find_map);
     for (size_t i = 0; i < self.maps.count; i++)
         wf_array_free(&self.maps.items[i].packed);
     wf_array_free(&self.maps);
-    wf_maps_free(&self.unpacked);
+    *blueprint = self.source.blueprint;
+    self.source.blueprint = (wf_blueprint){0};
+    wf_source_free(&self.source);
+    wf_names_free(&self.waypoints);
     wf_ground_plans_free(&self.plans);
     wf_names_free(&self.zones);
     wf_names_free(&self.map_ids);

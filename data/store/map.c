@@ -42,32 +42,57 @@ wf_status wf_map_begin_grid(wf_map *map, uint64_t width, uint64_t height, wf_err
     return WF_OK;
 }
 
-uint8_t *wf_map_grid_row(const wf_map *map, uint32_t y)
+wf_status wf_map_begin_walls(wf_map *map, uint64_t width, uint64_t height, wf_error *error)
 {
-    return map->bytes.items + grid_byte_count(wf_read_u32(map->bytes.items), y);
+    const uint32_t columns = wf_read_u32(map->bytes.items), rows = wf_read_u32(map->bytes.items + 4);
+    if (width != columns || height != rows)
+        return wf_fail(error, WF_BAD_SOURCE,
+                       "the picture of walls is %" PRIu64 " by %" PRIu64 ", but its map is %u by %u", width, height,
+                       columns, rows);
+    const size_t size = grid_byte_count(columns, WF_GRID_LAYERS * rows);
+    if (!wf_array_reserve(&map->bytes, size))
+        return wf_fail_memory(error);
+    memset(map->bytes.items + map->bytes.count, 0, size - map->bytes.count);
+    map->bytes.count = size;
+    return WF_OK;
 }
 
-static wf_status make_grid(const wf_bytes *bytes, const wf_ground_settings *settings, const double *weights,
-                           wf_ground **ground, wf_error *error)
+uint8_t *wf_map_layer_row(const wf_map *map, wf_grid_layer layer, uint32_t y)
 {
-    (void)settings;
+    uint8_t *bytes = map->bytes.items;
+    return bytes + grid_byte_count(wf_read_u32(bytes), layer * wf_read_u32(bytes + 4) + y);
+}
+
+static wf_status make_grid(const wf_bytes *bytes, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
+                           wf_error *error)
+{
     (void)weights;
     if (bytes->count < GRID_HEADER_SIZE)
         return wf_fail(error, WF_BAD_WORLD, "its data is too short for a grid");
     wf_grid_def def = {.width = wf_read_u32(bytes->items),
                        .height = wf_read_u32(bytes->items + 4),
-                       .floor = bytes->items + GRID_HEADER_SIZE};
-    if (!grid_size_allowed(def.width, def.height) || bytes->count != grid_byte_count(def.width, def.height))
+                       .floor = bytes->items + GRID_HEADER_SIZE,
+                       .origin_x = plan->grid.origin_x,
+                       .origin_y = plan->grid.origin_y,
+                       .diagonal = plan->grid.diagonal > 0 ? plan->grid.diagonal : 0,
+                       .four_way = plan->grid.diagonal == 0};
+    const bool walled = bytes->count == grid_byte_count(def.width, WF_GRID_LAYERS * def.height);
+    if (!grid_size_allowed(def.width, def.height) ||
+        (!walled && bytes->count != grid_byte_count(def.width, def.height)))
         return wf_fail(error, WF_BAD_WORLD, "its %zu bytes are not a grid of %u by %u cells", bytes->count, def.width,
                        def.height);
+    if (walled) {
+        def.walls_x = bytes->items + grid_byte_count(def.width, WF_WALLS_X * def.height);
+        def.walls_y = bytes->items + grid_byte_count(def.width, WF_WALLS_Y * def.height);
+    }
     return wf_grid_create(&def, ground) == WF_OK ? WF_OK : wf_fail_memory(error);
 }
 
-static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_settings *settings, const double *weights,
+static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_plan *plan, const double *weights,
                               wf_ground **ground, wf_error *error)
 {
     wf_mesh mesh = {0};
-    wf_navmesh_def def = {.mesh = &mesh, .baked_radius = settings->baked_radius, .weights = weights};
+    wf_navmesh_def def = {.mesh = &mesh, .baked_radius = plan->settings.baked_radius, .weights = weights};
     wf_status status = wf_mesh_decode(bytes, &mesh, &def.up, error);
     if (status == WF_OK) {
         status = wf_navmesh_create(&def, ground);
@@ -82,10 +107,10 @@ static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_settings *s
 static const struct {
     const char *name;
     size_t most_bytes;
-    wf_status (*make)(const wf_bytes *bytes, const wf_ground_settings *settings, const double *weights,
-                      wf_ground **ground, wf_error *error);
+    wf_status (*make)(const wf_bytes *bytes, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
+                      wf_error *error);
 } kinds[WF_KIND_COUNT] = {
-    [WF_KIND_GRID] = {"grid", GRID_HEADER_SIZE + WF_GRID_MAX_CELLS / 8 + WF_GRID_MAX_SIDE, make_grid},
+    [WF_KIND_GRID] = {"grid", GRID_HEADER_SIZE + WF_GRID_LAYERS *(WF_GRID_MAX_CELLS / 8 + WF_GRID_MAX_SIDE), make_grid},
     [WF_KIND_NAVMESH] = {"navmesh", WF_MAX_MESH_BYTES, make_navmesh},
 };
 
@@ -104,10 +129,10 @@ bool wf_map_kind_find(const char *name, wf_ground_kind_id *kind)
     return false;
 }
 
-wf_status wf_map_make_ground(const wf_map *map, const wf_ground_settings *settings, const double *weights,
-                             wf_ground **ground, wf_error *error)
+wf_status wf_map_make_ground(const wf_map *map, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
+                             wf_error *error)
 {
-    return kinds[map->kind].make(&map->bytes, settings, weights, ground, error);
+    return kinds[map->kind].make(&map->bytes, plan, weights, ground, error);
 }
 
 wf_digest wf_digest_of(const void *bytes, size_t size, uint64_t seed)

@@ -12,7 +12,10 @@ static const char *column_type(const wf_field *field)
         return "INTEGER";
     case WF_FIELD_MAP:
         return "INTEGER REFERENCES maps (id)";
+    case WF_FIELD_WAYPOINT:
+        return "TEXT REFERENCES waypoints (name)";
     case WF_FIELD_ZONE:
+    case WF_FIELD_SITE:
         return "TEXT REFERENCES zones (name)";
     default:
         return "TEXT";
@@ -24,12 +27,14 @@ static wf_status create_table(wf_database *database, const wf_schema *schema, wf
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendf(text, "CREATE TABLE %s (\n", schema->name);
     for (const wf_field *field = schema->fields; field < schema->fields + schema->stored_count; field++) {
-        sqlite3_str_appendf(text, "    %s %s NOT NULL", field->name, column_type(field));
+        sqlite3_str_appendf(text, "%s    %s %s", field == schema->fields ? "" : ",\n", field->name, column_type(field));
+        if (wf_field_is_nullable(field))
+            continue;
+        sqlite3_str_appendall(text, " NOT NULL");
         if (field->fallback)
             sqlite3_str_appendf(text, wf_field_is_text(field) ? " DEFAULT %Q" : " DEFAULT %s", field->fallback);
-        sqlite3_str_appendall(text, ",\n");
     }
-    sqlite3_str_appendall(text, "    PRIMARY KEY (name)\n) STRICT");
+    sqlite3_str_appendf(text, "%s\n) STRICT", schema->naming == WF_UNIQUE_NAMES ? ",\n    PRIMARY KEY (name)" : "");
     return wf_database_run_built(database, text, error);
 }
 
@@ -45,27 +50,30 @@ static wf_status prepare_insert(wf_database *database, const wf_schema *schema, 
 static int bind_field(sqlite3_stmt *insert, int slot, const wf_field *field, const void *row,
                       const wf_blueprint *blueprint)
 {
+    if (wf_field_is_nullable(field) && wf_field_is_default(field, row))
+        return sqlite3_bind_null(insert, slot);
     if (wf_field_is_text(field))
         return sqlite3_bind_text(insert, slot, WF_FIELD_OF(row, field, const char *), -1, SQLITE_STATIC);
+    if (!wf_field_is_index(field))
+        return sqlite3_bind_double(insert, slot, wf_field_number(field, row));
+    const uint32_t index = WF_FIELD_OF(row, field, uint32_t);
     if (field->type == WF_FIELD_MAP)
-        return sqlite3_bind_int64(insert, slot, (int64_t)WF_FIELD_OF(row, field, uint32_t) + 1);
-    if (field->type == WF_FIELD_ZONE)
-        return sqlite3_bind_text(insert, slot, blueprint->zones.items[WF_FIELD_OF(row, field, wf_site).zone].name, -1,
-                                 SQLITE_STATIC);
-    return sqlite3_bind_double(insert, slot, wf_field_number(field, row));
+        return sqlite3_bind_int64(insert, slot, (int64_t)index + 1);
+    const char *name =
+        field->type == WF_FIELD_WAYPOINT ? blueprint->waypoints.items[index].name : blueprint->zones.items[index].name;
+    return sqlite3_bind_text(insert, slot, name, -1, SQLITE_STATIC);
 }
 
-static wf_status save_table(wf_database *database, const wf_schema *schema, const wf_blueprint *blueprint,
-                            wf_error *error)
+static wf_status save_table(wf_database *database, const wf_schema *schema, const wf_source *source, wf_error *error)
 {
     sqlite3_stmt *insert = NULL;
     WF_TRY(create_table(database, schema, error));
     WF_TRY(prepare_insert(database, schema, &insert, error));
     bool saved = true;
     const void *row;
-    for (size_t index = 0; saved && (row = schema->row(blueprint, index)); index++) {
+    for (size_t index = 0; saved && (row = schema->row(source, index)); index++) {
         for (uint32_t i = 0; saved && i < schema->stored_count; i++)
-            saved = bind_field(insert, (int)i + 1, &schema->fields[i], row, blueprint) == SQLITE_OK;
+            saved = bind_field(insert, (int)i + 1, &schema->fields[i], row, &source->blueprint) == SQLITE_OK;
         saved = saved && sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
     }
     wf_status status = saved ? WF_OK : wf_database_fail(database, error);
@@ -105,7 +113,8 @@ static wf_status save_maps(wf_database *database, const wf_blueprint *blueprint,
     if (!used)
         return wf_fail_memory(error);
     for (size_t i = 0; i < blueprint->zones.count; i++)
-        used[blueprint->zones.items[i].map] = true;
+        if (blueprint->zones.items[i].map != WF_NONE)
+            used[blueprint->zones.items[i].map] = true;
     sqlite3_stmt *insert = NULL;
     wf_status status = wf_database_prepare(database, "INSERT INTO maps VALUES (?, ?, ?, ?)", &insert, error);
     for (uint32_t i = 0; status == WF_OK && i < maps->count; i++)
@@ -116,10 +125,10 @@ static wf_status save_maps(wf_database *database, const wf_blueprint *blueprint,
     return status;
 }
 
-wf_status wf_tables_save(wf_database *database, const wf_blueprint *blueprint, const wf_maps *maps, wf_error *error)
+wf_status wf_tables_save(wf_database *database, const wf_source *source, wf_error *error)
 {
-    WF_TRY(save_maps(database, blueprint, maps, error));
+    WF_TRY(save_maps(database, &source->blueprint, &source->maps, error));
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
-        WF_TRY(save_table(database, &wf_schemas[i], blueprint, error));
+        WF_TRY(save_table(database, &wf_schemas[i], source, error));
     return WF_OK;
 }

@@ -3,51 +3,53 @@
 #ifndef WF_STORE_SCHEMA_H
 #define WF_STORE_SCHEMA_H
 
-#include "data/store/map.h"
+#include <math.h>
+
+#include "data/store/source.h"
 
 typedef enum wf_field_type {
-    WF_FIELD_NAME,   /* const char *: one line, not empty */
-    WF_FIELD_TEXT,   /* const char *: anything */
-    WF_FIELD_LIST,   /* const char *: names split by ';' */
-    WF_FIELD_NUMBER, /* double */
-    WF_FIELD_WHOLE,  /* int64_t */
-    WF_FIELD_FLAG,   /* bool */
-    WF_FIELD_MAP,    /* uint32_t: an index of the world's maps */
-    WF_FIELD_ZONE    /* wf_site: its zone. The next three fields are its x, y and z */
+    WF_FIELD_NAME,     /* const char *: one line, not empty unless that is its default */
+    WF_FIELD_TEXT,     /* const char *: anything */
+    WF_FIELD_FORMULA,  /* const char *: anything, trimmed */
+    WF_FIELD_LIST,     /* const char *: names split by ';' */
+    WF_FIELD_NUMBER,   /* double */
+    WF_FIELD_WHOLE,    /* int64_t */
+    WF_FIELD_FLAG,     /* bool */
+    WF_FIELD_MAP,      /* uint32_t: an index of the world's maps */
+    WF_FIELD_WAYPOINT, /* uint32_t: likewise of its waypoints */
+    WF_FIELD_ZONE,     /* uint32_t: likewise of its zones */
+    WF_FIELD_SITE      /* wf_site: its zone. The next three fields are its x, y and z */
 } wf_field_type;
 
 typedef struct wf_field {
     const char *name;
+    const char *title; /* in the source, if that differs */
     wf_field_type type;
     size_t offset;
-    const char *fallback; /* the default, as one would type it; NULL if a value is required */
-    double least, most;   /* of a number */
+    /* The default, as one would type it; NULL if a value is required. With "", an index may be WF_NONE and a number
+     * `absent`, and the world file then has NULL. */
+    const char *fallback;
+    double least, most; /* of a number; `most` is also a text's bytes, where the usual limit does not apply */
+    double absent;
+    const char *zero_word; /* what the source writes for a 0 that is outside the range */
 } wf_field;
 
-enum { WF_MAX_FIELDS = 32, WF_NAME_FIELD = 0, WF_SITE_FIELDS = 4 };
+enum { WF_MAX_FIELDS = 32, WF_NAME_FIELD = 0, WF_SITE_FIELDS = 4, WF_MAX_TRAVELLER_BYTES = 4 << 20 };
+
+/* What a table's first field is. */
+typedef enum wf_naming { WF_UNIQUE_NAMES, WF_SHARED_NAMES, WF_NO_NAMES } wf_naming;
 
 typedef struct wf_schema {
     const char *name;
-    const wf_field *fields; /* the first is the row's unique name */
+    const wf_field *fields;
     uint32_t field_count, most_rows;
     uint32_t stored_count; /* the fields after these are in the source alone */
+    wf_naming naming;
     /* NULL past the last row. */
-    const void *(*row)(const wf_blueprint *blueprint, size_t index);
+    const void *(*row)(const wf_source *source, size_t index);
     /* False when memory runs out. */
-    bool (*append)(wf_blueprint *blueprint, const void *row);
+    bool (*append)(wf_source *source, const void *row);
 } wf_schema;
-
-/* How a zone's file becomes its map. The world file keeps the result, and not this. */
-typedef struct wf_recipe {
-    const char *up;
-    bool mirror_x, bake;
-    double agent_radius, agent_height, agent_step, agent_slope, jump_down, bake_cell;
-} wf_recipe;
-
-typedef struct wf_zone_row {
-    wf_zone_def def;
-    wf_recipe recipe;
-} wf_zone_row;
 
 /* Room for a row of any table. */
 typedef union wf_any_def {
@@ -56,10 +58,24 @@ typedef union wf_any_def {
     wf_link_def link;
     wf_place_def place;
     wf_terrain_def terrain;
+    wf_region_def region;
+    wf_waypoint_def waypoint;
+    wf_road_def road;
+    wf_traveller_row traveller;
 } wf_any_def;
 
-/* A table refers only to those before it. */
-typedef enum wf_table_id { WF_ZONES, WF_LINKS, WF_PLACES, WF_TERRAINS, WF_TABLE_COUNT } wf_table_id;
+/* A table holds indexes only of those before it. */
+typedef enum wf_table_id {
+    WF_ZONES,
+    WF_LINKS,
+    WF_PLACES,
+    WF_TERRAINS,
+    WF_REGIONS,
+    WF_WAYPOINTS,
+    WF_ROADS,
+    WF_TRAVELLERS,
+    WF_TABLE_COUNT
+} wf_table_id;
 extern const wf_schema wf_schemas[WF_TABLE_COUNT];
 
 /* WF_NONE if there is no such field. */
@@ -70,8 +86,27 @@ uint32_t wf_schema_find(const wf_schema *schema, const char *field);
 
 static inline bool wf_field_is_text(const wf_field *field)
 {
-    return field->type == WF_FIELD_NAME || field->type == WF_FIELD_TEXT || field->type == WF_FIELD_LIST;
+    return field->type <= WF_FIELD_LIST;
 }
+
+static inline bool wf_field_is_index(const wf_field *field)
+{
+    return field->type >= WF_FIELD_MAP;
+}
+
+static inline bool wf_field_is_nullable(const wf_field *field)
+{
+    return field->fallback && !*field->fallback && !wf_field_is_text(field);
+}
+
+/* With 0 for each coordinate that is not given. */
+static inline wf_point wf_filled_in(wf_point at)
+{
+    return (wf_point){isnan(at.x) ? 0 : at.x, isnan(at.y) ? 0 : at.y, isnan(at.z) ? 0 : at.z};
+}
+
+/* Every field has its default, or else zero. */
+void wf_row_clear(const wf_schema *schema, wf_any_def *row);
 
 /* These check a value and put it in the row. They fail with WF_BAD_REQUEST, and a message that does not name the
  * field, or with WF_NO_MEMORY. Whole numbers and flags are numbers too. */

@@ -4,13 +4,12 @@
 
 #include "core/jobs.h"
 #include "data/store/database.h"
-#include "data/store/map.h"
-#include "hierarchy/world/blueprint.h"
+#include "data/store/source.h"
 
-/* Creates and fills the tables. A zone's `ground` is an index of `maps`; those that no zone uses are left out. */
-wf_status wf_tables_save(wf_database *database, const wf_blueprint *blueprint, const wf_maps *maps, wf_error *error);
+/* Creates and fills the tables. Maps that no zone uses are left out. */
+wf_status wf_tables_save(wf_database *database, const wf_source *source, wf_error *error);
 
-/* Checks every value. Rows come in the order of their names, so neither the world nor its hash depends on the
+/* Checks every value. Rows come in the order of their values, so neither the world nor its hash depends on the
  * order in which they were written. Free the blueprint even after a failure. */
 wf_status wf_tables_load(wf_database *database, uint32_t threads, wf_progress progress, wf_blueprint *blueprint,
                          wf_error *error);

@@ -1,0 +1,35 @@
+/* All that a world's tables hold, whether they were read from a source folder or from a world file. */
+#ifndef WF_STORE_SOURCE_H
+#define WF_STORE_SOURCE_H
+
+#include "data/store/map.h"
+
+/* How a zone's file becomes its map. The world file keeps the result, and not this. */
+typedef struct wf_recipe {
+    const char *up, *walls;
+    bool mirror_x, bake;
+    double agent_radius, agent_height, agent_step, agent_slope, jump_down, bake_cell;
+} wf_recipe;
+
+/* A graph's `def.map` is WF_NONE. */
+typedef struct wf_zone_row {
+    wf_zone_def def;
+    wf_grid_settings grid;
+    wf_recipe recipe;
+} wf_zone_row;
+
+typedef struct wf_traveller_row {
+    const char *name, *definition; /* as JSON */
+} wf_traveller_row;
+
+/* A zeroed one is empty and ready. A coordinate that is not given is NaN in it. */
+typedef struct wf_source {
+    wf_blueprint blueprint;
+    wf_maps maps;
+    WF_ARRAY(wf_zone_row) zones; /* in step with the blueprint's */
+    WF_ARRAY(wf_traveller_row) travellers;
+} wf_source;
+
+void wf_source_free(wf_source *source);
+
+#endif
