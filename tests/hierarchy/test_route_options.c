@@ -1,0 +1,517 @@
+/* A route's options, alone and together, against Dijkstra's search over every cell on seeded random worlds. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "hierarchy/plan/route/routing.h"
+#include "navmesh/navmesh.h"
+#include "tests/support/meshes.h"
+#include "tests/support/plain_world.h"
+
+enum { MOST_STOPS = 2, MOST_BUDGET = 8, MOST_ALTERNATIVES = 3 };
+
+typedef struct tally {
+    int found, refused, over_max_cost, ended_early, set_down_near, off_floor, fell_short, shared_budget, alternatives,
+        without_own_cast;
+} tally;
+
+typedef struct trial {
+    wf_plain_world *plain;
+    wf_planner *planner;
+    wf_plain_site halts[MOST_STOPS + 2];
+    int stages;
+    wf_position target;
+    wf_route_options options;
+    tally *seen;
+} trial;
+
+static const wf_plain_grid *goal_grid(const trial *t)
+{
+    return t->plain->zones[t->halts[t->stages].zone].grid;
+}
+
+static double distance(const wf_plain_grid *grid, int cell, wf_point to)
+{
+    const wf_point at = wf_plain_centre(grid, cell);
+    return sqrt((at.x - to.x) * (at.x - to.x) + (at.y - to.y) * (at.y - to.y));
+}
+
+/* Whether a cell of the goal's zone is on a trigger that the cell `unless`, which may be -1, is not on. */
+static bool is_on_trigger(const trial *t, int cell, int unless)
+{
+    for (int i = 0; i < 2 * t->plain->link_count; i++) {
+        const wf_plain_link *link = &t->plain->links[i / 2];
+        const wf_plain_site middle = i % 2 ? link->to : link->from;
+        if (middle.zone != t->halts[t->stages].zone || i % 2 > link->both_ways)
+            continue;
+        const wf_point at = wf_plain_centre(goal_grid(t), middle.cell);
+        if (distance(goal_grid(t), cell, at) <= link->trigger &&
+            (unless < 0 || distance(goal_grid(t), unless, at) > link->trigger))
+            return true;
+    }
+    return false;
+}
+
+/* The least cost, by every stop, of each cell of the goal's zone: every way to share the budget is tried. */
+static double *plain_costs(const trial *t)
+{
+    wf_plain_world *plain = t->plain;
+    const int budget = plain->who.has_budget ? plain->who.budget : 0,
+              cells = goal_grid(t)->width * goal_grid(t)->height;
+    const int first_node = plain->zones[t->halts[t->stages].zone].first_node;
+    double so_far[MOST_STOPS + 2][MOST_BUDGET + 1] = {{0}}, *least = wf_allocate(double, cells);
+    for (int cell = 0; cell < cells; cell++)
+        least[cell] = INFINITY;
+    for (int stage = 0; stage < t->stages; stage++) {
+        for (int all = 0; all <= budget; all++)
+            so_far[stage + 1][all] = INFINITY;
+        for (int share = t->stages == 1 ? budget : 0; share <= budget; share++) {
+            plain->who.budget = share;
+            double *costs = wf_plain_costs(plain, t->halts[stage]);
+            for (int all = share; all <= budget; all++)
+                so_far[stage + 1][all] =
+                    fmin(so_far[stage + 1][all],
+                         so_far[stage][all - share] + costs[wf_plain_node(plain, t->halts[stage + 1])]);
+            for (int cell = 0; cell < cells && stage + 1 == t->stages; cell++)
+                least[cell] = fmin(least[cell], so_far[stage][budget - share] + costs[first_node + cell]);
+            free(costs);
+        }
+    }
+    return least;
+}
+
+static bool is_near_enough(const trial *t, int cell)
+{
+    const wf_plain_site goal = t->halts[t->stages], before = t->halts[t->stages - 1];
+    return cell == goal.cell ||
+           (t->options.within > 0 && distance(goal_grid(t), cell, t->target.at) <= t->options.within &&
+            (!is_on_trigger(t, cell, goal.cell) || (before.zone == goal.zone && before.cell == cell)));
+}
+
+static double plain_best(const trial *t)
+{
+    double *costs = plain_costs(t), least = INFINITY;
+    for (int cell = 0; cell < goal_grid(t)->width * goal_grid(t)->height; cell++)
+        least = is_near_enough(t, cell) ? fmin(least, costs[cell]) : least;
+    free(costs);
+    return least;
+}
+
+/* Checks each stage as a route of its own, and returns the cell at which the last one ends. */
+static int check_stages(const trial *t, const wf_trip *trip)
+{
+    wf_plain_site here = t->halts[0];
+    wf_trip_store stage = {0};
+    wf_trip sum = {0};
+    size_t next = 0;
+    for (int i = 1; i <= t->stages; i++) {
+        wf_store_clear(&stage);
+        while (next < trip->leg_count &&
+               (i == t->stages || wf_plain_node(t->plain, here) != wf_plain_node(t->plain, t->halts[i]))) {
+            const wf_leg *leg = wf_trip_leg(trip, next++);
+            const double penalty = *leg->kind ? t->plain->who.penalties[leg->kind[strlen("kind")] - '0'] : 0;
+            assert_int_equal(wf_store_add(&stage, leg, penalty), WF_OK);
+            here = wf_plain_site_at(t->plain, leg->to);
+        }
+        stage.trip.leg_count = stage.legs.count;
+        wf_plain_check_route(t->plain, &stage.trip, t->halts[i - 1], i == t->stages ? here : t->halts[i],
+                             t->options.path);
+        sum.cost += stage.trip.cost;
+        sum.time += stage.trip.time;
+        sum.price += stage.trip.price;
+    }
+    wf_store_free(&stage);
+    wf_assert_close(trip->cost, sum.cost);
+    wf_assert_close(trip->time, sum.time);
+    assert_int_equal(trip->price, sum.price);
+    assert_true(!t->plain->who.has_budget || trip->price <= t->plain->who.budget);
+    assert_int_equal(here.zone, t->halts[t->stages].zone);
+    return here.cell;
+}
+
+/* A set of links, in which own casts come after the world's. */
+static uint64_t links_of(const wf_trip *trip)
+{
+    uint64_t set = 0;
+    for (size_t i = 0; i < 2 * trip->leg_count; i++) {
+        const char *name = i % 2 ? wf_trip_leg(trip, i / 2)->name : wf_trip_leg(trip, i / 2)->entrance;
+        if (*name)
+            set |= wf_bit((size_t)strtol(name + strcspn(name, "0123456789"), NULL, 10) +
+                          (*name == 'o' ? WF_PLAIN_LINKS : 0));
+    }
+    return set;
+}
+
+static double plain_best_without(const trial *t, uint64_t banned)
+{
+    const wf_plain_traveller who = t->plain->who;
+    t->plain->who.avoided_links |= banned;
+    for (int i = 0; i < who.cast_count; i++)
+        if (banned >> (WF_PLAIN_LINKS + i) & 1)
+            t->plain->who.casts[i].cost = INFINITY;
+    const double cost = plain_best(t);
+    t->plain->who = who;
+    return cost;
+}
+
+/* Tries every way to pick one link from each route. */
+static double plain_next_best(const trial *t, const uint64_t *routes, size_t count)
+{
+    int picks = 1;
+    double least = INFINITY;
+    for (size_t i = 0; i < count; i++)
+        picks *= wf_count_bits(routes[i]);
+    for (int pick = 0; pick < picks; pick++) {
+        uint64_t banned = 0;
+        int left = pick;
+        for (size_t i = 0; i < count; left /= wf_count_bits(routes[i++])) {
+            uint64_t links = routes[i];
+            for (int skip = left % wf_count_bits(links); skip > 0; skip--)
+                links &= links - 1;
+            banned |= links & (~links + 1);
+        }
+        least = fmin(least, plain_best_without(t, banned));
+    }
+    return least;
+}
+
+static bool is_too_dear(const trial *t, double cost)
+{
+    return cost == INFINITY || (t->options.max_cost != WF_UNSET && cost > t->options.max_cost);
+}
+
+static void check_alternatives(const trial *t, const wf_trip *trip, int end)
+{
+    uint64_t routes[MOST_ALTERNATIVES + 1] = {links_of(trip)};
+    assert_true(trip->alternative_count <= t->options.alternatives);
+    assert_null(wf_trip_alternative(trip, trip->alternative_count));
+    for (size_t i = 0; i < trip->alternative_count; i++) {
+        const wf_trip *other = wf_trip_alternative(trip, i);
+        const int cell = check_stages(t, other);
+        routes[i + 1] = links_of(other);
+        for (size_t k = 0; k <= i; k++)
+            assert_true(routes[k] & ~routes[i + 1]);
+        assert_true(other->reached == trip->reached && !is_too_dear(t, other->cost));
+        if (trip->reached) {
+            assert_true(is_near_enough(t, cell));
+            wf_assert_close(other->cost, plain_next_best(t, routes, i + 1));
+        } else {
+            wf_assert_close(distance(goal_grid(t), cell, t->target.at), distance(goal_grid(t), end, t->target.at));
+        }
+        t->seen->alternatives++;
+        t->seen->without_own_cast += (routes[0] & ~routes[i + 1]) >> WF_PLAIN_LINKS != 0;
+    }
+    if (trip->reached && trip->alternative_count < t->options.alternatives)
+        assert_true(is_too_dear(t, plain_next_best(t, routes, trip->alternative_count + 1)));
+}
+
+/* `trip` is NULL if there was said to be none. No cell that is off the triggers may be a better end. */
+static void check_partial(const trial *t, const wf_trip *trip)
+{
+    double *costs = plain_costs(t);
+    const int end = trip ? check_stages(t, trip) : -1;
+    const double away = trip ? distance(goal_grid(t), end, t->target.at) : INFINITY;
+    for (int cell = 0; cell < goal_grid(t)->width * goal_grid(t)->height; cell++) {
+        if (costs[cell] == INFINITY || is_on_trigger(t, cell, -1) || (!trip && t->options.max_cost != WF_UNSET))
+            continue;
+        const double own = distance(goal_grid(t), cell, t->target.at);
+        assert_true(trip && own > away - 1e-9 && (own > away + 1e-9 || costs[cell] > trip->cost - 1e-4));
+    }
+    if (trip) {
+        assert_false(trip->reached || is_too_dear(t, trip->cost));
+        wf_assert_close(trip->cost, costs[end]);
+        check_alternatives(t, trip, end);
+        t->seen->fell_short++;
+    }
+    free(costs);
+}
+
+static void check_reached(const trial *t, const wf_trip *trip, double best)
+{
+    const int end = check_stages(t, trip);
+    const wf_routing *routing = t->planner->extras[WF_EXTRA_ROUTE].memory;
+    assert_true(trip->reached && is_near_enough(t, end));
+    wf_assert_close(trip->cost, best);
+    check_alternatives(t, trip, end);
+    t->seen->found++;
+    t->seen->ended_early += end != t->halts[t->stages].cell;
+    t->seen->set_down_near += end != t->halts[t->stages].cell && trip->leg_count > 0 &&
+                              wf_trip_leg(trip, trip->leg_count - 1)->type == WF_LEG_LINK;
+    t->seen->shared_budget += t->stages > 1 && routing->searches > (size_t)t->stages;
+}
+
+static void ask(trial *t)
+{
+    wf_position stops[MOST_STOPS + 1];
+    for (int i = 0; i < t->stages; i++)
+        stops[i] = wf_plain_position(t->plain, t->halts[i]);
+    t->options.via = stops + 1;
+    t->options.via_count = (size_t)t->stages - 1;
+    const wf_trip *trip = NULL;
+    wf_error error;
+    const wf_status status = wf_route(t->planner, stops, &t->target, &t->options, &trip, &error);
+    t->options.via = NULL;
+    if (status != WF_OK) {
+        assert_int_equal(status, WF_NO_ROUTE);
+        assert_int_equal(strstr(error.message, "budget") != NULL, t->plain->who.has_budget);
+        assert_int_equal(strstr(error.message, "max_cost") != NULL, t->options.max_cost != WF_UNSET);
+    }
+    for (int i = 0; i <= t->stages; i++)
+        wf_plain_spare(t->plain, &t->plain->who, t->halts[i]);
+    const double best = plain_best(t);
+    if (best == INFINITY && t->options.partial) {
+        check_partial(t, trip);
+        return;
+    }
+    assert_int_equal(status, is_too_dear(t, best) ? WF_NO_ROUTE : WF_OK);
+    t->seen->refused += !trip;
+    t->seen->over_max_cost += !trip && best < INFINITY;
+    if (trip)
+        check_reached(t, trip, best);
+}
+
+/* Moves the goal about, perhaps off the floor, as far as `within` allows. */
+static void shift_goal(trial *t, wf_dice *dice)
+{
+    wf_position shifted = t->target;
+    shifted.at.x += wf_roll(dice, -9, 9) / 10.1 * t->options.within / 2;
+    shifted.at.y += wf_roll(dice, -9, 9) / 10.1 * t->options.within / 2;
+    wf_location nearest;
+    assert_int_equal(wf_world_locate(t->planner->world, &shifted, t->options.within + 1, &nearest, NULL), WF_OK);
+    t->halts[t->stages].cell = wf_plain_cell(goal_grid(t), nearest.spot.at);
+    t->target = shifted;
+    t->options.snap = 0;
+    t->seen->off_floor += wf_world_locate(t->planner->world, &shifted, 0, &nearest, NULL) == WF_OFF_MAP;
+}
+
+/* How often each option is given, in percent. */
+typedef struct mix {
+    int within, partial, via, alternatives, budget;
+} mix;
+
+static void ask_at_random(trial t, mix often, wf_dice *dice)
+{
+    wf_arena arena = {0};
+    wf_plain_world *plain = t.plain;
+    const bool stored = plain->stored_count > 0 && wf_chance(dice, 40);
+    wf_plain_traveller who = stored ? plain->stored[0] : wf_plain_random_traveller(plain, dice);
+    who.has_budget |= wf_chance(dice, often.budget);
+    wf_traveller given = stored ? (wf_traveller)WF_TRAVELLER_INIT : wf_plain_given(plain, &who, &arena);
+    given.base = stored ? "stored0" : NULL;
+    given.budget = who.has_budget ? who.budget : WF_UNSET;
+    plain->who = who;
+    t.stages = 1 + (wf_chance(dice, often.via) ? wf_roll(dice, 1, MOST_STOPS) : 0);
+    for (int i = 0; i <= t.stages; i++)
+        t.halts[i] = wf_plain_random_site(plain, dice);
+    t.target = wf_plain_position(plain, t.halts[t.stages]);
+    t.options = (wf_route_options)WF_ROUTE_OPTIONS_INIT;
+    t.options.traveller = &given;
+    t.options.path = (wf_path_shape)wf_roll(dice, WF_PATH_TURNS, WF_PATH_ENDS);
+    t.options.max_cost = wf_chance(dice, 20) ? wf_roll(dice, 0, 30) + 0.01234 : WF_UNSET;
+    t.options.within = wf_chance(dice, often.within) ? wf_roll(dice, 1, 14) / 2.0 : 0;
+    t.options.partial = wf_chance(dice, often.partial);
+    if (wf_chance(dice, often.alternatives))
+        t.options.alternatives = (uint32_t)wf_roll(dice, 1, t.stages > 1 ? 1 : MOST_ALTERNATIVES);
+    if (t.options.within > 0 && wf_chance(dice, 40))
+        shift_goal(&t, dice);
+    ask(&t);
+    wf_arena_free(&arena);
+}
+
+static tally try_worlds(uint64_t first_seed, int count, int longest_side, mix often)
+{
+    tally seen = {0};
+    for (uint64_t seed = first_seed; seed < first_seed + (uint64_t)count; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_plain_world plain;
+        wf_plain_world_random(&plain, &dice, longest_side);
+        if (seed % 4)
+            wf_plain_world_enrich(&plain, &dice);
+        const wf_make_options making = {
+            .threads = 1, .most_arcs = seed % 7 ? 0 : 20, .longest_gate_list = (uint32_t)(seed % 3)};
+        wf_world *world = wf_plain_world_make(&plain, &making);
+        trial t = {.plain = &plain, .seen = &seen};
+        assert_int_equal(wf_planner_create(world, &t.planner, NULL), WF_OK);
+        for (int i = 0; i < 6; i++)
+            ask_at_random(t, often, &dice);
+        wf_planner_destroy(t.planner);
+        wf_world_close(world);
+        wf_plain_world_free(&plain);
+    }
+    return seen;
+}
+
+static void within_ends_at_the_cheapest_floor_near_the_goal(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(1000, 200, 20, (mix){.within = 100});
+    assert_true(seen.ended_early > 200 && seen.set_down_near > 20 && seen.off_floor > 20 && seen.over_max_cost > 5);
+}
+
+static void partial_ends_at_the_nearest_reachable_floor(void **state)
+{
+    (void)state;
+    assert_true(try_worlds(20000, 200, 16, (mix){.partial = 100}).fell_short > 40);
+}
+
+static void stops_share_one_budget(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(40000, 150, 9, (mix){.via = 100, .budget = 80});
+    assert_true(seen.shared_budget > 10 && seen.refused > 50);
+}
+
+static void alternatives_are_the_next_best(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(60000, 120, 9, (mix){.alternatives = 100});
+    assert_true(seen.alternatives > 100 && seen.without_own_cast > 2);
+}
+
+static void options_work_together(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(80000, 150, 9, (mix){50, 50, 50, 50, 20});
+    assert_true(seen.ended_early > 50 && seen.fell_short > 10 && seen.alternatives > 30);
+}
+
+/* One zone, "field", and a gated strip across it from x = 10 to 11 if there is a `gate`. */
+static wf_planner *open_field(wf_ground *ground, const char *gate)
+{
+    wf_blueprint blueprint = {.hash = "field"};
+    wf_world *world;
+    wf_planner *planner;
+    const wf_region_def strip = {"strip", gate, 0, {10, -INFINITY, -INFINITY}, {11, INFINITY, INFINITY}};
+    assert_true(wf_array_push(&blueprint.grounds, ground));
+    assert_true(wf_array_push(&blueprint.zones, (wf_zone_def){.name = "field", .speed = 1, .snap = 2}));
+    assert_true(!gate || wf_array_push(&blueprint.regions, strip));
+    assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
+    assert_int_equal(wf_planner_create(world, &planner, NULL), WF_OK);
+    return planner;
+}
+
+static void close_field(wf_planner *planner)
+{
+    wf_world *world = (wf_world *)planner->world;
+    wf_planner_destroy(planner);
+    wf_world_close(world);
+}
+
+static wf_planner *open_grid(const char *gate)
+{
+    uint8_t cells[120 * 120];
+    memset(cells, WF_PLAIN_FLOOR, sizeof cells);
+    return open_field(wf_plain_grid_ground(&(wf_plain_grid){120, 120, 0, 0, sqrt(2), cells}), gate);
+}
+
+static size_t searches_made(const wf_planner *planner)
+{
+    return ((const wf_routing *)planner->extras[WF_EXTRA_ROUTE].memory)->searches;
+}
+
+static void a_wide_circle_takes_few_searches(void **state)
+{
+    (void)state;
+    const wf_position from = {"field", 2, {2, 60, 0}}, to = {"field", 2, {70, 60, 0}};
+    wf_route_options options = WF_ROUTE_OPTIONS_INIT;
+    options.within = 40;
+    const wf_trip *trip;
+    wf_planner *open = open_grid(NULL), *gated = open_grid("key");
+    assert_int_equal(wf_route(open, &from, &to, &options, &trip, NULL), WF_OK);
+    wf_assert_close(trip->cost, 28);
+    assert_int_equal(searches_made(open), 1);
+    assert_int_equal(wf_route(gated, &from, &to, &options, &trip, NULL), WF_NO_ROUTE);
+    assert_in_range(searches_made(gated), 2, 4);
+    close_field(open);
+    close_field(gated);
+}
+
+static void options_work_on_a_navmesh(void **state)
+{
+    (void)state;
+    wf_mesh mesh = wf_test_mesh(&(wf_test_mesh_def){.seed = 1, .columns = 30, .rows = 20});
+    wf_ground *ground;
+    assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &mesh, .up = 1}, &ground), WF_OK);
+    wf_mesh_free(&mesh);
+    wf_planner *planner = open_field(ground, "key");
+    const wf_position west = {"field", 3, {2, 0, 10}}, middle = {"field", 3, {13, 0, 10}},
+                      east = {"field", 3, {25, 0, 10}};
+    for (int i = 0; i < 4; i++) {
+        wf_traveller traveller = WF_TRAVELLER_INIT;
+        traveller.radius = i / 2 ? 0.5 : 0;
+        wf_route_options options = WF_ROUTE_OPTIONS_INIT;
+        options.traveller = &traveller;
+        options.algorithm = i % 2 ? WF_ALGORITHM_EXACT : WF_ALGORITHM_AUTO;
+        options.within = 4;
+        options.partial = true;
+        const wf_trip *trip;
+        assert_int_equal(wf_route(planner, &middle, &east, &options, &trip, NULL), WF_OK);
+        assert_true(trip->reached && fabs(trip->cost - 8) < 0.05 && searches_made(planner) < 30);
+        assert_int_equal(wf_route(planner, &west, &east, &options, &trip, NULL), WF_OK);
+        assert_true(!trip->reached && trip->cost > 7.99 - traveller.radius && trip->cost < 8.01);
+    }
+    close_field(planner);
+}
+
+static void expect_failure(wf_planner *planner, double goal_x, const wf_route_options *options, wf_status status,
+                           const char *words)
+{
+    const wf_position from = {"field", 2, {2, 60, 0}}, to = {"field", 2, {goal_x, 60, 0}};
+    const wf_trip *trip;
+    wf_error error;
+    assert_int_equal(wf_route(planner, &from, &to, options, &trip, &error), status);
+    if (!strstr(error.message, words))
+        fail_msg("%s", error.message);
+}
+
+static void failures_name_their_cause(void **state)
+{
+    (void)state;
+    wf_planner *planner = open_grid("key");
+    const wf_position stops[] = {{"field", 2, {5, 5, 0}}, {"field", 2, {50, 5, 0}}, {"field", 2, {500, 5, 0}}};
+    const wf_route_options plain = WF_ROUTE_OPTIONS_INIT;
+    wf_route_options options = plain;
+    options.within = NAN;
+    expect_failure(planner, 5, &options, WF_BAD_REQUEST, "within must be");
+    options.within = 10;
+    expect_failure(planner, -10.5, &options, WF_OFF_MAP, "no floor within 10 of the goal");
+    expect_failure(planner, 50, &options, WF_NO_ROUTE, "to within 10 of the goal");
+    options = plain;
+    options.max_cost = -2;
+    expect_failure(planner, 5, &options, WF_BAD_REQUEST, "max_cost must be");
+    options.max_cost = 6;
+    options.partial = true;
+    expect_failure(planner, 50, &options, WF_NO_ROUTE, "within a max_cost of 6");
+    options = plain;
+    options.alternatives = WF_MAX_ALTERNATIVES + 1;
+    expect_failure(planner, 5, &options, WF_TOO_LARGE, "at most 16 alternatives");
+    options = plain;
+    options.via_count = 2;
+    expect_failure(planner, 5, &options, WF_BAD_REQUEST, "via is missing");
+    options.via = stops;
+    expect_failure(planner, 5, &options, WF_NO_ROUTE, "to stop 2 in zone");
+    options.via_count = 3;
+    expect_failure(planner, 5, &options, WF_OFF_MAP, "stop 3: ");
+    options.via_count = WF_MAX_STOPS + 1;
+    expect_failure(planner, 5, &options, WF_TOO_LARGE, "at most 100 stops");
+    close_field(planner);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(within_ends_at_the_cheapest_floor_near_the_goal),
+        cmocka_unit_test(partial_ends_at_the_nearest_reachable_floor),
+        cmocka_unit_test(stops_share_one_budget),
+        cmocka_unit_test(alternatives_are_the_next_best),
+        cmocka_unit_test(options_work_together),
+        cmocka_unit_test(a_wide_circle_takes_few_searches),
+        cmocka_unit_test(options_work_on_a_navmesh),
+        cmocka_unit_test(failures_name_their_cause),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
