@@ -14,10 +14,11 @@ typedef struct wf_bench_options {
     const char *work;    /* a folder for what the run makes */
     const char *source;  /* NULL for a generated world */
     uint32_t seed, zones;
-    uint32_t routes;   /* that the server is timed on */
-    uint32_t checks;   /* that the plain search is timed on, and must agree with */
-    uint32_t polygons; /* of the navmeshes that Detour is run on */
-    uint32_t large;    /* polygons of the very large navmesh */
+    uint32_t routes;     /* that the server is timed on */
+    uint32_t checks;     /* that the plain search is timed on, and must agree with */
+    uint32_t polygons;   /* of the navmeshes that Detour is run on */
+    uint32_t large;      /* polygons of the very large navmesh */
+    uint32_t most_zones; /* of the very large world */
 } wf_bench_options;
 
 typedef struct wf_pair {
@@ -65,6 +66,6 @@ typedef struct wf_bench_section {
 } wf_bench_section;
 
 extern const wf_bench_section wf_bench_build, wf_bench_routes, wf_bench_chains, wf_bench_latency, wf_bench_server,
-    wf_bench_detour, wf_bench_scale;
+    wf_bench_detour, wf_bench_scale, wf_bench_travellers, wf_bench_many, wf_bench_zones;
 
 #endif

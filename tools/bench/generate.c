@@ -1,7 +1,6 @@
 #include "tools/bench/generate.h"
 
 #include <math.h>
-#include <png.h>
 #include <stdio.h>
 
 #include "core/error.h"
@@ -22,26 +21,13 @@ typedef struct generator {
     wf_error *error;
 } generator;
 
-typedef wf_status file_writer(generator *world, FILE *file, const void *content);
+typedef wf_status file_writer(generator *world, FILE *file);
 
-static wf_status write_file(generator *world, const char *name, file_writer *write, const void *content)
+static wf_status write_file(generator *world, const char *name, file_writer *write)
 {
     FILE *file = NULL;
     WF_TRY(wf_output_open(world->folder, name, &file, world->error));
-    return wf_output_close(file, name, write(world, file, content), world->error);
-}
-
-static wf_status write_map(generator *world, FILE *file, const void *content)
-{
-    const wf_landscape *map = content;
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (uint32_t)map->width,
-                       .height = (uint32_t)map->height,
-                       .format = PNG_FORMAT_GRAY,
-                       .flags = PNG_IMAGE_FLAG_FAST};
-    if (!png_image_write_to_stdio(&image, file, 0, map->pixels, 0, NULL))
-        return wf_fail(world->error, WF_IO_ERROR, "cannot write a map into %s: %s", world->folder, image.message);
-    return WF_OK;
+    return wf_output_close(file, name, write(world, file), world->error);
 }
 
 static void choose_doors(wf_dice *dice, const wf_landscape *map, zone_doors *doors)
@@ -53,9 +39,8 @@ static void choose_doors(wf_dice *dice, const wf_landscape *map, zone_doors *doo
     }
 }
 
-static wf_status write_zones(generator *world, FILE *file, const void *content)
+static wf_status write_zones(generator *world, FILE *file)
 {
-    (void)content;
     (void)fputs("name,file,speed\n", file);
     for (uint32_t zone = 0; zone < world->zone_count; zone++) {
         char name[32];
@@ -63,7 +48,7 @@ static wf_status write_zones(generator *world, FILE *file, const void *content)
         (void)fprintf(file, "zone%u,%s,%d\n", zone, name, wf_dice_between(&world->dice, 4, 8));
         wf_landscape map;
         bool drawn = wf_landscape_draw(&world->dice, &map);
-        wf_status status = drawn ? write_file(world, name, write_map, &map) : WF_NO_MEMORY;
+        wf_status status = drawn ? wf_output_map(world->folder, name, &map, world->error) : WF_NO_MEMORY;
         if (status == WF_OK)
             choose_doors(&world->dice, &map, &world->doors[zone]);
         wf_landscape_free(&map);
@@ -92,11 +77,10 @@ static void write_link(generator *world, FILE *file, const link_style *style, ui
 }
 
 /* Zones lie in a square, each with a portal to the one before it, the one above it, or both. */
-static wf_status write_links(generator *world, FILE *file, const void *content)
+static wf_status write_links(generator *world, FILE *file)
 {
     static const link_style portal = {"portal", true, 0, 2, 0}, ladder = {"ladder", true, 1, 5, 0},
                             boat = {"boat", true, 30, 120, 500}, teleport = {"teleport", false, 5, 20, 2000};
-    (void)content;
     (void)fputs("name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,both_ways,cost,price\n", file);
     wf_dice *dice = &world->dice;
     uint32_t side = (uint32_t)ceil(sqrt(world->zone_count));
@@ -121,9 +105,9 @@ wf_status wf_generate_source(const char *folder, uint32_t seed, uint32_t zone_co
     generator world = {folder, {seed, 0}, zone_count, 0, wf_allocate(zone_doors, zone_count), error};
     if (!world.doors)
         return wf_fail_memory(error);
-    wf_status status = write_file(&world, "zones.csv", write_zones, NULL);
+    wf_status status = write_file(&world, "zones.csv", write_zones);
     if (status == WF_OK)
-        status = write_file(&world, "links.csv", write_links, NULL);
+        status = write_file(&world, "links.csv", write_links);
     free(world.doors);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <png.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -36,4 +37,19 @@ wf_status wf_output_close(FILE *file, const char *name, wf_status status, wf_err
     if ((fclose(file) == 0 && whole) || status != WF_OK)
         return status;
     return wf_fail(error, WF_IO_ERROR, "cannot write %s: %s", name, strerror(errno));
+}
+
+wf_status wf_output_map(const char *folder, const char *name, const wf_landscape *map, wf_error *error)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = (uint32_t)map->width,
+                       .height = (uint32_t)map->height,
+                       .format = PNG_FORMAT_GRAY,
+                       .flags = PNG_IMAGE_FLAG_FAST};
+    FILE *file = NULL;
+    WF_TRY(wf_output_open(folder, name, &file, error));
+    wf_status status = WF_OK;
+    if (!png_image_write_to_stdio(&image, file, 0, map->pixels, 0, NULL))
+        status = wf_fail(error, WF_IO_ERROR, "cannot write a map into %s: %s", folder, image.message);
+    return wf_output_close(file, name, status, error);
 }

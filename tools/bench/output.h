@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "tools/bench/landscape.h"
 #include "wayfare.h"
 
 /* `path` has room for PATH_MAX bytes. */
@@ -16,5 +17,8 @@ wf_status wf_output_open(const char *folder, const char *name, FILE **file, wf_e
 
 /* Gives `status` if that is a failure, and otherwise whether everything was written. */
 wf_status wf_output_close(FILE *file, const char *name, wf_status status, wf_error *error);
+
+/* As a PNG. */
+wf_status wf_output_map(const char *folder, const char *name, const wf_landscape *map, wf_error *error);
 
 #endif
