@@ -70,12 +70,21 @@ static wf_status measure(wf_realm *realm)
 {
     const uint32_t side = (uint32_t)fmin(MOST_SIDE, ceil(sqrt(realm->bench.options.routes)));
     WF_TRY(wf_realm_open(realm));
-    for (int stored = 1; stored >= 0; stored--) {
+    static const struct {
+        const char *what;
+        bool stored;
+        double budget;
+        uint32_t share; /* of the matrix's side, since routes under a budget are slow to compare with */
+    } kinds[] = {{"a stored traveller", true, WF_UNSET, 1},
+                 {"a stranger", false, WF_UNSET, 1},
+                 {"a stored traveller with the price of one spell", true, 250, 4}};
+    for (size_t i = 0; i < WF_COUNT_OF(kinds); i++) {
         wf_realm_traveller who;
-        wf_realm_choose(realm, stored, &who);
+        wf_realm_choose(realm, kinds[i].stored, &who);
+        who.traveller.budget = kinds[i].budget;
         who.options.path = WF_PATH_ENDS;
-        puts(stored ? "  a stored traveller" : "  a stranger");
-        WF_TRY(time_matrix(realm, &who, side));
+        printf("  %s\n", kinds[i].what);
+        WF_TRY(time_matrix(realm, &who, (side + kinds[i].share - 1) / kinds[i].share));
         WF_TRY(time_sweeps(realm, &who, side));
     }
     return WF_OK;

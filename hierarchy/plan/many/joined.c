@@ -65,7 +65,8 @@ wf_status wf_add_origin(wf_survey *survey, const wf_halt *start, size_t number, 
     wf_joined origin;
     WF_TRY(wf_join(survey, cast ? &cast->to : &start->location, WF_FORWARD, &origin));
     if (cast)
-        origin.head_start = (wf_figure){wf_cost_of_seconds(cast->cost + cast->penalty), (wf_cost)cast->price};
+        origin.head_start = (wf_figure){wf_cost_of_seconds(cast->cost + cast->penalty),
+                                        profile->budget == WF_NO_BUDGET ? 0 : (wf_cost)cast->price};
     return wf_array_push(&survey->origins, origin) ? WF_OK : WF_NO_MEMORY;
 }
 

@@ -41,12 +41,18 @@ static wf_status fill_row(wf_survey *survey, const wf_halt *start, const wf_part
     WF_TRY(begin_row(survey, start, party->count));
     if (indexed)
         WF_TRY(wf_climb_from_origins(survey));
-    else
-        wf_begin_spread(survey);
+    bool spreading = false;
     for (uint32_t i = 0; i < party->count; i++) {
         const wf_joined *goal = &survey->joined_goals.items[i];
-        const wf_figure walk = survey->row.items[i];
-        const wf_figure figure = indexed ? wf_meet_goal(survey, goal, walk) : wf_spread_to(survey, goal, walk);
+        wf_figure figure = indexed ? wf_meet_goal(survey, goal, survey->row.items[i]) : WF_NO_FIGURE;
+        /* The index knows only the cheapest way, which may be too dear. */
+        if (!indexed ||
+            (figure.toll > survey->budget && figure.toll < WF_IN_DOUBT && figure.cost < survey->most_cost)) {
+            WF_TRY(spreading ? WF_OK : wf_begin_spread(survey));
+            spreading = true;
+            figure = survey->row.items[i];
+            WF_TRY(wf_spread_to(survey, goal, &figure));
+        }
         WF_TRY(wf_settle(survey, start, &party->goals[i], figure, &costs[party->goals[i].number]));
     }
     return WF_OK;

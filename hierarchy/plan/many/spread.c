@@ -1,21 +1,107 @@
-/* Dijkstra's search across the network from a start and its own casts. A node's key is its figure, and its `via` says
- * whether it was reached on foot. */
+/* Dijkstra's search across the network from a start and its own casts. Under a budget a node is settled again by each
+ * later label that has spent less, so its figure is that of the cheapest way that the traveller can pay for. */
+#include "core/error.h"
 #include "hierarchy/plan/many/survey.h"
 
-static inline void offer(wf_survey *survey, uint32_t node, wf_figure figure, bool on_foot)
+enum { MOST_WAITING = 1 << 21, KEPT_LABELS = 1 << 18 };
+
+typedef struct label {
+    wf_cost cost, spent;
+    uint32_t node;
+    bool in_doubt, on_foot;
+} label;
+
+typedef struct record {
+    wf_cost cost, spent;   /* of the cheapest label so far */
+    wf_cost settled_spent; /* the least; WF_NO_COST until the node is settled */
+    uint32_t round;        /* the rest is stale unless this is the spread's */
+    bool in_doubt;
+} record;
+
+typedef struct wf_spread {
+    WF_ARRAY(label) heap;
+    record *records;
+    uint32_t node_count, round;
+    uint64_t labels_left;
+    bool out_of_memory;
+} wf_spread;
+
+wf_spread *wf_spread_create(uint32_t node_count)
 {
-    if (figure.cost < survey->most_cost)
-        wf_frontier_offer(&survey->spread, node, (wf_key){figure.cost, figure.toll}, WF_NONE, on_foot);
+    wf_spread *spread = calloc(1, sizeof *spread);
+    if (spread)
+        *spread = (wf_spread){.records = wf_allocate(record, node_count), .node_count = node_count};
+    if (spread && spread->records)
+        return spread;
+    free(spread);
+    return NULL;
 }
 
-static wf_figure figure_at(const wf_survey *survey, uint32_t node)
+void wf_spread_destroy(wf_spread *spread)
 {
-    const wf_key key = wf_frontier_key(&survey->spread, node);
-    return (wf_figure){key.major, key.minor};
+    if (!spread)
+        return;
+    wf_array_free(&spread->heap);
+    free(spread->records);
+    free(spread);
+}
+
+void wf_spread_shrink(wf_spread *spread)
+{
+    if (spread->heap.capacity > KEPT_LABELS && spread->heap.capacity > 4 * (size_t)spread->node_count)
+        wf_array_free(&spread->heap);
+}
+
+wf_cost wf_spread_least(const wf_spread *spread)
+{
+    return spread->heap.count > 0 ? spread->heap.items[0].cost : WF_NO_COST;
+}
+
+static inline void lift(label *heap, size_t slot, label way)
+{
+    for (; slot > 0 && way.cost < heap[(slot - 1) / 2].cost; slot = (slot - 1) / 2)
+        heap[slot] = heap[(slot - 1) / 2];
+    heap[slot] = way;
+}
+
+static label pop(wf_spread *spread)
+{
+    label *heap = spread->heap.items;
+    const label top = heap[0];
+    const size_t count = --spread->heap.count;
+    size_t slot = 0;
+    for (size_t child = 1; child < count; slot = child, child = 2 * slot + 1) {
+        child += heap[child + 1].cost < heap[child].cost && child + 1 < count;
+        heap[slot] = heap[child];
+    }
+    lift(heap, slot, heap[count]);
+    return top;
+}
+
+static inline bool is_beaten(const wf_spread *spread, uint32_t node, wf_cost cost, wf_cost spent)
+{
+    const record *own = &spread->records[node];
+    return own->round == spread->round &&
+           ((spent >= own->settled_spent) | ((cost >= own->cost) & (spent >= own->spent)));
+}
+
+static void offer(wf_survey *survey, label way)
+{
+    wf_spread *spread = survey->spread;
+    if (way.cost >= survey->most_cost || way.spent > survey->budget || is_beaten(spread, way.node, way.cost, way.spent))
+        return;
+    record *own = &spread->records[way.node];
+    const wf_cost settled_spent = own->round == spread->round ? own->settled_spent : WF_NO_COST;
+    if (own->round != spread->round || way.cost < own->cost)
+        *own = (record){way.cost, way.spent, settled_spent, spread->round, way.in_doubt};
+    if (wf_array_reserve(&spread->heap, spread->heap.count + 1))
+        lift(spread->heap.items, spread->heap.count++, way);
+    else
+        spread->out_of_memory = true;
 }
 
 /* A walk may begin here, so queues the watched goals that it might lead to, each at a lower bound. */
-static void queue_goals(wf_survey *survey, uint32_t zone, const wf_spot *spot, wf_figure so_far)
+static void queue_goals(wf_survey *survey, uint32_t zone, const wf_spot *spot, wf_cost so_far, bool in_doubt)
 {
     const wf_zone_notes *notes = &survey->zones[zone];
     if (!survey->watched || notes->goal_round != survey->goal_round)
@@ -25,80 +111,119 @@ static void queue_goals(wf_survey *survey, uint32_t zone, const wf_spot *spot, w
         const wf_spot *end = goal->halt->anywhere ? NULL : &goal->halt->location.spot;
         if (goal->figured || (end && end->area != spot->area))
             continue;
-        const wf_cost bound = so_far.cost + (end ? wf_crow_cost(survey, zone, spot, end) : 0);
+        const wf_cost bound = so_far + (end ? wf_crow_cost(survey, zone, spot, end) : 0);
         if (bound < survey->most_cost)
-            wf_frontier_offer(&survey->queue, i, (wf_key){bound, so_far.toll}, WF_NONE, 0);
+            wf_frontier_offer(&survey->queue, i, (wf_key){bound, in_doubt ? WF_IN_DOUBT : 0}, WF_NONE, 0);
     }
 }
 
-void wf_begin_spread(wf_survey *survey)
+wf_status wf_begin_spread(wf_survey *survey)
 {
-    wf_frontier_clear(&survey->spread);
+    wf_spread *spread = survey->spread;
+    if (++spread->round == 0) {
+        for (uint32_t node = 0; node < spread->node_count; node++)
+            spread->records[node].round = 0;
+        spread->round = 1;
+    }
+    spread->heap.count = 0;
+    spread->out_of_memory = false;
+    spread->labels_left = (uint64_t)survey->labels_a_node * spread->node_count;
     for (size_t i = 0; i < survey->origins.count; i++) {
         const wf_joined *origin = &survey->origins.items[i];
-        for (size_t j = origin->gates.first; j < origin->gates.end; j++)
-            offer(survey, survey->marks.items[j].node,
-                  wf_add_figures(origin->head_start, survey->marks.items[j].figure), true);
-        queue_goals(survey, origin->location.zone, &origin->location.spot, origin->head_start);
+        const wf_figure cast = origin->head_start;
+        for (size_t j = origin->gates.first; j < origin->gates.end; j++) {
+            const wf_mark *gate = &survey->marks.items[j];
+            offer(survey, (label){cast.cost + gate->figure.cost, cast.toll, gate->node, gate->figure.toll > 0, true});
+        }
+        queue_goals(survey, origin->location.zone, &origin->location.spot, cast.cost, false);
     }
+    return spread->out_of_memory ? WF_NO_MEMORY : WF_OK;
 }
 
-static void set_down(wf_survey *survey, uint32_t zone, uint32_t node, wf_figure so_far)
+static void set_down(wf_survey *survey, uint32_t zone, label here)
 {
     const wf_zone *own = &survey->planner->world->zones[zone];
-    const wf_spot *ports = own->chart->ports, *spot = &ports[node - own->first_node];
-    queue_goals(survey, zone, spot, so_far);
+    const wf_spot *ports = own->chart->ports, *spot = &ports[here.node - own->first_node];
+    queue_goals(survey, zone, spot, here.cost, here.in_doubt);
     if (!wf_goes_by_crow(survey, own))
         return;
     for (uint32_t port = wf_chart_first_port(own->chart, spot->area);
          port < own->chart->port_count && ports[port].area == spot->area; port++)
-        offer(survey, own->first_node + port,
-              (wf_figure){so_far.cost + wf_crow_cost(survey, zone, spot, &ports[port]), WF_IN_DOUBT}, true);
+        offer(survey, (label){here.cost + wf_crow_cost(survey, zone, spot, &ports[port]), here.spent,
+                              own->first_node + port, true, true});
 }
 
-void wf_spread_further(wf_survey *survey)
+static void expand(wf_survey *survey, label here)
 {
     const wf_profile *profile = &survey->planner->profile;
     const wf_network *network = &profile->world->network;
-    const uint32_t node = wf_frontier_pop(&survey->spread), zone = network->node_zones[node];
-    const wf_figure so_far = figure_at(survey, node);
+    const uint32_t zone = network->node_zones[here.node], *list = network->first[WF_FORWARD] + here.node;
     const bool by_crow = zone != WF_NONE && wf_goes_by_crow(survey, &profile->world->zones[zone]);
-    if (zone != WF_NONE && !survey->spread.visits[node].via)
-        set_down(survey, zone, node, so_far);
-    const uint32_t *list = network->first[WF_FORWARD] + node;
-    for (const wf_way *way = network->ways[WF_FORWARD] + list[0], *last = way + (list[1] - list[0]); way < last;
-         way++) {
-        const bool on_foot = wf_what_type(way->what) <= WF_WAY_UNCHARTED;
-        if (on_foot && by_crow)
-            continue;
-        const wf_cost cost = so_far.cost + wf_way_cost(profile, way);
-        if (cost > wf_frontier_key(&survey->spread, way->other).major)
-            continue;
-        const wf_cost toll = wf_way_toll(survey, zone, way->what);
-        if (on_foot || toll <= survey->budget)
-            offer(survey, way->other, (wf_figure){cost, wf_add_tolls(so_far.toll, toll)}, on_foot);
+    const bool walks_in_doubt = here.in_doubt || (zone != WF_NONE && wf_zone_toll(survey, zone) > 0);
+    if (zone != WF_NONE && !here.on_foot)
+        set_down(survey, zone, here);
+    const wf_way *ways = network->ways[WF_FORWARD];
+    for (const wf_way *way = ways + list[0], *last = ways + list[1]; way < last; way++) {
+        if (wf_what_type(way->what) > WF_WAY_UNCHARTED) {
+            /* A link costs at least this, and most can be dropped without a look at who may take them. */
+            const wf_cost least = here.cost + (wf_what_type(way->what) == WF_WAY_LINK ? way->cost : 0);
+            if (!is_beaten(survey->spread, way->other, least, here.spent))
+                offer(survey,
+                      (label){here.cost + wf_way_cost(profile, way), here.spent + wf_way_toll(survey, zone, way->what),
+                              way->other, here.in_doubt, false});
+        } else if (!by_crow) {
+            const wf_cost cost = here.cost + wf_way_cost(profile, way);
+            if (!is_beaten(survey->spread, way->other, cost, here.spent))
+                offer(survey, (label){cost, here.spent, way->other, walks_in_doubt, true});
+        }
     }
 }
 
-wf_figure wf_spread_to(wf_survey *survey, const wf_joined *goal, wf_figure known)
+wf_status wf_spread_further(wf_survey *survey)
 {
-    const wf_span gates = goal->gates;
-    for (bool moved = true; moved;) {
-        wf_cost last_walk = WF_NO_COST; /* the least from any gate whose figure may still fall */
-        for (size_t i = gates.first; i < gates.end; i++) {
-            const wf_mark *gate = &survey->marks.items[i];
-            if (wf_frontier_reached(&survey->spread, gate->node))
-                wf_lower_figure(&known, wf_add_figures(figure_at(survey, gate->node), gate->figure));
-            if (gate->figure.cost < last_walk && !wf_frontier_settled(&survey->spread, gate->node))
-                last_walk = gate->figure.cost;
-        }
-        /* As many nodes as there are gates between looks, so that looking never costs more than searching. */
-        const wf_cost enough = known.cost < survey->most_cost ? known.cost : survey->most_cost;
-        size_t steps = 0;
-        for (; steps < gates.end - gates.first && wf_frontier_least(&survey->spread).major + last_walk < enough;
-             steps++)
-            wf_spread_further(survey);
-        moved = steps > 0;
+    wf_spread *spread = survey->spread;
+    label here = pop(spread);
+    record *own = &spread->records[here.node];
+    if (here.spent >= own->settled_spent)
+        return WF_OK;
+    /* With too many labels prices are forgotten. Figures are then only bounds, but no node is settled again. */
+    if (spread->labels_left > 0 && spread->heap.count < MOST_WAITING) {
+        spread->labels_left--;
+    } else {
+        here.in_doubt |= here.spent > 0;
+        here.spent = 0;
     }
-    return known;
+    own->settled_spent = here.spent;
+    expand(survey, here);
+    return spread->out_of_memory ? WF_NO_MEMORY : WF_OK;
+}
+
+/* Lowers the figure by each gate that has been reached. Returns the least walk from any whose cost may still fall. */
+static wf_cost look_at_gates(const wf_survey *survey, wf_span gates, wf_figure *figure)
+{
+    wf_cost last_walk = WF_NO_COST;
+    for (size_t i = gates.first; i < gates.end; i++) {
+        const wf_mark *gate = &survey->marks.items[i];
+        const record *own = &survey->spread->records[gate->node];
+        const bool reached = own->round == survey->spread->round;
+        if (reached)
+            wf_lower_figure(figure,
+                            wf_add_figures((wf_figure){own->cost, own->in_doubt ? WF_IN_DOUBT : 0}, gate->figure));
+        if (gate->figure.cost < last_walk && !(reached && own->settled_spent < WF_NO_COST))
+            last_walk = gate->figure.cost;
+    }
+    return last_walk;
+}
+
+wf_status wf_spread_to(wf_survey *survey, const wf_joined *goal, wf_figure *figure)
+{
+    /* As many labels as there are gates between looks, so that looking never costs more than searching. */
+    const size_t stride = goal->gates.end - goal->gates.first;
+    for (size_t steps = 1; steps > 0;) {
+        const wf_cost last_walk = look_at_gates(survey, goal->gates, figure);
+        const wf_cost enough = figure->cost < survey->most_cost ? figure->cost : survey->most_cost;
+        for (steps = 0; steps < stride && wf_spread_least(survey->spread) + last_walk < enough; steps++)
+            WF_TRY(wf_spread_further(survey));
+    }
+    return WF_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 
-enum { KEPT_MARKS = 1 << 18, KEPT_GOALS = 1 << 14 };
+enum { LABELS_A_NODE = 16, KEPT_MARKS = 1 << 18, KEPT_GOALS = 1 << 14 };
 
 /* The network's whole numbers drift from a trip's own cost by less than this. */
 static double drift(double seconds)
@@ -22,7 +22,7 @@ static void release(void *memory)
     wf_array_free(&survey->origins);
     wf_array_free(&survey->joined_goals);
     wf_array_free(&survey->row);
-    wf_frontier_free(&survey->spread);
+    wf_spread_destroy(survey->spread);
     wf_frontier_free(&survey->queue);
     wf_summits_destroy(survey->summits);
     wf_store_free(&survey->trip);
@@ -38,7 +38,9 @@ static wf_survey *survey_of(wf_planner *planner)
     if (!survey)
         return NULL;
     survey->zones = wf_allocate(wf_zone_notes, planner->world->blueprint.zones.count);
-    if (!survey->zones || !wf_frontier_reserve(&survey->spread, planner->world->network.node_count + 1)) {
+    survey->spread = wf_spread_create(planner->world->network.node_count);
+    survey->labels_a_node = LABELS_A_NODE;
+    if (!survey->zones || !survey->spread) {
         release(survey);
         return NULL;
     }
@@ -67,6 +69,7 @@ wf_survey *wf_begin_survey(wf_planner *planner, double max_cost, bool needs_boun
 
 void wf_end_survey(wf_survey *survey)
 {
+    wf_spread_shrink(survey->spread);
     if (survey->marks.capacity > KEPT_MARKS)
         wf_array_free(&survey->marks);
     if (survey->goals.capacity > KEPT_GOALS) {

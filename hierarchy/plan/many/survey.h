@@ -83,8 +83,10 @@ typedef struct wf_survey {
     WF_ARRAY(wf_mark) marks;
     WF_ARRAY(wf_joined) origins, joined_goals;
     WF_ARRAY(wf_figure) row;
-    wf_frontier spread, queue; /* of the network's nodes; of a party's goals */
-    const wf_party *watched;   /* whose goals the spread queues as it nears them, or NULL */
+    wf_frontier queue; /* of a party's goals */
+    struct wf_spread *spread;
+    uint32_t labels_a_node;  /* that the spread may settle, on average */
+    const wf_party *watched; /* whose goals the spread queues as it nears them, or NULL */
     struct wf_summits *summits;
     wf_trip_store trip;
 } wf_survey;
@@ -129,11 +131,17 @@ wf_figure wf_walk_figure(wf_survey *survey, const wf_joined *origin, const wf_jo
 
 /* ---- spread.c: Dijkstra's search from the origins, taken only as far as is needed ---- */
 
-void wf_begin_spread(wf_survey *survey);
-/* Settles one node, of which there must be one. */
-void wf_spread_further(wf_survey *survey);
-/* The lower of `known` and the goal's figure by way of the network; or any figure, if both pass `most_cost`. */
-wf_figure wf_spread_to(wf_survey *survey, const wf_joined *goal, wf_figure known);
+struct wf_spread *wf_spread_create(uint32_t node_count);
+void wf_spread_destroy(struct wf_spread *spread);
+void wf_spread_shrink(struct wf_spread *spread);
+
+wf_status wf_begin_spread(wf_survey *survey);
+/* No node that is not yet settled costs less. */
+wf_cost wf_spread_least(const struct wf_spread *spread);
+/* Takes one label, of which there must be one. */
+wf_status wf_spread_further(wf_survey *survey);
+/* Lowers the figure to the goal's by way of the network, unless that passes `most_cost`. */
+wf_status wf_spread_to(wf_survey *survey, const wf_joined *goal, wf_figure *figure);
 
 /* ---- summits.c: climbs in the index of the traveller as asked ---- */
 

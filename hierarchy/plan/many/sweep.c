@@ -23,8 +23,7 @@ static wf_status begin_sweep(wf_survey *survey, const wf_halt *start, const wf_p
     bool added;
     for (size_t number = 0; number <= survey->planner->profile.cast_count; number++)
         WF_TRY(wf_add_origin(survey, start, number, &added));
-    wf_begin_spread(survey);
-    return WF_OK;
+    return wf_begin_spread(survey);
 }
 
 /* Queues the goal again, at its own figure. */
@@ -36,7 +35,7 @@ static wf_status figure_out(wf_survey *survey, uint32_t number)
     wf_figure figure = WF_NO_FIGURE;
     for (size_t i = 0; i < survey->origins.count; i++)
         wf_lower_figure(&figure, wf_walk_figure(survey, &survey->origins.items[i], &goal, WF_BACKWARD));
-    figure = wf_spread_to(survey, &goal, figure);
+    WF_TRY(wf_spread_to(survey, &goal, &figure));
     wf_frontier_open(&survey->queue, number, (wf_key){figure.cost, figure.toll}, WF_NONE, 0);
     survey->marks.count = origin_marks;
     return WF_OK;
@@ -47,9 +46,9 @@ static wf_status next_goal(wf_survey *survey, const wf_goal **next, wf_figure *f
 {
     for (*next = NULL; !*next;) {
         const wf_key queued = wf_frontier_least(&survey->queue);
-        const wf_cost spread = wf_frontier_least(&survey->spread).major;
+        const wf_cost spread = wf_spread_least(survey->spread);
         if (spread < queued.major && spread < survey->most_cost) {
-            wf_spread_further(survey);
+            WF_TRY(wf_spread_further(survey));
             continue;
         }
         if (queued.major >= survey->most_cost)
