@@ -11,19 +11,8 @@
 static wf_operation *const operations[] = {WF_OPERATIONS(FUNCTION_OF)};
 
 /* Those of the table, then the rest of the protocol's. */
-static const char *const operation_names[] = {WF_OPERATIONS(NAME_OF) "nearest",
-                                              "matrix",
-                                              "reach",
-                                              "verify",
-                                              "locate",
-                                              "raycast",
-                                              "slide",
-                                              "random_point",
-                                              "edit",
-                                              "edits",
-                                              "reload",
-                                              "recheck",
-                                              NULL};
+static const char *const operation_names[] = {
+    WF_OPERATIONS(NAME_OF) "verify", "edit", "edits", "reload", "recheck", NULL};
 
 wf_status wf_call_read(const wf_call *call, const wf_key *keys, size_t count)
 {
@@ -77,14 +66,14 @@ static const char *code_of(wf_status status)
     }
 }
 
-void wf_call_refuse(const wf_call *call, wf_status status)
+void wf_call_begin_refusal(const wf_call *call, wf_status status, size_t error_keys, size_t reply_keys)
 {
     wf_packer *reply = call->reply;
-    wf_pack_map(reply, 2);
+    wf_pack_map(reply, 2 + reply_keys);
     wf_pack_text(reply, "ok");
     wf_pack_bool(reply, false);
     wf_pack_text(reply, "error");
-    wf_pack_map(reply, 2);
+    wf_pack_map(reply, 2 + error_keys);
     wf_pack_text(reply, "code");
     wf_pack_text(reply, call->code ? call->code : code_of(status));
     wf_pack_text(reply, "message");

@@ -22,7 +22,9 @@ typedef struct wf_call {
 
 typedef wf_status wf_operation(wf_call *call);
 
-#define WF_OPERATIONS(X) X(route) X(chain) X(batch) X(info) X(floor) X(locate) X(raycast) X(slide) X(random_point)
+#define WF_OPERATIONS(X)                                                                                               \
+    X(route)                                                                                                           \
+    X(chain) X(nearest) X(matrix) X(reach) X(batch) X(info) X(floor) X(locate) X(raycast) X(slide) X(random_point)
 
 #define WF_DECLARE_OPERATION(name) wf_operation wf_op_##name;
 WF_OPERATIONS(WF_DECLARE_OPERATION)
@@ -40,7 +42,9 @@ void wf_call_succeed(const wf_call *call, size_t count);
  * need be set. */
 void wf_call_answer(wf_call *call, const msgpack_object *request);
 
-/* Appends a failure, with the message in `call->error`. */
-void wf_call_refuse(const wf_call *call, wf_status status);
+/* Begins a failure, with the message in `call->error`. More keys of its `error` follow, then more of the reply. An
+ * operation that writes its own failure returns WF_OK. */
+void wf_call_begin_refusal(const wf_call *call, wf_status status, size_t error_keys, size_t reply_keys);
+#define wf_call_refuse(call, status) wf_call_begin_refusal((call), (status), 0, 0)
 
 #endif

@@ -1,102 +1,71 @@
-/* The operations that answer with legs. These replies are most of what a server writes, so each leg makes room once. */
+/* The operations about a trip between two ends. */
 #include "service/ops/call.h"
-#include "service/ops/traveller.h"
+#include "service/ops/legs.h"
+#include "service/ops/options.h"
 
-enum { KEYS_ROOM = 256 }; /* for all of a leg or a summary but its points and the user's texts */
+typedef struct route_request {
+    wf_position from, to;
+    wf_route_options options;
+    uint64_t alternatives; /* NOT_ASKED, or how many */
+} route_request;
 
-static void pack_walk(wf_packer *reply, const wf_leg *leg)
+static const uint64_t NOT_ASKED = UINT64_MAX;
+
+static wf_status read_alternatives(const wf_field *field, void *into)
 {
-    size_t zone_length = strlen(leg->from.name);
-    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + zone_length + wf_points_room(leg->point_count));
-    if (!at)
-        return;
-    at = wf_put_map(at, 5U + leg->on_road);
-    at = wf_put_literal(wf_put_literal(at, "type"), "walk");
-    at = wf_put_text(wf_put_literal(at, "zone"), leg->from.name, zone_length);
-    at = wf_put_float(wf_put_literal(at, "cost"), leg->cost);
-    at = wf_put_float(wf_put_literal(at, "length"), leg->length);
-    at = wf_put_points(wf_put_literal(at, "points"), leg->points, leg->point_count, leg->from.axes);
-    if (leg->on_road)
-        at = wf_put_bool(wf_put_literal(at, "road"), true);
-    wf_pack_end(reply, at);
+    uint64_t *count = into;
+    WF_TRY(wf_read_whole(field, count));
+    *count = *count < UINT32_MAX ? *count : UINT32_MAX; /* the library refuses far fewer */
+    return WF_OK;
 }
 
-static void pack_link(wf_packer *reply, const wf_leg *leg)
+static wf_status read_route(const wf_call *call, route_request *request)
 {
-    size_t name = strlen(leg->name), kind = strlen(leg->kind), data = strlen(leg->data);
-    size_t from = strlen(leg->from.name), to = strlen(leg->to.name), entrance = strlen(leg->entrance);
-    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + name + kind + data + from + to + entrance + 2 * wf_points_room(1));
-    if (!at)
-        return;
-    at = wf_put_map(at, entrance ? 9 : 8);
-    at = wf_put_literal(wf_put_literal(at, "type"), "link");
-    at = wf_put_text(wf_put_literal(at, "name"), leg->name, name);
-    at = wf_put_text(wf_put_literal(at, "kind"), leg->kind, kind);
-    at = wf_put_float(wf_put_literal(at, "cost"), leg->cost);
-    at = wf_put_integer(wf_put_literal(at, "price"), leg->price);
-    at = wf_put_text(wf_put_literal(at, "data"), leg->data, data);
-    at = wf_put_position(wf_put_literal(at, "from"), &leg->from, from);
-    at = wf_put_position(wf_put_literal(at, "to"), &leg->to, to);
-    if (entrance)
-        at = wf_put_text(wf_put_literal(at, "entrance"), leg->entrance, entrance);
-    wf_pack_end(reply, at);
+    *request = (route_request){.options = WF_ROUTE_OPTIONS_INIT, .alternatives = NOT_ASKED};
+    wf_route_options *options = &request->options;
+    wf_position_list via = {NULL, 0};
+    const wf_key keys[] = {
+        WF_REQUIRED("from", wf_read_position, &request->from),
+        WF_REQUIRED("to", wf_read_position, &request->to),
+        WF_OPTIONAL("path", wf_read_path, &options->path),
+        WF_SEARCH_KEYS(*options),
+        WF_OPTIONAL("within", wf_read_amount, &options->within),
+        WF_OPTIONAL("partial", wf_read_switch, &options->partial),
+        WF_OPTIONAL("via", wf_read_positions, &via),
+        WF_OPTIONAL("alternatives", read_alternatives, &request->alternatives),
+        WF_UNSUPPORTED("explain"),
+        WF_UNSUPPORTED("why_not"),
+        WF_UNSUPPORTED("obstacles"),
+    };
+    WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
+    options->via = via.items;
+    options->via_count = via.count;
+    options->alternatives = request->alternatives == NOT_ASKED ? 0 : (uint32_t)request->alternatives;
+    return WF_OK;
 }
 
-/* Begins a successful reply with the trip's keys; `more_keys` of the operation's own follow. */
-static void pack_trip(wf_packer *reply, const wf_trip *trip, size_t more_keys)
+static wf_status answer_trip(wf_call *call, const route_request *request, const wf_trip *trip)
 {
-    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM);
-    if (!at)
-        return;
-    at = wf_put_map(at, 6 + more_keys);
-    at = wf_put_bool(wf_put_literal(at, "ok"), true);
-    at = wf_put_float(wf_put_literal(at, "cost"), trip->cost);
-    at = wf_put_float(wf_put_literal(at, "time"), trip->time);
-    at = wf_put_integer(wf_put_literal(at, "price"), trip->price);
-    at = wf_put_integer(wf_put_literal(at, "revision"), (int64_t)trip->revision);
-    at = wf_put_list(wf_put_literal(at, "legs"), trip->leg_count);
-    wf_pack_end(reply, at);
-    for (size_t i = 0; i < trip->leg_count; i++) {
-        const wf_leg *leg = wf_trip_leg(trip, i);
-        if (leg->type == WF_LEG_WALK)
-            pack_walk(reply, leg);
-        else
-            pack_link(reply, leg);
+    const bool partial = request->options.partial, listing = request->alternatives != NOT_ASKED;
+    wf_pack_trip(call->reply, trip, (size_t)partial + listing);
+    if (partial) {
+        wf_pack_text(call->reply, "reached");
+        wf_pack_bool(call->reply, trip->reached);
     }
+    if (listing) {
+        wf_pack_text(call->reply, "alternatives");
+        wf_pack_alternatives(call->reply, trip);
+    }
+    return WF_OK;
 }
 
 wf_status wf_op_route(wf_call *call)
 {
-    static const char *const shapes[] = {
-        [WF_PATH_TURNS] = "turns", [WF_PATH_CELLS] = "cells", [WF_PATH_ENDS] = "ends", "smooth", NULL};
-    static const char *const algorithms[] = {[WF_ALGORITHM_AUTO] = "auto", [WF_ALGORITHM_EXACT] = "exact", NULL};
-    wf_choice path = {shapes, WF_PATH_ENDS + 1, WF_PATH_TURNS},
-              algorithm = {algorithms, WF_ALGORITHM_EXACT + 1, WF_ALGORITHM_AUTO};
-    wf_route_options options = WF_ROUTE_OPTIONS_INIT;
-    wf_position from, to;
-    const wf_key keys[] = {
-        WF_REQUIRED("from", wf_read_position, &from),
-        WF_REQUIRED("to", wf_read_position, &to),
-        WF_OPTIONAL("path", wf_read_choice, &path),
-        WF_OPTIONAL("snap", wf_read_amount, &options.snap),
-        WF_OPTIONAL("algorithm", wf_read_choice, &algorithm),
-        WF_OPTIONAL("traveller", wf_read_traveller, &options.traveller),
-        WF_UNSUPPORTED("within"),
-        WF_UNSUPPORTED("max_cost"),
-        WF_UNSUPPORTED("partial"),
-        WF_UNSUPPORTED("obstacles"),
-        WF_UNSUPPORTED("via"),
-        WF_UNSUPPORTED("alternatives"),
-        WF_UNSUPPORTED("explain"),
-        WF_UNSUPPORTED("why_not"),
-    };
-    WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
-    options.path = (wf_path_shape)path.chosen;
-    options.algorithm = (wf_algorithm)algorithm.chosen;
+    route_request request;
+    WF_TRY(read_route(call, &request));
     const wf_trip *trip;
-    WF_TRY(wf_route(call->planner, &from, &to, &options, &trip, call->error));
-    pack_trip(call->reply, trip, 0);
-    return WF_OK;
+    WF_TRY(wf_route(call->planner, &request.from, &request.to, &request.options, &trip, call->error));
+    return answer_trip(call, &request, trip);
 }
 
 wf_status wf_op_chain(wf_call *call)
@@ -116,7 +85,7 @@ wf_status wf_op_chain(wf_call *call)
     options.by = (wf_chain_measure)by.chosen;
     const wf_trip *trip;
     WF_TRY(wf_chain(call->planner, &from, &to, &options, &trip, call->error));
-    pack_trip(call->reply, trip, 1);
+    wf_pack_trip(call->reply, trip, 1);
     wf_pack_text(call->reply, "hops");
     wf_pack_integer(call->reply, (int64_t)trip->leg_count);
     return WF_OK;

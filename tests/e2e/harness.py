@@ -43,6 +43,39 @@ SMALL_SOURCE = {
 }
 
 
+# One of everything that tells travellers apart. Every zone's speed is 1, so a straight walk costs its length.
+# The isle is reached by a quick, dear ferry or a slow, free swim; the peak by a dear lift from the isle or by a portal
+# for the experienced; the keep by a hub; the cellar through a locked door. Nothing leads out of the pit but a spell,
+# and nothing leads to the vault. The plain has a road, and the stars are only waypoints.
+TRAVEL_SOURCE = {
+    "town.map": grid("..........", "..........", "@@@@.@@@@@", "..........", ".........."),
+    "room.map": grid(".....", ".....", "....."),
+    "plain.map": grid(*["." * 41] * 9),
+    "zones.csv": "name,file\ntown,town.map\nplain,plain.map\nstars,\n"
+                 + "".join(f"{name},room.map\n" for name in ("isle", "peak", "keep", "pit", "vault")),
+    "links.csv": "name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,hub,cost,price,both_ways,requires\n"
+                 "ferry,boat,town,9,0,isle,0,0,,10,60,yes,\n"
+                 "strait,swim,town,8,0,isle,0,0,,50,0,yes,\n"
+                 "lift,lift,isle,4,0,peak,0,0,,1,60,no,\n"
+                 "portal,portal,town,1,0,peak,0,0,,2,0,no,level >= 40\n"
+                 "ring-town,ring,town,0,1,,,,rings,1,2,no,\n"
+                 "ring-keep,ring,,,,keep,0,0,rings,3,5,no,\n"
+                 "chute,slide,town,2,0,pit,0,0,,1,0,no,\n"
+                 "home,spell,,,,town,0,0,,4,0,no,magic\n"
+                 "rocket,flight,plain,40,4,stars,0,0,,5,0,no,\n",
+    "regions.csv": "name,zone,min_x,min_y,max_x,max_y,requires\ndoor,town,4,2,4,2,key\npond,isle,2,0,2,1,\n",
+    "waypoints.csv": "name,zone,x,y\nwest,plain,2,4\nbend,plain,20,0\neast,plain,38,4\n"
+                     "sol,stars,0,0\nvega,stars,30,40\nrigel,stars,90,40\ndeneb,stars,60,-10\n",
+    "roads.csv": "from,to,both_ways,cost\nwest,bend,yes,2\nbend,east,yes,2\n"
+                 "sol,vega,yes,5\nvega,rigel,yes,6\nsol,deneb,yes,20\n",
+    "places.csv": "name,zone,x,y,tags\nwell,town,0,0,\nmarket,town,6,0,shop\ncellar,town,4,4,wine\n"
+                  "lighthouse,isle,4,0,shop\nsummit,peak,0,0,\nhall,keep,2,0,\nbottom,pit,0,0,\nhoard,vault,0,0,gold\n"
+                  "farm,plain,0,4,\nstation,stars,90,40,\n",
+    "travellers.json": '{"veteran": {"attrs": {"level": 50, "key": 1}}, "pauper": {"budget": 0},'
+                       ' "landlubber": {"avoid": {"kinds": ["boat"]}}}',
+}
+
+
 def write_source(folder, files):
     """Writes {name: text or bytes} into the folder, and returns it."""
     folder = Path(folder)

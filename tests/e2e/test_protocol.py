@@ -187,9 +187,8 @@ class Refusals(ProtocolTest):
                 self.assert_refused(request, "bad_request", words)
 
     def test_what_this_version_lacks_is_never_ignored(self):
-        keys = ("within", "max_cost", "partial", "obstacles")
-        for request in (*(route(**{key: 1}) for key in keys), route(path="smooth"), route(traveller={"terrains": {}}),
-                        *({"op": op} for op in ("nearest", "matrix", "verify", "edit"))):
+        for request in (route(obstacles=[]), route(path="smooth"), route(traveller={"terrains": {}}), {"op": "verify"},
+                        {"op": "edit"}):
             with self.subTest(request):
                 self.assert_refused(request, "bad_request", "not supported by this version")
 

@@ -5,7 +5,7 @@ import math
 import re
 from xml.etree import ElementTree
 
-from harness import SMALL_SOURCE, WorldTest, build_world, grid, run
+from harness import SMALL_SOURCE, TRAVEL_SOURCE, WorldTest, build_world, grid, run
 from test_commands import StandIn
 
 
@@ -42,13 +42,15 @@ class Panel:
         return any(all(area([a, b, point]) >= 0 for a, b in edges(piece)) for piece in self.floor)
 
 
-class Picture(WorldTest):
-    def draw(self, world, *arguments):
-        self.done = run("route", world, *arguments, "--svg", self.folder / "trip.svg")
-        self.assertEqual(self.done.returncode, 0, self.done.stderr)
+class PictureTest(WorldTest):
+    def draw(self, world, *arguments, command="route", status=0):
+        self.done = run(command, world, *arguments, "--svg", self.folder / "trip.svg")
+        self.assertEqual(self.done.returncode, status, self.done.stderr)
         self.page = ElementTree.parse(self.folder / "trip.svg").getroot()
         return [Panel(element) for element in self.page.findall("{*}g[@class='zone']")]
 
+
+class Picture(PictureTest):
     def test_panels_follow_the_trip(self):
         panels = self.draw(self.world, "well", "lighthouse")
         self.assertEqual([(panel.name, set(panel.marks)) for panel in panels],
@@ -149,3 +151,56 @@ class Picture(WorldTest):
         hill = self.draw_mesh(1, refuse_floor=True)
         self.assertEqual((hill.floor, len(hill.walks)), ([], 1))
         self.assertIn("warning: zone hill is drawn without its floor", self.done.stderr)
+
+
+class Travel(PictureTest):
+    source = TRAVEL_SOURCE
+
+    def words(self):
+        return " ".join(self.page.itertext())
+
+    def test_hubs_casts_and_penalties(self):
+        pit, town, _ = self.draw(self.world, "bottom", "hall", "--attr", "magic", "--penalty", "ring=30")
+        self.assertEqual(set(pit.marks), {"start", "departure1"})
+        self.assertIn("spell to town", pit.text)
+        self.assertIn("ring hub to keep", town.text)
+        self.assertIn("41.0 s with 30.0 s of penalties", self.words())
+
+    def test_roads_and_a_zone_of_waypoints(self):
+        plain, stars = self.draw(self.world, "farm", "station")
+        for panel in (plain, stars):
+            road, = panel.map.findall("{*}path[@class='road']")
+            self.assertEqual(len(points(road.get("d"))), 3)
+        dots = points(stars.map.find("{*}path[@class='waypoints']").get("d").replace("h0.1", " "))
+        self.assertEqual([stars.shows(dot) for dot in dots], [True] * 4)
+        self.assertLessEqual(set(stars.walks[0]), set(dots))
+        self.assertIn("walk 4.0 s · road 4.0 s", plain.text)
+
+    def test_waypoints_with_no_extent(self):
+        world = build_world(self.folder, {
+            "zones.csv": "name\nlone\nline\n", "waypoints.csv": "name,zone,x,y\na,lone,5,5\nb,line,0,0\nc,line,9,0\n",
+            "roads.csv": "from,to\nb,c\n", "links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y\nlone,5,5,line,0,0\n"})
+        panels = self.draw(world, "lone:5,5", "line:9,0")
+        self.assertEqual([panel.shows(mark) for panel in panels for mark in panel.marks.values()], [True] * 4)
+
+    def test_a_partial_route_marks_both_its_end_and_its_goal(self):
+        town, = self.draw(self.world, "well", "cellar", "--partial", status=1)
+        self.assertEqual(town.marks["short"], town.walks[0][-1])
+        self.assertGreater(town.marks["goal"][1], town.marks["short"][1])
+        self.assertIn("not reached", self.page.find("{*}title").text)
+
+    def test_stops_are_lettered(self):
+        town, isle = self.draw(self.world, "well", "isle:0,2", "--via", "market", "--via", "isle:4,2")
+        self.assertEqual((town.marks["stopA"], isle.marks["stopB"]), (town.walks[0][-1], isle.walks[0][-1]))
+
+    def test_each_alternative_has_panels_of_its_own(self):
+        panels = self.draw(self.world, "well", "lighthouse", "--alternatives", "1")
+        self.assertEqual([panel.name for panel in panels], ["town", "isle"] * 2)
+        self.assertIn("swim to isle", panels[2].text)
+        self.assertIn("Alternative 1, 39.0 s more", self.words())
+        ids = [element.get("id") for element in self.page.iter() if element.get("id")]
+        self.assertEqual(len(ids), len(set(ids)))
+
+    def test_nearest_is_drawn_too(self):
+        self.draw(self.world, "well", "--tag", "shop", command="nearest")
+        self.assertEqual(self.page.find("{*}title").text, "well → market")

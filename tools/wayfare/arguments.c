@@ -46,6 +46,26 @@ static wf_status read_number(wf_argument *argument, const char *label, wf_error 
                    whole ? "whole " : "", parameter->least, parameter->most, wf_quote(argument->text).text);
 }
 
+/* Names may hold an equals sign themselves, so only the last one counts. */
+static wf_status read_pair(wf_argument *argument, const char *label, wf_error *error)
+{
+    const wf_parameter *parameter = argument->parameter;
+    const bool attribute = parameter->type == WF_VALUE_ATTRIBUTE;
+    const char *sign = strrchr(argument->text, '='), *value = sign ? sign + 1 : attribute ? "1" : "";
+    argument->name_length = sign ? (size_t)(sign - argument->text) : strlen(argument->text);
+    if (attribute && (strcmp(value, "true") == 0 || strcmp(value, "false") == 0))
+        value = *value == 't' ? "1" : "0";
+    char *end;
+    const double number = argument->number = strtod(value, &end);
+    if (argument->name_length == 0 || end == value || *end)
+        return wf_fail(error, WF_BAD_REQUEST, "%s takes %s, not %s", label, parameter->value,
+                       wf_quote(argument->text).text);
+    if (number >= parameter->least && number <= parameter->most)
+        return WF_OK;
+    return wf_fail(error, WF_BAD_REQUEST, "%s takes a number from %.15g to %.15g, not %s", label, parameter->least,
+                   parameter->most, wf_quote(value).text);
+}
+
 static wf_status check_choice(const wf_argument *argument, const char *label, wf_error *error)
 {
     char words[256], *rest;
@@ -67,13 +87,15 @@ static wf_status add(wf_arguments *arguments, const wf_parameter *parameter, con
 {
     char label[64];
     (void)snprintf(label, sizeof label, "%s%s", dashes, parameter->name);
-    wf_argument argument = {parameter, text ? text : "", 0};
+    wf_argument argument = {parameter, text ? text : "", 0, 0};
     if (text && !*text)
         return wf_fail(error, WF_BAD_REQUEST, "%s is empty", label);
     if (text && !parameter->repeats && find(arguments, parameter->name, 0))
         return wf_fail(error, WF_BAD_REQUEST, "%s is given twice", label);
     if (parameter->type == WF_VALUE_NUMBER || parameter->type == WF_VALUE_WHOLE)
         WF_TRY(read_number(&argument, label, error));
+    if (parameter->type == WF_VALUE_PAIR || parameter->type == WF_VALUE_ATTRIBUTE)
+        WF_TRY(read_pair(&argument, label, error));
     if (parameter->type == WF_VALUE_CHOICE)
         WF_TRY(check_choice(&argument, label, error));
     return wf_array_push(&arguments->given, argument) ? WF_OK : wf_fail_memory(error);
@@ -82,7 +104,7 @@ static wf_status add(wf_arguments *arguments, const wf_parameter *parameter, con
 static wf_status add_operand(wf_arguments *arguments, const char *text, wf_error *error)
 {
     for (const wf_parameter *operand = arguments->command->operands; operand->name; operand++)
-        if (!find(arguments, operand->name, 0))
+        if (operand->repeats || !find(arguments, operand->name, 0))
             return add(arguments, operand, "", text, error);
     return wf_fail(error, WF_BAD_REQUEST, "unexpected argument %s", wf_quote(text).text);
 }
@@ -154,7 +176,7 @@ static wf_status take(wf_arguments *arguments, const option_table *table, int co
 static wf_status check_complete(const wf_arguments *arguments, wf_error *error)
 {
     for (const wf_parameter *operand = arguments->command->operands; operand->name; operand++)
-        if (!find(arguments, operand->name, 0))
+        if (!operand->repeats && !find(arguments, operand->name, 0))
             return wf_fail(error, WF_BAD_REQUEST, "%s is missing: %s", operand->name, operand->help);
     for (const wf_parameter *option = arguments->command->options; option->name; option++)
         if (option->required && !find(arguments, option->name, 0))

@@ -1,8 +1,8 @@
-#include "tools/wayfare/question.h"
+#include "tools/wayfare/journey.h"
 
 static int run(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, NULL, wf_show_itinerary);
+    return wf_question_run(arguments, &(wf_stages){.show = wf_show_itinerary});
 }
 
 const wf_command wf_command_chain = {
@@ -26,14 +26,15 @@ const wf_command wf_command_chain = {
              .value = "hops|cost|price",
              .type = WF_VALUE_CHOICE,
              .help = "what to keep lowest (default: hops)"},
-            WF_OPTION_RADIUS,
             WF_OPTION_JSON,
             WF_OPTION_TIMEOUT,
+            WF_OPTIONS_TRAVELLER,
         },
     .examples =
         {
             "wayfare chain demo.world isle crypt3",
             "wayfare chain demo.world lighthouse vault --by price --json",
+            "wayfare chain demo.world isle wilds --avoid teleport",
         },
     .run = run,
 };

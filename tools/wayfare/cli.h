@@ -16,10 +16,14 @@ enum { WF_EXIT_OK = 0, WF_EXIT_NO = 1 /* a sound question whose answer is no */,
 
 typedef enum wf_value_type {
     WF_VALUE_TEXT,
-    WF_VALUE_NUMBER,  /* from `least` to `most` */
-    WF_VALUE_WHOLE,   /* likewise, without a fraction */
-    WF_VALUE_CHOICE,  /* one of the words in `value`, such as "hops|cost" */
-    WF_VALUE_POSITION /* zone:x,y[,z] or a name */
+    WF_VALUE_NUMBER,        /* from `least` to `most` */
+    WF_VALUE_WHOLE,         /* likewise, without a fraction */
+    WF_VALUE_CHOICE,        /* one of the words in `value`, such as "hops|cost" */
+    WF_VALUE_POSITION,      /* zone:x,y[,z] or a name */
+    WF_VALUE_POSITION_FILE, /* a file of those, one a line */
+    WF_VALUE_PAIR,          /* NAME=NUMBER, an entry of a map; the number is from `least` to `most` */
+    WF_VALUE_ATTRIBUTE,     /* likewise, but true and false are numbers, and a bare NAME is 1 */
+    WF_VALUE_TRAVELLER      /* a name, JSON, or @FILE */
 } wf_value_type;
 
 /* An operand or an option. */
@@ -27,12 +31,14 @@ typedef struct wf_parameter {
     const char *name;  /* "WORLD" for an operand; "threads" for --threads */
     const char *value; /* what the help calls an option's value; NULL for a switch */
     const char *help;
-    const char *key;    /* in a question, the request key that it fills */
-    const char *within; /* the request's map that holds that key; NULL for the request itself */
+    const char *key;     /* in a question, the request key that it fills */
+    const char *within;  /* the map that holds that key, such as "traveller.avoid"; NULL for the request itself */
+    const char *heading; /* in the help, begins a group of options */
     double least, most;
     wf_value_type type;
-    char letter;            /* an option's short form, or 0 */
-    bool required, repeats; /* options only: every operand is given exactly once */
+    char letter;   /* an option's short form, or 0 */
+    bool required; /* options only: operands are required unless they repeat */
+    bool repeats;  /* of the operands, only the last may */
 } wf_parameter;
 
 #define WF_OPTION_THREADS                                                                                              \
@@ -57,8 +63,9 @@ typedef struct wf_command {
     int (*run)(const wf_arguments *arguments); /* returns the exit status */
 } wf_command;
 
-extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_call,
-    wf_command_serve, wf_command_locate, wf_command_raycast, wf_command_slide, wf_command_random_point;
+extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_nearest,
+    wf_command_matrix, wf_command_reach, wf_command_call, wf_command_serve, wf_command_locate, wf_command_raycast,
+    wf_command_slide, wf_command_random_point;
 
 /* ---- Its arguments (arguments.c) ---- */
 
@@ -66,6 +73,7 @@ typedef struct wf_argument {
     const wf_parameter *parameter;
     const char *text; /* "" for a switch */
     double number;
+    size_t name_length; /* of a pair's name, with which `text` begins */
 } wf_argument;
 
 /* By the time a command runs, all that its description demands has been checked. */

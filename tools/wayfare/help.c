@@ -45,7 +45,7 @@ static void print_usage(FILE *out, const wf_command *command)
 {
     fprintf(out, "Usage: wayfare %s", command->name);
     for (const wf_parameter *operand = command->operands; operand->name; operand++)
-        fprintf(out, " %s", operand->name);
+        fprintf(out, operand->repeats ? " [%s]..." : " %s", operand->name);
     for (const wf_parameter *option = command->options; option->name; option++) {
         if (option->required && option->letter)
             fprintf(out, " -%c %s", option->letter, option->value);
@@ -63,9 +63,15 @@ void wf_help_command(FILE *out, const wf_command *command)
     for (const wf_parameter *operand = command->operands; operand->name; operand++)
         print_entry(out, operand->name, operand->help, TERM_WIDTH);
     fputs("\nOptions:\n", out);
-    for (const wf_parameter *option = command->options; option->name; option++)
+    const wf_parameter *option = command->options;
+    for (; option->name && !option->heading; option++)
         print_option(out, option);
     print_entry(out, "-h, --help", "show this help", TERM_WIDTH);
+    for (; option->name; option++) {
+        if (option->heading)
+            fprintf(out, "\n%s:\n", option->heading);
+        print_option(out, option);
+    }
     fputs("\nExamples:\n", out);
     for (const char *const *example = command->examples; *example; example++)
         fprintf(out, "  %s\n", *example);

@@ -19,7 +19,7 @@ static wf_status show(const wf_question *question, wf_error *error)
 
 static int run(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, NULL, show);
+    return wf_question_run(arguments, &(wf_stages){.show = show});
 }
 
 const wf_command wf_command_info = {

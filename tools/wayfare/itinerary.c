@@ -28,37 +28,94 @@ static void print_points(const json_t *points)
 
 static void print_walk(const wf_step *walk, bool with_points)
 {
-    printf("walk %s from %s to %s\n", wf_say_number(walk->length, 1).text, say_spot(&walk->from).text,
-           say_spot(&walk->to).text);
+    printf("%s %s from %s to %s\n", walk->on_road ? "road" : "walk", wf_say_number(walk->length, 1).text,
+           say_spot(&walk->from).text, say_spot(&walk->to).text);
     if (with_points)
         print_points(walk->points);
 }
 
 static void print_link(const wf_step *link, bool walked_there)
 {
-    printf("%zu. %s", link->link, wf_say_name(link->kind).text);
+    printf("%zu. %s%s", link->link, wf_say_name(link->kind).text, *link->entrance ? " hub" : "");
     if (!walked_there)
         printf(" from %s", say_spot(&link->from).text);
     printf(" to %s:%s", wf_say_name(link->to.zone).text, say_spot(&link->to).text);
     if (link->price)
         printf(", price %" PRId64, link->price);
-    printf("  [%s]\n", wf_say_name(link->name).text);
+    printf("  [%s%s%s]\n", wf_say_name(link->entrance).text, *link->entrance ? " -> " : "",
+           wf_say_name(link->name).text);
     if (*link->data)
         printf("%*s%s\n", INDENT + 3, "", wf_say_name(link->data).text);
 }
 
-void wf_print_itinerary(const wf_journey *journey, bool with_points)
+/* Those not yet made that the journey makes after `done` steps. Returns how many have then been made. */
+static size_t print_stops(const wf_plan *plan, const wf_journey *journey, size_t made, size_t done)
 {
-    printf("From %s to %s\n%s\n", wf_say_name(journey->from).text, wf_say_name(journey->to).text,
-           wf_journey_summary(journey, ", ").text);
+    for (; made < plan->stops.count; made++) {
+        const wf_landmark *stop = &plan->stops.items[made];
+        if (wf_journey_find_stop(journey, &stop->spot, done) != done)
+            break;
+        printf("%*sstop at %s\n", INDENT, "", stop->label.text);
+    }
+    return made;
+}
+
+static void print_steps(const wf_plan *plan, const wf_journey *journey, bool with_points)
+{
+    size_t stops_made = 0;
     for (size_t i = 0; i < journey->steps.count; i++) {
         const wf_step *step = &journey->steps.items[i], *before = i ? step - 1 : NULL;
         if (!before || strcmp(before->from.zone, step->from.zone) != 0)
             printf("\n%s\n", wf_say_name(step->from.zone).text);
+        stops_made = print_stops(plan, journey, stops_made, i);
         printf("%*s  ", TIME_WIDTH, wf_say_duration(step->cost).text);
         if (step->link)
             print_link(step, before && !before->link);
         else
             print_walk(step, with_points);
     }
+    print_stops(plan, journey, stops_made, journey->steps.count);
+}
+
+static void print_shortfall(const wf_plan *plan, const json_t *reasons)
+{
+    const wf_journey *best = &plan->journeys.items[0];
+    printf("\nThis does not reach %s. ", plan->goal.label.text);
+    if (best->steps.count == 0) {
+        puts("The start is as near as it gets.");
+    } else {
+        const wf_spot *end = &best->steps.items[best->steps.count - 1].to;
+        printf("It ends as near as it can, at %s:%s.\n", wf_say_name(end->zone).text, say_spot(end).text);
+    }
+    wf_print_reasons(stdout, reasons);
+}
+
+static void print_plan(const wf_plan *plan, const wf_question *question)
+{
+    const char *path = wf_argument_text(question->arguments, "path");
+    printf("From %s", plan->from.text);
+    for (size_t i = 0; i < plan->stops.count; i++)
+        printf("%s %s", i ? " and" : " via", plan->stops.items[i].label.text);
+    printf(" %s %s\n", plan->falls_short ? "towards" : "to", plan->goal.label.text);
+    for (size_t i = 0; i < plan->journeys.count; i++) {
+        if (i > 0)
+            printf("\n%s\n", wf_plan_say_alternative(plan, i).text);
+        puts(wf_journey_summary(&plan->journeys.items[i], ", ").text);
+        print_steps(plan, &plan->journeys.items[i], path && strcmp(path, "ends") != 0);
+    }
+    if (plan->journeys.count == 1 && wf_argument_number(question->arguments, "alternatives", 0) > 0)
+        puts("\nThere is no alternative.");
+    if (plan->falls_short)
+        print_shortfall(plan, json_object_get(question->reply, "reasons"));
+    wf_print_why_not(stdout, question);
+}
+
+wf_status wf_show_itinerary(const wf_question *question, wf_error *error)
+{
+    wf_plan plan;
+    const wf_status status = wf_plan_read(&plan, question, question->reply, error);
+    if (status == WF_OK)
+        print_plan(&plan, question);
+    wf_plan_free(&plan);
+    return status;
 }

@@ -1,12 +1,9 @@
-/* The reply to a route or a chain, read once for the itinerary and the picture. */
+/* A reply that has legs, read once for the itinerary and the picture. */
 #ifndef WF_TOOLS_JOURNEY_H
 #define WF_TOOLS_JOURNEY_H
 
-#include <jansson.h>
-
-#include "core/array.h"
+#include "tools/wayfare/question.h"
 #include "tools/wayfare/words.h"
-#include "wayfare.h"
 
 typedef struct wf_spot {
     const char *zone;
@@ -20,20 +17,44 @@ typedef struct wf_step {
     double cost;
     double length;                  /* walks only */
     const json_t *points;           /* walks only */
+    bool on_road;                   /* walks only */
     const char *name, *kind, *data; /* links only */
+    const char *entrance;           /* links only: "" unless it is a hub ride */
     int64_t price;                  /* links only */
 } wf_step;
 
-/* Borrows from the reply. Free `steps`, also after a failure. */
 typedef struct wf_journey {
-    const char *from, *to; /* as the user typed them */
     WF_ARRAY(wf_step) steps;
     size_t links;
-    double cost, walked;
+    double cost, penalties, walked;
     int64_t price;
 } wf_journey;
 
-wf_status wf_journey_read(wf_journey *journey, const json_t *reply, wf_error *error);
+/* A position that the user asked for. */
+typedef struct wf_landmark {
+    wf_words label;
+    wf_spot spot;  /* with no axes if it is not known */
+    json_t *reply; /* which holds the spot, for a place */
+} wf_landmark;
+
+/* All that one reply offers. */
+typedef struct wf_plan {
+    wf_words from;
+    wf_landmark goal; /* its spot is known only if the journeys fall short */
+    WF_ARRAY(wf_landmark) stops;
+    WF_ARRAY(wf_journey) journeys; /* the best, then its alternatives */
+    bool falls_short;
+} wf_plan;
+
+/* Borrows from the question and from `reply`, and asks the endpoint where places are. Free the plan either way. */
+wf_status wf_plan_read(wf_plan *plan, const wf_question *question, const json_t *reply, wf_error *error);
+void wf_plan_free(wf_plan *plan);
+
+/* How many steps, `done` or more, the journey has taken when it makes this stop. */
+size_t wf_journey_find_stop(const wf_journey *journey, const wf_spot *stop, size_t done);
+
+/* Such as "Alternative 2, 14.0 s more". */
+wf_words wf_plan_say_alternative(const wf_plan *plan, size_t index);
 
 /* Such as "2 min 14 s, 3 links, 412 on foot, price 200". */
 wf_words wf_journey_summary(const wf_journey *journey, const char *separator);
@@ -44,7 +65,10 @@ wf_spot wf_spot_read(const char *zone, const json_t *point);
 /* Reads a map of `zone` and `at`. */
 wf_spot wf_position_read(const json_t *position);
 
-/* On stdout. `with_points` lists each walk's points under it. */
-void wf_print_itinerary(const wf_journey *journey, bool with_points);
+/* A request's position, as the command line takes it. Safe for a terminal. */
+wf_words wf_say_position(const json_t *position);
+
+/* The stages of a command whose reply has legs (itinerary.c and drawing.c). */
+wf_stage_fn wf_show_itinerary, wf_save_picture;
 
 #endif

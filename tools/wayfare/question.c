@@ -1,10 +1,16 @@
 #include "tools/wayfare/question.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "core/text.h"
-#include "tools/wayfare/journey.h"
+#include "tools/wayfare/request.h"
+#include "tools/wayfare/words.h"
+
+const char *wf_text_at(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
 
 const char *wf_reply_failure(const json_t *reply)
 {
@@ -20,76 +26,12 @@ const char *wf_reply_message(const json_t *reply)
     return message ? message : "the reply is neither an answer nor an error";
 }
 
-/* How many decimal numbers, split by commas, the text is; 0 if it is anything else, or more than three. */
-static size_t read_coordinates(const char *text, double *at)
+static wf_status ask(wf_question *question, wf_stage_fn *prepare, wf_error *error)
 {
-    if (text[strspn(text, "0123456789+-.eE, ")])
-        return 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        char *end;
-        at[axis] = strtod(text, &end);
-        if (end == text || !isfinite(at[axis]) || (*end && *end != ','))
-            return 0;
-        if (!*end)
-            return axis + 1;
-        text = end + 1;
-    }
-    return 0;
-}
-
-/* Names may hold colons themselves, so only the last one counts, and only before a whole point. */
-static json_t *pack_position(const char *text)
-{
-    const char *colon = strrchr(text, ':');
-    double at[3];
-    size_t axes = colon ? read_coordinates(colon + 1, at) : 0;
-    if (axes < 2)
-        return json_string(text);
-    json_t *point = axes == 2 ? json_pack("[ff]", at[0], at[1]) : json_pack("[fff]", at[0], at[1], at[2]);
-    return json_pack("{ss% so}", "zone", text, (size_t)(colon - text), "at", point);
-}
-
-static json_t *pack_value(const wf_argument *argument)
-{
-    const wf_parameter *parameter = argument->parameter;
-    if (parameter->type == WF_VALUE_POSITION)
-        return pack_position(argument->text);
-    if (parameter->type == WF_VALUE_NUMBER)
-        return json_real(argument->number);
-    if (parameter->type == WF_VALUE_WHOLE)
-        return json_integer((json_int_t)argument->number);
-    return *argument->text ? json_string(argument->text) : json_true();
-}
-
-/* An option that repeats fills a list. */
-static wf_status add_to_request(json_t *request, const wf_argument *argument, wf_error *error)
-{
-    const wf_parameter *parameter = argument->parameter;
-    if (!wf_utf8_valid(argument->text, strlen(argument->text)))
-        return wf_fail(error, WF_BAD_REQUEST, "%s is not valid UTF-8", wf_quote(argument->text).text);
-    if (parameter->within) {
-        if (!json_object_get(request, parameter->within) &&
-            json_object_set_new(request, parameter->within, json_object()))
-            return wf_fail_memory(error);
-        request = json_object_get(request, parameter->within);
-    }
-    json_t *value = pack_value(argument), *list = json_object_get(request, parameter->key);
-    int failed = parameter->repeats && list ? json_array_append_new(list, value)
-                                            : json_object_set_new(request, parameter->key,
-                                                                  parameter->repeats ? json_pack("[o]", value) : value);
-    return failed ? wf_fail_memory(error) : WF_OK;
-}
-
-static wf_status ask(wf_question *question, wf_error *error)
-{
-    const wf_arguments *arguments = question->arguments;
-    question->request = json_pack("{ss}", "op", arguments->command->name);
-    if (!question->request)
-        return wf_fail_memory(error);
-    for (size_t i = 0; i < arguments->given.count; i++)
-        if (arguments->given.items[i].parameter->key)
-            WF_TRY(add_to_request(question->request, &arguments->given.items[i], error));
-    WF_TRY(wf_endpoint_open(arguments, &question->endpoint, error));
+    WF_TRY(wf_request_make(question->arguments, &question->request, error));
+    if (prepare)
+        WF_TRY(prepare(question, error));
+    WF_TRY(wf_endpoint_open(question->arguments, &question->endpoint, error));
     return wf_endpoint_ask(question->endpoint, question->request, &question->reply, error);
 }
 
@@ -99,33 +41,66 @@ static void explain_slips(const wf_question *question)
     const wf_arguments *arguments = question->arguments;
     for (size_t i = 0; i < arguments->given.count; i++) {
         const wf_argument *argument = &arguments->given.items[i];
-        if (argument->parameter->type == WF_VALUE_POSITION && strpbrk(argument->text, ":,") &&
-            json_is_string(json_object_get(question->request, argument->parameter->key)))
+        if (argument->parameter->type == WF_VALUE_POSITION && wf_is_slipped_point(argument->text))
             fprintf(stderr, "wayfare: note: %s was read as a name; a point is written zone:x,y or zone:x,y,z\n",
                     wf_quote(argument->text).text);
     }
 }
 
+void wf_print_reasons(FILE *out, const json_t *reasons)
+{
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        fputs("  - ", out);
+        wf_print_text(out, wf_text_at(json_array_get(reasons, i), "message"));
+        fputc('\n', out);
+    }
+}
+
+void wf_print_why_not(FILE *out, const wf_question *question)
+{
+    const json_t *reasons = json_object_get(question->reply, "why_not");
+    if (!reasons)
+        return;
+    const wf_words link = wf_say_name(wf_text_at(question->request, "why_not"));
+    fprintf(out, json_array_size(reasons) ? "\nWhy not %s:\n" : "\nThe route does use %s.\n", link.text);
+    wf_print_reasons(out, reasons);
+}
+
+/* The message goes on to say the reasons, which are easier to read as a list. */
+static void print_no_route(const wf_question *question)
+{
+    const json_t *reasons = json_object_get(json_object_get(question->reply, "error"), "reasons");
+    char message[sizeof(wf_error)], first[sizeof(wf_error)];
+    (void)snprintf(message, sizeof message, "%s", wf_reply_message(question->reply));
+    (void)snprintf(first, sizeof first, ": %s", wf_text_at(json_array_get(reasons, 0), "message"));
+    char *said = json_array_size(reasons) ? strstr(message, first) : NULL;
+    if (said)
+        said[1] = '\0';
+    wf_text_mend(message);
+    fprintf(stderr, "wayfare: %s\n", message);
+    wf_print_reasons(stderr, reasons);
+    wf_print_why_not(stderr, question);
+}
+
 static void print_failure(const wf_question *question, const char *code)
 {
-    const char *message = wf_reply_message(question->reply);
     if (strcmp(code, "no_route") == 0)
-        fprintf(stderr, "wayfare: %s\n", wf_say_name(message).text);
+        print_no_route(question);
     else
-        wf_cli_fail(NULL, WF_BAD_REQUEST, "%s", message);
+        wf_cli_fail(NULL, WF_BAD_REQUEST, "%s", wf_reply_message(question->reply));
     if (strcmp(code, "unknown_name") == 0)
         explain_slips(question);
 }
 
-static wf_status conclude(const wf_question *question, wf_reply_fn *save, wf_reply_fn *show, wf_error *error)
+static wf_status conclude(const wf_question *question, const wf_stages *stages, wf_error *error)
 {
     const char *failure = wf_reply_failure(question->reply);
-    if (!failure && save)
-        WF_TRY(save(question, error));
+    if (!failure && stages->save)
+        WF_TRY(stages->save(question, error));
     if (wf_argument_text(question->arguments, "json"))
         return wf_cli_print_json(question->reply, error);
     if (!failure)
-        return show(question, error);
+        return stages->show(question, error);
     print_failure(question, failure);
     return WF_OK;
 }
@@ -138,28 +113,16 @@ static int exit_status_of(const wf_question *question)
     return !failure ? WF_EXIT_OK : strcmp(failure, "no_route") == 0 ? WF_EXIT_NO : WF_EXIT_BAD;
 }
 
-int wf_question_run(const wf_arguments *arguments, wf_reply_fn *save, wf_reply_fn *show)
+int wf_question_run(const wf_arguments *arguments, const wf_stages *stages)
 {
     wf_question question = {.arguments = arguments};
     wf_error error;
-    wf_status status = ask(&question, &error);
+    wf_status status = ask(&question, stages->prepare, &error);
     if (status == WF_OK)
-        status = conclude(&question, save, show, &error);
+        status = conclude(&question, stages, &error);
     int exit_status = status == WF_OK ? exit_status_of(&question) : wf_cli_fail(arguments, status, "%s", error.message);
     json_decref(question.request);
     json_decref(question.reply);
     wf_endpoint_close(question.endpoint);
     return exit_status;
-}
-
-wf_status wf_show_itinerary(const wf_question *question, wf_error *error)
-{
-    const wf_arguments *arguments = question->arguments;
-    wf_journey journey = {.from = wf_argument_text(arguments, "FROM"), .to = wf_argument_text(arguments, "TO")};
-    wf_status status = wf_journey_read(&journey, question->reply, error);
-    const char *path = wf_argument_text(arguments, "path");
-    if (status == WF_OK)
-        wf_print_itinerary(&journey, path && strcmp(path, "ends") != 0);
-    wf_array_free(&journey.steps);
-    return status;
 }

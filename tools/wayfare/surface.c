@@ -45,12 +45,12 @@ static wf_status show_stop(const wf_question *question, wf_error *error)
 
 static int run_for_point(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, NULL, show_floor_point);
+    return wf_question_run(arguments, &(wf_stages){.show = show_floor_point});
 }
 
 static int run_for_stop(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, NULL, show_stop);
+    return wf_question_run(arguments, &(wf_stages){.show = show_stop});
 }
 
 const wf_command wf_command_locate = {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "core/text.h"
 
 wf_words wf_say_number(double number, int decimals)
@@ -58,4 +59,41 @@ wf_words wf_say_name(const char *name)
     (void)snprintf(words.text, sizeof words.text, "%.*s%s", (int)kept, name, kept < length ? "..." : "");
     wf_text_mend(words.text);
     return words;
+}
+
+/* A byte that is not valid UTF-8 counts as a control character. */
+static size_t next_character(const char *text, uint32_t *code)
+{
+    const size_t size = wf_utf8_decode(text, strnlen(text, 4), code);
+    *code = size ? *code : 0;
+    return size ? size : 1;
+}
+
+void wf_print_text(FILE *out, const char *text)
+{
+    while (*text) {
+        uint32_t code;
+        char character[5];
+        const size_t size = next_character(text, &code);
+        (void)snprintf(character, sizeof character, "%.*s", (int)size, text);
+        wf_text_mend(character);
+        fputs(character, out);
+        text += size;
+    }
+}
+
+/* By Unicode's main blocks, since the user's locale may not be installed. */
+int wf_text_width(const char *text)
+{
+    static const uint32_t wide[][2] = {{0x1100, 0x115F}, {0x2E80, 0xA4CF},   {0xAC00, 0xD7A3},  {0xF900, 0xFAFF},
+                                       {0xFF01, 0xFF60}, {0x1F300, 0x1FAFF}, {0x20000, 0x3FFFD}};
+    int width = 0;
+    while (*text) {
+        uint32_t code;
+        text += next_character(text, &code);
+        width += code < 0x300 || code > 0x36F; /* those between are accents on the letter before */
+        for (size_t i = 0; i < WF_COUNT_OF(wide); i++)
+            width += code >= wide[i][0] && code <= wide[i][1];
+    }
+    return width;
 }

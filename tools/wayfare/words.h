@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 typedef struct wf_words {
     char text[320];
@@ -23,5 +24,11 @@ wf_words wf_say_point(const double *at, size_t axes);
 
 /* Safe for a terminal, and cut short if it is very long. */
 wf_words wf_say_name(const char *name);
+
+/* Safe for a terminal, and whole. */
+void wf_print_text(FILE *out, const char *text);
+
+/* About how many of a terminal's columns the text takes. */
+int wf_text_width(const char *text);
 
 #endif

@@ -46,6 +46,8 @@ static void include(box *bounds, const wf_panel *panel, wf_spot spot)
 static box journey_bounds(const wf_panel *panel, const wf_journey *journey)
 {
     box bounds = EMPTY;
+    if (panel->plan->goal.spot.axes)
+        include(&bounds, panel, panel->plan->goal.spot);
     for (size_t i = 0; i < journey->steps.count; i++) {
         const wf_step *step = &journey->steps.items[i];
         include(&bounds, panel, step->from);
@@ -97,6 +99,17 @@ static wf_status fetch_floor(wf_panel *panel, const box *view, wf_endpoint *endp
     return WF_OK;
 }
 
+/* Waypoints stand on the very edge of their zone's box, and may all be in one line or be only one. */
+static void pad(box *map)
+{
+    const double extent = fmax(map->high[0] - map->low[0], map->high[1] - map->low[1]);
+    const double margin = extent > 0 ? extent / 12 : 1;
+    for (int axis = 0; axis < 2; axis++) {
+        map->low[axis] -= margin;
+        map->high[axis] += margin;
+    }
+}
+
 /* A flat map is drawn as its file is, rows downward. A 3D one is seen from above, with right-handed axes. */
 static wf_status learn_zone(wf_panel *panel, box *map, wf_endpoint *endpoint, wf_error *error)
 {
@@ -109,6 +122,10 @@ static wf_status learn_zone(wf_panel *panel, box *map, wf_endpoint *endpoint, wf
     *map = EMPTY;
     include(map, panel, wf_spot_read(panel->zone, json_object_get(panel->floor, "min")));
     include(map, panel, wf_spot_read(panel->zone, json_object_get(panel->floor, "max")));
+    panel->graph = strcmp(wf_text_at(panel->floor, "kind"), "graph") == 0;
+    panel->flat |= panel->graph;
+    if (panel->graph)
+        pad(map);
     return WF_OK;
 }
 
@@ -135,6 +152,8 @@ wf_status wf_panel_frame(wf_panel *panel, const wf_journey *journey, wf_endpoint
 {
     box map;
     WF_TRY(learn_zone(panel, &map, endpoint, error));
+    if (panel->plan->goal.spot.axes) /* it may be off the map */
+        include(&map, panel, panel->plan->goal.spot);
     box walk = journey_bounds(panel, journey);
     wf_status status = zoom_out_to_landmarks(panel, &walk, &map, endpoint, error);
     if (status != WF_TOO_LARGE)

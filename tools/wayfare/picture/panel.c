@@ -58,6 +58,21 @@ static void draw_floor(FILE *out, const wf_panel *panel)
             panel->number);
 }
 
+/* Dots that shrink as they crowd. */
+static void draw_waypoints(FILE *out, const wf_panel *panel)
+{
+    const json_t *pieces = json_object_get(panel->floor, "polygons");
+    const size_t count = json_array_size(pieces);
+    const double spacing = sqrt(panel->width * panel->height / (double)(count + 1));
+    fprintf(out, "<path class=\"waypoints\" stroke=\"" WF_INK_FLOOR "\" stroke-width=\"%.1f\" d=\"",
+            fmin(7, fmax(1.2, spacing / 6)));
+    for (size_t i = 0; i < count; i++) {
+        const wf_pixel at = project_nth(panel, json_array_get(pieces, i), 0);
+        fprintf(out, "M%.1f %.1fh0.1%s", at.x, at.y, i % 8 == 7 ? "\n" : "");
+    }
+    fputs("\"/>\n", out);
+}
+
 static wf_corner point_along(const wf_panel *panel, const json_t *points, double ahead)
 {
     wf_corner a = wf_corner_read(panel, json_array_get(points, 0));
@@ -98,6 +113,23 @@ static void draw_flat_walk(FILE *out, const wf_panel *panel, const wf_step *walk
     fputs("\"/>\n<path class=\"walk\" " WF_STYLE_WALK " d=\"", out);
     trace(out, panel, walk->points, false);
     fputs("\"/>\n", out);
+}
+
+/* A road runs straight between waypoints whatever the floor does, so no storey hides it. */
+static void draw_road(FILE *out, const wf_panel *panel, const wf_step *road)
+{
+    fputs("<path class=\"road\" " WF_STYLE_ROAD " d=\"", out);
+    trace(out, panel, road->points, false);
+    fputs("\"/>\n<path class=\"walk\" " WF_STYLE_WALK " d=\"", out);
+    trace(out, panel, road->points, false);
+    fputs("\"/>\n", out);
+    for (size_t i = 0; i < json_array_size(road->points); i++) {
+        const wf_pixel at = project_nth(panel, road->points, i);
+        fprintf(out,
+                "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.6\" fill=\"#fff\" stroke=\"" WF_INK_WALK
+                "\" stroke-width=\"1.6\"/>\n",
+                at.x, at.y);
+    }
 }
 
 /* A link that stays inside the zone, as a dotted arc. */
@@ -202,8 +234,13 @@ static bool add_mark(mark_list *marks, const wf_panel *panel, wf_symbol symbol, 
 static bool place_marks(mark_list *marks, const wf_panel *panel, const wf_journey *journey)
 {
     const wf_step *first = journey->steps.items, *last = first + journey->steps.count - 1;
+    const wf_plan *plan = panel->plan;
     bool placed = add_mark(marks, panel, WF_SYMBOL_START, 0, &first->from) &&
-                  add_mark(marks, panel, WF_SYMBOL_GOAL, 0, &last->to);
+                  add_mark(marks, panel, plan->falls_short ? WF_SYMBOL_SHORT : WF_SYMBOL_GOAL, 0, &last->to);
+    if (placed && plan->goal.spot.axes)
+        placed = add_mark(marks, panel, WF_SYMBOL_GOAL, 0, &plan->goal.spot);
+    for (size_t i = 0; placed && i < plan->stops.count; i++)
+        placed = add_mark(marks, panel, WF_SYMBOL_STOP, i + 1, &plan->stops.items[i].spot);
     for (const wf_step *step = first; placed && step <= last; step++)
         if (step->link)
             placed = add_mark(marks, panel, WF_SYMBOL_DEPARTURE, step->link, &step->from) &&
@@ -229,13 +266,15 @@ static wf_status draw_marks(FILE *out, const wf_panel *panel, const wf_journey *
 
 static void draw_walk(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_step *walk)
 {
-    if (panel->flat) {
+    if (walk->on_road) {
+        draw_road(out, panel, walk);
+    } else if (panel->flat) {
         draw_flat_walk(out, panel, walk);
     } else {
         panel->goes_under |= wf_relief_draw_walk(out, panel, storeys, walk->points, true);
         wf_relief_draw_walk(out, panel, storeys, walk->points, false);
     }
-    draw_arrows(out, panel, storeys, walk->points);
+    draw_arrows(out, panel, walk->on_road ? &(wf_storeys){.count = 0} : storeys, walk->points);
 }
 
 static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_journey *journey,
@@ -246,7 +285,9 @@ static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys,
     fprintf(out, "<g transform=\"translate(%.0f %.0f)\" clip-path=\"url(#view%zu)\">\n", panel->left, panel->top,
             panel->number);
     fprintf(out, "<rect width=\"%.0f\" height=\"%.0f\" fill=\"" WF_INK_BLOCKED "\"/>\n", panel->width, panel->height);
-    if (panel->flat)
+    if (panel->graph)
+        draw_waypoints(out, panel);
+    else if (panel->flat)
         draw_floor(out, panel);
     else
         wf_relief_draw_floor(out, panel, storeys);

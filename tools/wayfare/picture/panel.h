@@ -10,6 +10,7 @@ typedef struct wf_pixel {
 } wf_pixel;
 
 typedef struct wf_panel {
+    const wf_plan *plan;
     const char *zone;
     size_t number;
     double left, top, width, height; /* the map's place on the page */
@@ -17,7 +18,8 @@ typedef struct wf_panel {
     /* Set by wf_panel_frame: */
     size_t across, down; /* which of the zone's axes run that way on the page */
     bool flipped;        /* `down` runs up the page */
-    bool flat;           /* the zone has no heights */
+    bool flat;           /* the zone's heights, if any, are not drawn */
+    bool graph;          /* its floor is waypoints */
     double centre[2], scale;
     json_t *floor; /* the reply, which the panel owns; NULL if it has too much floor to draw */
 

@@ -71,6 +71,14 @@ void wf_pen_write(FILE *out, const wf_lettering *lettering, wf_pixel at, double 
     fputs(fits ? "</text>\n" : "\u2026</text>\n", out);
 }
 
+/* A to Z, then AA to ZZ. */
+static wf_words say_letters(size_t number)
+{
+    const size_t round = (number - 1) / 26;
+    const char last = (char)('A' + (number - 1) % 26);
+    return round ? (wf_words){{(char)('A' + (round - 1) % 26), last}} : (wf_words){{last}};
+}
+
 void wf_pen_symbol(FILE *out, wf_symbol symbol, size_t number, wf_pixel at)
 {
     static const struct {
@@ -78,6 +86,8 @@ void wf_pen_symbol(FILE *out, wf_symbol symbol, size_t number, wf_pixel at)
     } looks[] = {
         [WF_SYMBOL_START] = {"start", WF_INK_START, "#fff", "M-2.8-4.6 5 0-2.8 4.6z"},
         [WF_SYMBOL_GOAL] = {"goal", WF_INK_WALK, "#fff", "M-3.8-5.2h8.8l-2 3 2 3h-7.2v4.8h-1.6z"},
+        [WF_SYMBOL_STOP] = {"stop", WF_INK_STOP, "#fff", NULL},
+        [WF_SYMBOL_SHORT] = {"short", WF_INK_WALK, "#fff", "M-5.6-1.8h11.2v3.6h-11.2z"},
         [WF_SYMBOL_DEPARTURE] = {"departure", WF_INK_LINK, "#fff", NULL},
         [WF_SYMBOL_ARRIVAL] = {"arrival", "#fff", WF_INK_LINK, NULL},
     };
@@ -85,12 +95,14 @@ void wf_pen_symbol(FILE *out, wf_symbol symbol, size_t number, wf_pixel at)
             "<g class=\"%s\" transform=\"translate(%.1f %.1f)\"><circle r=\"%d\" fill=\"%s\" stroke=\"%s\" "
             "stroke-width=\"1.6\"/>",
             looks[symbol].name, at.x, at.y, WF_SYMBOL_RADIUS, looks[symbol].fill, looks[symbol].rim);
-    double size = number < 10 ? 12 : number < 100 ? 10.5 : 7.5;
+    const wf_words label = symbol == WF_SYMBOL_STOP ? say_letters(number) : wf_say_number((double)number, 0);
+    const size_t length = strlen(label.text);
+    const double size = length == 1 ? 12 : length == 2 ? 10.5 : 7.5;
     if (looks[symbol].glyph)
         fprintf(out, "<path d=\"%s\" fill=\"#fff\"/>", looks[symbol].glyph);
     else
         fprintf(out,
-                "<text y=\"%.1f\" font-size=\"%g\" font-weight=\"bold\" text-anchor=\"middle\" fill=\"%s\">%zu</text>",
-                size * 0.36, size, looks[symbol].rim, number);
+                "<text y=\"%.1f\" font-size=\"%g\" font-weight=\"bold\" text-anchor=\"middle\" fill=\"%s\">%s</text>",
+                size * 0.36, size, looks[symbol].rim, label.text);
     fputs("</g>\n", out);
 }

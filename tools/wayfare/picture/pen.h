@@ -12,10 +12,13 @@
 #define WF_INK_FLOOR "#ece4cf"
 #define WF_INK_WALK "#e4502e"
 #define WF_INK_LINK "#1f6fd0"
+#define WF_INK_ROAD "#f0b429"
+#define WF_INK_STOP "#8048c7"
 #define WF_INK_START "#1d9a5b"
 
 #define WF_STYLE_HALO "fill=\"none\" stroke=\"#fff\" stroke-width=\"5.5\" stroke-opacity=\"0.8\""
 #define WF_STYLE_WALK "fill=\"none\" stroke=\"" WF_INK_WALK "\" stroke-width=\"3\""
+#define WF_STYLE_ROAD "fill=\"none\" stroke=\"" WF_INK_ROAD "\" stroke-width=\"8.5\""
 #define WF_STYLE_UNDER WF_STYLE_WALK " stroke-dasharray=\"0.1 6\""
 
 typedef struct wf_lettering {
@@ -34,11 +37,18 @@ double wf_pen_measure(const wf_lettering *lettering, const char *text);
 /* One line on the baseline at `at`, ending in an ellipsis if it is wider than `room`. */
 void wf_pen_write(FILE *out, const wf_lettering *lettering, wf_pixel at, double room, const char *text);
 
-typedef enum wf_symbol { WF_SYMBOL_START, WF_SYMBOL_GOAL, WF_SYMBOL_DEPARTURE, WF_SYMBOL_ARRIVAL } wf_symbol;
+typedef enum wf_symbol {
+    WF_SYMBOL_START,
+    WF_SYMBOL_GOAL,
+    WF_SYMBOL_STOP,
+    WF_SYMBOL_SHORT,
+    WF_SYMBOL_DEPARTURE,
+    WF_SYMBOL_ARRIVAL
+} wf_symbol;
 
 enum { WF_SYMBOL_RADIUS = 10 };
 
-/* `number` is the link's, for a departure or an arrival. */
+/* `number` counts from 1 the links, for a departure or an arrival, or the stops, which are lettered. */
 void wf_pen_symbol(FILE *out, wf_symbol symbol, size_t number, wf_pixel at);
 
 #endif

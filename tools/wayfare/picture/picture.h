@@ -1,4 +1,4 @@
-/* A route as an SVG picture: one panel for each zone, in the order they are first visited. */
+/* Routes as an SVG picture: for each, one panel for each zone, in the order they are first visited. */
 #ifndef WF_TOOLS_PICTURE_PICTURE_H
 #define WF_TOOLS_PICTURE_PICTURE_H
 
@@ -6,6 +6,6 @@
 #include "tools/wayfare/journey.h"
 
 /* Asks the endpoint for the floors. The file is not touched until the whole picture is ready. */
-wf_status wf_picture_save(const char *file, const wf_journey *journey, wf_endpoint *endpoint, wf_error *error);
+wf_status wf_picture_save(const char *file, const wf_plan *plan, wf_endpoint *endpoint, wf_error *error);
 
 #endif

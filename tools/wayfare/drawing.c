@@ -1,0 +1,62 @@
+/* --svg: what to ask for, and where the picture may go. */
+#include "tools/wayfare/journey.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "tools/wayfare/picture/picture.h"
+
+static bool same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool has_3d_walk(const json_t *route)
+{
+    const json_t *legs = json_object_get(route, "legs");
+    for (size_t i = 0; i < json_array_size(legs); i++)
+        if (json_array_size(json_array_get(json_object_get(json_array_get(legs, i), "points"), 0)) == 3)
+            return true;
+    return false;
+}
+
+/* The shape of path that the picture needs, if the reply's will not do. Walks that have only their ends would be drawn
+ * through walls, and between its turns a 3D walk might be over a bridge or under it. */
+static const char *shape_to_draw(const wf_question *question)
+{
+    const json_t *others = json_object_get(question->reply, "alternatives");
+    for (size_t i = 0; i <= json_array_size(others); i++)
+        if (has_3d_walk(i ? json_array_get(others, i - 1) : question->reply))
+            return "cells";
+    const char *path = wf_argument_text(question->arguments, "path");
+    return path && strcmp(path, "ends") == 0 ? "turns" : NULL;
+}
+
+static wf_status ask_again(const wf_question *question, const char *shape, json_t **reply, wf_error *error)
+{
+    if (json_object_set_new(question->request, "path", json_string(shape)) != 0)
+        return wf_fail_memory(error);
+    WF_TRY(wf_endpoint_ask(question->endpoint, question->request, reply, error));
+    return wf_reply_failure(*reply) ? wf_fail(error, WF_INTERNAL, "%s", wf_reply_message(*reply)) : WF_OK;
+}
+
+wf_status wf_save_picture(const wf_question *question, wf_error *error)
+{
+    const wf_arguments *arguments = question->arguments;
+    const char *file = wf_argument_text(arguments, "svg"), *shape = shape_to_draw(question);
+    if (!file)
+        return WF_OK;
+    if (same_file(file, wf_argument_text(arguments, "WORLD|URL")))
+        return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the world file %s", file);
+    json_t *redone = NULL;
+    wf_plan plan = {.falls_short = false};
+    wf_status status = shape ? ask_again(question, shape, &redone, error) : WF_OK;
+    if (status == WF_OK)
+        status = wf_plan_read(&plan, question, redone ? redone : question->reply, error);
+    if (status == WF_OK)
+        status = wf_picture_save(file, &plan, question->endpoint, error);
+    wf_plan_free(&plan);
+    json_decref(redone);
+    return status;
+}

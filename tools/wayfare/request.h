@@ -1,0 +1,14 @@
+/* A command's arguments as a request. */
+#ifndef WF_TOOLS_REQUEST_H
+#define WF_TOOLS_REQUEST_H
+
+#include "tools/wayfare/cli.h"
+
+/* The command's name is the operation, and each argument with a `key` fills that key. The caller releases the request,
+ * also after a failure. */
+wf_status wf_request_make(const wf_arguments *arguments, json_t **request, wf_error *error);
+
+/* Whether a position looks meant for a point, but is read as a name. */
+bool wf_is_slipped_point(const char *text);
+
+#endif
