@@ -35,6 +35,20 @@ class Bench(WorldTest):
         self.assertTrue(300 <= small < 450 and 3000 <= large < 3600, done.stdout)
         self.assertEqual(done.stdout.count("peak memory"), 4)
 
+    def test_measures_travellers_and_many_goals(self):
+        done = self.bench("--zones", "40", "--routes", "100", "travellers", "many")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for line in ("40 zones, 400 links", "a stored traveller", "a new stranger", "half the best route's price",
+                     "10 by 10", "nearest", "reach"):
+            self.assertIn(line, done.stdout)
+        self.assertEqual(done.stdout.count("costs agree"), 3)
+
+    def test_measures_many_zones_beside_a_tenth_of_them(self):
+        done = self.bench("--most-zones", "30", "zones")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(re.findall(r"(\d+) zones, (\d+) links", done.stdout), [("3", "30"), ("30", "300")])
+        self.assertEqual(done.stdout.count("peak memory"), 4)
+
     def test_a_seed_gives_one_world(self):
         first = self.generated("1", "a")
         self.assertEqual(first, self.generated("1", "b"))

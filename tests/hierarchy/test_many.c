@@ -207,8 +207,8 @@ static void try_worlds(uint64_t first_seed, uint64_t count, bool rich, wf_make_o
             t.options.traveller = &traveller;
             ask_plain_world(&t, &plain, &dice);
             t.options.traveller = NULL;
-            /* Worlds this small never run out of labels by themselves. */
-            ((wf_survey *)t.planner->extras[WF_EXTRA_MANY].memory)->labels_a_node = seed % 3 ? 16 : 0;
+            /* Worlds this small never run out of labels by themselves, and rows this short need no thrifty spread. */
+            ((wf_survey *)t.planner->extras[WF_EXTRA_MANY].memory)->labels_a_node = seed % 3 ? 2 : 0;
             wf_arena_free(&arena);
         }
         close_trial(&t);

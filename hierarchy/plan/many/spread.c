@@ -1,5 +1,6 @@
-/* Dijkstra's search across the network from a start and its own casts. Under a budget a node is settled again by each
- * later label that has spent less, so its figure is that of the cheapest way that the traveller can pay for. */
+/* Dijkstra's search across the network. A hopeful one finds the cheapest ways, and says what they cost in money. A
+ * thrifty one settles a node again with each later label that has spent less, and so finds the cheapest ways that the
+ * traveller can pay for. */
 #include "core/error.h"
 #include "hierarchy/plan/many/survey.h"
 
@@ -22,6 +23,8 @@ typedef struct wf_spread {
     WF_ARRAY(label) heap;
     record *records;
     uint32_t node_count, round;
+    wf_side side;
+    bool hopeful;
     uint64_t labels_left;
     bool out_of_memory;
 } wf_spread;
@@ -82,13 +85,14 @@ static inline bool is_beaten(const wf_spread *spread, uint32_t node, wf_cost cos
 {
     const record *own = &spread->records[node];
     return own->round == spread->round &&
-           ((spent >= own->settled_spent) | ((cost >= own->cost) & (spent >= own->spent)));
+           ((spent >= own->settled_spent) | ((cost >= own->cost) & (spread->hopeful | (spent >= own->spent))));
 }
 
 static void offer(wf_survey *survey, label way)
 {
     wf_spread *spread = survey->spread;
-    if (way.cost >= survey->most_cost || way.spent > survey->budget || is_beaten(spread, way.node, way.cost, way.spent))
+    if (way.cost >= survey->most_cost || (way.spent > survey->budget && !spread->hopeful) ||
+        is_beaten(spread, way.node, way.cost, way.spent))
         return;
     record *own = &spread->records[way.node];
     const wf_cost settled_spent = own->round == spread->round ? own->settled_spent : WF_NO_COST;
@@ -117,7 +121,7 @@ static void queue_goals(wf_survey *survey, uint32_t zone, const wf_spot *spot, w
     }
 }
 
-wf_status wf_begin_spread(wf_survey *survey)
+static wf_status begin(wf_survey *survey, const wf_joined *ends, size_t count, wf_side side, bool hopeful)
 {
     wf_spread *spread = survey->spread;
     if (++spread->round == 0) {
@@ -125,11 +129,12 @@ wf_status wf_begin_spread(wf_survey *survey)
             spread->records[node].round = 0;
         spread->round = 1;
     }
+    spread->side = side;
+    spread->hopeful = hopeful;
     spread->heap.count = 0;
     spread->out_of_memory = false;
     spread->labels_left = (uint64_t)survey->labels_a_node * spread->node_count;
-    for (size_t i = 0; i < survey->origins.count; i++) {
-        const wf_joined *origin = &survey->origins.items[i];
+    for (const wf_joined *origin = ends; origin < ends + count; origin++) {
         const wf_figure cast = origin->head_start;
         for (size_t j = origin->gates.first; j < origin->gates.end; j++) {
             const wf_mark *gate = &survey->marks.items[j];
@@ -138,6 +143,11 @@ wf_status wf_begin_spread(wf_survey *survey)
         queue_goals(survey, origin->location.zone, &origin->location.spot, cast.cost, false);
     }
     return spread->out_of_memory ? WF_NO_MEMORY : WF_OK;
+}
+
+wf_status wf_begin_spread(wf_survey *survey, bool hopeful)
+{
+    return begin(survey, survey->origins.items, survey->origins.count, WF_FORWARD, hopeful);
 }
 
 static void set_down(wf_survey *survey, uint32_t zone, label here)
@@ -157,20 +167,20 @@ static void expand(wf_survey *survey, label here)
 {
     const wf_profile *profile = &survey->planner->profile;
     const wf_network *network = &profile->world->network;
-    const uint32_t zone = network->node_zones[here.node], *list = network->first[WF_FORWARD] + here.node;
+    const uint32_t zone = network->node_zones[here.node], *list = network->first[survey->spread->side] + here.node;
     const bool by_crow = zone != WF_NONE && wf_goes_by_crow(survey, &profile->world->zones[zone]);
     const bool walks_in_doubt = here.in_doubt || (zone != WF_NONE && wf_zone_toll(survey, zone) > 0);
     if (zone != WF_NONE && !here.on_foot)
         set_down(survey, zone, here);
-    const wf_way *ways = network->ways[WF_FORWARD];
+    const wf_way *ways = network->ways[survey->spread->side];
     for (const wf_way *way = ways + list[0], *last = ways + list[1]; way < last; way++) {
         if (wf_what_type(way->what) > WF_WAY_UNCHARTED) {
             /* A link costs at least this, and most can be dropped without a look at who may take them. */
             const wf_cost least = here.cost + (wf_what_type(way->what) == WF_WAY_LINK ? way->cost : 0);
             if (!is_beaten(survey->spread, way->other, least, here.spent))
-                offer(survey,
-                      (label){here.cost + wf_way_cost(profile, way), here.spent + wf_way_toll(survey, zone, way->what),
-                              way->other, here.in_doubt, false});
+                offer(survey, (label){here.cost + wf_way_cost(profile, way),
+                                      wf_add_tolls(here.spent, wf_way_toll(survey, zone, way->what)), way->other,
+                                      here.in_doubt, false});
         } else if (!by_crow) {
             const wf_cost cost = here.cost + wf_way_cost(profile, way);
             if (!is_beaten(survey->spread, way->other, cost, here.spent))
@@ -189,40 +199,66 @@ wf_status wf_spread_further(wf_survey *survey)
     /* With too many labels prices are forgotten. Figures are then only bounds, but no node is settled again. */
     if (spread->labels_left > 0 && spread->heap.count < MOST_WAITING) {
         spread->labels_left--;
-    } else {
+    } else if (!spread->hopeful) {
         here.in_doubt |= here.spent > 0;
         here.spent = 0;
     }
-    own->settled_spent = here.spent;
+    own->settled_spent = spread->hopeful ? 0 : here.spent;
     expand(survey, here);
     return spread->out_of_memory ? WF_NO_MEMORY : WF_OK;
 }
 
-/* Lowers the figure by each gate that has been reached. Returns the least walk from any whose cost may still fall. */
-static wf_cost look_at_gates(const wf_survey *survey, wf_span gates, wf_figure *figure)
+static wf_figure figure_of(const record *own)
 {
-    wf_cost last_walk = WF_NO_COST;
-    for (size_t i = gates.first; i < gates.end; i++) {
-        const wf_mark *gate = &survey->marks.items[i];
-        const record *own = &survey->spread->records[gate->node];
-        const bool reached = own->round == survey->spread->round;
-        if (reached)
-            wf_lower_figure(figure,
-                            wf_add_figures((wf_figure){own->cost, own->in_doubt ? WF_IN_DOUBT : 0}, gate->figure));
-        if (gate->figure.cost < last_walk && !(reached && own->settled_spent < WF_NO_COST))
-            last_walk = gate->figure.cost;
-    }
-    return last_walk;
+    return (wf_figure){own->cost, own->in_doubt ? WF_IN_DOUBT : own->spent};
 }
 
-wf_status wf_spread_to(wf_survey *survey, const wf_joined *goal, wf_figure *figure)
+wf_status wf_spread_back(wf_survey *survey, wf_joined *goal, size_t most_nodes)
 {
-    /* As many labels as there are gates between looks, so that looking never costs more than searching. */
-    const size_t stride = goal->gates.end - goal->gates.first;
+    wf_spread *spread = survey->spread;
+    if (!wf_array_reserve(&survey->marks, survey->marks.count + most_nodes))
+        return WF_NO_MEMORY;
+    WF_TRY(begin(survey, goal, 1, WF_BACKWARD, true));
+    const size_t first = survey->marks.count;
+    while (spread->heap.count > 0 && survey->marks.count < first + most_nodes) {
+        const uint32_t node = spread->heap.items[0].node;
+        if (spread->records[node].settled_spent == WF_NO_COST)
+            survey->marks.items[survey->marks.count++] = (wf_mark){node, figure_of(&spread->records[node])};
+        WF_TRY(wf_spread_further(survey));
+    }
+    goal->surroundings = (wf_span){first, survey->marks.count};
+    goal->radius = wf_spread_least(spread);
+    return WF_OK;
+}
+
+/* Lowers the figure by each mark that has been reached. Returns the least cost on from any that is not settled. */
+static wf_cost look_at(const wf_survey *survey, wf_span marks, wf_figure *figure)
+{
+    const wf_spread *spread = survey->spread;
+    wf_cost rest = WF_NO_COST;
+    for (size_t i = marks.first; i < marks.end; i++) {
+        const wf_mark *mark = &survey->marks.items[i];
+        const record *own = &spread->records[mark->node];
+        const bool reached = own->round == spread->round;
+        if (reached & (own->cost + mark->figure.cost <= figure->cost))
+            wf_lower_figure(figure, wf_add_figures(figure_of(own), mark->figure));
+        if (mark->figure.cost < rest && !(reached && own->settled_spent < WF_NO_COST))
+            rest = mark->figure.cost;
+    }
+    return rest;
+}
+
+wf_status wf_spread_to(wf_survey *survey, const wf_joined *goal, bool meets_halfway, wf_figure *figure)
+{
+    enum { MARKS_A_LABEL = 8 }; /* so that looking never costs more than searching */
+    const wf_span around = meets_halfway ? goal->surroundings : (wf_span){0, 0};
+    const size_t stride = 1 + (goal->gates.end - goal->gates.first + around.end - around.first) / MARKS_A_LABEL;
     for (size_t steps = 1; steps > 0;) {
-        const wf_cost last_walk = look_at_gates(survey, goal->gates, figure);
+        wf_cost rest = look_at(survey, goal->gates, figure);
+        look_at(survey, around, figure);
+        rest = meets_halfway && goal->radius > rest ? goal->radius : rest;
         const wf_cost enough = figure->cost < survey->most_cost ? figure->cost : survey->most_cost;
-        for (steps = 0; steps < stride && wf_spread_least(survey->spread) + last_walk < enough; steps++)
+        for (steps = 0; steps < stride && wf_spread_least(survey->spread) + rest < enough; steps++)
             WF_TRY(wf_spread_further(survey));
     }
     return WF_OK;

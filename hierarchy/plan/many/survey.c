@@ -89,6 +89,11 @@ static uint32_t sparing_of(const wf_profile *profile, const wf_halt *halt, uint3
     return in_patch ? in_patch : wf_bitset_has(profile->avoided_zones, halt->location.zone);
 }
 
+bool wf_is_avoided(const wf_profile *profile, const wf_halt *halt)
+{
+    return sparing_of(profile, halt, 0) != 0;
+}
+
 static uint64_t party_of(const wf_goal *goal)
 {
     return goal->sparing ? (uint64_t)goal->sparing << 32 | goal->halt->location.zone : 0;

@@ -49,6 +49,8 @@ typedef struct wf_joined {
     wf_span climb, gates; /* in its zone's index; of the network */
     wf_span summits;      /* in the network's index */
     bool fell_short;
+    wf_span surroundings; /* every node from which a goal costs less than `radius` */
+    wf_cost radius;
 } wf_joined;
 
 typedef struct wf_goal {
@@ -101,6 +103,7 @@ void wf_end_survey(wf_survey *survey);
 wf_status wf_list_goals(wf_survey *survey, const wf_halt *halts, size_t count);
 /* Moves on from a zeroed party to the first, and so on. False after the last. */
 bool wf_next_party(const wf_survey *survey, wf_party *party);
+bool wf_is_avoided(const wf_profile *profile, const wf_halt *halt);
 void wf_spare_pair(const wf_survey *survey, const wf_halt *from, const wf_goal *goal);
 
 /* Of any walk in this zone. */
@@ -135,13 +138,16 @@ struct wf_spread *wf_spread_create(uint32_t node_count);
 void wf_spread_destroy(struct wf_spread *spread);
 void wf_spread_shrink(struct wf_spread *spread);
 
-wf_status wf_begin_spread(wf_survey *survey);
+/* A hopeful spread takes ways that are over the budget too. */
+wf_status wf_begin_spread(wf_survey *survey, bool hopeful);
+/* Finds the goal's surroundings, in place of any spread that was begun. */
+wf_status wf_spread_back(wf_survey *survey, wf_joined *goal, size_t most_nodes);
 /* No node that is not yet settled costs less. */
 wf_cost wf_spread_least(const struct wf_spread *spread);
 /* Takes one label, of which there must be one. */
 wf_status wf_spread_further(wf_survey *survey);
 /* Lowers the figure to the goal's by way of the network, unless that passes `most_cost`. */
-wf_status wf_spread_to(wf_survey *survey, const wf_joined *goal, wf_figure *figure);
+wf_status wf_spread_to(wf_survey *survey, const wf_joined *goal, bool meets_halfway, wf_figure *figure);
 
 /* ---- summits.c: climbs in the index of the traveller as asked ---- */
 

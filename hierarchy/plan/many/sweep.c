@@ -23,7 +23,7 @@ static wf_status begin_sweep(wf_survey *survey, const wf_halt *start, const wf_p
     bool added;
     for (size_t number = 0; number <= survey->planner->profile.cast_count; number++)
         WF_TRY(wf_add_origin(survey, start, number, &added));
-    return wf_begin_spread(survey);
+    return wf_begin_spread(survey, false);
 }
 
 /* Queues the goal again, at its own figure. */
@@ -35,7 +35,7 @@ static wf_status figure_out(wf_survey *survey, uint32_t number)
     wf_figure figure = WF_NO_FIGURE;
     for (size_t i = 0; i < survey->origins.count; i++)
         wf_lower_figure(&figure, wf_walk_figure(survey, &survey->origins.items[i], &goal, WF_BACKWARD));
-    WF_TRY(wf_spread_to(survey, &goal, &figure));
+    WF_TRY(wf_spread_to(survey, &goal, false, &figure));
     wf_frontier_open(&survey->queue, number, (wf_key){figure.cost, figure.toll}, WF_NONE, 0);
     survey->marks.count = origin_marks;
     return WF_OK;
