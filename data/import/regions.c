@@ -15,7 +15,7 @@ typedef struct reader {
     wf_importer *importer;
     wf_table table;
     WF_ARRAY(listed_row) rows;
-    wf_names spoilt, gates; /* the regions that have a bad row, and those that may have a condition */
+    wf_names spoilt, gates; /* the regions that have a bad row, and those that may be gates */
 } reader;
 
 static uint32_t column(const char *name)
@@ -66,8 +66,7 @@ static void read_row(reader *self)
     row.region.zone = zone ? zone->id : WF_NONE;
     if (table->bad)
         note(self, &self->spoilt, row.name);
-    if (table->shifted ? table->header.column_of[column("requires")] != WF_NONE
-                       : *wf_table_text(table, column("requires")))
+    if (table->shifted || *wf_table_text(table, column("requires")))
         note(self, &self->gates, row.name);
     const listed_row listed = {row.region, wf_table_where(table, WF_NAME_FIELD), table->bad};
     wf_had_memory(table->findings, wf_array_push(&self->rows, listed));

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "hierarchy/world/profile.h"
 
+#define HUGE_NUMBER 1e308
 #define ANY_WORD WF_TABLE_COUNT /* as a table: the name need not be one that the world knows */
 
 /* A part of the JSON; `value` is NULL if it is absent or null. */
@@ -85,7 +86,10 @@ static double read_number(part self, double least, double most, double otherwise
     const double value = json_number_value(self.value);
     if (value >= least && value <= most)
         return value;
-    complain(self, "%s must be from %.15g to %.15g, not %.15g", wf_quote(self.key).text, least, most, value);
+    if (value < least && most == HUGE_NUMBER)
+        complain(self, "%s must be %g or more, not %.15g", wf_quote(self.key).text, least, value);
+    else
+        complain(self, "%s must be from %.15g to %.15g, not %.15g", wf_quote(self.key).text, least, most, value);
     return otherwise;
 }
 
@@ -239,8 +243,8 @@ wf_traveller wf_traveller_read(wf_traveller_reader *reader, const void *at, json
     traveller.base = read_name(member(self, "base"), WF_TRAVELLERS);
     traveller.radius = read_number(member(self, "radius"), 0, WF_MAX_RADIUS, WF_UNSET);
     traveller.speed = read_number(member(self, "speed"), WF_MIN_PACE, WF_MAX_PACE, WF_UNSET);
-    traveller.budget = read_number(member(self, "budget"), 0, 1e308, WF_UNSET);
-    traveller.attrs = read_values(member(self, "attrs"), ANY_WORD, -1e308, 1e308);
+    traveller.budget = read_number(member(self, "budget"), 0, HUGE_NUMBER, WF_UNSET);
+    traveller.attrs = read_values(member(self, "attrs"), ANY_WORD, -HUGE_NUMBER, HUGE_NUMBER);
     traveller.penalties = read_values(member(self, "penalties"), ANY_WORD, 0, WF_MAX_LINK_COST);
     traveller.speeds = read_values(member(self, "speeds"), WF_ZONES, WF_MIN_PACE, WF_MAX_PACE);
     traveller.only_kinds = read_names(member(self, "only_kinds"), ANY_WORD);

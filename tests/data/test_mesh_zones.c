@@ -118,7 +118,7 @@ static void a_connection_with_an_end_off_the_floor_is_left_out(void **folder)
     wf_connection moves[] = {{"jump_down", {2, 5, 0}, {2, 0, 1}, false, 0},
                              {"off_mesh", {2, 5, 0}, {5, 5, 4}, true, 0}};
     const wf_listed_zone zone = {
-        .def = got.source.blueprint.zones.items[0], .ground = ground_of(0), .where = {"zones.csv", 2, 2, "file"}};
+        .row.def = got.source.blueprint.zones.items[0], .ground = ground_of(0), .where = {"zones.csv", 2, 2, "file"}};
     wf_importer importer = {.source = &got.source};
     wf_import_connections(&importer, &zone, &(wf_mesh_extras){{moves, WF_COUNT_OF(moves), 0}, NULL});
     assert_int_equal(wf_findings_deliver(&importer.findings, *folder, record, &got.told, NULL), WF_OK);

@@ -111,10 +111,9 @@ static void a_bad_cell_gets_one_error_or_loses_its_row(void **folder)
         {"kind", "caf\xE9", "not UTF-8"},
         {"name", "a\x1B[2J", "\"a\\x1B[2J\" holds a control character"},
         {"to_z", "3", "is flat"},
-        {"requires", "level >= 3", "not supported by this version"},
-        {"hub", "ring", "not supported by this version"},
-        {"not_in", "room", "not supported by this version"},
-        {"Trigger", "0", "not supported by this version"},
+        {"requires", "level >> 3", "at character 8"},
+        {"hub", "ring", "a hub's row has one end"},
+        {"not_in", "room", "the column is for casts"},
     };
     for (size_t i = 0; i < 2 * WF_COUNT_OF(cases); i++) {
         bool lenient = i % 2;
@@ -145,10 +144,10 @@ static void a_bad_table_stops_even_a_lenient_build(void **folder)
         {"places.csv", "name,x,y\na,0,0\nb,1,0\n", "the column \"zone\" is missing"},
         {"zones.csv", "name,file\n", "lists no zones"},
         {"links.xlsx", "", "save it as links.csv"},
-        {"regions.csv", "", "not supported by this version"},
-        {"waypoints.csv", "", "not supported by this version"},
-        {"roads.csv", "", "not supported by this version"},
-        {"travellers.json", "{}", "not supported by this version"},
+        {"regions.xlsx", "", "save it as regions.csv"},
+        {"region.csv", "", "call the file regions.csv"},
+        {"travellers.json", "{\"a\": {},\n \"a\": {}}", ":2:4 : the JSON is broken: duplicate"},
+        {"travellers.json", "[]", "must be an object of named travellers"},
     };
     for (size_t i = 0; i < WF_COUNT_OF(cases); i++) {
         import_table(*folder, cases[i][0], cases[i][1], true);
@@ -170,21 +169,13 @@ static void warns_of_what_it_ignores(void **folder)
     assert_contains(got.told.text, "W place.csv:0:0 : the file is ignored; did you mean \"places.csv\"?");
 }
 
-static void refuses_casts_and_hubs_once_a_row(void **folder)
-{
-    import_table(*folder, "links.csv", ENDS ",hub\n,,,hall,0,0,\nroom,0,0,,,,ring\n", false);
-    assert_contains(got.told.text, "E links.csv:2:1 from_zone: the link has no start");
-    assert_contains(got.told.text, "E links.csv:3:7 hub:");
-    assert_int_equal(got.told.lines, 2);
-}
-
 static void a_bad_zone_is_not_blamed_on_its_links(void **folder)
 {
     wf_test_write(*folder, "links.csv", ENDS "\nmoved,900,900,hall,0,0\nlost,0,0,hall,0,0\nhall,0,0,hall,4,2\n");
-    import_table(*folder, "zones.csv", "name,file,origin_x\nmoved,room.map,900\nlost,Room.map,\nhall,hall.map,\n",
+    import_table(*folder, "zones.csv", "name,file,cell_size\nmoved,room.map,900\nlost,Room.map,\nhall,hall.map,\n",
                  false);
     assert_int_equal(got.told.lines, 2);
-    assert_contains(got.told.text, "E zones.csv:2:3 origin_x: the column \"origin_x\" is not supported");
+    assert_contains(got.told.text, "E zones.csv:2:3 cell_size: the column \"cell_size\" is not supported");
     assert_contains(got.told.text, "there is no such file; did you mean \"room.map\"?");
     import(&got, *folder, true);
     assert_int_equal(got.status, WF_OK);
@@ -246,7 +237,6 @@ int main(void)
         wf_test_in_folder(a_bad_cell_gets_one_error_or_loses_its_row),
         wf_test_in_folder(a_bad_table_stops_even_a_lenient_build),
         wf_test_in_folder(warns_of_what_it_ignores),
-        wf_test_in_folder(refuses_casts_and_hubs_once_a_row),
         wf_test_in_folder(a_bad_zone_is_not_blamed_on_its_links),
         wf_test_in_folder(made_names_do_not_depend_on_row_order),
         wf_test_in_folder(survives_any_slip_in_a_table),
