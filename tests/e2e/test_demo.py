@@ -29,8 +29,9 @@ class Demo(WorldTest):
         self.assertEqual(built.returncode, 0)
         self.assertNotIn("warning", built.stderr)
 
-    def test_every_place_reaches_every_other(self):
+    def test_every_place_outside_the_iron_door_reaches_every_other(self):
         places = [row["name"] for row in csv.DictReader(self.source["places.csv"].decode().splitlines())]
+        places.remove("reliquary")
         requests = [json.dumps({"op": "route", "from": a, "to": b, "snap": 0}) for a in places for b in places]
         replies = run("call", self.world, stdin="\n".join(requests) + "\n").stdout.splitlines()
         self.assertEqual([json.loads(reply)["ok"] for reply in replies], [True] * len(requests))
@@ -52,6 +53,31 @@ class Demo(WorldTest):
     def test_the_recall_is_one_way(self):
         self.assertEqual(self.links("route", "vault", "inn"), ["recall"])
         self.assertNotIn("recall", self.links("route", "inn", "vault"))
+
+    def trip(self, traveller, start, goal, **keys):
+        request = {"op": "route", "from": start, "to": goal, "traveller": traveller, **keys}
+        return json.loads(run("call", self.world, stdin=json.dumps(request) + "\n").stdout)
+
+    def ways(self, *question):
+        """The links and roads that a traveller takes."""
+        return [leg.get("name", "road") for leg in self.trip(*question)["legs"] if "name" in leg or leg.get("road")]
+
+    def test_the_pilgrim_takes_the_road_and_the_mage_the_waystones(self):
+        below = ["crypt-door", "upper-stairs", "lower-stairs"]
+        self.assertEqual(self.ways("pilgrim", "inn", "vault"), ["east-gate", "road", *below])
+        self.assertEqual(self.ways("mage", "inn", "vault"), ["crypt-waystone", *below])
+
+    def test_only_the_mage_opens_the_iron_door(self):
+        self.assertEqual(self.trip("pilgrim", "inn", "reliquary")["error"]["code"], "no_route")
+        self.assertTrue(self.trip("mage", "inn", "reliquary")["ok"])
+
+    def test_the_toll_is_beyond_the_pilgrim(self):
+        self.assertIn("toll-bridge", self.ways("rider", "stones", "vault"))
+        self.assertNotIn("toll-bridge", self.ways("pilgrim", "stones", "vault"))
+
+    def test_the_home_spell_works_everywhere_but_in_the_crypts(self):
+        self.assertEqual(self.ways("mage", "lookout", "inn"), ["home-spell"])
+        self.assertNotEqual(self.ways("mage", "grotto", "inn")[0], "home-spell")
 
     def test_script_prints_a_trip_and_a_chain_and_stops_its_server(self):
         done = self.demo(PROGRAM)
