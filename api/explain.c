@@ -1,0 +1,27 @@
+/* Explanations. */
+#include "hierarchy/plan/explain/explain.h"
+
+#include "api/route_request.h"
+#include "core/error.h"
+
+wf_status wf_explain(wf_planner *planner, const wf_position *from, const wf_position *to,
+                     const wf_route_options *options, const wf_explanation **explanation, wf_error *error)
+{
+    wf_route_request request;
+    WF_TRY(wf_begin_route(planner, explanation, from, to, options, &request, error));
+    return wf_explain_route(planner, &request, explanation, error);
+}
+
+wf_status wf_why_not(wf_planner *planner, const wf_position *from, const wf_position *to, const char *link,
+                     const wf_route_options *options, const wf_explanation **explanation, wf_error *error)
+{
+    wf_route_request request;
+    WF_TRY(wf_begin_route(planner, explanation, from, to, options, &request, error));
+    return wf_explain_link(planner, &request, link, explanation, error);
+}
+
+const wf_reason *wf_explanation_reason(const wf_explanation *explanation, size_t index)
+{
+    return explanation && index < explanation->reason_count ? &((const wf_reasons *)explanation)->list.items[index]
+                                                            : NULL;
+}

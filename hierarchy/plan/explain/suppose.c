@@ -1,0 +1,223 @@
+/* Shows the planner a traveller, and if need be a world, with some obstacles gone. */
+#include <math.h>
+#include <string.h>
+
+#include "hierarchy/plan/explain/inquiry.h"
+#include "hierarchy/world/stages.h"
+
+static bool is_gone(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_obstacle_type type, size_t number)
+{
+    const wf_obstacle obstacle = wf_obstacle_is(type, number);
+    return supposition->sweeping ? type <= inquiry->scope && !wf_is_among(supposition->kept, obstacle)
+                                 : wf_is_among(supposition->gone, obstacle);
+}
+
+static bool own_zones(wf_inquiry *inquiry)
+{
+    const wf_world *world = inquiry->world;
+    wf_zone *zones = inquiry->supposed.zones = wf_take(inquiry, wf_zone, world->blueprint.zones.count);
+    inquiry->supposed.junctions.items = wf_take(inquiry, wf_junction, world->junctions.count);
+    for (size_t i = 0; zones && i < world->blueprint.zones.count; i++) {
+        zones[i] = world->zones[i];
+        if (zones[i].triggers.count == 0)
+            continue;
+        zones[i].triggers.items = wf_take(inquiry, wf_barrier, zones[i].triggers.count);
+        if (!zones[i].triggers.items)
+            return false;
+    }
+    if (!zones || !inquiry->supposed.junctions.items)
+        return false;
+    for (size_t i = 0; i < world->junctions.count; i++)
+        inquiry->supposed.junctions.items[i] = world->junctions.items[i];
+    return true;
+}
+
+/* The same nodes, with a way back along every road, and every link but a cast. */
+static wf_status own_network(wf_inquiry *inquiry)
+{
+    const wf_world *world = inquiry->world;
+    wf_world *supposed = &inquiry->supposed;
+    wf_link_def *links = wf_take(inquiry, wf_link_def, world->blueprint.links.count);
+    wf_road_def *roads = wf_take(inquiry, wf_road_def, world->blueprint.roads.count);
+    if (!links || !roads)
+        return WF_NO_MEMORY;
+    for (size_t i = 0; i < world->blueprint.links.count; i++) {
+        const uint32_t junction = world->links[i].junction;
+        links[i] = world->blueprint.links.items[i];
+        links[i].both_ways = junction == WF_NONE || world->junctions.items[junction].is_hub;
+    }
+    for (size_t i = 0; i < world->blueprint.roads.count; i++) {
+        roads[i] = world->blueprint.roads.items[i];
+        roads[i].both_ways = true;
+    }
+    for (size_t i = 0; i < world->junctions.count; i++)
+        supposed->junctions.items[i] = world->junctions.items[i];
+    supposed->blueprint.links.items = links;
+    supposed->blueprint.roads.items = roads;
+    supposed->network = (wf_network){0};
+    inquiry->owns_network = true;
+    return wf_network_make(supposed);
+}
+
+wf_status wf_widen_scope(wf_inquiry *inquiry, wf_obstacle_type scope)
+{
+    inquiry->scope = scope;
+    if (scope >= WF_OBSTACLE_TRIGGER && inquiry->supposed.zones == inquiry->world->zones && !own_zones(inquiry))
+        return WF_NO_MEMORY;
+    return scope >= WF_OBSTACLE_ONE_WAY_LINK && !inquiry->owns_network ? own_network(inquiry) : WF_OK;
+}
+
+static void suppose_triggers(wf_inquiry *inquiry, const wf_supposition *supposition)
+{
+    const wf_world *world = inquiry->world;
+    wf_zone *zones = inquiry->supposed.zones;
+    /* A copy never grows, so its capacity is free to count the zone's triggers seen so far. */
+    for (size_t i = 0; i < world->blueprint.zones.count; i++)
+        zones[i].triggers.count = zones[i].triggers.capacity = 0;
+    for (size_t link = 0; link < world->blueprint.links.count; link++)
+        for (int end = 0; end < wf_trigger_count(&world->blueprint.links.items[link]); end++) {
+            const uint32_t zone = world->links[link].ends[end].zone;
+            if (zone == WF_NONE)
+                continue;
+            const wf_barrier trigger = world->zones[zone].triggers.items[zones[zone].triggers.capacity++];
+            if (!is_gone(inquiry, supposition, WF_OBSTACLE_TRIGGER, link))
+                zones[zone].triggers.items[zones[zone].triggers.count++] = trigger;
+        }
+}
+
+static void suppose_casting(wf_inquiry *inquiry, const wf_supposition *supposition)
+{
+    for (size_t i = 0; i < inquiry->world->junctions.count; i++) {
+        wf_junction *junction = &inquiry->supposed.junctions.items[i];
+        *junction = inquiry->world->junctions.items[i];
+        if (is_gone(inquiry, supposition, WF_OBSTACLE_NOT_IN, i))
+            junction->barred_regions.count = junction->barred_zones.count = 0;
+    }
+}
+
+static void suppose_way_back(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_way *way)
+{
+    const wf_blueprint *blueprint = &inquiry->world->blueprint;
+    const uint32_t number = wf_what_number(way->what);
+    const bool is_link = wf_what_type(way->what) == WF_WAY_LINK;
+    if (is_link ? blueprint->links.items[number].both_ways : blueprint->roads.items[number].both_ways)
+        return;
+    const double seconds = is_link ? blueprint->links.items[number].cost : wf_road_seconds(inquiry->world, number);
+    way->cost = is_gone(inquiry, supposition, is_link ? WF_OBSTACLE_ONE_WAY_LINK : WF_OBSTACLE_ONE_WAY_ROAD, number)
+                    ? wf_cost_of_seconds(seconds + (supposition->steered ? WF_SURCHARGE : 0)) + 1
+                    : WF_NO_COST;
+}
+
+static void suppose_ways_back(wf_inquiry *inquiry, const wf_supposition *supposition)
+{
+    const wf_network *network = &inquiry->supposed.network;
+    for (int side = 0; side < 2; side++)
+        for (uint32_t i = 0; i < network->first[side][network->node_count]; i++) {
+            wf_way *way = &network->ways[side][i];
+            if (wf_what_type(way->what) >= WF_WAY_ROAD && wf_what_is_reversed(way->what))
+                suppose_way_back(inquiry, supposition, way);
+        }
+}
+
+static uint64_t *thin_out(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_obstacle_type type,
+                          size_t members, const uint64_t *set, uint64_t *room)
+{
+    for (size_t word = 0; word <= members / 64; word++) {
+        room[word] = set[word];
+        for (uint64_t left = set[word]; left; left &= left - 1)
+            if (is_gone(inquiry, supposition, type, 64 * word + (size_t)wf_lowest_bit(left)))
+                room[word] &= ~wf_bit((size_t)wf_lowest_bit(left));
+    }
+    return room;
+}
+
+static void suppose_wishes(wf_inquiry *inquiry, const wf_supposition *supposition, wf_profile *profile)
+{
+    const wf_world *world = inquiry->world;
+    const wf_profile *room = &inquiry->room;
+    profile->avoided_kinds = thin_out(inquiry, supposition, WF_OBSTACLE_KIND, world->kind_names.count,
+                                      profile->avoided_kinds, room->avoided_kinds);
+    profile->unlisted_kinds = thin_out(inquiry, supposition, WF_OBSTACLE_ONLY_KINDS, world->kind_names.count,
+                                       profile->unlisted_kinds, room->unlisted_kinds);
+    profile->avoided_links = thin_out(inquiry, supposition, WF_OBSTACLE_LINK, world->blueprint.links.count,
+                                      profile->avoided_links, room->avoided_links);
+    profile->avoided_zones = thin_out(inquiry, supposition, WF_OBSTACLE_ZONE, world->blueprint.zones.count,
+                                      profile->avoided_zones, room->avoided_zones);
+    profile->avoided_regions = thin_out(inquiry, supposition, WF_OBSTACLE_REGION, world->regions.count,
+                                        profile->avoided_regions, room->avoided_regions);
+}
+
+static void suppose_conditions(wf_inquiry *inquiry, const wf_supposition *supposition, wf_profile *profile)
+{
+    const wf_conditions *conditions = &inquiry->world->conditions;
+    profile->verdicts = inquiry->room.verdicts;
+    for (uint32_t i = 0; i < conditions->entries.count; i++) {
+        const bool met =
+            (wf_profile_meets(&inquiry->traveller, i) || is_gone(inquiry, supposition, WF_OBSTACLE_CONDITION, i)) &&
+            !wf_is_among(supposition->kept, wf_obstacle_is(WF_OBSTACLE_CONDITION, i)) &&
+            (!supposition->values || wf_condition_holds(conditions, i, supposition->values));
+        profile->verdicts[i] = met ? 2 : 1;
+    }
+}
+
+static void suppose_own_casts(wf_inquiry *inquiry, const wf_supposition *supposition, wf_profile *profile)
+{
+    profile->casts = inquiry->room.cast_memory;
+    for (size_t i = 0; i < profile->cast_count; i++) {
+        const size_t link = inquiry->world->blueprint.links.count + i;
+        const uint32_t kind = wf_own_cast_kind(inquiry, i);
+        wf_own_cast *cast = &inquiry->room.cast_memory[i];
+        *cast = inquiry->traveller.casts[i];
+        cast->hindrances &=
+            ~((uint32_t)is_gone(inquiry, supposition, WF_OBSTACLE_KIND, kind) << WF_HINDERED_BY_KIND |
+              (uint32_t)is_gone(inquiry, supposition, WF_OBSTACLE_ONLY_KINDS, kind) << WF_HINDERED_BY_ONLY_KINDS |
+              (uint32_t)is_gone(inquiry, supposition, WF_OBSTACLE_LINK, link) << WF_HINDERED_BY_LINK);
+        cast->hindrance = cast->hindrances ? (wf_hindrance)wf_lowest_bit(cast->hindrances) : WF_UNHINDERED;
+        cast->penalty += wf_profile_surcharge(profile, link);
+    }
+}
+
+static wf_status find_surcharges(wf_inquiry *inquiry)
+{
+    const size_t count = inquiry->world->blueprint.links.count + inquiry->traveller.cast_count;
+    inquiry->surcharges = wf_take(inquiry, double, count);
+    for (uint32_t link = 0; inquiry->surcharges && link < count; link++) {
+        inquiry->encounters.count = 0;
+        wf_note_link(inquiry, link);
+        for (size_t i = 0; i < inquiry->encounters.count; i++)
+            inquiry->surcharges[link] += inquiry->encounters.items[i].met ? 0 : WF_SURCHARGE;
+    }
+    return inquiry->surcharges ? WF_OK : WF_NO_MEMORY;
+}
+
+wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
+{
+    wf_profile *profile = &inquiry->planner->profile;
+    *profile = inquiry->traveller;
+    if (inquiry->scope >= WF_OBSTACLE_TRIGGER) {
+        profile->world = inquiry->planner->world = &inquiry->supposed;
+        suppose_triggers(inquiry, supposition);
+        suppose_casting(inquiry, supposition);
+    }
+    if (inquiry->owns_network)
+        suppose_ways_back(inquiry, supposition);
+    if (supposition->steered && !inquiry->surcharges)
+        WF_TRY(find_surcharges(inquiry));
+    profile->surcharges = supposition->steered ? inquiry->surcharges : NULL;
+    bool same_costs = !supposition->sweeping && supposition->kept.count == 0 && inquiry->scope < WF_OBSTACLE_TRIGGER;
+    for (size_t i = 0; i < supposition->gone.count; i++)
+        same_costs &= wf_type_of(supposition->gone.items[i]) >= WF_OBSTACLE_RADIUS;
+    if (!same_costs) {
+        profile->index = NULL;
+        suppose_conditions(inquiry, supposition, profile);
+        suppose_wishes(inquiry, supposition, profile);
+        suppose_own_casts(inquiry, supposition, profile);
+    }
+    if (is_gone(inquiry, supposition, WF_OBSTACLE_RADIUS, 0))
+        profile->radius = 0;
+    if (is_gone(inquiry, supposition, WF_OBSTACLE_BUDGET, 0))
+        profile->budget = WF_NO_BUDGET;
+    const bool unhurried = is_gone(inquiry, supposition, WF_OBSTACLE_MAX_COST, 0);
+    inquiry->limits = (wf_limits){profile->budget, unhurried ? INFINITY : inquiry->request->max_cost};
+    return WF_OK;
+}
