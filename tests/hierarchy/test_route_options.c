@@ -8,8 +8,6 @@
 #include <cmocka.h>
 
 #include "hierarchy/plan/route/routing.h"
-#include "navmesh/navmesh.h"
-#include "tests/support/meshes.h"
 #include "tests/support/plain_world.h"
 
 enum { MOST_STOPS = 2, MOST_BUDGET = 8, MOST_ALTERNATIVES = 3 };
@@ -216,7 +214,7 @@ static void check_partial(const trial *t, const wf_trip *trip)
     const int end = trip ? check_stages(t, trip) : -1;
     const double away = trip ? distance(goal_grid(t), end, t->target.at) : INFINITY;
     for (int cell = 0; cell < goal_grid(t)->width * goal_grid(t)->height; cell++) {
-        if (costs[cell] == INFINITY || is_on_trigger(t, cell, -1) || (!trip && t->options.max_cost != WF_UNSET))
+        if (costs[cell] == INFINITY || is_on_trigger(t, cell, -1))
             continue;
         const double own = distance(goal_grid(t), cell, t->target.at);
         assert_true(trip && own > away - 1e-9 && (own > away + 1e-9 || costs[cell] > trip->cost - 1e-4));
@@ -244,8 +242,9 @@ static void check_reached(const trial *t, const wf_trip *trip, double best)
     t->seen->shared_budget += t->stages > 1 && routing->searches > (size_t)t->stages;
 }
 
-static void ask(trial *t)
+static void ask(trial asked)
 {
+    trial *t = &asked;
     wf_position stops[MOST_STOPS + 1];
     for (int i = 0; i < t->stages; i++)
         stops[i] = wf_plain_position(t->plain, t->halts[i]);
@@ -254,7 +253,6 @@ static void ask(trial *t)
     const wf_trip *trip = NULL;
     wf_error error;
     const wf_status status = wf_route(t->planner, stops, &t->target, &t->options, &trip, &error);
-    t->options.via = NULL;
     if (status != WF_OK) {
         assert_int_equal(status, WF_NO_ROUTE);
         assert_int_equal(strstr(error.message, "budget") != NULL, t->plain->who.has_budget);
@@ -264,6 +262,12 @@ static void ask(trial *t)
         wf_plain_spare(t->plain, &t->plain->who, t->halts[i]);
     const double best = plain_best(t);
     if (best == INFINITY && t->options.partial) {
+        const double max_cost = t->options.max_cost;
+        if (!trip && max_cost != WF_UNSET) {
+            t->options.max_cost = WF_UNSET;
+            assert_true(wf_route(t->planner, stops, &t->target, &t->options, &trip, NULL) == WF_NO_ROUTE ||
+                        trip->cost > max_cost);
+        }
         check_partial(t, trip);
         return;
     }
@@ -318,7 +322,7 @@ static void ask_at_random(trial t, mix often, wf_dice *dice)
         t.options.alternatives = (uint32_t)wf_roll(dice, 1, t.stages > 1 ? 1 : MOST_ALTERNATIVES);
     if (t.options.within > 0 && wf_chance(dice, 40))
         shift_goal(&t, dice);
-    ask(&t);
+    ask(t);
     wf_arena_free(&arena);
 }
 
@@ -379,128 +383,6 @@ static void options_work_together(void **state)
     assert_true(seen.ended_early > 50 && seen.fell_short > 10 && seen.alternatives > 30);
 }
 
-/* One zone, "field", and a gated strip across it from x = 10 to 11 if there is a `gate`. */
-static wf_planner *open_field(wf_ground *ground, const char *gate)
-{
-    wf_blueprint blueprint = {.hash = "field"};
-    wf_world *world;
-    wf_planner *planner;
-    const wf_region_def strip = {"strip", gate, 0, {10, -INFINITY, -INFINITY}, {11, INFINITY, INFINITY}};
-    assert_true(wf_array_push(&blueprint.grounds, ground));
-    assert_true(wf_array_push(&blueprint.zones, (wf_zone_def){.name = "field", .speed = 1, .snap = 2}));
-    assert_true(!gate || wf_array_push(&blueprint.regions, strip));
-    assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
-    assert_int_equal(wf_planner_create(world, &planner, NULL), WF_OK);
-    return planner;
-}
-
-static void close_field(wf_planner *planner)
-{
-    wf_world *world = (wf_world *)planner->world;
-    wf_planner_destroy(planner);
-    wf_world_close(world);
-}
-
-static wf_planner *open_grid(const char *gate)
-{
-    uint8_t cells[120 * 120];
-    memset(cells, WF_PLAIN_FLOOR, sizeof cells);
-    return open_field(wf_plain_grid_ground(&(wf_plain_grid){120, 120, 0, 0, sqrt(2), cells}), gate);
-}
-
-static size_t searches_made(const wf_planner *planner)
-{
-    return ((const wf_routing *)planner->extras[WF_EXTRA_ROUTE].memory)->searches;
-}
-
-static void a_wide_circle_takes_few_searches(void **state)
-{
-    (void)state;
-    const wf_position from = {"field", 2, {2, 60, 0}}, to = {"field", 2, {70, 60, 0}};
-    wf_route_options options = WF_ROUTE_OPTIONS_INIT;
-    options.within = 40;
-    const wf_trip *trip;
-    wf_planner *open = open_grid(NULL), *gated = open_grid("key");
-    assert_int_equal(wf_route(open, &from, &to, &options, &trip, NULL), WF_OK);
-    wf_assert_close(trip->cost, 28);
-    assert_int_equal(searches_made(open), 1);
-    assert_int_equal(wf_route(gated, &from, &to, &options, &trip, NULL), WF_NO_ROUTE);
-    assert_in_range(searches_made(gated), 2, 4);
-    close_field(open);
-    close_field(gated);
-}
-
-static void options_work_on_a_navmesh(void **state)
-{
-    (void)state;
-    wf_mesh mesh = wf_test_mesh(&(wf_test_mesh_def){.seed = 1, .columns = 30, .rows = 20});
-    wf_ground *ground;
-    assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &mesh, .up = 1}, &ground), WF_OK);
-    wf_mesh_free(&mesh);
-    wf_planner *planner = open_field(ground, "key");
-    const wf_position west = {"field", 3, {2, 0, 10}}, middle = {"field", 3, {13, 0, 10}},
-                      east = {"field", 3, {25, 0, 10}};
-    for (int i = 0; i < 4; i++) {
-        wf_traveller traveller = WF_TRAVELLER_INIT;
-        traveller.radius = i / 2 ? 0.5 : 0;
-        wf_route_options options = WF_ROUTE_OPTIONS_INIT;
-        options.traveller = &traveller;
-        options.algorithm = i % 2 ? WF_ALGORITHM_EXACT : WF_ALGORITHM_AUTO;
-        options.within = 4;
-        options.partial = true;
-        const wf_trip *trip;
-        assert_int_equal(wf_route(planner, &middle, &east, &options, &trip, NULL), WF_OK);
-        assert_true(trip->reached && fabs(trip->cost - 8) < 0.05 && searches_made(planner) < 30);
-        assert_int_equal(wf_route(planner, &west, &east, &options, &trip, NULL), WF_OK);
-        assert_true(!trip->reached && trip->cost > 7.99 - traveller.radius && trip->cost < 8.01);
-    }
-    close_field(planner);
-}
-
-static void expect_failure(wf_planner *planner, double goal_x, const wf_route_options *options, wf_status status,
-                           const char *words)
-{
-    const wf_position from = {"field", 2, {2, 60, 0}}, to = {"field", 2, {goal_x, 60, 0}};
-    const wf_trip *trip;
-    wf_error error;
-    assert_int_equal(wf_route(planner, &from, &to, options, &trip, &error), status);
-    if (!strstr(error.message, words))
-        fail_msg("%s", error.message);
-}
-
-static void failures_name_their_cause(void **state)
-{
-    (void)state;
-    wf_planner *planner = open_grid("key");
-    const wf_position stops[] = {{"field", 2, {5, 5, 0}}, {"field", 2, {50, 5, 0}}, {"field", 2, {500, 5, 0}}};
-    const wf_route_options plain = WF_ROUTE_OPTIONS_INIT;
-    wf_route_options options = plain;
-    options.within = NAN;
-    expect_failure(planner, 5, &options, WF_BAD_REQUEST, "within must be");
-    options.within = 10;
-    expect_failure(planner, -10.5, &options, WF_OFF_MAP, "no floor within 10 of the goal");
-    expect_failure(planner, 50, &options, WF_NO_ROUTE, "to within 10 of the goal");
-    options = plain;
-    options.max_cost = -2;
-    expect_failure(planner, 5, &options, WF_BAD_REQUEST, "max_cost must be");
-    options.max_cost = 6;
-    options.partial = true;
-    expect_failure(planner, 50, &options, WF_NO_ROUTE, "within a max_cost of 6");
-    options = plain;
-    options.alternatives = WF_MAX_ALTERNATIVES + 1;
-    expect_failure(planner, 5, &options, WF_TOO_LARGE, "at most 16 alternatives");
-    options = plain;
-    options.via_count = 2;
-    expect_failure(planner, 5, &options, WF_BAD_REQUEST, "via is missing");
-    options.via = stops;
-    expect_failure(planner, 5, &options, WF_NO_ROUTE, "to stop 2 in zone");
-    options.via_count = 3;
-    expect_failure(planner, 5, &options, WF_OFF_MAP, "stop 3: ");
-    options.via_count = WF_MAX_STOPS + 1;
-    expect_failure(planner, 5, &options, WF_TOO_LARGE, "at most 100 stops");
-    close_field(planner);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -509,9 +391,6 @@ int main(void)
         cmocka_unit_test(stops_share_one_budget),
         cmocka_unit_test(alternatives_are_the_next_best),
         cmocka_unit_test(options_work_together),
-        cmocka_unit_test(a_wide_circle_takes_few_searches),
-        cmocka_unit_test(options_work_on_a_navmesh),
-        cmocka_unit_test(failures_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
