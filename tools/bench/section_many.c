@@ -61,8 +61,8 @@ static wf_status time_sweeps(wf_realm *realm, const wf_realm_traveller *who, uin
         nearest += found - began;
     }
     wf_bench_report("  nearest", "%.1f us (of %d places)", nearest / count * 1e6, WF_REALM_BANKS);
-    wf_bench_report("  reach", "%.1f us (%u zones and places within %d s)", reach / count * 1e6, visits / count,
-                    REACH_SECONDS);
+    wf_bench_report("  reach", "%.1f us (%.0f zones and places within %d s)", reach / count * 1e6,
+                    (double)visits / count, REACH_SECONDS);
     return WF_OK;
 }
 
