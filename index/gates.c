@@ -5,6 +5,7 @@
 #include "core/bits.h"
 #include "core/error.h"
 #include "core/hash.h"
+#include "index/passages.h"
 
 /* A gate's cheapest climb to the node in hand. */
 typedef struct candidate {
@@ -208,6 +209,26 @@ static wf_status unpack_passage(wf_gates *gates, wf_passage *passage, summit top
     return WF_OK;
 }
 
+static wf_status keep_needed_passages(maker *make)
+{
+    wf_gates *gates = make->gates;
+    wf_ids crossings = {0}, spare = {0};
+    bool *needless = wf_allocate(bool, gates->passages.count);
+    wf_status status = needless ? wf_find_needless_passages(gates, needless) : WF_NO_MEMORY;
+    gates->passages.count = 0;
+    for (size_t i = 0; status == WF_OK && i < make->summits.count; i++) {
+        if (needless[i])
+            continue;
+        wf_passage *kept = &gates->passages.items[gates->passages.count++];
+        *kept = gates->passages.items[i];
+        status = unpack_passage(gates, kept, make->summits.items[i], &crossings, &spare);
+    }
+    free(needless);
+    wf_array_free(&crossings);
+    wf_array_free(&spare);
+    return status;
+}
+
 static wf_status make_all(maker *make, const uint32_t *nodes, uint32_t count)
 {
     wf_gates *gates = make->gates;
@@ -221,13 +242,7 @@ static wf_status make_all(maker *make, const uint32_t *nodes, uint32_t count)
     }
     for (uint32_t node = 0; count > 0 && node < index->node_count; node++)
         WF_TRY(visit_node(make, node));
-    wf_ids crossings = {0}, spare = {0};
-    wf_status status = WF_OK;
-    for (size_t i = 0; status == WF_OK && i < make->summits.count; i++)
-        status = unpack_passage(gates, &gates->passages.items[i], make->summits.items[i], &crossings, &spare);
-    wf_array_free(&crossings);
-    wf_array_free(&spare);
-    return status;
+    return keep_needed_passages(make);
 }
 
 wf_status wf_gates_make(const wf_index *index, const uint32_t *nodes, uint32_t count, uint32_t longest_list,
