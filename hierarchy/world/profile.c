@@ -266,9 +266,9 @@ wf_status wf_profile_resolve(wf_profile *room, const wf_traveller *traveller, wf
         WF_TRY(apply_numbers(profile, who, error));
         if (!changes_costs(who))
             continue;
-        if (profile->memory != room->memory) {
+        if (profile->values != room->values) {
             const wf_profile base = *profile;
-            memcpy(room->memory, base.memory, room->memory_size);
+            memcpy(room->memory, base.values, room->memory_size);
             *profile = *room;
             profile->radius = base.radius;
             profile->speed = base.speed;

@@ -48,7 +48,7 @@ typedef struct wf_profile {
     size_t banned_count;
     const double *surcharges; /* seconds by link, with which an explanation steers a search; or NULL */
 
-    void *memory; /* of all the arrays but the casts */
+    void *memory; /* owned, and perhaps unused: the arrays are one block that begins at `values` */
     size_t memory_size;
     wf_own_cast *cast_memory;
 } wf_profile;

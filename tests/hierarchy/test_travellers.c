@@ -62,6 +62,12 @@ static int open_railway(void **state)
     add_train(&blueprint, "express", HOME, JUNCTION, 10, 60, "");
     add_train(&blueprint, "toll", JUNCTION, CITY, 5, 60, "");
     add_train(&blueprint, "royal", HOME, CITY, 1, 0, "rank >= 40");
+    wf_traveller_def heir = {"heir", WF_TRAVELLER_INIT};
+    heir.traveller.base = "rank40";
+    wf_traveller_def thrifty = {"thrifty", WF_TRAVELLER_INIT};
+    thrifty.traveller.base = "heir";
+    thrifty.traveller.budget = 0;
+    assert_true(wf_array_push(&blueprint.travellers, heir) && wf_array_push(&blueprint.travellers, thrifty));
     add_crowd(&blueprint);
     assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &line.world, NULL), WF_OK);
     assert_int_equal(wf_planner_create(line.world, &line.planner, NULL), WF_OK);
@@ -124,6 +130,14 @@ static void a_traveller_builds_on_a_base_whether_or_not_it_is_prepared(void **st
     wf_assert_close(cost_for(state, NULL), 15);
 }
 
+static void a_base_that_changes_no_cost_still_hands_its_own_base_on(void **state)
+{
+    wf_traveller traveller = WF_TRAVELLER_INIT;
+    traveller.base = "thrifty";
+    traveller.attrs = (wf_value_list){&(wf_named_value){"luck", 7}, 1};
+    wf_assert_close(cost_for(state, &traveller), 1);
+}
+
 static void expect_refusal(void **state, const wf_traveller *traveller, wf_status status, const char *words)
 {
     const wf_trip *trip = NULL;
@@ -162,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_dear_first_leg_does_not_hide_the_free_one),
         cmocka_unit_test(a_traveller_builds_on_a_base_whether_or_not_it_is_prepared),
+        cmocka_unit_test(a_base_that_changes_no_cost_still_hands_its_own_base_on),
         cmocka_unit_test(a_bad_traveller_is_refused_and_leaves_no_trace),
     };
     return cmocka_run_group_tests(tests, open_railway, close_railway);
