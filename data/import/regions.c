@@ -1,5 +1,7 @@
 /* regions.csv. A region with a hole would let travellers through, so it is kept whole or left out whole, and one
  * that requires something is never left out. */
+#include <strings.h>
+
 #include "core/text.h"
 #include "data/import/importer.h"
 
@@ -72,6 +74,19 @@ static void read_row(reader *self)
     wf_had_memory(table->findings, wf_array_push(&self->rows, listed));
 }
 
+/* Such a row was meant to take the gate's condition, and would be a hole in it. */
+static void warn_if_named_like_a_gate(reader *self, const listed_row *row)
+{
+    if (!wf_afford_hint(self->importer, self->gates.count))
+        return;
+    wf_suggester suggester;
+    wf_suggest_begin(&suggester, row->def.name);
+    wf_names_offer(&self->gates, &suggester);
+    if (suggester.best && strcasecmp(suggester.best, row->def.name) == 0)
+        wf_report(self->table.findings, WF_REMARK, row->where,
+                  "case matters, so this is a region of its own, open to all%s", wf_suggest_hint(&suggester).text);
+}
+
 static void settle_row(reader *self, const listed_row *row)
 {
     wf_findings *findings = self->table.findings;
@@ -91,6 +106,8 @@ static void settle_row(reader *self, const listed_row *row)
         const uint32_t gate = wf_names_find(&rules->gates, name);
         wf_region_def def = row->def;
         def.condition = gate == WF_NONE ? "" : rules->gate_texts.items[gate];
+        if (wf_names_find(&self->gates, name) == WF_NONE)
+            warn_if_named_like_a_gate(self, row);
         wf_enrol(self->importer, WF_REGIONS, name, (uint32_t)blueprint->regions.count);
         wf_had_memory(findings, wf_array_push(&blueprint->regions, def));
     }

@@ -121,9 +121,14 @@ static wf_name_list read_names(part list, wf_table_id table)
         return (wf_name_list){0};
     const size_t count = json_array_size(list.value);
     const char **names = (const char **)take(list, count, sizeof *names);
-    for (size_t i = 0; names && i < count; i++)
-        if (expect(item(list, i), json_is_string(item(list, i).value), "a list of names"))
-            names[i] = read_name(item(list, i), table);
+    for (size_t i = 0; names && i < count; i++) {
+        const part found = item(list, i);
+        const char *text = json_string_value(found.value);
+        if (text)
+            names[i] = keep_name(found, text, table);
+        else
+            expect(found, false, "a list of names");
+    }
     return (wf_name_list){names, count};
 }
 

@@ -140,11 +140,11 @@ class Mistakes(SourceTest):
     def test_regions(self):
         done = self.build({"regions.csv": REGIONS.strip() + ",min_z\n" + (
             "a,field,5,,4,,,\n" "b,field,,,,,key,\n" "b,yard,,,,,gem,\n" "c,feild,,,,,,\n" "d,field,,,,,(key,\n"
-            "e,field,1.2,,1.8,,,\n" "f,field,,,,,,1\n")})
+            "e,field,1.2,,1.8,,,\n" "f,field,,,,,,1\n" "B,field,,,,,,\n")})
         self.assert_findings(
             done, 2, ("regions.csv:2:3", "5 is above the maximum 4"), ("regions.csv:4:7", 'requires "key"'),
             ("regions.csv:5:2", 'did you mean "field"'), ("regions.csv:6:7", "at character 5"),
-            ("regions.csv:7:2", "no cell"), ("regions.csv:8:8", "is flat"))
+            ("regions.csv:7:2", "no cell"), ("regions.csv:8:8", "is flat"), ("regions.csv:9:1", "case matters"))
 
     def test_zones_and_walls(self):
         done = self.build({
