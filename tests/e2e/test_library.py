@@ -25,7 +25,7 @@ class Library(unittest.TestCase):
             output("cc", "-std=c11", "-Wall", "-Wextra", "-Werror", *sanitizers, "-x", "c", "-",
                    f"-I{ROOT}/include", f"-L{LIBRARY.parent}", "-lwayfare", "-o", program, input=source)
             printed = output(program, world, env={**os.environ, "LD_LIBRARY_PATH": str(LIBRARY.parent)})
-        self.assertRegex(printed, r"(?s) s  walk\n.* s  ferry")
+        self.assertRegex(printed, r"\A +[\d.]+ s  walk\n +[\d.]+ s  [\w-]+\n +[\d.]+ s  walk\n")
 
     def test_the_header_is_all_that_is_exported(self):
         declared = re.findall(r"^WF_API [^(]*?(wf_\w+)\(", (ROOT / "include/wayfare.h").read_text("utf-8"), re.M)
