@@ -109,6 +109,7 @@ keep
 """)
 
     def test_a_road(self):
+        self.assertIn("1 link, 4 on foot, 146.9 by road\n", self.text("route farm station"))
         self.assertIn("""\
         2.0 s  walk 2 from 0,4 to 2,4
         4.0 s  road 36.9 from 2,4 to 38,4

@@ -30,7 +30,7 @@ static wf_step read_step(wf_journey *journey, const json_t *leg)
         step.to = wf_spot_read(step.from.zone, json_array_get(step.points, json_array_size(step.points) - 1));
         step.length = json_number_value(json_object_get(leg, "length"));
         step.on_road = json_is_true(json_object_get(leg, "road"));
-        journey->walked += step.length;
+        *(step.on_road ? &journey->on_roads : &journey->walked) += step.length;
         return step;
     }
     step.link = ++journey->links;
@@ -149,16 +149,19 @@ wf_words wf_plan_say_alternative(const wf_plan *plan, size_t index)
 
 wf_words wf_journey_summary(const wf_journey *journey, const char *separator)
 {
-    char penalties[80] = "", walked[64] = "", price[64] = "";
+    char penalties[80] = "", walked[56] = "", roads[56] = "", price[40] = "";
     if (journey->penalties >= 0.05)
         (void)snprintf(penalties, sizeof penalties, " with %.48s of penalties",
                        wf_say_duration(journey->penalties).text);
     if (journey->walked > 0)
         (void)snprintf(walked, sizeof walked, "%s%.32s on foot", separator, wf_say_number(journey->walked, 1).text);
+    if (journey->on_roads > 0)
+        (void)snprintf(roads, sizeof roads, "%s%.32s by road", separator, wf_say_number(journey->on_roads, 1).text);
     if (journey->price)
         (void)snprintf(price, sizeof price, "%sprice %" PRId64, separator, journey->price);
     wf_words words;
-    (void)snprintf(words.text, sizeof words.text, "%.48s%s%s%.32s%s%s", wf_say_duration(journey->cost).text, penalties,
-                   separator, journey->links ? wf_say_count(journey->links, "link").text : "no links", walked, price);
+    (void)snprintf(words.text, sizeof words.text, "%.48s%s%s%.16s%s%s%s", wf_say_duration(journey->cost).text,
+                   penalties, separator, journey->links ? wf_say_count(journey->links, "link").text : "no links",
+                   walked, roads, price);
     return words;
 }

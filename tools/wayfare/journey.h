@@ -26,7 +26,8 @@ typedef struct wf_step {
 typedef struct wf_journey {
     WF_ARRAY(wf_step) steps;
     size_t links;
-    double cost, penalties, walked;
+    double cost, penalties;
+    double walked, on_roads; /* lengths */
     int64_t price;
 } wf_journey;
 

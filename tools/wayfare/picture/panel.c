@@ -277,6 +277,19 @@ static void draw_walk(FILE *out, wf_panel *panel, const wf_storeys *storeys, con
     draw_arrows(out, panel, walk->on_road ? &(wf_storeys){.count = 0} : storeys, walk->points);
 }
 
+static void draw_steps(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_journey *journey, bool roads)
+{
+    for (size_t i = 0; i < journey->steps.count; i++) {
+        const wf_step *step = &journey->steps.items[i];
+        if (step->on_road != roads || !wf_panel_holds(panel, &step->from) || !wf_panel_holds(panel, &step->to))
+            continue;
+        if (step->link)
+            draw_jump(out, panel, step);
+        else
+            draw_walk(out, panel, storeys, step);
+    }
+}
+
 static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_journey *journey,
                           wf_error *error)
 {
@@ -296,15 +309,8 @@ static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys,
             "\" stroke-width=\"3\"/>\n",
             panel->width, panel->height);
     draw_scale(out, panel, storeys, journey);
-    for (size_t i = 0; i < journey->steps.count; i++) {
-        const wf_step *step = &journey->steps.items[i];
-        if (!wf_panel_holds(panel, &step->from) || !wf_panel_holds(panel, &step->to))
-            continue;
-        if (step->link)
-            draw_jump(out, panel, step);
-        else
-            draw_walk(out, panel, storeys, step);
-    }
+    draw_steps(out, panel, storeys, journey, false);
+    draw_steps(out, panel, storeys, journey, true); /* so that their waypoints cover the ends of walks */
     wf_status status = draw_marks(out, panel, journey, error);
     fputs("</g>\n", out);
     return status;
