@@ -2,11 +2,14 @@
 #include "service/ops/call.h"
 #include "service/ops/legs.h"
 #include "service/ops/options.h"
+#include "service/ops/reasons.h"
 
 typedef struct route_request {
     wf_position from, to;
     wf_route_options options;
     uint64_t alternatives; /* NOT_ASKED, or how many */
+    const char *why_not;
+    bool explain;
 } route_request;
 
 static const uint64_t NOT_ASKED = UINT64_MAX;
@@ -33,8 +36,8 @@ static wf_status read_route(const wf_call *call, route_request *request)
         WF_OPTIONAL("partial", wf_read_switch, &options->partial),
         WF_OPTIONAL("via", wf_read_positions, &via),
         WF_OPTIONAL("alternatives", read_alternatives, &request->alternatives),
-        WF_UNSUPPORTED("explain"),
-        WF_UNSUPPORTED("why_not"),
+        WF_OPTIONAL("explain", wf_read_switch, &request->explain),
+        WF_OPTIONAL("why_not", wf_read_name, &request->why_not),
         WF_UNSUPPORTED("obstacles"),
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
@@ -44,10 +47,39 @@ static wf_status read_route(const wf_call *call, route_request *request)
     return WF_OK;
 }
 
+/* Explanations concern the one best route all the way to the goal. */
+static wf_route_options options_to_explain(const route_request *request)
+{
+    wf_route_options options = request->options;
+    options.partial = false;
+    options.alternatives = 0;
+    return options;
+}
+
+static wf_status explain(wf_call *call, const route_request *request, const wf_explanation **explanation)
+{
+    const wf_route_options options = options_to_explain(request);
+    WF_TRY(wf_call_check_deadline(call));
+    return wf_explain(call->planner, &request->from, &request->to, &options, explanation, call->error);
+}
+
+static wf_status add_why_not(wf_call *call, const route_request *request)
+{
+    const wf_route_options options = options_to_explain(request);
+    const wf_explanation *explanation;
+    WF_TRY(wf_call_check_deadline(call));
+    WF_TRY(
+        wf_why_not(call->planner, &request->from, &request->to, request->why_not, &options, &explanation, call->error));
+    wf_pack_reasons(call->reply, "why_not", explanation);
+    return WF_OK;
+}
+
+/* Each question to the planner ends the life of its last answer, so every one is packed before the next is asked. */
 static wf_status answer_trip(wf_call *call, const route_request *request, const wf_trip *trip)
 {
     const bool partial = request->options.partial, listing = request->alternatives != NOT_ASKED;
-    wf_pack_trip(call->reply, trip, (size_t)partial + listing);
+    const bool explaining = request->explain && partial && !trip->reached;
+    wf_pack_trip(call->reply, trip, (size_t)partial + listing + explaining + (request->why_not != NULL));
     if (partial) {
         wf_pack_text(call->reply, "reached");
         wf_pack_bool(call->reply, trip->reached);
@@ -56,6 +88,26 @@ static wf_status answer_trip(wf_call *call, const route_request *request, const 
         wf_pack_text(call->reply, "alternatives");
         wf_pack_alternatives(call->reply, trip);
     }
+    if (explaining) {
+        const wf_explanation *explanation;
+        WF_TRY(explain(call, request, &explanation));
+        wf_pack_reasons(call->reply, "reasons", explanation);
+    }
+    return WF_OK;
+}
+
+static wf_status answer_no_route(wf_call *call, const route_request *request)
+{
+    wf_error refusal = *call->error;
+    const wf_explanation *explanation = NULL;
+    if (request->explain) {
+        WF_TRY(explain(call, request, &explanation));
+        wf_append_reasons(&refusal, explanation);
+    }
+    *call->error = refusal;
+    wf_call_begin_refusal(call, WF_NO_ROUTE, request->explain, request->why_not != NULL);
+    if (request->explain)
+        wf_pack_reasons(call->reply, "reasons", explanation);
     return WF_OK;
 }
 
@@ -64,8 +116,11 @@ wf_status wf_op_route(wf_call *call)
     route_request request;
     WF_TRY(read_route(call, &request));
     const wf_trip *trip;
-    WF_TRY(wf_route(call->planner, &request.from, &request.to, &request.options, &trip, call->error));
-    return answer_trip(call, &request, trip);
+    const wf_status status = wf_route(call->planner, &request.from, &request.to, &request.options, &trip, call->error);
+    if (status != WF_OK && status != WF_NO_ROUTE)
+        return status;
+    WF_TRY(status == WF_OK ? answer_trip(call, &request, trip) : answer_no_route(call, &request));
+    return request.why_not ? add_why_not(call, &request) : WF_OK;
 }
 
 wf_status wf_op_chain(wf_call *call)

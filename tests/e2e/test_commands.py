@@ -202,7 +202,8 @@ class OtherServers(unittest.TestCase):
         with StandIn(lambda _: {"ok": True, "legs": [], "cost": 3725, "later": 1}) as server:
             done = run("route", server.url, "a:b:-1,2.5,-3e2", "inn", "--snap", "0.5")
         self.assertEqual(server.requests,
-                         [{"op": "route", "from": {"zone": "a:b", "at": [-1, 2.5, -300]}, "to": "inn", "snap": 0.5}])
+                         [{"op": "route", "from": {"zone": "a:b", "at": [-1, 2.5, -300]}, "to": "inn", "snap": 0.5,
+                           "explain": True}])
         self.assertIn("1 h 02 min", done.stdout)
 
     def test_durations_carry_when_rounded(self):

@@ -179,7 +179,8 @@ class Travel(PictureTest):
     def test_waypoints_with_no_extent(self):
         world = build_world(self.folder, {
             "zones.csv": "name\nlone\nline\n", "waypoints.csv": "name,zone,x,y\na,lone,5,5\nb,line,0,0\nc,line,9,0\n",
-            "roads.csv": "from,to\nb,c\n", "links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y\nlone,5,5,line,0,0\n"})
+            "roads.csv": "from,to\nb,c\n",
+            "links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y\nlone,5,5,line,0,0\n"})
         panels = self.draw(world, "lone:5,5", "line:9,0")
         self.assertEqual([panel.shows(mark) for panel in panels for mark in panel.marks.values()], [True] * 4)
 

@@ -52,10 +52,10 @@ class Requests(unittest.TestCase):
 
     def test_route_options(self):
         self.assertEqual(
-            self.sent("route a b --via c --via d:1,2 --within 3 --max-cost 4 --partial --alternatives 5"
-                      ""),
+            self.sent("route a b --via c --via d:1,2 --within 3 --max-cost 4 --partial --alternatives 5 --explain "
+                      "--why-not e"),
             {"op": "route", "from": "a", "to": "b", "via": ["c", {"zone": "d", "at": [1, 2]}], "within": 3,
-             "max_cost": 4, "partial": True, "alternatives": 5})
+             "max_cost": 4, "partial": True, "alternatives": 5, "explain": True, "why_not": "e"})
 
 
 class Travellers(CommandTest):
@@ -86,7 +86,8 @@ class Travellers(CommandTest):
                 (["--budget", "-1"], "--budget takes a number"),
                 (["--speed", "0"], "--speed takes a number"),
                 (["--avoid-zone", "ilse"], 'did you mean "isle"?'),
-                (["--via", "town:1"], "zone:x,y")]:
+                (["--via", "town:1"], "zone:x,y"),
+                (["--explain", "--no-explain"], "not both")]:
             with self.subTest(arguments):
                 self.assertIn(complaint, self.text("route well summit", *arguments, status=2))
 
@@ -142,11 +143,40 @@ town
         self.assertIs(self.reply("route well market --partial")["reached"], True)
 
 
+class Explanations(CommandTest):
+    def test_a_person_is_told_why(self):
+        done = run("route", self.world, "well", "cellar")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertRegex(done.stderr, r"^wayfare: [^\n]*:\n  - entering door needs key[^\n]*\n$")
+        self.assertEqual(done.stderr.count("needs"), 1)
+        self.assertNotIn("needs", self.text("route well cellar --no-explain", status=1))
+        self.assertIn("\n  - entering door needs key", self.text("route well cellar --partial", status=1))
+
+    def test_a_script_has_to_ask(self):
+        self.assertNotIn("reasons", self.reply("route well cellar", status=1)["error"])
+        self.assertEqual(self.reply("route well cellar --explain", status=1)["error"]["reasons"][0]["region"], "door")
+
+    def test_why_not(self):
+        for options, status in (("", 0), ("--budget 0", 1)):
+            self.assertIn("\nWhy not portal?\n  - portal needs level >= 40",
+                          self.text(f"route well summit --why-not portal {options}", status=status))
+
+    def test_more_reasons_than_a_message_holds(self):
+        rows = "".join(f"{'港' * 20}{x},z{x},0,0,z{x + 1},0,0,key{x}\n" for x in range(30))
+        world = build_world(self.folder, {
+            "room.map": grid("."), "zones.csv": "name,file\n" + "".join(f"z{x},room.map\n" for x in range(31)),
+            "links.csv": "name,from_zone,from_x,from_y,to_zone,to_x,to_y,requires\n" + rows})
+        error = json.loads(run("route", world, "z0:0,0", "z30:0,0", "--explain", "--json").stdout)["error"]
+        self.assertTrue(error["message"].endswith(f'; {30 - error["message"].count("needs")} more in "reasons"'))
+        self.assertEqual(run("route", world, "z0:0,0", "z30:0,0").stderr.count("needs"), 30)
+
+
 class ManyGoals(CommandTest):
     def test_nearest(self):
         self.assertEqual(self.text("nearest well --tag shop"), self.text("route well market"))
         self.assertEqual(self.text("nearest well hoard isle:1,1 summit"), self.text("route well isle:1,1"))
-        self.assertEqual(self.reply("nearest well hoard --targets-file", self.file("summit\nhall\n"))["target_index"], 2)
+        reply = self.reply("nearest well hoard --targets-file", self.file("summit\nhall\n"))
+        self.assertEqual(reply["target_index"], 2)
         self.assertIn('"gold"', self.text("nearest well --tag gold", status=1))
 
     def test_matrix(self):

@@ -65,7 +65,8 @@ class Travellers(TravelTest):
 
     def test_a_budget_covers_the_whole_trip(self):
         self.assert_trip(route(goal="summit", traveller={"budget": 120}), ["ferry", "lift"], 24)
-        self.assertEqual(self.assert_trip(route(goal="summit", traveller={"budget": 100}), ["strait", "lift"], 63)["price"], 60)
+        reply = self.assert_trip(route(goal="summit", traveller={"budget": 100}), ["strait", "lift"], 63)
+        self.assertEqual(reply["price"], 60)
         self.assert_refused(route(goal="summit", traveller={"budget": 59}), "no_route")
         self.assert_trip(chain("town", "isle", by="cost", traveller="pauper"), ["strait"], 50)
 
@@ -180,11 +181,65 @@ class RouteOptions(TravelTest):
                              (route(via="market"), '"via" must be a list'),
                              (route(via=["market", at("town", 1)]), '"via[1].at"'),
                              (route(alternatives=1.5), "whole number"),
-                             )
+                             (route(explain="yes"), '"explain" must be true or false'),
+                             (route(why_not=["ferry"]), '"why_not" must be text'))
         self.assert_refused(route(via=["markte"]), "unknown_name", '"market"')
         for request in (route(alternatives=17), route(alternatives=2**32), route(alternatives=2**64 - 1),
                         route(via=["well"] * 101)):
             self.assert_refused(request, "too_large")
+
+
+class Explanations(TravelTest):
+    def reasons(self, request):
+        error = self.ask({**request, "explain": True})["error"]
+        self.assertEqual((error["code"], set(self.ask(request)["error"])), ("no_route", {"code", "message"}))
+        for reason in error["reasons"]:
+            self.assertIn(reason.pop("message"), error["message"])
+        return error["reasons"]
+
+    def test_granting_the_reason_opens_a_way(self):
+        for request, expected, granted in [
+                (route(goal="cellar"), {"cause": "requires", "region": "door", "condition": "key"},
+                 {"traveller": {"attrs": {"key": 1}}}),
+                (route("lighthouse", at("keep", 0, 0), traveller={"budget": 3}),
+                 {"cause": "budget", "amount": 4}, {"traveller": {"budget": 7}}),
+                (route(max_cost=20), {"cause": "max_cost", "amount": 3}, {"max_cost": 23}),
+                (route(goal="hall", traveller={"avoid": {"links": ["ring-keep"]}}),
+                 {"cause": "avoid_link", "link": "ring-keep", "kind": "ring"}, {"traveller": {}})]:
+            reason, = self.reasons(request)
+            self.assertLessEqual(expected.items(), reason.items())
+            self.assertNotIn("", reason.values())
+            self.assertTrue(self.ask({**request, **granted})["ok"])
+
+    def test_nothing_connects(self):
+        self.assertEqual([reason["cause"] for reason in self.reasons(route(goal="hoard"))], ["disconnected"])
+
+    def test_explain_changes_no_other_answer(self):
+        for request in (route(), route(partial=True), route("wel")):
+            self.assertEqual(self.ask({**request, "explain": True}), self.ask(request))
+
+    def test_a_partial_route_says_why_it_falls_short(self):
+        reply = self.ask(route(goal="cellar", partial=True, explain=True, alternatives=1))
+        self.assertEqual(reply.pop("reasons")[0]["region"], "door")
+        self.assertEqual(reply, self.ask(route(goal="cellar", partial=True, alternatives=1)))
+
+    def test_why_not_leaves_the_route_as_it_is(self):
+        for link, cause, amount in (("strait", "costlier", 39), ("portal", "requires", None), ("ferry", "used", None)):
+            reply = self.ask(route(why_not=link, alternatives=1))
+            reason, = reply.pop("why_not")
+            self.assertEqual((reason["cause"], reason["link"], reason.get("amount")), (cause, link, amount))
+            self.assertEqual(reply, self.ask(route(alternatives=1)))
+
+    def test_why_not_when_there_is_no_route(self):
+        for explain in (False, True):
+            request = route(goal="summit", traveller="pauper", explain=explain)
+            reply, after = self.ask(batch([{**request, "why_not": "portal"}, route()]))["replies"]
+            self.assertEqual(reply.pop("why_not")[0]["condition"], "level >= 40")
+            self.assertEqual((reply, after), (self.ask(request), self.ask(route())))
+
+    def test_why_not_of_an_unknown_link(self):
+        for goal in ("lighthouse", "hoard"):
+            self.assert_refused(route(goal=goal, why_not="fery"), "unknown_name", '"ferry"')
 
 
 class ManyGoals(TravelTest):
@@ -211,7 +266,8 @@ class ManyGoals(TravelTest):
             self.assertEqual([len(row) for row in costs], [len(self.places)] * len(starts))
             for start, row in zip(starts, costs):
                 for goal, cost in zip(self.places, row):
-                    self.assertAlmostEqual(cost, self.ask(route(start, goal, traveller=traveller)).get("cost"), places=3)
+                    reply = self.ask(route(start, goal, traveller=traveller))
+                    self.assertAlmostEqual(cost, reply.get("cost"), places=3)
 
     def test_matrix_sizes(self):
         self.assertEqual(self.ask(matrix(["well"], ["market", "lighthouse"], max_cost=10))["costs"], [[6, None]])
@@ -240,8 +296,8 @@ class ManyGoals(TravelTest):
                              (matrix(["well"], ["well", 3]), '"to[1]"'),
                              (reach(max_cost=-1), '"max_cost" must be 0 or more'),
                              ({"op": "reach"}, 'needs the key "from"'))
-        self.assert_mistakes("unknown_name", (nearest(tag="shpo"), '"shop"'), (matrix(["well"], ["well", "x"]), "to[1]"),
-                             (reach("wel"), '"well"'))
+        self.assert_mistakes("unknown_name", (nearest(tag="shpo"), '"shop"'), (reach("wel"), '"well"'),
+                             (matrix(["well"], ["well", "x"]), "to[1]"))
         self.assert_refused(nearest(targets=["well", at("town", 99, 99)]), "off_map", "targets[1]")
 
     def test_garbled_requests_all_get_a_sound_reply(self):

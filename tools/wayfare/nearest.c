@@ -49,7 +49,7 @@ const wf_command wf_command_nearest = {
     .examples =
         {
             "wayfare nearest demo.world mill --tag rest",
-            "wayfare nearest demo.world lighthouse mill stones town:30,38 --budget 20 --json",
+            "wayfare nearest demo.world lighthouse mill town:30,38 --budget 20 --json",
         },
     .run = run,
 };

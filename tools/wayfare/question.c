@@ -61,8 +61,7 @@ void wf_print_why_not(FILE *out, const wf_question *question)
     const json_t *reasons = json_object_get(question->reply, "why_not");
     if (!reasons)
         return;
-    const wf_words link = wf_say_name(wf_text_at(question->request, "why_not"));
-    fprintf(out, json_array_size(reasons) ? "\nWhy not %s:\n" : "\nThe route does use %s.\n", link.text);
+    fprintf(out, "\nWhy not %s?\n", wf_say_name(wf_text_at(question->request, "why_not")).text);
     wf_print_reasons(out, reasons);
 }
 

@@ -1,15 +1,27 @@
 #include "tools/wayfare/journey.h"
 
+/* A person always wants to know why; a script says so. */
+static wf_status ask_for_reasons(const wf_question *question, wf_error *error)
+{
+    const wf_arguments *arguments = question->arguments;
+    const bool declined = wf_argument_text(arguments, "no-explain");
+    if (declined && wf_argument_text(arguments, "explain"))
+        return wf_fail(error, WF_BAD_REQUEST, "give --explain or --no-explain, not both");
+    if (declined || wf_argument_text(arguments, "json"))
+        return WF_OK;
+    return json_object_set_new(question->request, "explain", json_true()) == 0 ? WF_OK : wf_fail_memory(error);
+}
+
 static int run(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, &(wf_stages){NULL, wf_save_picture, wf_show_itinerary});
+    return wf_question_run(arguments, &(wf_stages){ask_for_reasons, wf_save_picture, wf_show_itinerary});
 }
 
 const wf_command wf_command_route = {
     .name = "route",
     .summary = "find the quickest trip between two points",
     .about = "Finds the quickest trip between two points of the world, and prints it walk by walk and link by link. "
-             "If there is no way the exit status is 1.",
+             "If there is no way it says what would open one, and the exit status is 1.",
     .operands =
         {
             WF_OPERAND_WORLD,
@@ -37,6 +49,9 @@ const wf_command wf_command_route = {
              .type = WF_VALUE_WHOLE,
              .most = 16,
              .help = "also find up to N trips by other links"},
+            {.name = "why-not", .key = "why_not", .value = "LINK", .help = "say why the trip does not take this link"},
+            {.name = "explain", .key = "explain", .help = "give the reasons for no way under --json too"},
+            {.name = "no-explain", .help = "do not look for those reasons"},
             WF_OPTIONS_SEARCH,
             WF_OPTION_PATH,
             WF_OPTION_SVG,
@@ -49,9 +64,9 @@ const wf_command wf_command_route = {
             "wayfare route demo.world lighthouse vault",
             "wayfare route demo.world town:16,42 wilds:36,78 --path turns",
             "wayfare route demo.world inn grotto --via mill --svg trip.svg",
-            "wayfare route demo.world lighthouse stones --budget 100",
+            "wayfare route demo.world isle:4,20 stones --budget 100 --why-not teleporter",
             "wayfare route demo.world inn lighthouse --penalty boat=60 --alternatives 2",
-            "wayfare route demo.world inn lighthouse --traveller '{\"speed\": 2}' --json",
+            "wayfare route demo.world inn lighthouse --traveller mage --attr cursed --json",
         },
     .verdict = "reached",
     .run = run,
