@@ -131,42 +131,54 @@ wf_status wf_climb_trace(const wf_climb *climb, const wf_index *index, uint32_t 
     return WF_OK;
 }
 
-/* Halves every shortcut once. The whole way is done round by round, rather than arc by arc, so that the processor can
- * wait for many cache misses at a time. Returns whether there was any shortcut. */
-static bool halve_all(const wf_halves *halves, const wf_ids *crossings, wf_ids *halved)
+/* While a way is unpacked, `crossings` grows into a tree, and `links` has the place of what is travelled after each:
+ * its first half, or else the next crossing. One that is an arc of the graph is replaced by its node, and marked. */
+#define ARRIVES 0x80000000U
+
+/* Halves the crossings from `begin` on, and appends the halves. The whole way is done round by round, rather than arc
+ * by arc, so that the processor can wait for many cache misses at a time. */
+static void halve_round(const wf_halves *halves, size_t begin, wf_ids *crossings, uint32_t *links)
 {
-    uint32_t *out = halved->items;
-    for (size_t i = 0; i < crossings->count; i++) {
-        const uint32_t crossing = crossings->items[i];
-        const wf_halves two = halves[crossing & ~WF_DOWNWARDS];
-        const bool plain = two.near & WF_PLAIN_ARC, down = crossing & WF_DOWNWARDS;
-        out[0] = plain ? crossing : (down ? two.far : two.near) | WF_DOWNWARDS;
-        out[1] = down ? two.near : two.far;
-        out += 2 - plain;
+    uint32_t *items = crossings->items, count = (uint32_t)crossings->count;
+    for (size_t i = begin; i < crossings->count; i++) {
+        const wf_halves two = halves[items[i] & ~WF_DOWNWARDS];
+        const uint32_t swap = (two.near ^ two.far) & -(items[i] >> 31), plain = two.near >> 31;
+        const uint32_t first = two.near ^ swap, second = two.far ^ swap, after = links[i];
+        items[i] = second & ~WF_PLAIN_ARC;
+        links[i] = ((after | ARRIVES) & -plain) | (count & (plain - 1));
+        items[count] = first | WF_DOWNWARDS;
+        links[count] = count + 1;
+        items[count + 1] = second;
+        links[count + 1] = after;
+        count += 2 - 2 * plain;
     }
-    halved->count = (size_t)(out - halved->items);
-    return halved->count > crossings->count;
+    crossings->count = count;
 }
 
 wf_status wf_index_unpack(const wf_index *index, wf_ids *crossings, wf_ids *spare, wf_ids *nodes)
 {
-    for (bool more = crossings->count > 0; more;) {
+    if (!wf_array_reserve(spare, crossings->count))
+        return WF_NO_MEMORY;
+    for (uint32_t i = 0; i < crossings->count; i++)
+        spare->items[i] = i + 1;
+    for (size_t begin = 0, end; begin < (end = crossings->count); begin = end) {
         /* No cheapest way is this long, so the index is damaged. */
-        if (crossings->count > 4 * (size_t)index->node_count)
+        if (end > 8 * (size_t)index->node_count)
             return WF_BAD_WORLD;
-        if (!wf_array_reserve(spare, 2 * crossings->count))
+        const size_t room = end + 2 * (end - begin);
+        if (!wf_array_reserve(crossings, room) || !wf_array_reserve(spare, room))
             return WF_NO_MEMORY;
-        more = halve_all(index->halves, crossings, spare);
-        const wf_ids halved = *spare;
-        *spare = *crossings;
-        *crossings = halved;
+        halve_round(index->halves, begin, crossings, spare->items);
     }
     if (!wf_array_reserve(nodes, nodes->count + crossings->count))
         return WF_NO_MEMORY;
-    for (size_t i = 0; i < crossings->count; i++) {
-        const wf_halves ends = index->halves[crossings->items[i] & ~WF_DOWNWARDS];
-        nodes->items[nodes->count++] = crossings->items[i] & WF_DOWNWARDS ? ends.near & ~WF_PLAIN_ARC : ends.far;
+    size_t count = nodes->count;
+    for (uint32_t step = 0, at = 0; step < crossings->count; step++) {
+        nodes->items[count] = crossings->items[at];
+        count += spare->items[at] >> 31;
+        at = spare->items[at] & ~ARRIVES;
     }
+    nodes->count = count;
     crossings->count = 0;
     return WF_OK;
 }

@@ -85,7 +85,7 @@ static wf_status copy_faces(wf_navmesh *mesh, const wf_faces *given)
     double largest = 0, width = 0;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         const uint32_t first = given->first.items[face], end = given->first.items[face + 1];
-        mesh->faces[face] = (wf_face){first, end - first, 0, given->terrains.items[face]};
+        mesh->faces[face] = (wf_face){first, end - first, 0, given->terrains.items[face], false};
         for (uint32_t i = first; i < end; i++) {
             const uint32_t vertex = given->corners.items[i];
             const wf_point at = mesh->vertices[vertex];
@@ -107,8 +107,8 @@ static wf_status take_weights(wf_navmesh *mesh, const double *weights)
     }
     mesh->least_weight = INFINITY;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
-        mesh->least_weight = fmin(mesh->least_weight, wf_face_weight(mesh, face));
-        mesh->most_weight = fmax(mesh->most_weight, wf_face_weight(mesh, face));
+        mesh->least_weight = fmin(mesh->least_weight, mesh->weights[mesh->faces[face].terrain]);
+        mesh->most_weight = fmax(mesh->most_weight, mesh->weights[mesh->faces[face].terrain]);
     }
     return WF_OK;
 }

@@ -27,7 +27,8 @@ typedef struct refining {
     wf_corridor corridor, other;
     wf_line line, spare;
     wf_bends best, cut;
-    wf_bytes untried; /* for each bend of `cut`: a short cut past it may exist */
+    wf_bytes plain, best_plain; /* for each stretch of `line`, and of `best`: it crosses only plain faces */
+    wf_bytes untried;           /* for each bend of `cut`: a short cut past it may exist */
     wf_cells cells;
     wf_intervals intervals;
 } refining;
@@ -41,57 +42,63 @@ static void release(void *memory)
     wf_line_free(&work->spare);
     wf_array_free(&work->best);
     wf_array_free(&work->cut);
+    wf_array_free(&work->plain);
+    wf_array_free(&work->best_plain);
     wf_array_free(&work->untried);
     wf_cells_free(&work->cells);
     wf_intervals_free(&work->intervals);
     free(work);
 }
 
-/* The face's own corner for the station; WF_NONE if it is not one of that face's. */
-static uint32_t corner_in(const wf_navmesh *mesh, const wf_station *station, uint32_t face)
+static const wf_seat *seats_of(const wf_mesh_sketch *sketch, const wf_station *station)
 {
-    const wf_corner *corners = mesh->corners, *own = &corners[station->corner];
-    if (own->face == face)
-        return station->corner;
-    if (station->type == WF_ON_SIDE)
-        return corners[own->twin].face == face ? own->twin : WF_NONE;
-    if (station->type == WF_AT_VERTEX)
-        for (uint32_t i = mesh->faces[face].first, end = i + mesh->faces[face].count; i < end; i++)
-            if (corners[i].vertex == own->vertex)
-                return i;
-    return WF_NONE;
+    return sketch->seats.items + station->first_seat;
 }
 
-static uint32_t next_corner_of(const wf_navmesh *mesh, const wf_station *station, uint32_t corner)
+/* NULL if none is that face's. */
+static const wf_seat *find_seat(const wf_seat *seats, size_t count, uint32_t face)
 {
-    return station->type == WF_IN_FACE   ? corner
-           : station->type == WF_ON_SIDE ? mesh->corners[corner].twin
-                                         : wf_corner_around(mesh, corner);
+    for (const wf_seat *seat = seats; seat < seats + count; seat++)
+        if (seat->face == face)
+            return seat;
+    return NULL;
 }
 
-/* Goes, at one station, into the cheapest face that it shares with the next. False if there is none. */
-static bool pass_station(wf_corridor *corridor, const wf_station *station, const wf_station *next)
+static void change_seats(wf_corridor *corridor, const wf_station *station, const wf_seat *from, const wf_seat *to)
+{
+    const wf_xy at = {station->at.x, station->at.y};
+    if (station->type == WF_ON_SIDE) {
+        wf_corridor_cross(corridor, from->corner, at);
+    } else if (station->type == WF_AT_OPEN_VERTEX) {
+        wf_corridor_turn(corridor, from->corner, to->face);
+    } else {
+        for (; from > to; from--)
+            wf_corridor_cross(corridor, from->corner, at);
+        for (; from < to; from++)
+            wf_corridor_cross(corridor, corridor->mesh->corners[from[1].corner].twin, at);
+    }
+}
+
+/* Goes, at a station, into the cheapest face that has one of the next seats too. False if there is none. */
+static bool pass_station(wf_corridor *corridor, const wf_mesh_sketch *sketch, const wf_station *station,
+                         const wf_seat *next, size_t next_count)
 {
     const wf_navmesh *mesh = corridor->mesh;
-    const uint32_t first = corner_in(mesh, station, corridor->face);
-    if (first == WF_NONE)
+    const wf_seat *seats = seats_of(sketch, station), *end = seats + station->seat_count;
+    const wf_seat *first = find_seat(seats, station->seat_count, corridor->face), *seat = first, *best = NULL;
+    if (!first)
         return false;
-    uint32_t corner = first, best = WF_NONE;
     double least = INFINITY;
     do {
-        const uint32_t face = mesh->corners[corner].face;
-        if (corner_in(mesh, next, face) != WF_NONE && wf_face_weight(mesh, face) < least) {
-            least = wf_face_weight(mesh, face);
-            best = face;
+        if (find_seat(next, next_count, seat->face) && wf_face_weight(mesh, seat->face) < least) {
+            least = wf_face_weight(mesh, seat->face);
+            best = seat;
         }
-    } while (least > mesh->least_weight && (corner = next_corner_of(mesh, station, corner)) != first);
-    if (best == WF_NONE || best == corridor->face)
-        return best != WF_NONE;
-    if (station->type == WF_ON_SIDE)
-        wf_corridor_cross(corridor, first, (wf_xy){station->at.x, station->at.y});
-    else
-        wf_corridor_turn(corridor, first, best);
-    return true;
+        seat = seat + 1 < end ? seat + 1 : seats;
+    } while (least > mesh->least_weight && seat != first);
+    if (best && best != first)
+        change_seats(corridor, station, first, best);
+    return best;
 }
 
 static bool follow_bends(wf_corridor *corridor, const wf_bends *bends)
@@ -103,40 +110,42 @@ static bool follow_bends(wf_corridor *corridor, const wf_bends *bends)
     return wf_corridor_follow(corridor, from, corridor->goal);
 }
 
-static wf_bend station_bend(const wf_navmesh *mesh, const wf_station *station)
+static wf_bend station_bend(const wf_mesh_sketch *sketch, const wf_station *station)
 {
-    return (wf_bend){{station->at.x, station->at.y}, mesh->corners[station->corner].face};
+    return (wf_bend){{station->at.x, station->at.y}, seats_of(sketch, station)->face};
 }
 
-/* Asks for all the way's faces at once, rather than waiting for each in turn. */
-static void fetch_faces(const wf_navmesh *mesh, const wf_station *stations, const uint32_t *nodes, size_t count)
+/* Asks for all the way's corners at once, rather than waiting for each in turn. */
+static void fetch_corners(const wf_mesh_sketch *sketch, const wf_corner *corners, const uint32_t *nodes, size_t count)
 {
+    const wf_station *stations = sketch->stations.items;
     for (size_t i = 0; i < count; i++)
-        wf_prefetch(&mesh->corners[stations[nodes[i]].corner]);
+        wf_prefetch(seats_of(sketch, &stations[nodes[i]]));
     for (size_t i = 0; i < count; i++) {
-        const wf_corner *own = &mesh->corners[stations[nodes[i]].corner];
-        const wf_corner *beyond = own->twin == WF_NONE ? own : &mesh->corners[own->twin];
-        wf_prefetch(&mesh->faces[own->face]);
-        wf_prefetch(&mesh->corners[own->next]);
-        wf_prefetch(beyond);
+        const wf_seat *seats = seats_of(sketch, &stations[nodes[i]]);
+        const uint32_t last = stations[nodes[i]].seat_count - 1U;
+        wf_prefetch(&corners[seats[0].corner]);
+        wf_prefetch(&corners[seats[last / 2].corner]);
+        wf_prefetch(&corners[seats[last].corner]);
     }
 }
 
 /* False if the nodes are no way between the corridor's ends, as from a damaged index. */
-static bool follow_nodes(wf_corridor *corridor, const wf_station *stations, const uint32_t *nodes, size_t count)
+static bool follow_nodes(wf_corridor *corridor, const wf_mesh_sketch *sketch, const uint32_t *nodes, size_t count)
 {
-    const wf_navmesh *mesh = corridor->mesh;
-    const wf_station *first = &stations[nodes[0]], *last = &stations[nodes[count - 1]];
-    const wf_station goal = {.corner = mesh->faces[corridor->goal.face].first, .type = WF_IN_FACE};
-    fetch_faces(mesh, stations, nodes, count);
-    if (corner_in(mesh, first, corridor->face) == WF_NONE &&
-        !wf_corridor_follow(corridor, corridor->start.at, station_bend(mesh, first)))
+    const wf_station *station = &sketch->stations.items[nodes[0]];
+    fetch_corners(sketch, corridor->mesh->corners, nodes, count);
+    if (!find_seat(seats_of(sketch, station), station->seat_count, corridor->face) &&
+        !wf_corridor_follow(corridor, corridor->start.at, station_bend(sketch, station)))
         return false;
-    for (size_t i = 0; i + 1 < count; i++)
-        if (!pass_station(corridor, &stations[nodes[i]], &stations[nodes[i + 1]]))
+    for (size_t i = 1; i < count; i++) {
+        const wf_station *next = &sketch->stations.items[nodes[i]];
+        if (!pass_station(corridor, sketch, station, seats_of(sketch, next), next->seat_count))
             return false;
-    return pass_station(corridor, last, &goal) ||
-           wf_corridor_follow(corridor, station_bend(mesh, last).at, corridor->goal);
+        station = next;
+    }
+    return pass_station(corridor, sketch, station, &(wf_seat){.face = corridor->goal.face}, 1) ||
+           wf_corridor_follow(corridor, station_bend(sketch, station).at, corridor->goal);
 }
 
 static bool copy_bends(wf_bends *copy, const wf_bends *bends)
@@ -149,12 +158,35 @@ static bool copy_bends(wf_bends *copy, const wf_bends *bends)
     return true;
 }
 
-static double line_effort(const wf_corridor *corridor, const wf_bends *bends)
+/* Finds, for each stretch of the line, whether all its part of the corridor is plain. */
+static bool find_plain_stretches(const wf_corridor *corridor, const wf_line *line, wf_bytes *plain)
+{
+    const wf_navmesh *mesh = corridor->mesh;
+    const size_t count = line->knots.count;
+    if (!wf_array_reserve(plain, count + 1))
+        return false;
+    memset(plain->items, true, count + 1);
+    if (wf_navmesh_is_plain(mesh))
+        return true;
+    size_t stretch = 0;
+    for (size_t i = 0; i < corridor->portals.count; i++) {
+        plain->items[stretch] &= mesh->faces[mesh->corners[corridor->portals.items[i].side].face].plain;
+        stretch += stretch < count && line->knots.items[stretch].portal == i;
+    }
+    plain->items[count] &= mesh->faces[corridor->face].plain;
+    return true;
+}
+
+/* `plain` may be NULL. */
+static double line_effort(const wf_corridor *corridor, const wf_bends *bends, const uint8_t *plain)
 {
     double effort = 0;
-    for (size_t i = 0; i <= bends->count; i++)
-        effort += wf_stretch_effort(corridor->mesh, i > 0 ? &bends->items[i - 1] : &corridor->start,
-                                    i < bends->count ? &bends->items[i] : &corridor->goal);
+    for (size_t i = 0; i <= bends->count; i++) {
+        const wf_bend *from = i > 0 ? &bends->items[i - 1] : &corridor->start;
+        const wf_bend *to = i < bends->count ? &bends->items[i] : &corridor->goal;
+        effort += plain && plain[i] ? wf_xy_distance(from->at, to->at) * wf_face_weight(corridor->mesh, to->face)
+                                    : wf_stretch_effort(corridor->mesh, from, to);
+    }
     return effort;
 }
 
@@ -220,25 +252,37 @@ static wf_status shift_corridor(refining *work, bool *shifted)
     return WF_OK;
 }
 
+static wf_status pull_line(refining *work)
+{
+    WF_TRY(wf_corridor_pull(&work->corridor, &work->line, &work->spare));
+    return find_plain_stretches(&work->corridor, &work->line, &work->plain) ? WF_OK : WF_NO_MEMORY;
+}
+
+static wf_status keep_line(refining *work)
+{
+    const wf_bytes spare = work->best_plain;
+    work->best_plain = work->plain;
+    work->plain = spare;
+    return copy_bends(&work->best, &work->line.bends) ? WF_OK : WF_NO_MEMORY;
+}
+
 /* Leaves the best line found in `best`. */
 static wf_status find_line(refining *work)
 {
-    WF_TRY(wf_corridor_pull(&work->corridor, &work->line, &work->spare));
-    if (!copy_bends(&work->best, &work->line.bends))
-        return WF_NO_MEMORY;
+    WF_TRY(pull_line(work));
+    WF_TRY(keep_line(work));
     double least = INFINITY;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         bool shifted;
         WF_TRY(shift_corridor(work, &shifted));
         if (!shifted)
             break;
-        least = round == 0 ? line_effort(&work->corridor, &work->best) : least;
-        WF_TRY(wf_corridor_pull(&work->corridor, &work->line, &work->spare));
-        const double effort = line_effort(&work->corridor, &work->line.bends);
+        least = round == 0 ? line_effort(&work->corridor, &work->best, work->best_plain.items) : least;
+        WF_TRY(pull_line(work));
+        const double effort = line_effort(&work->corridor, &work->line.bends, work->plain.items);
         if (effort > least * (1 + GAIN))
             break;
-        if (!copy_bends(&work->best, &work->line.bends))
-            return WF_NO_MEMORY;
+        WF_TRY(keep_line(work));
         if (round > 0 && effort > least * (1 - WORTH_A_ROUND))
             break;
         least = effort;
@@ -272,8 +316,12 @@ static wf_status better_short_walk(refining *work, double spacing)
         wf_shortest_line(&work->intervals, &work->cells, (wf_bend[]){corridor->start, corridor->goal}, &work->cut);
     if (status != WF_OK)
         return status == WF_NO_ROUTE ? WF_OK : status;
-    const bool better = line_effort(corridor, &work->cut) < line_effort(corridor, &work->best);
-    return !better || copy_bends(&work->best, &work->cut) ? WF_OK : WF_NO_MEMORY;
+    if (line_effort(corridor, &work->cut, NULL) >= line_effort(corridor, &work->best, work->best_plain.items))
+        return WF_OK;
+    if (!copy_bends(&work->best, &work->cut) || !wf_array_reserve(&work->best_plain, work->cut.count + 1))
+        return WF_NO_MEMORY;
+    memset(work->best_plain.items, false, work->cut.count + 1);
+    return WF_OK;
 }
 
 wf_status wf_navmesh_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
@@ -290,9 +338,9 @@ wf_status wf_navmesh_refine(const wf_sketch *sketch, wf_ground_scratch *scratch,
     refining *work = own->memory;
     wf_corridor_begin(&work->corridor, mesh, (wf_bend){wf_plan_view(mesh, walk->from.at), walk->from.piece},
                       (wf_bend){wf_plan_view(mesh, walk->to.at), walk->to.piece});
-    if (!follow_nodes(&work->corridor, ((const wf_mesh_sketch *)sketch)->stations.items, nodes, count))
+    if (!follow_nodes(&work->corridor, (const wf_mesh_sketch *)sketch, nodes, count))
         return WF_BAD_WORLD;
     WF_TRY(find_line(work));
     WF_TRY(better_short_walk(work, ((const wf_mesh_sketch *)sketch)->spacing));
-    return wf_navmesh_lay_walk(mesh, work->best.items, work->best.count, walk);
+    return wf_navmesh_lay_known_walk(mesh, work->best.items, work->best.count, work->best_plain.items, walk);
 }

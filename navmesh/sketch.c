@@ -3,8 +3,8 @@
 #include "core/error.h"
 #include "navmesh/kind.h"
 
-/* A side has a node for each SPACING of the mesh's mean shared side that it is long, up to MOST_ON_A_SIDE. */
-#define SPACING 0.85
+/* A side has a node once it is SPACING of the mesh's mean shared side long, and at most MOST_ON_A_SIDE. */
+#define SPACING 0.8
 #define MOST_ON_A_SIDE 8
 
 /* Indexing takes time as the cube of the nodes across a mesh, so with more faces than this they are spread wider. */
@@ -34,11 +34,32 @@ static bool may_turn_at(const wf_navmesh *mesh, uint32_t corner)
 
 typedef enum vertex_role { UNSEEN, PASSED_BY, TURNED_AT } vertex_role;
 
+static bool add_seat(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner)
+{
+    return wf_array_push(&sketch->seats, (wf_seat){mesh->corners[corner].face, corner});
+}
+
 static bool add_station(wf_mesh_sketch *sketch, wf_xy at, uint32_t corner, wf_station_type type)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)sketch->sketch.ground;
+    const size_t first = sketch->seats.count;
+    bool fits =
+        add_seat(sketch, mesh, corner) && (type != WF_ON_SIDE || add_seat(sketch, mesh, mesh->corners[corner].twin));
+    if (type == WF_AT_WALL_VERTEX || type == WF_AT_OPEN_VERTEX)
+        for (uint32_t next = corner; fits && (next = wf_corner_around(mesh, next)) != corner;)
+            fits = add_seat(sketch, mesh, next);
     const wf_point point = {at.x, at.y, wf_face_height(mesh, mesh->corners[corner].face, at)};
-    return wf_array_push(&sketch->stations, (wf_station){point, corner, type});
+    const wf_station station = {point, (uint32_t)first, (sketch->seats.count - first) & WF_MOST_SEATS, type & 3U};
+    return fits && wf_array_push(&sketch->stations, station);
+}
+
+static bool add_vertex_station(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner)
+{
+    uint32_t first = corner;
+    for (uint32_t at; (at = wf_corner_clockwise(mesh, first)) != WF_NONE; first = at)
+        if (at == corner)
+            return add_station(sketch, mesh->corners[corner].at, corner, WF_AT_OPEN_VERTEX);
+    return add_station(sketch, mesh->corners[corner].at, first, WF_AT_WALL_VERTEX);
 }
 
 static wf_status add_vertex_stations(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint8_t *roles)
@@ -48,7 +69,7 @@ static wf_status add_vertex_stations(wf_mesh_sketch *sketch, const wf_navmesh *m
         if (roles[corner->vertex] != UNSEEN)
             continue;
         roles[corner->vertex] = may_turn_at(mesh, i) ? TURNED_AT : PASSED_BY;
-        if (roles[corner->vertex] == TURNED_AT && !add_station(sketch, corner->at, i, WF_AT_VERTEX))
+        if (roles[corner->vertex] == TURNED_AT && !add_vertex_station(sketch, mesh, i))
             return WF_NO_MEMORY;
     }
     return WF_OK;
@@ -78,8 +99,9 @@ static wf_status add_side_stations(wf_mesh_sketch *sketch, const wf_navmesh *mes
         if (side->twin == WF_NONE || side->twin < i)
             continue;
         const double spacings = side_length(mesh, side) / sketch->spacing;
-        uint32_t count =
-            (uint32_t)fmin(wf_side_parts_weights(mesh, i) ? 2 * spacings + 1 / thinning : spacings, MOST_ON_A_SIDE);
+        /* A gap between nodes costs a walk about its square over the width of the faces, so a root evens the error. */
+        const double wanted = wf_side_parts_weights(mesh, i) ? 2 * spacings + 1 / thinning : sqrt(spacings);
+        uint32_t count = (uint32_t)fmin(wanted, MOST_ON_A_SIDE);
         if (count == 0 && roles[side->vertex] != TURNED_AT && roles[end->vertex] != TURNED_AT)
             count = 1;
         for (uint32_t k = 1; k <= count; k++)
@@ -98,17 +120,12 @@ static void enrol(wf_mesh_sketch *sketch, uint32_t face, uint32_t node)
         sketch->first[face]++;
 }
 
-static void enrol_all(wf_mesh_sketch *sketch, const wf_navmesh *mesh)
+static void enrol_all(wf_mesh_sketch *sketch)
 {
-    const wf_corner *corners = mesh->corners;
     for (uint32_t node = 0; node < sketch->stations.count; node++) {
         const wf_station *station = &sketch->stations.items[node];
-        enrol(sketch, corners[station->corner].face, node);
-        if (station->type == WF_ON_SIDE)
-            enrol(sketch, corners[corners[station->corner].twin].face, node);
-        if (station->type == WF_AT_VERTEX)
-            for (uint32_t at = station->corner; (at = wf_corner_around(mesh, at)) != station->corner;)
-                enrol(sketch, corners[at].face, node);
+        for (uint32_t i = 0; i < station->seat_count; i++)
+            enrol(sketch, sketch->seats.items[station->first_seat + i].face, node);
     }
 }
 
@@ -117,20 +134,20 @@ static wf_status list_members(wf_mesh_sketch *sketch, const wf_navmesh *mesh)
     sketch->first = wf_allocate(uint32_t, mesh->face_count + 1);
     if (!sketch->first)
         return WF_NO_MEMORY;
-    enrol_all(sketch, mesh);
+    enrol_all(sketch);
     size_t total = 0, most = 0;
     for (uint32_t face = 0; face <= mesh->face_count; face++) {
         most = sketch->first[face] > most ? sketch->first[face] : most;
         total += sketch->first[face];
         sketch->first[face] = (uint32_t)total;
     }
-    if (total >= WF_NONE || most >= WF_NONE / (MOST_VIEWS + 1))
+    if (most >= WF_NONE / (MOST_VIEWS + 1))
         return WF_TOO_LARGE;
     sketch->sketch.most_seeds = (uint32_t)most * (MOST_VIEWS + 1);
     sketch->members = wf_allocate(uint32_t, total);
     if (!sketch->members)
         return WF_NO_MEMORY;
-    enrol_all(sketch, mesh);
+    enrol_all(sketch);
     return WF_OK;
 }
 
@@ -148,7 +165,7 @@ static wf_status fill(wf_mesh_sketch *sketch, const wf_spot *pins, uint32_t pin_
         if (!add_station(sketch, wf_plan_view(mesh, pins[pin].at), mesh->faces[pins[pin].piece].first, WF_IN_FACE))
             return WF_NO_MEMORY;
     }
-    if (sketch->stations.count >= WF_NONE)
+    if (sketch->seats.count > WF_MOST_SEATS)
         return WF_TOO_LARGE;
     sketch->sketch.node_count = (uint32_t)sketch->stations.count;
     return list_members(sketch, mesh);
@@ -173,6 +190,7 @@ void wf_navmesh_destroy_sketch(wf_sketch *sketch)
 {
     wf_mesh_sketch *own = (wf_mesh_sketch *)sketch;
     wf_array_free(&own->stations);
+    wf_array_free(&own->seats);
     free(own->first);
     free(own->members);
     free(own);

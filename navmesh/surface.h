@@ -27,6 +27,7 @@ typedef struct wf_face {
     uint32_t first, count; /* its corners */
     uint32_t area;
     uint8_t terrain;
+    bool plain; /* level, and of one weight with its neighbours */
 } wf_face;
 
 typedef struct wf_navmesh {
@@ -113,7 +114,7 @@ static inline uint32_t wf_corner_around(const wf_navmesh *mesh, uint32_t corner)
 
 static inline double wf_face_weight(const wf_navmesh *mesh, uint32_t face)
 {
-    return mesh->weights[mesh->faces[face].terrain];
+    return mesh->least_weight == mesh->most_weight ? mesh->least_weight : mesh->weights[mesh->faces[face].terrain];
 }
 
 /* Whether the faces either side of a shared side differ in weight. */
@@ -137,7 +138,7 @@ wf_spot wf_face_spot(const wf_navmesh *mesh, uint32_t face, wf_xy at);
 /* Sides included. */
 bool wf_face_holds(const wf_navmesh *mesh, uint32_t face, wf_xy at);
 
-/* Fills in `relief`, `slopes` and `level`, once the faces are there. */
+/* Fills in `relief`, `slopes`, `level` and `plain`, once the faces are joined. */
 wf_status wf_navmesh_shape(wf_navmesh *mesh, const wf_relief *given);
 
 /* A straight line followed over the floor. It may graze corners and run along walls. */
@@ -194,6 +195,10 @@ double wf_stretch_effort(const wf_navmesh *mesh, const wf_bend *from, const wf_b
  * repeat or be straight. WF_INTERNAL if the line is seen to leave the floor; on level ground of one weight it is
  * followed only for WF_PATH_CELLS. */
 wf_status wf_navmesh_lay_walk(const wf_navmesh *mesh, const wf_bend *bends, size_t count, wf_walk *walk);
+
+/* The same, but quicker over each stretch, to a bend or the goal, that `plain` says crosses only plain faces. */
+wf_status wf_navmesh_lay_known_walk(const wf_navmesh *mesh, const wf_bend *bends, size_t count, const uint8_t *plain,
+                                    wf_walk *walk);
 
 /* The planner lends a kind one wf_ground_scratch. This gives each of its users a part of its own, or NULL when memory
  * runs out. */

@@ -83,12 +83,17 @@ static void sample_face(laying *work, const wf_bend *goal)
         give_sample(work);
 }
 
+static double last_height(const wf_navmesh *mesh, const wf_walk *walk)
+{
+    return wf_to_ground_axes(walk->points->items[walk->points->count - 1], mesh->ground.up).z;
+}
+
 /* Moves `here` on to `goal`. */
 static wf_status lay_stretch(const wf_navmesh *mesh, wf_bend *here, const wf_bend *goal, wf_walk *walk)
 {
     const size_t count = walk->points->count;
     const double length = walk->length, effort = walk->effort;
-    const double height = wf_to_ground_axes(walk->points->items[count - 1], mesh->ground.up).z;
+    const double height = last_height(mesh, walk);
     for (int keep_left = 0; keep_left < 2; keep_left++) {
         laying work = {mesh,     walk, wf_ray_begin(here->face, here->at, goal->at), 0, height, 0, height, -INFINITY,
                        INFINITY, false};
@@ -113,9 +118,10 @@ static wf_status lay_stretch(const wf_navmesh *mesh, wf_bend *here, const wf_ben
 
 static wf_status lay_plain_stretch(const wf_navmesh *mesh, wf_bend *here, const wf_bend *goal, wf_walk *walk)
 {
-    const double height = mesh->vertices[mesh->corners[0].vertex].z, length = wf_xy_distance(here->at, goal->at);
+    const double height = last_height(mesh, walk);
+    const double length = wf_xy_distance(here->at, goal->at);
     walk->length += length;
-    walk->effort += length * mesh->least_weight;
+    walk->effort += length * wf_face_weight(mesh, goal->face);
     *here = *goal;
     const wf_point point = wf_to_user_axes((wf_point){goal->at.x, goal->at.y, height}, mesh->ground.up);
     return wf_array_push(walk->points, point) ? WF_OK : WF_NO_MEMORY;
@@ -155,19 +161,25 @@ static void drop_idle_points(const wf_navmesh *mesh, wf_points *points, size_t f
     points->count = kept;
 }
 
-wf_status wf_navmesh_lay_walk(const wf_navmesh *mesh, const wf_bend *bends, size_t count, wf_walk *walk)
+wf_status wf_navmesh_lay_known_walk(const wf_navmesh *mesh, const wf_bend *bends, size_t count, const uint8_t *plain,
+                                    wf_walk *walk)
 {
-    const bool plain = wf_navmesh_is_plain(mesh) && walk->shape != WF_PATH_CELLS;
     const wf_bend goal = {wf_plan_view(mesh, walk->to.at), walk->to.piece};
     const size_t first = walk->points->count;
     wf_bend here = {wf_plan_view(mesh, walk->from.at), walk->from.piece};
     walk->length = walk->effort = 0;
     if (!wf_array_push(walk->points, walk->from.at))
         return WF_NO_MEMORY;
+    bool quick = false;
     for (size_t i = 0; i <= count; i++) {
         const wf_bend *next = i < count ? &bends[i] : &goal;
+        /* Relief may end a little above or below the plain face beside it. */
+        quick =
+            walk->shape != WF_PATH_CELLS &&
+            (wf_navmesh_is_plain(mesh) ||
+             (plain && plain[i] && (quick || last_height(mesh, walk) == wf_face_height(mesh, next->face, next->at))));
         if (fabs(next->at.x - here.at.x) > mesh->slack || fabs(next->at.y - here.at.y) > mesh->slack)
-            WF_TRY(plain ? lay_plain_stretch(mesh, &here, next, walk) : lay_stretch(mesh, &here, next, walk));
+            WF_TRY(quick ? lay_plain_stretch(mesh, &here, next, walk) : lay_stretch(mesh, &here, next, walk));
     }
     walk->points->count -= walk->points->count > first + 1;
     if (!wf_array_push(walk->points, walk->to.at))
@@ -175,4 +187,9 @@ wf_status wf_navmesh_lay_walk(const wf_navmesh *mesh, const wf_bend *bends, size
     if (walk->shape == WF_PATH_TURNS)
         drop_idle_points(mesh, walk->points, first);
     return WF_OK;
+}
+
+wf_status wf_navmesh_lay_walk(const wf_navmesh *mesh, const wf_bend *bends, size_t count, wf_walk *walk)
+{
+    return wf_navmesh_lay_known_walk(mesh, bends, count, NULL, walk);
 }
