@@ -228,6 +228,19 @@ static wf_status weigh_exits(weighing *work, ride r, uint32_t junction)
     return WF_OK;
 }
 
+static bool runs_backwards(const weighing *work)
+{
+    const uint32_t number = work->inquiry->link;
+    const wf_network *network = &work->world->network;
+    const wf_link *link = &work->world->links[number];
+    const uint32_t end = link->ends[1].zone == WF_NONE ? network->first_junction + link->junction
+                                                       : wf_port_node(work->world, link->ends[1]);
+    for (uint32_t i = network->first[WF_FORWARD][end]; i < network->first[WF_FORWARD][end + 1]; i++)
+        if (network->ways[WF_FORWARD][i].what == wf_what_is(WF_WAY_LINK, number, true))
+            return network->ways[WF_FORWARD][i].cost < WF_NO_COST;
+    return false;
+}
+
 static wf_status weigh_stage(weighing *work, size_t stage)
 {
     const wf_inquiry *inquiry = work->inquiry;
@@ -240,7 +253,7 @@ static wf_status weigh_stage(weighing *work, size_t stage)
         return weigh(work, r, 0);
     }
     const wf_link *link = &work->world->links[inquiry->link];
-    for (int reversed = 0; reversed <= inquiry->world->blueprint.links.items[inquiry->link].both_ways; reversed++) {
+    for (int reversed = 0; reversed <= runs_backwards(work); reversed++) {
         const wf_what what = wf_what_is(WF_WAY_LINK, inquiry->link, reversed);
         if (link->junction == WF_NONE)
             WF_TRY(weigh(work, with_row(work, r, what), 0));
