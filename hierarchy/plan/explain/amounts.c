@@ -89,8 +89,5 @@ wf_status wf_give_remedy(wf_inquiry *inquiry, const wf_remedy *remedy)
         return WF_INTERNAL;
     WF_TRY(wf_give_encounters(inquiry, remedy));
     WF_TRY(give_limits(inquiry, remedy, trip));
-    if (!remedy->conflicting)
-        return WF_OK;
-    wf_say(inquiry, "no traveller was found who could meet all the conditions on this way at once");
-    return wf_give_reason(inquiry, (wf_reason){.cause = "conflict"});
+    return remedy->conflicting ? wf_give_conflict(inquiry, remedy) : WF_OK;
 }

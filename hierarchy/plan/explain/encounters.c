@@ -204,8 +204,5 @@ void wf_note_trip(wf_inquiry *inquiry)
             note_roads(inquiry, leg, zone);
         if (!leg->on_road && inquiry->scope >= WF_OBSTACLE_TRIGGER)
             note_triggers(inquiry, leg, zone);
-        if (!leg->on_road && inquiry->traveller.radius > inquiry->world->zones[zone].ground->free_radius)
-            wf_note(inquiry,
-                    (wf_encounter){wf_obstacle_is(WF_OBSTACLE_RADIUS, 0), WF_NONE, WF_NONE, zone, false, false});
     }
 }

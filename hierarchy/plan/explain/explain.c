@@ -89,7 +89,10 @@ static wf_status give_gap(wf_inquiry *inquiry)
     say_halt(inquiry, stage);
     wf_say(inquiry, " to ");
     say_halt(inquiry, stage + 1);
-    const uint32_t zone = request->halts[stage + 1].location.zone;
+    const uint32_t zone = request->halts[stage + 1].location.zone, area = request->halts[stage + 1].location.spot.area;
+    const wf_chart *chart = inquiry->world->zones[zone].chart;
+    if (wf_chart_first_port(chart, area) == wf_chart_first_port(chart, area + 1))
+        wf_say(inquiry, ", where no link or road ends");
     return wf_give_reason(inquiry, (wf_reason){.cause = "disconnected", .zone = inquiry->world->zones[zone].def->name});
 }
 

@@ -192,6 +192,8 @@ bool wf_find_witness(const wf_conditions *conditions, wf_obstacles wanted, doubl
 
 /* A condition's tests lie together, from its entry up to this one. */
 uint32_t wf_condition_end(const wf_conditions *conditions, uint32_t condition);
+/* Whether they read any attribute in common. */
+bool wf_conditions_overlap(const wf_conditions *all, uint32_t a, uint32_t b);
 bool wf_test_passes(const wf_test *test, const double *values);
 
 static inline bool wf_test_reads(const wf_test *test, uint32_t attribute)
@@ -217,6 +219,7 @@ void wf_say(wf_inquiry *inquiry, const char *format, ...) WF_PRINTF(2, 3);
 wf_status wf_give_reason(wf_inquiry *inquiry, wf_reason reason);
 /* A reason for each obstacle among the encounters; with a remedy, for those that it names. */
 wf_status wf_give_encounters(wf_inquiry *inquiry, const wf_remedy *remedy);
+wf_status wf_give_conflict(wf_inquiry *inquiry, const wf_remedy *remedy);
 
 /* ---- amounts.c ---- */
 

@@ -48,7 +48,7 @@ static wf_status schedule(hunt *work, wf_obstacles kept, wf_obstacle more)
 static wf_status gather(wf_inquiry *inquiry, wf_obstacles kept, wf_obstacles *gone)
 {
     const wf_obstacle budget = wf_obstacle_is(WF_OBSTACLE_BUDGET, 0), cost = wf_obstacle_is(WF_OBSTACLE_MAX_COST, 0);
-    *gone = (wf_obstacles){wf_take(inquiry, wf_obstacle, inquiry->encounters.count + 2), 0};
+    *gone = (wf_obstacles){wf_take(inquiry, wf_obstacle, inquiry->encounters.count + 3), 0};
     if (!gone->items)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < inquiry->encounters.count; i++)
@@ -58,6 +58,8 @@ static wf_status gather(wf_inquiry *inquiry, wf_obstacles kept, wf_obstacles *go
         add(gone, budget);
     if (inquiry->request->max_cost < INFINITY && !wf_is_among(kept, cost))
         add(gone, cost);
+    if (inquiry->traveller.radius > 0 && !wf_is_among(kept, wf_obstacle_is(WF_OBSTACLE_RADIUS, 0)))
+        add(gone, wf_obstacle_is(WF_OBSTACLE_RADIUS, 0));
     return WF_OK;
 }
 

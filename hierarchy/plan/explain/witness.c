@@ -96,7 +96,7 @@ static bool meet_from(puzzle *work, size_t condition, uint32_t at) // NOLINT(mis
     return false;
 }
 
-static bool shares_attribute(const wf_conditions *all, uint32_t a, uint32_t b)
+bool wf_conditions_overlap(const wf_conditions *all, uint32_t a, uint32_t b)
 {
     for (uint32_t i = all->entries.items[a]; i < wf_condition_end(all, a); i++)
         for (uint32_t j = all->entries.items[b]; j < wf_condition_end(all, b); j++)
@@ -120,7 +120,7 @@ bool wf_find_witness(const wf_conditions *conditions, wf_obstacles wanted, doubl
         for (size_t member = 0; member < work.wanted.count; member++)
             for (size_t j = 0; j < wanted.count; j++)
                 if (!wf_is_among(work.wanted, wanted.items[j]) &&
-                    shares_attribute(conditions, wf_number_of(group[member]), wf_number_of(wanted.items[j])))
+                    wf_conditions_overlap(conditions, wf_number_of(group[member]), wf_number_of(wanted.items[j])))
                     group[work.wanted.count++] = wanted.items[j];
         if (!meet_from(&work, 0, WF_MET))
             return false;

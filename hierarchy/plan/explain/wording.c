@@ -73,12 +73,16 @@ static void say_others(wf_inquiry *inquiry, const wf_encounter *chosen)
         wf_say(inquiry, count == 2 ? " and %s" : ", %s and more", wf_link_name(inquiry, others[1]));
 }
 
+static const char *condition_text(const wf_world *world, const wf_encounter *encounter)
+{
+    return encounter->link != WF_NONE ? world->blueprint.links.items[encounter->link].condition
+                                      : world->regions.items[encounter->region].condition_text;
+}
+
 static void word_condition(wf_inquiry *inquiry, const wf_encounter *encounter, const double *witness, wf_reason *reason)
 {
-    const wf_world *world = inquiry->world;
     reason->cause = "requires";
-    reason->condition = encounter->link != WF_NONE ? world->blueprint.links.items[encounter->link].condition
-                                                   : world->regions.items[encounter->region].condition_text;
+    reason->condition = condition_text(inquiry->world, encounter);
     say_subject(inquiry, encounter);
     wf_say(inquiry, " needs ");
     wf_say_needs(inquiry, wf_number_of(encounter->obstacle), witness);
@@ -176,9 +180,34 @@ wf_status wf_give_encounters(wf_inquiry *inquiry, const wf_remedy *remedy)
 {
     for (size_t i = 0; i < inquiry->encounters.count; i++) {
         const wf_encounter *encounter = &inquiry->encounters.items[i];
-        if (!encounter->met && wf_type_of(encounter->obstacle) != WF_OBSTACLE_RADIUS &&
-            (!remedy || wf_is_among(remedy->supposition.gone, encounter->obstacle)) && speaks_for_obstacle(inquiry, i))
+        if (!encounter->met && (!remedy || wf_is_among(remedy->supposition.gone, encounter->obstacle)) &&
+            speaks_for_obstacle(inquiry, i))
             WF_TRY(give_encounter(inquiry, encounter, remedy ? remedy->supposition.values : NULL));
     }
     return WF_OK;
+}
+
+/* A condition that is met now, and reads an attribute that the remedy would change. */
+static bool is_at_risk(const wf_inquiry *inquiry, const wf_encounter *encounter, wf_obstacles gone)
+{
+    for (size_t i = 0; encounter->met && i < gone.count; i++)
+        if (wf_type_of(gone.items[i]) == WF_OBSTACLE_CONDITION &&
+            wf_conditions_overlap(&inquiry->world->conditions, wf_number_of(gone.items[i]),
+                                  wf_number_of(encounter->obstacle)))
+            return true;
+    return false;
+}
+
+wf_status wf_give_conflict(wf_inquiry *inquiry, const wf_remedy *remedy)
+{
+    wf_say(inquiry, "no attributes were found that meet all the conditions on this way at once");
+    for (size_t i = 0; i < inquiry->encounters.count; i++) {
+        const wf_encounter *encounter = &inquiry->encounters.items[i];
+        if (!is_at_risk(inquiry, encounter, remedy->supposition.gone) || !speaks_for_obstacle(inquiry, i))
+            continue;
+        wf_say(inquiry, "; ");
+        say_subject(inquiry, encounter);
+        wf_say(inquiry, " needs %s", condition_text(inquiry->world, encounter));
+    }
+    return wf_give_reason(inquiry, (wf_reason){.cause = "conflict"});
 }
