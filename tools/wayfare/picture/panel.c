@@ -106,9 +106,10 @@ static void draw_arrows(FILE *out, const wf_panel *panel, const wf_storeys *stor
     }
 }
 
-static void draw_flat_walk(FILE *out, const wf_panel *panel, const wf_step *walk)
+/* `edging` holds the attributes of the wider line beneath it. */
+static void draw_flat_walk(FILE *out, const wf_panel *panel, const wf_step *walk, const char *edging)
 {
-    fputs("<path " WF_STYLE_HALO " d=\"", out);
+    fprintf(out, "<path %s d=\"", edging);
     trace(out, panel, walk->points, false);
     fputs("\"/>\n<path class=\"walk\" " WF_STYLE_WALK " d=\"", out);
     trace(out, panel, walk->points, false);
@@ -118,11 +119,7 @@ static void draw_flat_walk(FILE *out, const wf_panel *panel, const wf_step *walk
 /* A road runs straight between waypoints whatever the floor does, so no storey hides it. */
 static void draw_road(FILE *out, const wf_panel *panel, const wf_step *road)
 {
-    fputs("<path class=\"road\" " WF_STYLE_ROAD " d=\"", out);
-    trace(out, panel, road->points, false);
-    fputs("\"/>\n<path class=\"walk\" " WF_STYLE_WALK " d=\"", out);
-    trace(out, panel, road->points, false);
-    fputs("\"/>\n", out);
+    draw_flat_walk(out, panel, road, "class=\"road\" " WF_STYLE_ROAD);
     for (size_t i = 0; i < json_array_size(road->points); i++) {
         const wf_pixel at = project_nth(panel, road->points, i);
         fprintf(out,
@@ -269,7 +266,7 @@ static void draw_walk(FILE *out, wf_panel *panel, const wf_storeys *storeys, con
     if (walk->on_road) {
         draw_road(out, panel, walk);
     } else if (panel->flat) {
-        draw_flat_walk(out, panel, walk);
+        draw_flat_walk(out, panel, walk, WF_STYLE_HALO);
     } else {
         panel->goes_under |= wf_relief_draw_walk(out, panel, storeys, walk->points, true);
         wf_relief_draw_walk(out, panel, storeys, walk->points, false);
