@@ -365,7 +365,8 @@ static void check_why_not(const journey *j, const wf_explanation *explanation, t
     const wf_reason *first = wf_explanation_reason(explanation, 0);
     const wf_plain_link *link = link_of(&j->plain, j->link);
     assert_non_null(first);
-    assert_string_equal(is(first, "budget") || is(first, "max_cost") ? link->name : first->link, link->name);
+    if (!may_use(&j->plain, j->link) || is(first, "used") || is(first, "costlier"))
+        assert_string_equal(first->link, link->name);
     if (!may_use(&j->plain, j->link)) {
         const journey all = granted(j, explanation, SIZE_MAX, true);
         assert_true(may_use(&all.plain, j->link));

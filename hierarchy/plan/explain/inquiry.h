@@ -96,6 +96,7 @@ typedef struct wf_inquiry {
     bool ends_at_link;      /* they need go no farther than its start */
     wf_obstacle_type scope; /* the last type that may be supposed gone */
     size_t searches;
+    size_t effort; /* the same, with each counted again for every stop and own cast */
 
     wf_world supposed;  /* shares all with the world but what a wider scope lets it change */
     wf_limits limits;   /* as supposed */

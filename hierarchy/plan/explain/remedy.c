@@ -173,9 +173,9 @@ static bool will_do(const wf_remedy *remedy)
 static wf_status hunt_within(wf_inquiry *inquiry, wf_obstacle_type scope, wf_remedy *remedy)
 {
     hunt work = {.inquiry = inquiry, .count = 1, .best = remedy};
-    const size_t enough = inquiry->searches + WF_AMPLE_SEARCHES;
+    const size_t enough = inquiry->effort + WF_AMPLE_SEARCHES;
     WF_TRY(wf_widen_scope(inquiry, scope));
-    for (size_t i = 0; i < work.count && inquiry->searches < enough && (i < AMPLE_PROPOSALS || !will_do(remedy)); i++)
+    for (size_t i = 0; i < work.count && inquiry->effort < enough && (i < AMPLE_PROPOSALS || !will_do(remedy)); i++)
         WF_TRY(propose(&work, work.agenda[i]));
     return WF_OK;
 }

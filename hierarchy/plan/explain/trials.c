@@ -5,6 +5,7 @@ wf_status wf_try_request(wf_inquiry *inquiry, const wf_route_request *request, i
 {
     if (++inquiry->searches > WF_MOST_SEARCHES)
         return WF_TOO_LARGE;
+    inquiry->effort += (request->halt_count - 1) * (1 + inquiry->traveller.cast_count);
     const wf_status status = wf_solve_route(inquiry->planner, request, budget, &inquiry->trip);
     *outcome = (wf_outcome){status == WF_OK, inquiry->trip.trip.cost, inquiry->trip.trip.price};
     /* A zone that refuses this traveller is one more dead end, unless the question as asked leads there. */
