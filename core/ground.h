@@ -100,6 +100,8 @@ typedef struct wf_ground_kind {
     /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE, WF_BAD_REQUEST or WF_NO_MEMORY. */
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
+    const struct wf_flood_kind *flood; /* see core/flood.h; may be NULL */
+
     /* Whether a walk that `refine` made, as WF_PATH_TURNS, does anything that `search` would not among these barriers.
      */
     bool (*is_barred)(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,

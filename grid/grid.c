@@ -36,6 +36,7 @@ static const wf_ground_kind grid_kind = {
     .visit_floor = wf_grid_visit_floor,
     .least_effort = least_effort,
     .search = wf_grid_search,
+    .flood = &wf_grid_flood,
     .is_barred = wf_grid_is_barred,
     .rim = wf_grid_rim,
     .approach = wf_grid_approach,

@@ -6,6 +6,8 @@
 #include "core/text.h"
 #include "hierarchy/plan/stages.h"
 
+enum { PATIENCE = 24 }; /* on a continent, these many searches take about as long as one flood */
+
 static uint32_t larger(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;
@@ -58,6 +60,7 @@ wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_erro
         wf_planner_destroy(made);
         return wf_fail_memory(error);
     }
+    made->patience = PATIENCE;
     *planner = made;
     return WF_OK;
 }

@@ -65,6 +65,7 @@ struct wf_planner {
     wf_climb network_climbs[2], walk_climbs[2];
     wf_frontier frontiers[2];
     struct wf_labels *labels;
+    double patience; /* how many walks the search by labels may search for one by one before it turns to floods */
     wf_ids crossings, spare, nodes;
     wf_points trial;
     WF_ARRAY(wf_barrier) barriers;

@@ -6,13 +6,19 @@
 #include "hierarchy/plan/choices.h"
 #include "hierarchy/plan/stages.h"
 
-static bool steps_will_do(const wf_planner *planner, int64_t budget)
+static bool steps_fit(const wf_planner *planner, int64_t budget)
+{
+    for (size_t i = 1; i < planner->steps.count && budget >= 0; i++)
+        budget -= wf_way_price(planner->world, planner->steps.items[i].what);
+    return budget >= 0;
+}
+
+static bool steps_are_charted(const wf_planner *planner)
 {
     const wf_world *world = planner->world;
     for (size_t i = 0; i < planner->steps.count; i++) {
         const uint32_t zone = world->network.node_zones[planner->steps.items[i].node];
-        budget -= i > 0 ? wf_way_price(world, planner->steps.items[i].what) : 0;
-        if (budget < 0 || (zone != WF_NONE && !wf_is_charted(planner, &world->zones[zone])))
+        if (zone != WF_NONE && !wf_is_charted(planner, &world->zones[zone]))
             return false;
     }
     return true;
@@ -54,7 +60,14 @@ static wf_status find_steps(wf_planner *planner, wf_limits limits)
             WF_TRY(wf_cross_by_index(planner, &answered));
         if (!answered)
             WF_TRY(wf_cross_from_both_ends(planner));
-        if (steps_will_do(planner, limits.budget))
+        if (steps_fit(planner, limits.budget) && steps_are_charted(planner))
+            return WF_OK;
+    }
+    /* Each sum of money needs a flood of its own, so where there are barriers, see first whether the budget binds at
+     * all. */
+    if (limits.budget != WF_NO_BUDGET && planner->barred_zones.count > 0) {
+        WF_TRY(wf_cross_by_labels(planner, (wf_limits){WF_NO_BUDGET, limits.max_cost}));
+        if (steps_fit(planner, limits.budget))
             return WF_OK;
     }
     return wf_cross_by_labels(planner, limits);

@@ -7,7 +7,7 @@
 
 #include <cmocka.h>
 
-#include "hierarchy/world/world.h"
+#include "hierarchy/plan/planner.h"
 #include "tests/support/plain_world.h"
 
 typedef struct tally {
@@ -117,6 +117,7 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, b
         wf_planner *planner = NULL;
         assert_int_equal(wf_planner_create(world, &planner, NULL), WF_OK);
         for (int i = 0; i < 5; i++) {
+            planner->patience = (double[]){0, 1.5, 1e9}[i % 3]; /* floods at once, soon, or never */
             wf_arena arena = {0};
             const wf_traveller traveller = choose_traveller(&plain, &dice, &arena);
             ask_route(&plain, planner, &traveller, &dice, &seen);
@@ -177,8 +178,7 @@ static void every_traveller_matches_dijkstra_with_extra_gates_or_no_index(void *
     (void)state;
     assert_true(try_worlds(6000, 100, 18, true, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
                 50);
-    assert_true(try_worlds(7000, 100, 18, true, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones >
-                50);
+    assert_true(try_worlds(7000, 100, 18, true, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones > 50);
 }
 
 int main(void)
