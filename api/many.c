@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/asking.h"
+#include "api/route_request.h"
 #include "api/sized.h"
 #include "api/snap.h"
 #include "core/error.h"
@@ -25,14 +26,9 @@ static wf_status begin(wf_planner *planner, const void *answer, const wf_route_o
                                                   : NULL;
     if (unheeded)
         return wf_fail(error, WF_BAD_REQUEST, "\"%s\" is for a route to one goal", unheeded);
-    if ((unsigned)chosen->path > WF_PATH_ENDS)
-        return wf_fail(error, WF_BAD_REQUEST, "there is no path shape %u", (unsigned)chosen->path);
-    if ((unsigned)chosen->algorithm > WF_ALGORITHM_EXACT)
-        return wf_fail(error, WF_BAD_REQUEST, "there is no algorithm %u", (unsigned)chosen->algorithm);
+    WF_TRY(wf_check_route_options(chosen, error));
     if (chosen->max_cost == WF_UNSET)
         chosen->max_cost = INFINITY;
-    if (!(chosen->max_cost >= 0))
-        return wf_fail(error, WF_BAD_REQUEST, "max_cost must be 0 or more");
     WF_TRY(wf_check_snap(chosen->snap, error));
     const wf_question question = {
         .by = WF_BY_COST, .shape = chosen->path, .exact = chosen->algorithm == WF_ALGORITHM_EXACT};

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "core/text.h"
 
-static wf_status check_options(const wf_route_options *options, wf_error *error)
+wf_status wf_check_route_options(const wf_route_options *options, wf_error *error)
 {
     if ((unsigned)options->path > WF_PATH_ENDS)
         return wf_fail(error, WF_BAD_REQUEST, "there is no path shape %u", (unsigned)options->path);
@@ -70,7 +70,7 @@ wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_posit
 {
     wf_route_options chosen = WF_ROUTE_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&chosen, options, error));
-    WF_TRY(check_options(&chosen, error));
+    WF_TRY(wf_check_route_options(&chosen, error));
     const wf_question question = {
         .by = WF_BY_COST, .shape = chosen.path, .exact = chosen.algorithm == WF_ALGORITHM_EXACT};
     WF_TRY(wf_begin_asking(planner, answer, question, chosen.traveller, error));

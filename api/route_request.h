@@ -4,6 +4,8 @@
 
 #include "hierarchy/plan/route/route.h"
 
+wf_status wf_check_route_options(const wf_route_options *options, wf_error *error);
+
 /* Does all that wf_begin_asking does, fills in the request, and spares its halts. */
 wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_position *from, const wf_position *to,
                          const wf_route_options *options, wf_route_request *request, wf_error *error);

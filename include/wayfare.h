@@ -317,7 +317,7 @@ typedef struct wf_reason {
     const char *message;   /* for a person, such as "ferry-1 needs level >= 40" */
     const char *link, *region, *zone, *kind; /* what it concerns; "" where that does not apply */
     const char *condition; /* the one that is not met, or "" */
-    double amount;         /* how much more money or cost it takes, or 0 */
+    double amount;         /* how much more money or cost it takes, or how much less radius; else 0 */
 } wf_reason;
 
 /* The planner owns it, and its reasons, until its next question. */
@@ -328,7 +328,8 @@ typedef struct wf_explanation {
 /* NULL past the last reason. */
 WF_API const wf_reason *wf_explanation_reason(const wf_explanation *explanation, size_t index);
 
-/* Why wf_route finds no route: granting every reason would open one. There are none if it does find one. */
+/* Why wf_route finds no route: granting every reason would open one. There are none if it does find one.
+ * `partial` and `alternatives` make no difference. */
 WF_API wf_status wf_explain(wf_planner *planner, const wf_position *from, const wf_position *to,
                             const wf_route_options *options, const wf_explanation **explanation, wf_error *error);
 

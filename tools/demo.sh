@@ -49,6 +49,7 @@ cat "$log"
 
 run route "$url" inn vault
 run chain "$url" isle crypt3
+run route "$url" inn lighthouse --traveller mage
 
 printf '\nStopping the server. No server is needed to try more, such as a trip that leaves its zone and comes back:\n'
 printf '  %s route %s mill orchard --svg trip.svg\n' "$program" "$world"

@@ -32,11 +32,13 @@ FULL = {
     "links.csv": LINKS + "home,,,,,field,0,0,,,pit,\nring-in,ring,field,0,2,,,,,,,\nring-out,ring,,,,stars,0,0,,,,\n"
                          "trap,,field,5,0,yard,0,0,,level >= 3,,0\n",
     "regions.csv": REGIONS + "pit,yard,,,3,,\ndoor,yard,8,0,8,1,\ndoor,yard,8,2,8,2,key\n",
-    "waypoints.csv": "name,zone,x,y\nsol,stars,0,0\nvega,stars,30,40\ndeneb,stars,90,0\nwest,field,1,1\neast,field,9,1\n",
+    "waypoints.csv": "name,zone,x,y\nsol,stars,0,0\nvega,stars,30,40\ndeneb,stars,90,0\n"
+                     "west,field,1,1\neast,field,9,1\n",
     "roads.csv": "from,to,both_ways,speed,cost\nsol,vega,yes,10,\nvega,deneb,,,7\nwest,east,,4,\n",
     "travellers.json": json.dumps({
         "thief": {"attrs": {"key": True, "level": 3}, "speed": 1.6, "avoid": {"kinds": ["b", "a"]}},
-        "mage": {"base": "thief", "casts": [{"name": "blink", "to": "well", "cost": 0}], "avoid": {"links": ["blink"]}}}),
+        "mage": {"base": "thief", "casts": [{"name": "blink", "to": "well", "cost": 0}],
+                 "avoid": {"links": ["blink"]}}}),
 }
 
 
@@ -78,12 +80,15 @@ class SourceTest(WorldTest):
 
 class Meaning(SourceTest):
     def test_walls_stand_on_the_side_that_their_colour_says(self):
-        for colour, across, down in ((BLACK, 1, 1), ((255, 255, 255), 1, 1), (RED, 3, 1), ((237, 28, 36), 3, 1), (GREEN, 1, 3),
+        for colour, across, down in ((BLACK, 1, 1), ((255, 255, 255), 1, 1), (RED, 3, 1), ((237, 28, 36), 3, 1),
+                                     (GREEN, 1, 3),
                                      ((0, 128, 0), 1, 3), (YELLOW, "no_route", "no_route")):
             with self.subTest(colour):
-                world = build_world(self.folder, {"a.map": grid("..", ".."), "w.png": png([colour, BLACK], [BLACK, BLACK]),
+                world = build_world(self.folder, {"a.map": grid("..", ".."),
+                                                  "w.png": png([colour, BLACK], [BLACK, BLACK]),
                                                   "zones.csv": "name,file,walls\na,a.map,w.png\n"})
-                self.assertEqual([self.cost(at("a", 0, 0), at("a", *goal), world) for goal in ((1, 0), (0, 1))], [across, down])
+                self.assertEqual([self.cost(at("a", 0, 0), at("a", *goal), world) for goal in ((1, 0), (0, 1))],
+                                 [across, down])
 
     def test_zones_of_one_map_have_their_own_origins_and_diagonals(self):
         self.build({"zones.csv": "name,file,origin_x,origin_y,diagonal\nfield,field.map,,,\nfar,field.map,100,-7,1\n"
@@ -127,9 +132,12 @@ class Mistakes(SourceTest):
             "g,,,,,yard,0,0,,,yard;swanp,\n" "h,,,,,yard,0,0,,,,1\n" "i,,,0,0,yard,0,0,,,,\n"
             "j,in,field,0,0,,,,,,,\n" "k,out,,,,yard,0,0,,,,\n" "l,both,field,0,0,,,,yes,,,\n")})
         self.assert_findings(
-            done, 2, ("links.csv:2:10", "at character 10"), ("links.csv:3:2", "has one end"), ("links.csv:4:2", "needs an end"),
-            ("links.csv:5:6", "leads nowhere"), ("links.csv:6:9", "cannot go both ways"), ("links.csv:7:11", "is for casts"),
-            ("links.csv:8:11", 'did you mean "swamp"'), ("links.csv:9:12", "no from_*"), ("links.csv:10:3", "needs a value"),
+            done, 2, ("links.csv:2:10", "at character 10"), ("links.csv:3:2", "has one end"),
+            ("links.csv:4:2", "needs an end"),
+            ("links.csv:5:6", "leads nowhere"), ("links.csv:6:9", "cannot go both ways"),
+            ("links.csv:7:11", "is for casts"),
+            ("links.csv:8:11", 'did you mean "swamp"'), ("links.csv:9:12", "no from_*"),
+            ("links.csv:10:3", "needs a value"),
             ("links.csv:11:2", "has no exit"), ("links.csv:12:2", "has no entrance"))
 
     def test_a_start_under_unknown_titles_does_not_make_casts(self):
@@ -158,12 +166,14 @@ class Mistakes(SourceTest):
 
     def test_waypoints_and_roads(self):
         files = {"zones.csv": FULL["zones.csv"],
-                 "waypoints.csv": "name,zone,x,y,z\nsol,stars,0,0,1\ntwin,stars,0,0,1\nflat,stars,5,5,\nwest,field,0,0,\n"
+                 "waypoints.csv": "name,zone,x,y,z\nsol,stars,0,0,1\ntwin,stars,0,0,1\nflat,stars,5,5,\n"
+                                  "west,field,0,0,\n"
                                   "sea,field,50,0,\n",
                  "roads.csv": "from,to,speed\nsol,west,\nwest,wets,\nsol,sol,0\nsol,twin,\n"}
         self.assert_findings(
             self.build(files), 2, ("waypoints.csv:3:3", '"sol", on line 2, is on the same spot'),
-            ("waypoints.csv:4:5", "needs it too"), ("waypoints.csv:6:3", "outside"), ("roads.csv:2:2", "stays in one zone"),
+            ("waypoints.csv:4:5", "needs it too"), ("waypoints.csv:6:3", "outside"),
+            ("roads.csv:2:2", "stays in one zone"),
             ("roads.csv:3:2", 'did you mean "west"'), ("roads.csv:4:2", "to itself"), ("roads.csv:4:3", "out of range"))
         self.assertEqual(self.build(files, "--lenient").returncode, 0)
         self.assertEqual(self.names("waypoints"), ["sol", "west"])
@@ -190,7 +200,8 @@ class Mistakes(SourceTest):
                  ('{"casts": [{"to": "well"}]}', '{"to"', "needs a"),
                  ("7", '"t19"', "must be an object")]
         lines = [f'"t{number}": {text},' for number, (text, _, _) in enumerate(cases)]
-        files = {"travellers.json": "\ufeff{\r\n" + "\r\n".join(lines) + '"heir": {"base": "t0"}, "good": {"base": null}}'}
+        files = {"travellers.json": "\ufeff{\r\n" + "\r\n".join(lines)
+                 + '"heir": {"base": "t0"}, "good": {"base": null}}'}
         self.assert_findings(self.build(files), 2, *[
             (f"travellers.json:{number + 2}:{lines[number].index(mark) + 1}", part)
             for number, (_, mark, part) in enumerate(cases)])
@@ -243,16 +254,20 @@ class WorldFile(SourceTest):
                              '{"attrs": {"key": 1, "level": 3}, "avoid": {"kinds": ["a", "b"]}, "speed": 1.6}')
 
     def test_the_hash_ignores_order_and_spelling(self):
-        files = {name: "".join(text.splitlines(True)[:1] + text.splitlines(True)[:0:-1]) if name.endswith(".csv") else text
+        files = {name: "".join(text.splitlines(True)[:1] + text.splitlines(True)[:0:-1])
+                 if name.endswith(".csv") else text
                  for name, text in FULL.items()}
         files["travellers.json"] = json.dumps({
-            "mage": {"avoid": {"links": ["blink"]}, "casts": [{"to": "well", "name": "blink", "kind": "cast"}], "base": "thief"},
-            "thief": {"speed": 1.6, "attrs": {"level": 3.0, "key": 1}, "avoid": {"kinds": ["a", "b"]}, "speeds": {}}}, indent=2)
+            "mage": {"avoid": {"links": ["blink"]}, "casts": [{"to": "well", "name": "blink", "kind": "cast"}],
+                     "base": "thief"},
+            "thief": {"speed": 1.6, "attrs": {"level": 3.0, "key": 1}, "avoid": {"kinds": ["a", "b"]},
+                      "speeds": {}}}, indent=2)
         self.build(files)
         self.assertEqual(self.hash(self.built), self.hash(self.world))
 
     def test_the_hash_follows_every_table(self):
-        edits = ["", "UPDATE zones SET origin_x = 0.25 WHERE name = 'yard'", "UPDATE zones SET diagonal = 0 WHERE map = 1",
+        edits = ["", "UPDATE zones SET origin_x = 0.25 WHERE name = 'yard'",
+                 "UPDATE zones SET diagonal = 0 WHERE map = 1",
                  "UPDATE links SET trigger = NULL", "UPDATE links SET requires = ''", "UPDATE links SET not_in = ''",
                  "UPDATE regions SET min_y = 0 WHERE name = 'pit'", "UPDATE waypoints SET x = 2 WHERE name = 'west'",
                  "UPDATE roads SET cost = 0 WHERE speed = 4", "UPDATE travellers SET definition = '{}'"]
