@@ -134,6 +134,70 @@ static void options_work_on_a_graph(void **state)
     close_field(planner);
 }
 
+static wf_link_def link_along(const char *name, double from_x, double from_y, double to_x, double to_y, double cost)
+{
+    return (wf_link_def){.name = name,
+                         .kind = "",
+                         .data = "",
+                         .from = {0, {from_x, from_y, 0}},
+                         .to = {0, {to_x, to_y, 0}},
+                         .both_ways = true,
+                         .cost = cost};
+}
+
+/* A walk of 100 along y = 0, two ferries beside it, and links that lead nowhere useful. A step aslant costs 2. */
+static wf_planner *open_shore(void)
+{
+    enum { SIDE = 120 };
+    uint8_t cells[SIDE * SIDE];
+    memset(cells, WF_PLAIN_FLOOR, sizeof cells);
+    wf_link_def links[] = {link_along("ferry", 10, 0, 40, 0, 40),   link_along("barge", 60, 0, 90, 0, 55),
+                           link_along("shop", 50, 0, 50, 100, 60),  link_along("pier", 0, 9, 0, 5, 5),
+                           link_along("return", 110, 0, 95, 0, 11), link_along("back", 50, 3, 49, 3, 3)};
+    links[5].both_ways = false;
+    links[0].price = links[1].price = 5;
+    wf_blueprint blueprint = {0};
+    for (size_t i = 0; i < sizeof links / sizeof *links; i++)
+        assert_true(wf_array_push(&blueprint.links, links[i]));
+    return open_blueprint(&blueprint, wf_plain_grid_ground(&(wf_plain_grid){SIDE, SIDE, 0, 0, 2, cells}));
+}
+
+/* `costs` ends with 0. */
+static void expect_costs(wf_planner *planner, const wf_route_options *options, const double *costs)
+{
+    const wf_position from = {"field", 2, {0, 0, 0}}, to = {"field", 2, {100, 0, 0}};
+    const wf_trip *trip;
+    assert_int_equal(wf_route(planner, &from, &to, options, &trip, NULL), WF_OK);
+    wf_assert_close(trip->cost, costs[0]);
+    for (size_t i = 0; i < trip->alternative_count; i++)
+        wf_assert_close(wf_trip_alternative(trip, i)->cost, costs[i + 1]);
+    assert_true(costs[trip->alternative_count + 1] == 0);
+}
+
+static void a_further_link_is_offered_but_no_detour(void **state)
+{
+    (void)state;
+    wf_planner *planner = open_shore();
+    wf_traveller traveller = WF_TRAVELLER_INIT;
+    wf_route_options options = WF_ROUTE_OPTIONS_INIT;
+    options.traveller = &traveller;
+    options.alternatives = WF_MAX_ALTERNATIVES;
+    for (int shape = WF_PATH_TURNS; shape <= WF_PATH_ENDS; shape++) {
+        options.path = (wf_path_shape)shape;
+        expect_costs(planner, &options, (double[]){100, 110, 125, 0});
+    }
+    options.via = &(wf_position){"field", 2, {20, 0, 0}};
+    options.via_count = 1;
+    expect_costs(planner, &options, (double[]){100, 125, 130, 0});
+    options.via_count = 0;
+    options.within = 10;
+    options.max_cost = 100;
+    expect_costs(planner, &options, (double[]){90, 100, 0});
+    traveller.budget = 4;
+    expect_costs(planner, &options, (double[]){90, 0});
+    close_field(planner);
+}
+
 static void expect_failure(wf_planner *planner, double goal_x, const wf_route_options *options, wf_status status,
                            const char *words)
 {
@@ -181,9 +245,8 @@ static void failures_name_their_cause(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_wide_circle_takes_few_searches),
-        cmocka_unit_test(options_work_on_a_navmesh),
-        cmocka_unit_test(options_work_on_a_graph),
+        cmocka_unit_test(a_wide_circle_takes_few_searches), cmocka_unit_test(options_work_on_a_navmesh),
+        cmocka_unit_test(options_work_on_a_graph),          cmocka_unit_test(a_further_link_is_offered_but_no_detour),
         cmocka_unit_test(failures_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

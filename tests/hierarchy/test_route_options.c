@@ -14,7 +14,7 @@ enum { MOST_STOPS = 2, MOST_BUDGET = 8, MOST_ALTERNATIVES = 3 };
 
 typedef struct tally {
     int found, refused, over_max_cost, ended_early, set_down_near, off_floor, fell_short, shared_budget, alternatives,
-        without_own_cast;
+        without_own_cast, with_more_links, owed;
 } tally;
 
 typedef struct trial {
@@ -90,13 +90,19 @@ static bool is_near_enough(const trial *t, int cell)
             (!is_on_trigger(t, cell, goal.cell) || (before.zone == goal.zone && before.cell == cell)));
 }
 
-static double plain_best(const trial *t)
+/* Frees the costs. */
+static double least_at_an_end(const trial *t, double *costs)
 {
-    double *costs = plain_costs(t), least = INFINITY;
+    double least = INFINITY;
     for (int cell = 0; cell < goal_grid(t)->width * goal_grid(t)->height; cell++)
         least = is_near_enough(t, cell) ? fmin(least, costs[cell]) : least;
     free(costs);
     return least;
+}
+
+static double plain_best(const trial *t)
+{
+    return least_at_an_end(t, plain_costs(t));
 }
 
 /* Checks each stage as a route of its own, and returns the cell at which the last one ends. */
@@ -182,6 +188,90 @@ static bool is_too_dear(const trial *t, double cost)
     return cost == INFINITY || (t->options.max_cost != WF_UNSET && cost > t->options.max_cost);
 }
 
+/* From another start to the same ends, for a question with no stops. */
+static double plain_rest(const trial *t, wf_plain_site from)
+{
+    trial rest = *t;
+    rest.halts[0] = from;
+    return least_at_an_end(t, plain_costs(&rest));
+}
+
+/* The best route that takes this leg, with every way to share the budget. */
+static double plain_best_through(const trial *t, const wf_leg *leg)
+{
+    const wf_plain_traveller who = t->plain->who;
+    const int left = who.has_budget ? who.budget - (int)leg->price : 0;
+    double least = INFINITY;
+    for (int share = 0; share <= left; share++) {
+        t->plain->who.budget = share;
+        double *costs = wf_plain_costs(t->plain, t->halts[0]);
+        t->plain->who.budget = left - share;
+        least = fmin(least, costs[wf_plain_node(t->plain, wf_plain_site_at(t->plain, leg->from))] + leg->cost +
+                                plain_rest(t, wf_plain_site_at(t->plain, leg->to)));
+        free(costs);
+    }
+    t->plain->who = who;
+    return least;
+}
+
+/* A route that adds to the links of an earlier one is the best through one of them, and goes nowhere twice. */
+static void check_further(const trial *t, const wf_trip *trip)
+{
+    bool explained = false;
+    for (size_t i = 0; i < trip->leg_count; i++) {
+        const wf_leg *leg = wf_trip_leg(trip, i);
+        const wf_plain_site from = wf_plain_site_at(t->plain, leg->from), to = wf_plain_site_at(t->plain, leg->to);
+        for (size_t k = 0; k <= i; k++)
+            assert_int_not_equal(wf_plain_node(t->plain, to),
+                                 wf_plain_node(t->plain, wf_plain_site_at(t->plain, wf_trip_leg(trip, k)->from)));
+        explained =
+            explained || (leg->type == WF_LEG_LINK && plain_rest(t, to) < fmin(plain_rest(t, from), plain_best(t)) &&
+                          fabs(plain_best_through(t, leg) - trip->cost) < 1e-4);
+    }
+    assert_true(explained);
+}
+
+/* The cost of walking to the link, taking it and walking on, if that is surely no detour; otherwise INFINITY. */
+static double plain_lone_ride(const trial *t, const wf_plain_link *link, wf_plain_site from, wf_plain_site to)
+{
+    trial there = *t, over = *t;
+    there.halts[1] = over.halts[0] = from;
+    over.halts[1] = to;
+    there.options.within = over.options.within = 0;
+    trial on = *t;
+    on.halts[0] = to;
+    const uint64_t all = UINT64_MAX;
+    const double before = plain_best_without(&there, all), after = plain_best_without(&on, all);
+    /* Walks that met would make a shorter walk of the whole way. */
+    if (before + after + 2 >= plain_best_without(t, all) || before > plain_best(&there) || after > plain_best(&on) ||
+        after + 0.02 > fmin(plain_best(t), plain_rest(t, from)))
+        return INFINITY;
+    const double ride = link->cost + t->plain->who.penalties[link->kind];
+    const bool allowed =
+        plain_best_without(&over, ~wf_bit((size_t)(link - t->plain->links))) < plain_best_without(&over, all);
+    return allowed ? before + ride + after : INFINITY;
+}
+
+static void check_none_is_missed(const trial *t, const wf_trip *trip, const uint64_t *routes)
+{
+    const size_t count = trip->alternative_count;
+    const double last = count < t->options.alternatives ? INFINITY : wf_trip_alternative(trip, count - 1)->cost;
+    for (int i = 0; i < 2 * t->plain->link_count; i++) {
+        const wf_plain_link *link = &t->plain->links[i / 2];
+        if (link->from.zone != t->halts[0].zone || link->to.zone != t->halts[1].zone || i % 2 > link->both_ways ||
+            (i % 2 && link->from.zone != link->to.zone))
+            continue;
+        const double cost = plain_lone_ride(t, link, i % 2 ? link->to : link->from, i % 2 ? link->from : link->to);
+        if (is_too_dear(t, cost) || cost > last - 1e-4)
+            continue;
+        bool given = false;
+        for (size_t k = 0; k <= count; k++)
+            given |= routes[k] >> (i / 2) & 1;
+        assert_true(given);
+        t->seen->owed++;
+    }
+}
+
 static void check_alternatives(const trial *t, const wf_trip *trip, int end)
 {
     uint64_t routes[MOST_ALTERNATIVES + 1] = {links_of(trip)};
@@ -191,12 +281,20 @@ static void check_alternatives(const trial *t, const wf_trip *trip, int end)
         const wf_trip *other = wf_trip_alternative(trip, i);
         const int cell = check_stages(t, other);
         routes[i + 1] = links_of(other);
-        for (size_t k = 0; k <= i; k++)
-            assert_true(routes[k] & ~routes[i + 1]);
+        bool adds = false;
+        for (size_t k = 0; k <= i; k++) {
+            assert_true(routes[k] != routes[i + 1]);
+            adds |= !(routes[k] & ~routes[i + 1]);
+        }
+        assert_true(other->cost > (i ? wf_trip_alternative(trip, i - 1) : trip)->cost - 1e-4);
+        t->seen->with_more_links += adds;
         assert_true(other->reached == trip->reached && !is_too_dear(t, other->cost));
         if (trip->reached) {
             assert_true(is_near_enough(t, cell));
-            wf_assert_close(other->cost, plain_next_best(t, routes, i + 1));
+            const double without = plain_next_best(t, routes, i + 1);
+            assert_true(other->cost < without + 1e-4 && (adds || other->cost > without - 1e-4));
+            if (adds && t->stages == 1)
+                check_further(t, other);
         } else {
             wf_assert_close(distance(goal_grid(t), cell, t->target.at), distance(goal_grid(t), end, t->target.at));
         }
@@ -205,6 +303,8 @@ static void check_alternatives(const trial *t, const wf_trip *trip, int end)
     }
     if (trip->reached && trip->alternative_count < t->options.alternatives)
         assert_true(is_too_dear(t, plain_next_best(t, routes, trip->alternative_count + 1)));
+    if (trip->reached && t->stages == 1 && t->options.alternatives > 0)
+        check_none_is_missed(t, trip, routes);
 }
 
 /* `trip` is NULL if there was said to be none. No cell that is off the triggers may be a better end. */
@@ -374,6 +474,7 @@ static void alternatives_are_the_next_best(void **state)
     (void)state;
     const tally seen = try_worlds(60000, 120, 9, (mix){.alternatives = 100});
     assert_true(seen.alternatives > 100 && seen.without_own_cast > 2);
+    assert_true(seen.with_more_links > 30 && seen.owed > 10);
 }
 
 static void options_work_together(void **state)

@@ -19,6 +19,7 @@ static void release(void *memory)
     wf_array_free(&routing->spots);
     wf_array_free(&routing->nearest);
     wf_array_free(&routing->branches);
+    wf_array_free(&routing->rides);
     wf_array_free(&routing->banned);
     wf_array_free(&routing->links);
     wf_array_free(&routing->casts);

@@ -15,7 +15,8 @@ typedef struct wf_route_request {
     double max_cost; /* INFINITY for none */
     bool partial;    /* these two are not heeded by wf_solve_route */
     uint32_t alternatives;
-    wf_halt halts[WF_MAX_STOPS + 2]; /* the start, the stops, and the floor nearest the goal */
+    /* The start, the stops, and the floor nearest the goal, with room for the ends of a ride. */
+    wf_halt halts[WF_MAX_STOPS + 4];
 } wf_route_request;
 
 /* The best trip by the planner's `profile` as it stands, in place of what `trip` held. Fails as wf_solve does. */

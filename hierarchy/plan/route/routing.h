@@ -36,6 +36,18 @@ typedef struct wf_branch {
     bool solved;
 } wf_branch;
 
+/* A link that an alternative might add to one stage: one way along it, a hub's entrance and exit, or a cast. */
+typedef struct wf_ride {
+    size_t stage;
+    uint32_t entrance, link; /* `entrance` is WF_NONE but for a hub */
+    wf_location from, to;
+    double cost; /* of the whole trip: a lower bound until it is `solved`; INFINITY once it is of no more use */
+    bool solved;
+} wf_ride;
+
+/* The seconds by which a link must shorten the rest of a stage to count as leading nearer. */
+#define WF_LEAST_GAIN 0.01
+
 typedef struct wf_routing {
     wf_planner *planner;
     const wf_route_request *request;
@@ -49,7 +61,12 @@ typedef struct wf_routing {
     WF_ARRAY(wf_entry) entries;
     wf_spots spots, nearest;
     WF_ARRAY(wf_branch) branches;
+    WF_ARRAY(wf_ride) rides;
+    const wf_ride *ride;                  /* that makes a stage of the request by itself, or NULL */
+    double stage_costs[WF_MAX_STOPS + 1]; /* each with the whole budget */
+    size_t first_legs[WF_MAX_STOPS + 4];  /* of each stage of the last trip that had several, and its end */
     wf_ids banned, links;
+    size_t best_link_count; /* the best trip's come first in `links` */
     WF_ARRAY(wf_own_cast) casts;
     wf_trip_store stage, trial, alternatives[WF_MAX_ALTERNATIVES];
 } wf_routing;
@@ -83,8 +100,27 @@ wf_status wf_find_nearest_spots(wf_routing *routing, int64_t budget);
 wf_status wf_use_choices(wf_routing *routing);
 wf_status wf_solve_to_choices(wf_routing *routing, const wf_halt *from, wf_limits limits, wf_trip_store *trip);
 
+/* The best trip from anywhere to the end of a stage. */
+wf_status wf_finish_stage(wf_routing *routing, size_t stage, const wf_halt *from, wf_limits limits,
+                          wf_trip_store *trip);
+/* Its cost with the whole budget, or INFINITY if that is above `most`. */
+wf_status wf_measure_rest(wf_routing *routing, size_t stage, const wf_location *from, double most, double *cost);
+
 /* The best trip through all the halts. */
 wf_status wf_solve_stages(wf_routing *routing, wf_limits limits, wf_trip_store *trip);
+
+/* Own casts are numbered after the world's links. */
+uint32_t wf_link_number(const wf_profile *profile, const char *name);
+bool wf_best_takes(const wf_routing *routing, uint32_t link);
+
+/* Sets `rides` and `stage_costs`. */
+wf_status wf_list_rides(wf_routing *routing, wf_limits limits);
+/* The routing's `ride` as a trip of one leg. */
+wf_status wf_solve_ride(const wf_routing *routing, wf_limits limits, wf_trip_store *trip);
+/* The best trip through all the halts that takes the ride. */
+wf_status wf_solve_with_ride(wf_routing *routing, const wf_ride *ride, wf_limits limits, wf_trip_store *trip);
+/* The same, with turns for points, but WF_NO_ROUTE if it is a pointless detour. */
+wf_status wf_try_ride(wf_routing *routing, const wf_ride *ride, wf_limits limits, wf_trip_store *trip);
 
 /* Gives the best trip its alternatives. */
 wf_status wf_find_alternatives(wf_routing *routing, wf_limits limits, wf_trip_store *best);

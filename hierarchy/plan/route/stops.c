@@ -7,12 +7,18 @@
 
 enum { MOST_PLANS = 4000000 };
 
+wf_status wf_finish_stage(wf_routing *routing, size_t stage, const wf_halt *from, wf_limits limits, wf_trip_store *trip)
+{
+    const wf_halt *to = &routing->request->halts[stage + 1];
+    return routing->has_choices && to == wf_goal_of(routing) ? wf_solve_to_choices(routing, from, limits, trip)
+                                                             : wf_search_once(routing, from, to, limits, trip);
+}
+
 static wf_status solve_stage(wf_routing *routing, size_t stage, wf_limits limits, wf_trip_store *trip)
 {
-    const wf_halt *from = &routing->request->halts[stage];
-    return routing->has_choices && from + 1 == wf_goal_of(routing)
-               ? wf_solve_to_choices(routing, from, limits, trip)
-               : wf_search_once(routing, from, from + 1, limits, trip);
+    return routing->ride && stage == routing->ride->stage + 1
+               ? wf_solve_ride(routing, limits, trip)
+               : wf_finish_stage(routing, stage, &routing->request->halts[stage], limits, trip);
 }
 
 static wf_status append(wf_trip_store *trip, const wf_trip_store *stage)
@@ -41,6 +47,7 @@ static wf_status join_stages(wf_routing *routing, wf_offer *stages, double max_c
             routing->failed_stage = i;
         WF_TRY(status);
         WF_TRY(append(trip, &routing->stage));
+        routing->first_legs[i + 1] = trip->legs.count;
         if (wf_is_over(trip->trip.cost, max_cost))
             return WF_NO_ROUTE;
         stages[i].price = routing->stage.trip.price;
@@ -122,7 +129,7 @@ wf_status wf_solve_stages(wf_routing *routing, wf_limits limits, wf_trip_store *
     const size_t count = routing->request->halt_count - 1;
     if (count == 1)
         return solve_stage(routing, 0, limits, trip);
-    wf_offer stages[WF_MAX_STOPS + 1] = {0};
+    wf_offer stages[WF_MAX_STOPS + 3] = {0};
     for (size_t i = 0; i < count; i++)
         stages[i].budget = limits.budget;
     WF_TRY(join_stages(routing, stages, limits.max_cost, trip));
