@@ -2,7 +2,9 @@
 
 #include <math.h>
 
-enum { MOST_WAITING = WF_BOX_FAN * WF_BOX_LEVELS };
+#include "core/hash.h"
+
+enum { MOST_WAITING = WF_BOX_FAN * WF_BOX_LEVELS, MOST_AT_A_POINT = 64 };
 
 wf_box wf_box_empty(void)
 {
@@ -22,16 +24,46 @@ void wf_box_include(wf_box *box, wf_point point)
 }
 
 typedef struct entry {
-    float centre[3], key;
+    float centre[3];
     uint32_t item;
 } entry;
 
-static int compare_entries(const void *a, const void *b)
+static int longest_axis(const entry *entries, uint32_t count)
 {
-    const entry *p = a, *q = b;
-    if (p->key != q->key)
-        return p->key < q->key ? -1 : 1;
-    return (p->item > q->item) - (p->item < q->item);
+    float min[3] = {INFINITY, INFINITY, INFINITY}, max[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < count; i++)
+        for (int axis = 0; axis < 3; axis++) {
+            min[axis] = entries[i].centre[axis] < min[axis] ? entries[i].centre[axis] : min[axis];
+            max[axis] = entries[i].centre[axis] > max[axis] ? entries[i].centre[axis] : max[axis];
+        }
+    int longest = 0;
+    for (int axis = 1; axis < 3; axis++)
+        longest = max[axis] - min[axis] > max[longest] - min[longest] ? axis : longest;
+    return longest;
+}
+
+/* Brings to the front the `wanted` entries that come first along the axis. Pivots are scattered, so that no regular
+ * order of the entries is a slow one. */
+static void select_first(entry *entries, uint32_t count, uint32_t wanted, int axis)
+{
+    for (int64_t low = 0, high = (int64_t)count - 1; low < high;) {
+        const uint64_t offset = wf_hash_add((uint64_t)low, (uint64_t)high) % (uint64_t)(high - low + 1);
+        const float pivot = entries[low + (int64_t)offset].centre[axis];
+        int64_t left = low, right = high;
+        while (left <= right) {
+            while (entries[left].centre[axis] < pivot)
+                left++;
+            while (entries[right].centre[axis] > pivot)
+                right--;
+            if (left > right)
+                break;
+            const entry moved = entries[left];
+            entries[left++] = entries[right];
+            entries[right--] = moved;
+        }
+        low = right < wanted ? left : low;
+        high = wanted < left ? right : high;
+    }
 }
 
 /* Splits at powers of two along the longest axis, so that the items under any one box lie close together. */
@@ -42,17 +74,8 @@ static void arrange(entry *entries, uint32_t count)
         span *= 2;
     for (; span > WF_BOX_FAN; span /= 2) {
         for (uint32_t begin = 0; begin + span / 2 < count; begin += span) {
-            entry *part = entries + begin;
             const uint32_t size = count - begin < span ? count - begin : span;
-            wf_box box = wf_box_empty();
-            for (uint32_t i = 0; i < size; i++)
-                wf_box_include(&box, (wf_point){part[i].centre[0], part[i].centre[1], part[i].centre[2]});
-            int longest = 0;
-            for (int axis = 1; axis < 3; axis++)
-                longest = box.max[axis] - box.min[axis] > box.max[longest] - box.min[longest] ? axis : longest;
-            for (uint32_t i = 0; i < size; i++)
-                part[i].key = part[i].centre[longest];
-            qsort(part, size, sizeof *part, compare_entries);
+            select_first(entries + begin, size, span / 2, longest_axis(entries + begin, size));
         }
     }
 }
@@ -150,6 +173,33 @@ void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach
             waiting[slot] = (branch){here.level - 1, i, squared};
         }
     }
+}
+
+void wf_box_tree_at(const wf_box_tree *tree, wf_point at, wf_near_item_fn *visit, void *context)
+{
+    const float x = (float)at.x, y = (float)at.y, z = (float)at.z;
+    uint32_t lists[2][MOST_AT_A_POINT + WF_BOX_FAN], *above = lists[0], *below = lists[1], count = 1;
+    above[0] = 0;
+    for (uint32_t level = tree->level_count - 1; level > 0; level--) {
+        const wf_box *boxes = tree->boxes + tree->first[level - 1];
+        uint32_t found = 0;
+        for (uint32_t k = 0; k < count; k++) {
+            const uint32_t end = end_of_children(tree, (branch){level, above[k], 0});
+            for (uint32_t i = above[k] * WF_BOX_FAN; i < end; i++) {
+                const float *min = boxes[i].min, *max = boxes[i].max;
+                below[found] = i;
+                found += (min[0] <= x) & (x <= max[0]) & (min[1] <= y) & (y <= max[1]) & (min[2] <= z) & (z <= max[2]);
+            }
+            if (found > MOST_AT_A_POINT)
+                return;
+        }
+        uint32_t *spare = above;
+        above = below;
+        below = spare;
+        count = found;
+    }
+    for (uint32_t k = 0; k < count; k++)
+        visit(context, tree->items[above[k]]);
 }
 
 void wf_box_tree_within(const wf_box_tree *tree, const double *rect, wf_item_fn *visit, void *context)

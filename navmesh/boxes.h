@@ -30,6 +30,9 @@ typedef double wf_near_item_fn(void *context, uint32_t item);
 void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach, wf_near_item_fn *visit,
                       void *context);
 
+/* Quicker: visits all the items whose boxes hold the point, or none if there are very many. */
+void wf_box_tree_at(const wf_box_tree *tree, wf_point at, wf_near_item_fn *visit, void *context);
+
 /* Returns false to stop. `rect` is both minima, then both maxima, of x and y. */
 typedef bool wf_item_fn(void *context, uint32_t item);
 void wf_box_tree_within(const wf_box_tree *tree, const double *rect, wf_item_fn *visit, void *context);

@@ -13,17 +13,10 @@ void wf_corridor_begin(wf_corridor *corridor, const wf_navmesh *mesh, wf_bend st
     corridor->out_of_memory = false;
 }
 
-/* Going straight back undoes a crossing, unless it was made to use cheaper ground for a while. */
 void wf_corridor_cross(wf_corridor *corridor, uint32_t side, wf_xy at)
 {
-    const wf_navmesh *mesh = corridor->mesh;
-    const uint32_t twin = mesh->corners[side].twin;
-    const size_t count = corridor->portals.count;
-    corridor->face = mesh->corners[twin].face;
-    if (count > 0 && corridor->portals.items[count - 1].side == twin && !wf_side_parts_weights(mesh, side))
-        corridor->portals.count--;
-    else if (!wf_array_push(&corridor->portals, (wf_portal){at, side}))
-        corridor->out_of_memory = true;
+    const wf_corner *corners = corridor->mesh->corners;
+    wf_corridor_enter(corridor, (wf_portal){at, side}, corners[side].twin, corners[corners[side].twin].face);
 }
 
 static uint32_t corner_beside(const wf_navmesh *mesh, uint32_t corner, bool clockwise)

@@ -2,6 +2,7 @@
 #ifndef WF_NAVMESH_CORRIDOR_H
 #define WF_NAVMESH_CORRIDOR_H
 
+#include "core/bits.h"
 #include "navmesh/surface.h"
 
 typedef struct wf_portal {
@@ -19,6 +20,20 @@ typedef struct wf_corridor {
 
 /* Empties it, but keeps its memory. */
 void wf_corridor_begin(wf_corridor *corridor, const wf_navmesh *mesh, wf_bend start, wf_bend goal);
+
+/* Crosses a side of the last face, whose twin and the face beyond are known. Going straight back undoes a crossing,
+ * unless it was made to use cheaper ground for a while. */
+static inline void wf_corridor_enter(wf_corridor *corridor, wf_portal portal, uint32_t twin, uint32_t face)
+{
+    const size_t count = corridor->portals.count;
+    corridor->face = face;
+    wf_prefetch(&corridor->mesh->corners[portal.side]);
+    if (count > 0 && corridor->portals.items[count - 1].side == twin &&
+        !wf_side_parts_weights(corridor->mesh, portal.side))
+        corridor->portals.count--;
+    else if (!wf_array_push(&corridor->portals, portal))
+        corridor->out_of_memory = true;
+}
 
 /* Both take a corner of the last face. One crosses its side; the other goes round its vertex to a face, if that
  * is there. */

@@ -37,12 +37,23 @@ static double try_face(void *context, uint32_t face)
     return best->squared_distance;
 }
 
+static double try_holding_face(void *context, uint32_t face)
+{
+    locating *best = context;
+    const wf_xy wanted = {best->wanted.x, best->wanted.y};
+    if (wf_face_holds(best->mesh, face, wanted))
+        offer(best, face, wanted);
+    return best->squared_distance;
+}
+
 bool wf_navmesh_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)ground;
     const double reach = snap + 4 * mesh->slack;
     locating best = {mesh, wf_to_ground_axes(at, ground->up), reach * reach, WF_NONE, {0, 0}};
-    wf_box_tree_near(&mesh->tree, best.wanted, best.squared_distance, try_face, &best);
+    wf_box_tree_at(&mesh->tree, best.wanted, try_holding_face, &best);
+    if (best.face == WF_NONE || best.squared_distance > 0)
+        wf_box_tree_near(&mesh->tree, best.wanted, best.squared_distance, try_face, &best);
     if (best.face == WF_NONE || (isinf(best.squared_distance) && hypot(hypot(at.x, at.y), at.z) > snap))
         return false;
     *spot = wf_face_spot(mesh, best.face, best.at);

@@ -67,16 +67,14 @@ static const wf_seat *find_seat(const wf_seat *seats, size_t count, uint32_t fac
 static void change_seats(wf_corridor *corridor, const wf_station *station, const wf_seat *from, const wf_seat *to)
 {
     const wf_xy at = {station->at.x, station->at.y};
-    if (station->type == WF_ON_SIDE) {
-        wf_corridor_cross(corridor, from->corner, at);
-    } else if (station->type == WF_AT_OPEN_VERTEX) {
+    if (station->type == WF_AT_OPEN_VERTEX) {
         wf_corridor_turn(corridor, from->corner, to->face);
-    } else {
-        for (; from > to; from--)
-            wf_corridor_cross(corridor, from->corner, at);
-        for (; from < to; from++)
-            wf_corridor_cross(corridor, corridor->mesh->corners[from[1].corner].twin, at);
+        return;
     }
+    for (; from > to; from--)
+        wf_corridor_enter(corridor, (wf_portal){at, from->corner}, from[-1].onward, from[-1].face);
+    for (; from < to; from++)
+        wf_corridor_enter(corridor, (wf_portal){at, from->onward}, from[1].corner, from[1].face);
 }
 
 /* Goes, at a station, into the cheapest face that has one of the next seats too. False if there is none. */
@@ -115,18 +113,13 @@ static wf_bend station_bend(const wf_mesh_sketch *sketch, const wf_station *stat
     return (wf_bend){{station->at.x, station->at.y}, seats_of(sketch, station)->face};
 }
 
-/* Asks for all the way's corners at once, rather than waiting for each in turn. */
-static void fetch_corners(const wf_mesh_sketch *sketch, const wf_corner *corners, const uint32_t *nodes, size_t count)
+/* Asks for all the way's seats at once, rather than waiting for each in turn. */
+static void fetch_seats(const wf_mesh_sketch *sketch, const uint32_t *nodes, size_t count)
 {
-    const wf_station *stations = sketch->stations.items;
-    for (size_t i = 0; i < count; i++)
-        wf_prefetch(seats_of(sketch, &stations[nodes[i]]));
     for (size_t i = 0; i < count; i++) {
-        const wf_seat *seats = seats_of(sketch, &stations[nodes[i]]);
-        const uint32_t last = stations[nodes[i]].seat_count - 1U;
-        wf_prefetch(&corners[seats[0].corner]);
-        wf_prefetch(&corners[seats[last / 2].corner]);
-        wf_prefetch(&corners[seats[last].corner]);
+        const wf_station *station = &sketch->stations.items[nodes[i]];
+        wf_prefetch(seats_of(sketch, station));
+        wf_prefetch(seats_of(sketch, station) + station->seat_count - 1);
     }
 }
 
@@ -134,7 +127,7 @@ static void fetch_corners(const wf_mesh_sketch *sketch, const wf_corner *corners
 static bool follow_nodes(wf_corridor *corridor, const wf_mesh_sketch *sketch, const uint32_t *nodes, size_t count)
 {
     const wf_station *station = &sketch->stations.items[nodes[0]];
-    fetch_corners(sketch, corridor->mesh->corners, nodes, count);
+    fetch_seats(sketch, nodes, count);
     if (!find_seat(seats_of(sketch, station), station->seat_count, corridor->face) &&
         !wf_corridor_follow(corridor, corridor->start.at, station_bend(sketch, station)))
         return false;

@@ -1,5 +1,6 @@
 #include "navmesh/sketch.h"
 
+#include "core/bits.h"
 #include "core/error.h"
 #include "navmesh/kind.h"
 
@@ -34,23 +35,27 @@ static bool may_turn_at(const wf_navmesh *mesh, uint32_t corner)
 
 typedef enum vertex_role { UNSEEN, PASSED_BY, TURNED_AT } vertex_role;
 
-static bool add_seat(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner)
+static bool add_seats(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner, wf_station_type type)
 {
-    return wf_array_push(&sketch->seats, (wf_seat){mesh->corners[corner].face, corner});
+    uint32_t at = corner;
+    do {
+        const uint32_t onward = type == WF_ON_SIDE ? at : wf_corner_before(mesh, at);
+        if (!wf_array_push(&sketch->seats, (wf_seat){mesh->corners[at].face, at, onward}))
+            return false;
+        at = mesh->corners[onward].twin;
+    } while (type != WF_IN_FACE && at != WF_NONE && at != corner);
+    return true;
 }
 
 static bool add_station(wf_mesh_sketch *sketch, wf_xy at, uint32_t corner, wf_station_type type)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)sketch->sketch.ground;
     const size_t first = sketch->seats.count;
-    bool fits =
-        add_seat(sketch, mesh, corner) && (type != WF_ON_SIDE || add_seat(sketch, mesh, mesh->corners[corner].twin));
-    if (type == WF_AT_WALL_VERTEX || type == WF_AT_OPEN_VERTEX)
-        for (uint32_t next = corner; fits && (next = wf_corner_around(mesh, next)) != corner;)
-            fits = add_seat(sketch, mesh, next);
+    if (!add_seats(sketch, mesh, corner, type))
+        return false;
     const wf_point point = {at.x, at.y, wf_face_height(mesh, mesh->corners[corner].face, at)};
     const wf_station station = {point, (uint32_t)first, (sketch->seats.count - first) & WF_MOST_SEATS, type & 3U};
-    return fits && wf_array_push(&sketch->stations, station);
+    return wf_array_push(&sketch->stations, station);
 }
 
 static bool add_vertex_station(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner)
@@ -197,14 +202,19 @@ void wf_navmesh_destroy_sketch(wf_sketch *sketch)
 }
 
 /* Rounded up, so never 0. */
-static wf_cost effort_cost(const wf_navmesh *mesh, double effort)
+static wf_cost rounded_cost(double cost)
 {
-    return (wf_cost)(int64_t)(effort / mesh->ground.effort_per_cost) + 1;
+    return (wf_cost)(int64_t)cost + 1;
+}
+
+static double cost_a_distance(const wf_navmesh *mesh, uint32_t face)
+{
+    return wf_face_weight(mesh, face) / mesh->ground.effort_per_cost;
 }
 
 static wf_cost chord_cost(const wf_navmesh *mesh, uint32_t face, wf_point a, wf_point b)
 {
-    return effort_cost(mesh, wf_point_distance(a, b) * wf_face_weight(mesh, face));
+    return rounded_cost(wf_point_distance(a, b) * cost_a_distance(mesh, face));
 }
 
 wf_status wf_navmesh_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph)
@@ -302,13 +312,22 @@ static void look_through_sides(looking *work, uint32_t face, const view *outer)
 static void seed_face(looking *work, uint32_t face, const view *through)
 {
     const wf_mesh_sketch *sketch = work->sketch;
-    for (uint32_t i = sketch->first[face]; i < sketch->first[face + 1]; i++) {
+    const double rate = cost_a_distance(work->mesh, face);
+    wf_seed *seeds = work->seeds->items;
+    size_t count = work->seeds->count;
+    for (uint32_t i = sketch->first[face], end = sketch->first[face + 1]; i < end; i++) {
         const uint32_t node = sketch->members[i];
         const wf_point at = sketch->stations.items[node].at;
         const wf_xy line = sight_line(work, at.x, at.y);
-        if (!through || (wf_xy_cross(through->right, line) > 0 && wf_xy_cross(line, through->left) > 0))
-            work->seeds->items[work->seeds->count++] = (wf_seed){node, chord_cost(work->mesh, face, work->eye, at)};
+        seeds[count] = (wf_seed){node, rounded_cost(wf_point_distance(work->eye, at) * rate)};
+        count += !through || (wf_xy_cross(through->right, line) > 0) & (wf_xy_cross(line, through->left) > 0);
     }
+    work->seeds->count = count;
+}
+
+static void fetch_members(const wf_mesh_sketch *sketch, uint32_t face)
+{
+    wf_prefetch(&sketch->members[sketch->first[face]]);
 }
 
 /* Beside a long side, the face's own nodes all lie out of the way. So those in sight in the next few faces count too.
@@ -320,12 +339,15 @@ void wf_navmesh_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side sid
     looking work = {(const wf_mesh_sketch *)sketch, mesh, wf_to_ground_axes(spot->at, mesh->ground.up), seeds,
                     .view_count = 0};
     seeds->count = 0;
-    seed_face(&work, spot->piece, NULL);
+    fetch_members(work.sketch, spot->piece);
     look_through_sides(&work, spot->piece, NULL);
     for (const view *next = work.views; next < work.views + work.view_count; next++) {
-        seed_face(&work, mesh->corners[next->entry].face, next);
+        fetch_members(work.sketch, mesh->corners[next->entry].face);
         look_through_sides(&work, mesh->corners[next->entry].face, next);
     }
+    seed_face(&work, spot->piece, NULL);
+    for (const view *next = work.views; next < work.views + work.view_count; next++)
+        seed_face(&work, mesh->corners[next->entry].face, next);
 }
 
 wf_cost wf_navmesh_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to)
@@ -333,5 +355,5 @@ wf_cost wf_navmesh_direct(const wf_sketch *sketch, const wf_spot *from, const wf
     const wf_navmesh *mesh = (const wf_navmesh *)sketch->ground;
     const wf_bend start = {wf_plan_view(mesh, from->at), from->piece}, goal = {wf_plan_view(mesh, to->at), to->piece};
     const double effort = wf_straight_effort(mesh, &start, &goal);
-    return isinf(effort) ? WF_NO_COST : effort_cost(mesh, effort);
+    return isinf(effort) ? WF_NO_COST : rounded_cost(effort / mesh->ground.effort_per_cost);
 }

@@ -10,6 +10,7 @@ typedef enum wf_station_type { WF_AT_WALL_VERTEX, WF_AT_OPEN_VERTEX, WF_ON_SIDE,
 /* A face that has a node, and its corner for it: the one at the vertex, the one of the side, or any. */
 typedef struct wf_seat {
     uint32_t face, corner;
+    uint32_t onward; /* the side that leads to the next seat */
 } wf_seat;
 
 #define WF_MOST_SEATS 0x3FFFFFFFU

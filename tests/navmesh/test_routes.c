@@ -307,6 +307,30 @@ static void routes_heed_weights(void **state)
     compare_with_reference((wf_test_mesh_def){.terrains = 4, .hills = 0.5, .storey = true}, 1.003, 1.08);
 }
 
+/* Level stretches are laid without a ray, except for WF_PATH_CELLS, so the two must agree where the level ends. */
+static void routes_cross_level_floor_between_hills(void **state)
+{
+    (void)state;
+    size_t plain = 0, faces = 0;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        wf_mesh mesh = wf_test_mesh(
+            &(wf_test_mesh_def){seed, COLUMNS, ROWS, 0.15, .hills = 0.8, .terrains = 1 + (uint32_t)(seed % 2)});
+        for (size_t i = 0; i < mesh.faces.vertices.count; i++)
+            mesh.faces.vertices.items[i].z = fmax(mesh.faces.vertices.items[i].z, 0.5);
+        field f;
+        wf_blueprint blueprint = draw_field(&f, mesh, seed);
+        open_field(&f, &blueprint);
+        for (uint32_t face = 0; face < wf_face_count(&mesh.faces); face++, faces++)
+            plain += ((const wf_navmesh *)f.ground)->faces[face].plain;
+        for (int i = 0; i < 25; i++) {
+            const wf_point from = random_spot(&f).at;
+            judge_route(&f, from, random_spot(&f).at);
+        }
+        close_field(&f);
+    }
+    assert_in_range(plain, faces / 5, 4 * faces / 5);
+}
+
 /* Makes a wall of no thickness of every shared side on the line x = `x` between two values of y. */
 static void slit(wf_mesh *mesh, double x, double low, double high)
 {
@@ -448,6 +472,7 @@ int main(void)
         cmocka_unit_test(level_routes_are_sound_and_short),
         cmocka_unit_test(routes_follow_hills_and_keep_to_their_storey),
         cmocka_unit_test(routes_heed_weights),
+        cmocka_unit_test(routes_cross_level_floor_between_hills),
         cmocka_unit_test(walks_keep_to_their_side_of_a_thin_wall),
         cmocka_unit_test(a_mesh_far_from_the_origin_gives_the_same_costs),
         cmocka_unit_test(a_route_runs_through_a_grid_and_a_navmesh),
