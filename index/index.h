@@ -59,7 +59,7 @@ wf_index *wf_index_allocate(uint32_t node_count, uint32_t arc_count, bool direct
 void wf_index_destroy(wf_index *index);
 
 /* Rises whenever the bytes or their meaning change, or a kind of ground changes its sketches. */
-#define WF_INDEX_VERSION 3
+#define WF_INDEX_VERSION 4
 
 bool wf_index_write(const wf_index *index, wf_bytes *bytes);
 

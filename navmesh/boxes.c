@@ -4,7 +4,7 @@
 
 #include "core/hash.h"
 
-enum { MOST_WAITING = WF_BOX_FAN * WF_BOX_LEVELS, MOST_AT_A_POINT = 64 };
+enum { MOST_WAITING = WF_BOX_FAN * WF_BOX_LEVELS, MOST_AT_A_POINT = 28 };
 
 wf_box wf_box_empty(void)
 {
@@ -178,8 +178,7 @@ void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach
 void wf_box_tree_at(const wf_box_tree *tree, wf_point at, wf_near_item_fn *visit, void *context)
 {
     const float x = (float)at.x, y = (float)at.y, z = (float)at.z;
-    uint32_t lists[2][MOST_AT_A_POINT + WF_BOX_FAN], *above = lists[0], *below = lists[1], count = 1;
-    above[0] = 0;
+    uint32_t lists[2][MOST_AT_A_POINT + WF_BOX_FAN] = {{0}}, *above = lists[0], *below = lists[1], count = 1;
     for (uint32_t level = tree->level_count - 1; level > 0; level--) {
         const wf_box *boxes = tree->boxes + tree->first[level - 1];
         uint32_t found = 0;

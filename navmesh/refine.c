@@ -12,7 +12,7 @@ enum { MOST_ROUNDS = 8 };
 
 /* A walk is short if it crosses no more sides than this, and is at most this many of the sketch's spacings long. */
 #define SHORT_WALK_PORTALS 32
-#define SHORT_WALK_SPACINGS 16
+#define SHORT_WALK_SPACINGS 13
 
 /* A line that is within this share of the distance between its ends cannot be bettered by more. */
 #define GOOD_ENOUGH 0.01

@@ -5,8 +5,10 @@
 #include "navmesh/kind.h"
 
 /* A side has a node once it is SPACING of the mesh's mean shared side long, and at most MOST_ON_A_SIDE. */
-#define SPACING 0.8
+#define SPACING 1.05
 #define MOST_ON_A_SIDE 8
+#define WITHOUT_CORNERS 1.6    /* a side counts as this much longer unless both ends are corners, where walks do turn */
+#define WHERE_WEIGHTS_PART 2.5 /* nodes a spacing */
 
 /* Indexing takes time as the cube of the nodes across a mesh, so with more faces than this they are spread wider. */
 #define LARGE_MESH 50000
@@ -16,14 +18,10 @@
 #define VIEW_RANGE 0.75
 #define MOST_VIEWS 4
 
-/* Whether the cheapest walks may turn at this corner's vertex: it is in the open, juts out, or parts two weights. */
-static bool may_turn_at(const wf_navmesh *mesh, uint32_t corner)
+/* Whether the cheapest walks may turn at the vertex where this wall begins: it juts out, or parts two weights. */
+static bool may_turn_at(const wf_navmesh *mesh, uint32_t first)
 {
     const wf_corner *corners = mesh->corners;
-    uint32_t first = corner;
-    for (uint32_t at; (at = wf_corner_clockwise(mesh, first)) != WF_NONE; first = at)
-        if (at == corner)
-            return true;
     const wf_xy hub = corners[first].at, wall = wf_xy_minus(corners[corners[first].next].at, hub);
     for (uint32_t at = first; at != WF_NONE; at = wf_corner_anticlockwise(mesh, at))
         if (wf_xy_cross(wall, wf_xy_minus(corners[wf_corner_before(mesh, at)].at, hub)) < 0 ||
@@ -33,7 +31,7 @@ static bool may_turn_at(const wf_navmesh *mesh, uint32_t corner)
     return false;
 }
 
-typedef enum vertex_role { UNSEEN, PASSED_BY, TURNED_AT } vertex_role;
+typedef enum vertex_role { UNSEEN, PASSED_BY, IN_THE_OPEN, AT_A_WALL } vertex_role;
 
 static bool add_seats(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner, wf_station_type type)
 {
@@ -58,13 +56,14 @@ static bool add_station(wf_mesh_sketch *sketch, wf_xy at, uint32_t corner, wf_st
     return wf_array_push(&sketch->stations, station);
 }
 
-static bool add_vertex_station(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint32_t corner)
+/* The corner at the same vertex whose side is a wall; WF_NONE in the open. */
+static uint32_t corner_at_wall(const wf_navmesh *mesh, uint32_t corner)
 {
     uint32_t first = corner;
     for (uint32_t at; (at = wf_corner_clockwise(mesh, first)) != WF_NONE; first = at)
         if (at == corner)
-            return add_station(sketch, mesh->corners[corner].at, corner, WF_AT_OPEN_VERTEX);
-    return add_station(sketch, mesh->corners[corner].at, first, WF_AT_WALL_VERTEX);
+            return WF_NONE;
+    return first;
 }
 
 static wf_status add_vertex_stations(wf_mesh_sketch *sketch, const wf_navmesh *mesh, uint8_t *roles)
@@ -73,8 +72,11 @@ static wf_status add_vertex_stations(wf_mesh_sketch *sketch, const wf_navmesh *m
         const wf_corner *corner = &mesh->corners[i];
         if (roles[corner->vertex] != UNSEEN)
             continue;
-        roles[corner->vertex] = may_turn_at(mesh, i) ? TURNED_AT : PASSED_BY;
-        if (roles[corner->vertex] == TURNED_AT && !add_vertex_station(sketch, mesh, i))
+        const uint32_t first = corner_at_wall(mesh, i);
+        const bool open = first == WF_NONE;
+        roles[corner->vertex] = open ? IN_THE_OPEN : may_turn_at(mesh, first) ? AT_A_WALL : PASSED_BY;
+        if (roles[corner->vertex] != PASSED_BY &&
+            !add_station(sketch, corner->at, open ? i : first, open ? WF_AT_OPEN_VERTEX : WF_AT_WALL_VERTEX))
             return WF_NO_MEMORY;
     }
     return WF_OK;
@@ -104,11 +106,12 @@ static wf_status add_side_stations(wf_mesh_sketch *sketch, const wf_navmesh *mes
         if (side->twin == WF_NONE || side->twin < i)
             continue;
         const double spacings = side_length(mesh, side) / sketch->spacing;
-        /* A gap between nodes costs a walk about its square over the width of the faces, so a root evens the error. */
-        const double wanted = wf_side_parts_weights(mesh, i) ? 2 * spacings + 1 / thinning : sqrt(spacings);
-        uint32_t count = (uint32_t)fmin(wanted, MOST_ON_A_SIDE);
-        if (count == 0 && roles[side->vertex] != TURNED_AT && roles[end->vertex] != TURNED_AT)
-            count = 1;
+        const bool walled = roles[side->vertex] == AT_A_WALL && roles[end->vertex] == AT_A_WALL;
+        const bool bare = roles[side->vertex] == PASSED_BY && roles[end->vertex] == PASSED_BY;
+        /* A gap costs a walk about its square over the width of the faces, so a root evens the error. */
+        const double wanted = wf_side_parts_weights(mesh, i) ? WHERE_WEIGHTS_PART * spacings + 1 / thinning
+                                                             : sqrt(walled ? spacings : WITHOUT_CORNERS * spacings);
+        const uint32_t count = (uint32_t)fmin(fmax(wanted, bare), MOST_ON_A_SIDE);
         for (uint32_t k = 1; k <= count; k++)
             if (!add_station(sketch, wf_xy_between(side->at, end->at, k / (count + 1.0)), i, WF_ON_SIDE))
                 return WF_NO_MEMORY;
