@@ -234,6 +234,8 @@ static wf_status make_all(maker *make, const uint32_t *nodes, uint32_t count)
     wf_gates *gates = make->gates;
     const wf_index *index = gates->index;
     memset(make->first_feed, 0xFF, ((size_t)index->node_count << index->directed) * sizeof *make->first_feed);
+    if (!wf_array_reserve(&make->feeds, count + 1))
+        return WF_NO_MEMORY;
     for (uint32_t gate = 0; gate < count; gate++) {
         make->gate_of_node[nodes[gate]] = gate;
         wf_bitset_add(gates->is_gate, nodes[gate]);

@@ -116,7 +116,7 @@ static wf_status fail_here(const parser *p, const char *expected)
     if (p->type == END)
         return wf_fail(p->error, WF_BAD_REQUEST, "expected %s at character %u, but the condition ends there", expected,
                        position);
-    const char c = p->type == STRAY ? *p->at : ' ';
+    const int c = p->type == STRAY ? (unsigned char)*p->at : ' ';
     const char *hint = c == '='   ? "; write =="
                        : c == '&' ? "; write and"
                        : c == '|' ? "; write or"

@@ -19,6 +19,8 @@ wf_status wf_enter_name(wf_names *names, const char *what, const char *name, siz
 wf_status wf_locate_site(const wf_world *world, const char *what, const char *name, wf_site site, wf_location *location,
                          wf_error *error)
 {
+    if (site.zone >= world->blueprint.zones.count)
+        return wf_fail(error, WF_BAD_WORLD, "%s %s is in no zone", what, wf_quote(name).text);
     const wf_zone *zone = &world->zones[site.zone];
     location->zone = site.zone;
     if (!zone->ground->kind->locate(zone->ground, site.at, zone->def->snap, &location->spot))
