@@ -114,7 +114,7 @@ typedef struct wf_ground_kind {
     wf_status (*approach)(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
                           const wf_spots *entries, wf_point target, wf_spots *spots);
 
-    /* The id of the terrain under a spot. */
+    /* The id of the terrain under a spot; WF_NONE on ground that has none. */
     uint32_t (*terrain)(const wf_ground *ground, const wf_spot *spot);
     /* Goes straight, and stops at the first wall. */
     void (*raycast)(const wf_ground *ground, wf_move *move);

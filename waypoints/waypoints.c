@@ -98,7 +98,7 @@ static uint32_t terrain(const wf_ground *ground, const wf_spot *spot)
 {
     (void)ground;
     (void)spot;
-    return 0;
+    return WF_NONE;
 }
 
 static void go_nowhere(const wf_ground *ground, wf_move *move)

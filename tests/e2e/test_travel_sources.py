@@ -79,6 +79,9 @@ class SourceTest(WorldTest):
 
 
 class Meaning(SourceTest):
+    def test_a_graph_has_no_terrain(self):
+        self.assertIsNone(self.ask({"op": "locate", "position": at("stars", 0, 0)})["terrain"]["id"])
+
     def test_walls_stand_on_the_side_that_their_colour_says(self):
         for colour, across, down in ((BLACK, 1, 1), ((255, 255, 255), 1, 1), (RED, 3, 1), ((237, 28, 36), 3, 1),
                                      (GREEN, 1, 3),
