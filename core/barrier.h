@@ -11,6 +11,10 @@ typedef struct wf_barrier {
     double reach;
 } wf_barrier;
 
+/* In grains. Where a grid's origin is fractional, rounding puts a centre on either side of a bound that is meant to
+ * pass through it, so shapes there are made this much larger. */
+#define WF_BARRIER_SLACK 1e-6
+
 /* The points are in ground axes and height too. */
 bool wf_barrier_holds(const wf_barrier *barrier, wf_point point);
 bool wf_barrier_meets(const wf_barrier *barrier, wf_point from, wf_point to);

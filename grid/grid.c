@@ -5,7 +5,7 @@
 #include "core/hash.h"
 #include "grid/kind.h"
 
-enum { MOST_STRAIGHT_COST = 1 << 16 };
+enum { MOST_STRAIGHT_COST = 1 << 16, MOST_DECIMAL_UNIT = 1000000 };
 
 static void destroy(wf_ground *ground)
 {
@@ -65,6 +65,18 @@ static void choose_costs(wf_grid *grid)
     grid->ground.effort_per_cost = 1.0 / straight;
 }
 
+/* An origin with more decimals than the finest unit has is kept as it is. */
+static void set_origin(wf_grid *grid, double x, double y)
+{
+    int unit = 1;
+    while (unit <= MOST_DECIMAL_UNIT && (round(x * unit) / unit != x || round(y * unit) / unit != y))
+        unit *= 10;
+    const bool decimal = unit <= MOST_DECIMAL_UNIT;
+    grid->decimal_unit = decimal ? unit : 1;
+    grid->decimal_x = decimal ? round(x * unit) : x;
+    grid->decimal_y = decimal ? round(y * unit) : y;
+}
+
 wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
 {
     const double diagonal = def->four_way ? 2 : def->diagonal == 0 ? sqrt(2) : def->diagonal;
@@ -90,6 +102,7 @@ wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
         .free_radius = 0.5,
         .grain = 1,
     };
+    set_origin(grid, def->origin_x, def->origin_y);
     choose_costs(grid);
     wf_status status = wf_grid_lay_tiles(grid, def);
     if (status == WF_OK)

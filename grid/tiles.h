@@ -34,6 +34,7 @@ typedef struct wf_tiling {
 typedef struct wf_grid {
     wf_ground ground;
     int width, height;
+    double decimal_x, decimal_y, decimal_unit; /* the origin in tenths, hundredths or so, and how many make a cell */
     double diagonal;
     bool four_way; /* it is searched with a diagonal of 2, which costs the same, and its walks are then squared off */
     wf_cost straight_cost, diagonal_cost;
@@ -69,9 +70,12 @@ static inline wf_cell wf_piece_cell(uint32_t piece)
     return (wf_cell){(int)(piece & 0xFFFF), (int)(piece >> 16)};
 }
 
+/* It is rounded only once, so ten cells from -10.1 is the very number that a user writes as -0.1. */
 static inline wf_point wf_cell_centre(const wf_grid *grid, wf_cell cell)
 {
-    return (wf_point){grid->ground.min.x + 0.5 + (cell.x - WF_TILE), grid->ground.min.y + 0.5 + (cell.y - WF_TILE), 0};
+    const double unit = grid->decimal_unit;
+    const double x = grid->decimal_x + (cell.x - WF_TILE) * unit, y = grid->decimal_y + (cell.y - WF_TILE) * unit;
+    return unit == 1 ? (wf_point){x, y, 0} : (wf_point){x / unit, y / unit, 0};
 }
 
 static inline wf_cell wf_centre_cell(const wf_grid *grid, wf_point centre)

@@ -2,6 +2,7 @@
  * that requires something is never left out. */
 #include <strings.h>
 
+#include "core/barrier.h"
 #include "core/text.h"
 #include "data/import/importer.h"
 
@@ -36,8 +37,8 @@ static bool misses(double min, double max, double low, double high, double grain
 {
     if (grain == 0)
         return min > high || max < low;
-    const double first = low + grain / 2;
-    return first + grain * ceil((fmax(min, first) - first) / grain) > fmin(max, high);
+    const double first = low + grain / 2, slack = WF_BARRIER_SLACK * grain;
+    return first + grain * ceil((fmax(min - slack, first) - first) / grain) > fmin(max + slack, high);
 }
 
 static void check_against_ground(wf_table *table, const wf_region_def *region, const wf_listed_zone *zone)

@@ -24,6 +24,11 @@ static wf_status enter_row(wf_world *world, const wf_region_def *row, wf_patch *
     const wf_ground *ground = world->zones[row->zone].ground;
     *patch = (wf_patch){
         {wf_to_ground_axes(row->min, ground->up), wf_to_ground_axes(row->max, ground->up), 0}, row->zone, number, 0};
+    const double slack = WF_BARRIER_SLACK * ground->grain;
+    patch->shape.min.x -= slack;
+    patch->shape.min.y -= slack;
+    patch->shape.max.x += slack;
+    patch->shape.max.y += slack;
     if (ground->axes == 2) {
         patch->shape.min.z = -INFINITY;
         patch->shape.max.z = INFINITY;
