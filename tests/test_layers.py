@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy", "data", "api", "service", "tools"]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
-ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data"}, "png": {"data", "tools"}, "nng": {"service"},
+ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
                     "msgpack": {"service", "tools"}, "jansson": {"data", "service", "tools"}}
 
 
