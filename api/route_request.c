@@ -45,7 +45,7 @@ static wf_status find_floor_within(const wf_world *world, const wf_route_request
     const wf_zone *zone = &world->zones[goal->zone];
     const wf_ground *ground = zone->ground;
     const wf_point centre = wf_to_ground_axes(request->target, ground->up);
-    const wf_barrier circle = {{centre.x, centre.y, -INFINITY}, {centre.x, centre.y, INFINITY}, request->within};
+    const wf_barrier circle = wf_goal_circle(ground, centre, request->within);
     /* A grid measures its snap from the centre of a cell. */
     if (ground->kind->locate(ground, request->target, request->within + ground->grain, &goal->spot) &&
         wf_zone_holds(zone, &circle, goal->spot.at))

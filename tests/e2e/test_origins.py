@@ -31,6 +31,10 @@ class Origins(WorldTest):
         for (_, origin, _), reply in zip(CASES, self.crossings(self.world, path="cells")):
             self.assertEqual(reply["legs"][0]["points"], [[round(origin + i, 2), origin] for i in range(20)])
 
+    def test_within_holds_the_centres_on_its_rim(self):
+        for within in range(1, 16):
+            self.assertEqual({reply["cost"] for reply in self.crossings(self.world, within=within)}, {19 - within})
+
     def test_a_door_holds_the_centres_on_its_bounds(self):
         self.assert_all_shut({"regions.csv": table("name,zone,min_x,max_x,requires", "door,{zone},{x},{x},key")})
         self.assertNotIn("warning", run("build", self.folder / "source", "-o", self.folder / "again.db").stderr)

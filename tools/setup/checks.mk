@@ -1,6 +1,6 @@
 # Sanitizers, linters and strict compilers. Each variant builds in a folder of its own under $(BUILD).
 
-THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lE 'thread|wf_server' $(TEST_SOURCES) </dev/null)) \
+THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lP 'thread(?!s = 1\b)|wf_server' $(TEST_SOURCES) </dev/null)) \
                  $(wildcard tests/e2e/test_serve*.py)
 
 sanitize:

@@ -11,7 +11,7 @@
 namespace
 {
 
-constexpr float NOTCH = 1.0F / WF_NOTCHES_A_CELL;
+constexpr float NOTCH = 1.0F / float(WF_NOTCHES_A_CELL);
 /* In cells. An outline that may stray less than 0.71 keeps every stair of a diagonal wall. */
 constexpr float OUTLINE_ERROR = 1, DETAIL_SPACING = 6, DETAIL_ERROR = 0.5F;
 constexpr int MERGED_REGION_CELLS = 400, LEAST_ISLAND_CELLS = 9;
@@ -56,7 +56,7 @@ wf_status find_floor(listener &log, const wf_recast_tile &tile, rcCompactHeightf
 {
     const wf_recast_agent &agent = tile.agent;
     const int side = WF_TILE_CELLS + 2 * agent.margin;
-    const float min[3] = {0, 0, 0}, max[3] = {float(side), WF_RECAST_MOST_NOTCHES * NOTCH, float(side)};
+    const float min[3] = {0, 0, 0}, max[3] = {float(side), float(WF_RECAST_MOST_NOTCHES) * NOTCH, float(side)};
     rcHeightfield solid;
     if (!rcCreateHeightfield(&log, solid, side, side, min, max, 1, NOTCH) ||
         !rcRasterizeTriangles(&log, tile.triangles, tile.areas, tile.triangle_count, solid, agent.step))

@@ -54,7 +54,7 @@ wf_status wf_find_near_spots(const wf_routing *routing, double distance, wf_spot
     const wf_zone *zone = wf_goal_zone(routing);
     const wf_halt *goal = wf_goal_of(routing), *from = goal - 1;
     const wf_point centre = wf_to_ground_axes(routing->request->target, zone->ground->up);
-    const wf_barrier circle = {{centre.x, centre.y, -INFINITY}, {centre.x, centre.y, INFINITY}, distance};
+    const wf_barrier circle = wf_goal_circle(zone->ground, centre, distance);
     if (from->location.zone == goal->location.zone && wf_zone_holds(zone, &circle, from->location.spot.at))
         return wf_array_push(spots, from->location.spot) ? WF_OK : WF_NO_MEMORY;
     size_t kept = spots->count;

@@ -2,6 +2,8 @@
 #ifndef WF_PLAN_ROUTE_H
 #define WF_PLAN_ROUTE_H
 
+#include <math.h>
+
 #include "hierarchy/plan/planner.h"
 
 enum { WF_MAX_STOPS = 100, WF_MAX_ALTERNATIVES = 16 };
@@ -27,5 +29,12 @@ wf_status wf_answer_route(wf_planner *planner, const wf_route_request *request, 
 
 /* Adds to the message of a WF_NO_ROUTE the limits that were given. */
 void wf_mention_limits(wf_limits limits, wf_error *error);
+
+/* The floor within a distance of a point in ground axes, on every storey. */
+static inline wf_barrier wf_goal_circle(const wf_ground *ground, wf_point centre, double distance)
+{
+    return (wf_barrier){
+        {centre.x, centre.y, -INFINITY}, {centre.x, centre.y, INFINITY}, distance + WF_BARRIER_SLACK * ground->grain};
+}
 
 #endif
