@@ -43,12 +43,20 @@ typedef struct wf_spot {
 typedef WF_ARRAY(wf_spot) wf_spots;
 typedef WF_ARRAY(wf_point) wf_points;
 
+/* One terrain's weight in place of the ground's own. */
+typedef struct wf_reweight {
+    uint32_t terrain; /* its id */
+    double weight;    /* INFINITY where it cannot be walked on */
+} wf_reweight;
+
 /* Who walks. A zeroed one can go wherever there is floor. */
 typedef struct wf_walker {
     double radius; /* kept clear of walls */
     bool exact;    /* nothing but the very cheapest walk will do */
     const wf_barrier *barriers;
     size_t barrier_count;
+    const wf_reweight *reweights; /* no terrain twice */
+    size_t reweight_count;
 } wf_walker;
 
 /* A walk to be made. It is appended to `points`, both ends included; WF_PATH_ENDS may give more than those. */
@@ -60,6 +68,23 @@ typedef struct wf_walk {
     wf_walker walker;      /* heeded by `search` alone */
     const char *refusal;   /* set with WF_BAD_REQUEST: what this ground cannot do, to follow "zone NAME " */
 } wf_walk;
+
+/* One thread's working memory for one kind, which makes it at first need. */
+typedef struct wf_ground_scratch {
+    void *memory;
+    void (*release)(void *memory);
+} wf_ground_scratch;
+
+/* A search by a named algorithm, which can be broken off and taken up again. A zeroed one is ready to begin. */
+typedef struct wf_hunt {
+    wf_algorithm algorithm;
+    wf_walk walk;              /* its walker's lists must last until the search ends */
+    wf_points *searched;       /* each expanded node is appended; may be NULL */
+    uint64_t expanded;         /* results, so far */
+    bool finished;             /* `walk` has been made */
+    bool optimal;              /* and none is cheaper */
+    wf_ground_scratch scratch; /* its own, kept from one search to the next */
+} wf_hunt;
 
 /* A move along the floor towards a point, whose height counts for nothing. */
 typedef struct wf_move {
@@ -76,12 +101,6 @@ typedef struct wf_sketch {
     uint32_t node_count;
     uint32_t most_seeds; /* that `attach` can give */
 } wf_sketch;
-
-/* One thread's working memory for one kind, which makes it at first need. */
-typedef struct wf_ground_scratch {
-    void *memory;
-    void (*release)(void *memory);
-} wf_ground_scratch;
 
 typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_NAVMESH, WF_KIND_GRAPH, WF_KIND_COUNT } wf_ground_kind_id;
 
@@ -101,6 +120,15 @@ typedef struct wf_ground_kind {
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
     const struct wf_flood_kind *flood; /* see core/flood.h; may be NULL */
+    const struct wf_hunt_kind *hunt;   /* see below; NULL on ground that has no named algorithms */
+
+    /* Replaces a finished walk's turns, which are the last of its points from `first` on, with straight lines at any
+     * angle that its walker can take, and its length and effort with theirs, which are no greater. May be NULL. */
+    wf_status (*smooth)(const wf_ground *ground, wf_ground_scratch *scratch, size_t first, wf_walk *walk);
+
+    /* The ground as someone of this walker's radius and weights finds it, with the same pieces, so that it can be
+     * indexed for them. Barriers count for nothing. It may borrow from `ground`. May be NULL. */
+    wf_status (*tailor)(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
 
     /* Whether a walk that `refine` made, as WF_PATH_TURNS, does anything that `search` would not among these barriers.
      */
@@ -142,6 +170,16 @@ typedef struct wf_ground_kind {
     wf_status (*refine)(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
                         wf_walk *walk);
 } wf_ground_kind;
+
+typedef struct wf_hunt_kind {
+    /* Begins anew, from the hunt's `algorithm`, `walk` and `searched`. */
+    wf_status (*begin)(const wf_ground *ground, wf_hunt *hunt);
+    /* Expands at most `steps` more nodes. WF_OK, finished or not; WF_NO_ROUTE, which is a proof; or WF_NO_MEMORY. */
+    wf_status (*resume)(const wf_ground *ground, wf_hunt *hunt, uint64_t steps);
+    /* While it is unfinished, or after WF_NO_ROUTE: makes `walk` to the node nearest the goal so far, and sets its
+     * `to`. */
+    wf_status (*best_so_far)(const wf_ground *ground, wf_hunt *hunt, wf_walk *walk);
+} wf_hunt_kind;
 
 static inline void wf_ground_destroy(wf_ground *ground)
 {

@@ -9,6 +9,7 @@
 #define WAYFARE_H
 /* clang-format off */
 
+#include <float.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -169,6 +170,8 @@ typedef struct wf_leg {
     int64_t price;
     const char *entrance; /* a hub ride's entrance row, whose exit row is `name`; otherwise "" */
     bool on_road;         /* a walk from waypoint to waypoint */
+    const wf_point *searched; /* with `show_search`: the cells that were expanded for this walk, in order */
+    size_t searched_count;
 } wf_leg;
 
 /* An answer. The planner owns it, and its legs, until its next question. */
@@ -182,6 +185,8 @@ typedef struct wf_trip {
     size_t alternative_count; /* further routes; see wf_trip_alternative */
     size_t target;            /* wf_nearest: which of the `targets` it leads to */
     const char *target_name;  /* wf_nearest: that place's name; otherwise "" */
+    bool optimal;             /* it is proven that no route is cheaper */
+    uint64_t expanded;        /* nodes that a named algorithm expanded; 0 for WF_ALGORITHM_AUTO and _EXACT */
 } wf_trip;
 
 /* NULL past the last leg. */
@@ -193,12 +198,22 @@ WF_API const wf_trip *wf_trip_alternative(const wf_trip *trip, size_t index);
 typedef enum wf_path_shape {
     WF_PATH_TURNS = 0, /* a point wherever the direction changes */
     WF_PATH_CELLS = 1, /* every cell of a grid; every crossing of a polygon's side on a navmesh */
-    WF_PATH_ENDS = 2   /* only each walk's first and last point */
+    WF_PATH_ENDS = 2,  /* only each walk's first and last point */
+    WF_PATH_SMOOTH = 3 /* straight lines at any angle; on a navmesh, the same as WF_PATH_TURNS */
 } wf_path_shape;
 
 typedef enum wf_algorithm {
     WF_ALGORITHM_AUTO = 0, /* optimal on grids, near-optimal on navmeshes */
-    WF_ALGORITHM_EXACT = 1 /* optimal everywhere */
+    WF_ALGORITHM_EXACT = 1, /* optimal everywhere */
+    /* These make each walk on a grid. The links are chosen as by WF_ALGORITHM_AUTO. */
+    WF_ALGORITHM_DFS = 2,
+    WF_ALGORITHM_BFS = 3,
+    WF_ALGORITHM_DIJKSTRA = 4,
+    WF_ALGORITHM_GREEDY = 5,
+    WF_ALGORITHM_ASTAR = 6,
+    WF_ALGORITHM_BSTAR = 7, /* head for the goal; at an obstacle, split and follow its edge both ways */
+    WF_ALGORITHM_JPS = 8,
+    WF_ALGORITHM_QUICK = 9  /* the cheapest of several searches that finds a way */
 } wf_algorithm;
 
 #define WF_UNSET (-1.0) /* as a number that cannot be negative: not given */
@@ -249,9 +264,20 @@ typedef struct wf_traveller {
     wf_name_list avoid_kinds, avoid_links, avoid_zones, avoid_regions;
     wf_name_list only_kinds;
     wf_cast_list casts;
+    wf_value_list terrains;  /* weights in place of the world's, by terrain; INFINITY is impassable */
 } wf_traveller;
 #define WF_TRAVELLER_INIT {sizeof(wf_traveller), WF_UNSET, WF_UNSET, WF_UNSET, NULL, \
-    {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}}
+    {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}}
+
+/* Everything within `radius` of a rectangle: a circle where `min` is `max`, a box where `radius` is 0. */
+typedef struct wf_obstacle {
+    size_t size;
+    const char *zone;      /* NULL for the zone of the start */
+    double min[2], max[2]; /* in ground axes, bounds included */
+    double radius;
+    double low, high;      /* the heights that it spans */
+} wf_obstacle;
+#define WF_OBSTACLE_INIT {sizeof(wf_obstacle), NULL, {0, 0}, {0, 0}, 0, -DBL_MAX, DBL_MAX}
 
 #define WF_ZONE_SNAP (-1.0) /* as `snap`: the zone's own distance */
 
@@ -267,9 +293,12 @@ typedef struct wf_route_options {
     uint32_t alternatives;         /* up to this many further routes, each with other links than the rest */
     const wf_position *via;        /* stops to make, in order */
     size_t via_count;
+    const wf_obstacle *obstacles;  /* to go round this once */
+    size_t obstacle_count;
+    bool show_search;              /* a named algorithm fills in each walk's `searched` */
 } wf_route_options;
 #define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL, \
-    WF_UNSET, 0, false, 0, NULL, 0}
+    WF_UNSET, 0, false, 0, NULL, 0, NULL, 0, false}
 
 /* The cheapest route. `options` may be NULL, here and everywhere. */
 WF_API wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to,

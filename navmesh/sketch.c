@@ -323,7 +323,7 @@ static void seed_face(looking *work, uint32_t face, const view *through)
         const wf_point at = sketch->stations.items[node].at;
         const wf_xy line = sight_line(work, at.x, at.y);
         seeds[count] = (wf_seed){node, rounded_cost(wf_point_distance(work->eye, at) * rate)};
-        count += !through || (wf_xy_cross(through->right, line) > 0) & (wf_xy_cross(line, through->left) > 0);
+        count += !through || (int)(wf_xy_cross(through->right, line) > 0) & (int)(wf_xy_cross(line, through->left) > 0);
     }
     work->seeds->count = count;
 }

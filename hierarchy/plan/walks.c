@@ -16,8 +16,10 @@ wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk
         if (!wf_zone_holds(zone, trigger, walk->from.at) && !wf_zone_holds(zone, trigger, walk->to.at))
             planner->barriers.items[planner->barriers.count++] = *trigger;
     }
-    walk->walker =
-        (wf_walker){planner->profile.radius, planner->question.exact, planner->barriers.items, planner->barriers.count};
+    walk->walker = (wf_walker){.radius = planner->profile.radius,
+                               .exact = planner->question.exact,
+                               .barriers = planner->barriers.items,
+                               .barrier_count = planner->barriers.count};
     return WF_OK;
 }
 
