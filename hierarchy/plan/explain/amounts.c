@@ -7,9 +7,9 @@
 
 enum { RADIUS_TRIALS = 10 };
 
-static bool lifts(const wf_remedy *remedy, wf_obstacle_type type)
+static bool lifts(const wf_remedy *remedy, wf_hurdle_type type)
 {
-    return wf_is_among(remedy->supposition.gone, wf_obstacle_is(type, 0));
+    return wf_is_among(remedy->supposition.gone, wf_hurdle_is(type, 0));
 }
 
 /* Halves the gap on every other turn. In between it asks for a coin less, since the last trip is often the one. */
@@ -56,7 +56,7 @@ static wf_status give_limits(wf_inquiry *inquiry, const wf_remedy *remedy, wf_ou
 {
     const int64_t budget = inquiry->traveller.budget;
     const double max_cost = inquiry->request->max_cost, radius = inquiry->planner->profile.radius;
-    if (lifts(remedy, WF_OBSTACLE_RADIUS)) {
+    if (lifts(remedy, WF_HURDLE_RADIUS)) {
         wf_say(inquiry, "a radius of %.9g is too large for the way, but %.9g would fit", inquiry->traveller.radius,
                radius);
         WF_TRY(wf_give_reason(inquiry, (wf_reason){.cause = "radius", .amount = inquiry->traveller.radius - radius}));
@@ -67,7 +67,7 @@ static wf_status give_limits(wf_inquiry *inquiry, const wf_remedy *remedy, wf_ou
         wf_say(inquiry, " has a price of %" PRId64 ", and the budget is %" PRId64, trip.price, budget);
         WF_TRY(wf_give_reason(inquiry, (wf_reason){.cause = "budget", .amount = (double)(trip.price - budget)}));
     }
-    if (lifts(remedy, WF_OBSTACLE_MAX_COST) && trip.cost > max_cost) {
+    if (lifts(remedy, WF_HURDLE_MAX_COST) && trip.cost > max_cost) {
         say_trip(inquiry, "best");
         wf_say(inquiry, " costs %.6g, which is %.6g more than the max_cost of %.9g", trip.cost, trip.cost - max_cost,
                max_cost);
@@ -80,9 +80,9 @@ wf_status wf_give_remedy(wf_inquiry *inquiry, const wf_remedy *remedy)
 {
     wf_outcome trip;
     WF_TRY(wf_try_supposing(inquiry, &remedy->supposition, &trip));
-    if (lifts(remedy, WF_OBSTACLE_BUDGET))
+    if (lifts(remedy, WF_HURDLE_BUDGET))
         WF_TRY(settle_budget(inquiry, trip.price));
-    if (lifts(remedy, WF_OBSTACLE_RADIUS))
+    if (lifts(remedy, WF_HURDLE_RADIUS))
         WF_TRY(settle_radius(inquiry));
     WF_TRY(wf_try_trip(inquiry, &trip));
     if (!trip.found)

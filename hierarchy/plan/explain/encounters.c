@@ -9,9 +9,9 @@ void wf_note(wf_inquiry *inquiry, wf_encounter encounter)
     inquiry->out_of_room |= !wf_array_push(&inquiry->encounters, encounter);
 }
 
-static wf_encounter on_link(wf_obstacle_type type, size_t number, uint32_t link)
+static wf_encounter on_link(wf_hurdle_type type, size_t number, uint32_t link)
 {
-    return (wf_encounter){wf_obstacle_is(type, number), link, WF_NONE, WF_NONE, false, false};
+    return (wf_encounter){wf_hurdle_is(type, number), link, WF_NONE, WF_NONE, false, false};
 }
 
 uint32_t wf_own_cast_kind(const wf_inquiry *inquiry, size_t cast)
@@ -29,22 +29,22 @@ static void note_end(wf_inquiry *inquiry, uint32_t link, wf_location end)
     const wf_profile *who = &inquiry->traveller;
     const wf_zone *zone = &inquiry->world->zones[end.zone];
     if (wf_bitset_has(who->avoided_zones, end.zone))
-        wf_note(inquiry, on_link(WF_OBSTACLE_ZONE, end.zone, link));
+        wf_note(inquiry, on_link(WF_HURDLE_ZONE, end.zone, link));
     for (uint32_t i = 0; who->avoids_regions && i < zone->patch_count; i++)
         if (wf_bitset_has(who->avoided_regions, zone->patches[i].region) &&
             wf_zone_holds(zone, &zone->patches[i].shape, end.spot.at))
-            wf_note(inquiry, on_link(WF_OBSTACLE_REGION, zone->patches[i].region, link));
+            wf_note(inquiry, on_link(WF_HURDLE_REGION, zone->patches[i].region, link));
 }
 
 static void note_own_cast(wf_inquiry *inquiry, uint32_t link, const wf_own_cast *cast)
 {
     const uint32_t kind = wf_own_cast_kind(inquiry, (size_t)(cast - inquiry->traveller.casts));
     if (cast->hindrances >> WF_HINDERED_BY_KIND & 1)
-        wf_note(inquiry, on_link(WF_OBSTACLE_KIND, kind, link));
+        wf_note(inquiry, on_link(WF_HURDLE_KIND, kind, link));
     if (cast->hindrances >> WF_HINDERED_BY_ONLY_KINDS & 1)
-        wf_note(inquiry, on_link(WF_OBSTACLE_ONLY_KINDS, kind, link));
+        wf_note(inquiry, on_link(WF_HURDLE_ONLY_KINDS, kind, link));
     if (cast->hindrances >> WF_HINDERED_BY_LINK & 1)
-        wf_note(inquiry, on_link(WF_OBSTACLE_LINK, link, link));
+        wf_note(inquiry, on_link(WF_HURDLE_LINK, link, link));
     note_end(inquiry, link, cast->to);
 }
 
@@ -58,16 +58,16 @@ void wf_note_link(wf_inquiry *inquiry, uint32_t link)
     }
     const wf_link *own = &inquiry->world->links[link];
     if (own->condition != WF_NONE) {
-        wf_encounter encounter = on_link(WF_OBSTACLE_CONDITION, own->condition, link);
+        wf_encounter encounter = on_link(WF_HURDLE_CONDITION, own->condition, link);
         encounter.met = wf_profile_meets(who, own->condition);
         wf_note(inquiry, encounter);
     }
     if (wf_bitset_has(who->avoided_kinds, own->kind))
-        wf_note(inquiry, on_link(WF_OBSTACLE_KIND, own->kind, link));
+        wf_note(inquiry, on_link(WF_HURDLE_KIND, own->kind, link));
     if (wf_bitset_has(who->unlisted_kinds, own->kind))
-        wf_note(inquiry, on_link(WF_OBSTACLE_ONLY_KINDS, own->kind, link));
+        wf_note(inquiry, on_link(WF_HURDLE_ONLY_KINDS, own->kind, link));
     if (wf_bitset_has(who->avoided_links, link))
-        wf_note(inquiry, on_link(WF_OBSTACLE_LINK, link, link));
+        wf_note(inquiry, on_link(WF_HURDLE_LINK, link, link));
     for (int end = 0; end < 2 && (who->avoids_zones || who->avoids_regions); end++)
         if (own->ends[end].zone != WF_NONE)
             note_end(inquiry, link, wf_port_location(inquiry->world, own->ends[end]));
@@ -80,12 +80,12 @@ void wf_note_ride(wf_inquiry *inquiry, uint32_t link, bool reversed, const wf_lo
     if (wf_own_cast_of(inquiry, link))
         return;
     if (reversed && !world->blueprint.links.items[link].both_ways)
-        wf_note(inquiry, on_link(WF_OBSTACLE_ONE_WAY_LINK, link, link));
+        wf_note(inquiry, on_link(WF_HURDLE_ONE_WAY_LINK, link, link));
     const uint32_t number = world->links[link].junction;
     if (number == WF_NONE || world->junctions.items[number].is_hub ||
         wf_can_cast(world, &world->junctions.items[number], from))
         return;
-    wf_encounter encounter = on_link(WF_OBSTACLE_NOT_IN, number, link);
+    wf_encounter encounter = on_link(WF_HURDLE_NOT_IN, number, link);
     encounter.zone = from->zone;
     const wf_zone *zone = &world->zones[from->zone];
     const wf_ids *barred = &world->junctions.items[number].barred_regions;
@@ -155,10 +155,10 @@ static void note_regions(wf_inquiry *inquiry, const wf_leg *leg, uint32_t number
             continue;
         const bool grazed = !passes(zone, leg, patch->shape, 0) || wf_zone_holds(zone, &patch->shape, leg->from.at);
         if (avoided)
-            wf_note(inquiry, (wf_encounter){wf_obstacle_is(WF_OBSTACLE_REGION, patch->region), WF_NONE, patch->region,
+            wf_note(inquiry, (wf_encounter){wf_hurdle_is(WF_HURDLE_REGION, patch->region), WF_NONE, patch->region,
                                             number, false, grazed});
         if (condition != WF_NONE)
-            wf_note(inquiry, (wf_encounter){wf_obstacle_is(WF_OBSTACLE_CONDITION, condition), WF_NONE, patch->region,
+            wf_note(inquiry, (wf_encounter){wf_hurdle_is(WF_HURDLE_CONDITION, condition), WF_NONE, patch->region,
                                             number, wf_profile_meets(who, condition), grazed});
     }
 }
@@ -173,7 +173,7 @@ static void note_triggers(wf_inquiry *inquiry, const wf_leg *leg, uint32_t numbe
             if (world->links[link].ends[end].zone == number &&
                 passes(zone, leg, zone->triggers.items[seen++], margin_in(inquiry, zone)))
                 wf_note(inquiry,
-                        (wf_encounter){wf_obstacle_is(WF_OBSTACLE_TRIGGER, link), link, WF_NONE, number, false, false});
+                        (wf_encounter){wf_hurdle_is(WF_HURDLE_TRIGGER, link), link, WF_NONE, number, false, false});
 }
 
 static void note_roads(wf_inquiry *inquiry, const wf_leg *leg, uint32_t zone)
@@ -184,7 +184,7 @@ static void note_roads(wf_inquiry *inquiry, const wf_leg *leg, uint32_t zone)
         for (size_t i = 1; i < leg->point_count && !def->both_ways; i++)
             if (is_at(world, world->waypoints[def->to], zone, leg->points[i - 1]) &&
                 is_at(world, world->waypoints[def->from], zone, leg->points[i]))
-                wf_note(inquiry, (wf_encounter){wf_obstacle_is(WF_OBSTACLE_ONE_WAY_ROAD, road), WF_NONE, WF_NONE, zone,
+                wf_note(inquiry, (wf_encounter){wf_hurdle_is(WF_HURDLE_ONE_WAY_ROAD, road), WF_NONE, WF_NONE, zone,
                                                 false, false});
     }
 }
@@ -200,9 +200,9 @@ void wf_note_trip(wf_inquiry *inquiry)
             continue;
         }
         note_regions(inquiry, leg, zone);
-        if (leg->on_road && inquiry->scope >= WF_OBSTACLE_ONE_WAY_ROAD)
+        if (leg->on_road && inquiry->scope >= WF_HURDLE_ONE_WAY_ROAD)
             note_roads(inquiry, leg, zone);
-        if (!leg->on_road && inquiry->scope >= WF_OBSTACLE_TRIGGER)
+        if (!leg->on_road && inquiry->scope >= WF_HURDLE_TRIGGER)
             note_triggers(inquiry, leg, zone);
     }
 }

@@ -37,7 +37,7 @@ static wf_inquiry *begin(wf_planner *planner, const wf_route_request *request)
     inquiry->request = request;
     inquiry->traveller = planner->profile;
     inquiry->link = WF_NONE;
-    inquiry->scope = WF_OBSTACLE_MAX_COST;
+    inquiry->scope = WF_HURDLE_MAX_COST;
     inquiry->surcharges = NULL;
     inquiry->searches = inquiry->effort = inquiry->text.count = inquiry->reasons.list.count = 0;
     inquiry->ends_at_link = inquiry->owns_network = inquiry->out_of_room = false;
@@ -72,7 +72,7 @@ static void say_halt(wf_inquiry *inquiry, size_t number)
     wf_say(inquiry, " (in %s)", inquiry->world->zones[request->halts[number].location.zone].def->name);
 }
 
-/* The first stage that cannot be travelled even with every obstacle gone. */
+/* The first stage that cannot be travelled even with every hurdle gone. */
 static wf_status give_gap(wf_inquiry *inquiry)
 {
     const wf_route_request *request = inquiry->request;
@@ -96,7 +96,7 @@ static wf_status give_gap(wf_inquiry *inquiry)
     return wf_give_reason(inquiry, (wf_reason){.cause = "disconnected", .zone = inquiry->world->zones[zone].def->name});
 }
 
-static wf_status give_obstacles(wf_inquiry *inquiry)
+static wf_status give_hurdles(wf_inquiry *inquiry)
 {
     wf_remedy remedy;
     WF_TRY(wf_find_remedy(inquiry, &remedy));
@@ -121,7 +121,7 @@ wf_status wf_explain_route(wf_planner *planner, const wf_route_request *request,
     if (!inquiry)
         return wf_fail_memory(error);
     const wf_status status = try_as_asked(inquiry, &outcome);
-    return finish(inquiry, status != WF_OK || outcome.found ? status : give_obstacles(inquiry), explanation, error);
+    return finish(inquiry, status != WF_OK || outcome.found ? status : give_hurdles(inquiry), explanation, error);
 }
 
 static wf_status give_verdict(wf_inquiry *inquiry, const char *cause, double amount)
@@ -191,7 +191,7 @@ static wf_status give_why_not(wf_inquiry *inquiry, uint32_t link)
     if (through.found)
         return give_difference(inquiry, best.found ? best.cost : through.cost, through.cost);
     WF_TRY(give_side(inquiry));
-    return give_obstacles(inquiry);
+    return give_hurdles(inquiry);
 }
 
 static wf_status find_link(const wf_planner *planner, const char *name, uint32_t *link, wf_error *error)

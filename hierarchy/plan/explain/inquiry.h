@@ -1,6 +1,6 @@
 /* What explanations share. For this folder alone.
  *
- * They have no rules of travel of their own. They suppose some obstacles gone, and ask the planner, so what they offer
+ * They have no rules of travel of their own. They suppose some hurdles gone, and ask the planner, so what they offer
  * has been seen to work. */
 #ifndef WF_EXPLAIN_INQUIRY_H
 #define WF_EXPLAIN_INQUIRY_H
@@ -9,68 +9,68 @@
 #include "hierarchy/plan/explain/explain.h"
 
 /* Own casts are numbered after the world's links, and kinds that only they have after the world's kinds. */
-typedef enum wf_obstacle_type {
+typedef enum wf_hurdle_type {
     /* The traveller could change these. */
-    WF_OBSTACLE_CONDITION,
-    WF_OBSTACLE_KIND,
-    WF_OBSTACLE_ONLY_KINDS,
-    WF_OBSTACLE_LINK,
-    WF_OBSTACLE_ZONE,
-    WF_OBSTACLE_REGION,
-    WF_OBSTACLE_RADIUS,
-    WF_OBSTACLE_BUDGET,
-    WF_OBSTACLE_MAX_COST,
+    WF_HURDLE_CONDITION,
+    WF_HURDLE_KIND,
+    WF_HURDLE_ONLY_KINDS,
+    WF_HURDLE_LINK,
+    WF_HURDLE_ZONE,
+    WF_HURDLE_REGION,
+    WF_HURDLE_RADIUS,
+    WF_HURDLE_BUDGET,
+    WF_HURDLE_MAX_COST,
     /* Only the world's author could change these. */
-    WF_OBSTACLE_TRIGGER, /* by link */
-    WF_OBSTACLE_NOT_IN,  /* by junction */
-    WF_OBSTACLE_ONE_WAY_LINK,
-    WF_OBSTACLE_ONE_WAY_ROAD
-} wf_obstacle_type;
+    WF_HURDLE_TRIGGER, /* by link */
+    WF_HURDLE_NOT_IN,  /* by junction */
+    WF_HURDLE_ONE_WAY_LINK,
+    WF_HURDLE_ONE_WAY_ROAD
+} wf_hurdle_type;
 
 /* Its type and its number. */
-typedef uint32_t wf_obstacle;
+typedef uint32_t wf_hurdle;
 
-static inline wf_obstacle wf_obstacle_is(wf_obstacle_type type, size_t number)
+static inline wf_hurdle wf_hurdle_is(wf_hurdle_type type, size_t number)
 {
     return (uint32_t)type << 28 | (uint32_t)number;
 }
 
-static inline wf_obstacle_type wf_type_of(wf_obstacle obstacle)
+static inline wf_hurdle_type wf_type_of(wf_hurdle hurdle)
 {
-    return (wf_obstacle_type)(obstacle >> 28);
+    return (wf_hurdle_type)(hurdle >> 28);
 }
 
-static inline uint32_t wf_number_of(wf_obstacle obstacle)
+static inline uint32_t wf_number_of(wf_hurdle hurdle)
 {
-    return obstacle & ((1U << 28) - 1);
+    return hurdle & ((1U << 28) - 1);
 }
 
-typedef struct wf_obstacles {
-    wf_obstacle *items;
+typedef struct wf_hurdles {
+    wf_hurdle *items;
     size_t count;
-} wf_obstacles;
+} wf_hurdles;
 
-static inline bool wf_is_among(wf_obstacles set, wf_obstacle obstacle)
+static inline bool wf_is_among(wf_hurdles set, wf_hurdle hurdle)
 {
     for (size_t i = 0; i < set.count; i++)
-        if (set.items[i] == obstacle)
+        if (set.items[i] == hurdle)
             return true;
     return false;
 }
 
 typedef struct wf_supposition {
-    bool sweeping; /* every obstacle is gone, up to the inquiry's `scope` */
+    bool sweeping; /* every hurdle is gone, up to the inquiry's `scope` */
     bool steered;  /* and a link is the dearer for each one that it had */
-    wf_obstacles gone;
-    wf_obstacles kept;    /* come what may. Here a condition counts as failed even if the traveller meets it */
+    wf_hurdles gone;
+    wf_hurdles kept;      /* come what may. Here a condition counts as failed even if the traveller meets it */
     const double *values; /* attributes by which conditions must hold as well, or NULL */
 } wf_supposition;
 
-/* An obstacle that a trip passes, or a condition that it relies on. */
+/* A hurdle that a trip passes, or a condition that it relies on. */
 typedef struct wf_encounter {
-    wf_obstacle obstacle;
+    wf_hurdle hurdle;
     uint32_t link, region, zone; /* WF_NONE where they do not apply */
-    bool met;                    /* a condition that is no obstacle as things stand */
+    bool met;                    /* a condition that is no hurdle as things stand */
     bool grazed;                 /* the trip only comes near it */
 } wf_encounter;
 
@@ -91,10 +91,10 @@ typedef struct wf_inquiry {
     wf_planner *planner;
     const wf_world *world;
     const wf_route_request *request;
-    wf_profile traveller;   /* as they are */
-    uint32_t link;          /* that trips must take, or WF_NONE */
-    bool ends_at_link;      /* they need go no farther than its start */
-    wf_obstacle_type scope; /* the last type that may be supposed gone */
+    wf_profile traveller; /* as they are */
+    uint32_t link;        /* that trips must take, or WF_NONE */
+    bool ends_at_link;    /* they need go no farther than its start */
+    wf_hurdle_type scope; /* the last type that may be supposed gone */
     size_t searches;
     size_t effort; /* the same, with each counted again for every stop and own cast */
 
@@ -158,7 +158,7 @@ void wf_note_trip(wf_inquiry *inquiry);
 
 /* ---- suppose.c ---- */
 
-wf_status wf_widen_scope(wf_inquiry *inquiry, wf_obstacle_type scope);
+wf_status wf_widen_scope(wf_inquiry *inquiry, wf_hurdle_type scope);
 /* Sets the planner's world and profile, and the inquiry's limits. */
 wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition);
 
@@ -176,7 +176,7 @@ wf_status wf_try_through(wf_inquiry *inquiry, wf_outcome *outcome);
 
 /* ---- remedy.c ---- */
 
-/* Obstacles without which there is a trip. */
+/* Hurdles without which there is a trip. */
 typedef struct wf_remedy {
     bool found;
     bool conflicting; /* nobody could meet all the conditions on its way */
@@ -189,7 +189,7 @@ wf_status wf_find_remedy(wf_inquiry *inquiry, wf_remedy *remedy);
 /* ---- witness.c ---- */
 
 /* Changes `values` to meet all these conditions. False, with `values` spoilt, if a bounded search finds no way to. */
-bool wf_find_witness(const wf_conditions *conditions, wf_obstacles wanted, double *values);
+bool wf_find_witness(const wf_conditions *conditions, wf_hurdles wanted, double *values);
 
 /* A condition's tests lie together, from its entry up to this one. */
 uint32_t wf_condition_end(const wf_conditions *conditions, uint32_t condition);
@@ -218,7 +218,7 @@ void wf_say_needs(wf_inquiry *inquiry, uint32_t condition, const double *witness
 void wf_say(wf_inquiry *inquiry, const char *format, ...) WF_PRINTF(2, 3);
 /* Its message is what has been said since the last one. Its other texts may be NULL. */
 wf_status wf_give_reason(wf_inquiry *inquiry, wf_reason reason);
-/* A reason for each obstacle among the encounters; with a remedy, for those that it names. */
+/* A reason for each hurdle among the encounters; with a remedy, for those that it names. */
 wf_status wf_give_encounters(wf_inquiry *inquiry, const wf_remedy *remedy);
 wf_status wf_give_conflict(wf_inquiry *inquiry, const wf_remedy *remedy);
 

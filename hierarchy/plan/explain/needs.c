@@ -49,7 +49,7 @@ static void say_operand(writer *w, wf_operand operand)
         return;
     }
     wf_say(w->inquiry, "%s", w->inquiry->world->conditions.attributes.items[operand.attribute]);
-    if (w->named_count < MOST_NAMED && !wf_is_among((wf_obstacles){w->named, w->named_count}, operand.attribute))
+    if (w->named_count < MOST_NAMED && !wf_is_among((wf_hurdles){w->named, w->named_count}, operand.attribute))
         w->named[w->named_count++] = operand.attribute;
 }
 
@@ -98,8 +98,8 @@ static bool is_entangled(const wf_inquiry *inquiry, part whole)
 {
     const wf_conditions *all = &inquiry->world->conditions;
     for (size_t i = 0; i < inquiry->encounters.count; i++) {
-        const wf_obstacle other = inquiry->encounters.items[i].obstacle;
-        if (wf_type_of(other) != WF_OBSTACLE_CONDITION)
+        const wf_hurdle other = inquiry->encounters.items[i].hurdle;
+        if (wf_type_of(other) != WF_HURDLE_CONDITION)
             continue;
         for (uint32_t a = all->entries.items[wf_number_of(other)]; a < wf_condition_end(all, wf_number_of(other)); a++)
             for (uint32_t b = whole.first; b < whole.end; b++)

@@ -1,6 +1,6 @@
-/* Looks for the fewest obstacles without which there is a trip.
+/* Looks for the fewest hurdles without which there is a trip.
  *
- * A proposal supposes every obstacle gone but a few, finds a trip that passes few, and weeds out those that it can do
+ * A proposal supposes every hurdle gone but a few, finds a trip that passes few, and weeds out those that it can do
  * without. Any other remedy must lack one of those left, so each of them is kept in turn for a further proposal. That
  * would find them all, but the problem is NP-hard, and so the proposals are counted. */
 #include <math.h>
@@ -12,18 +12,18 @@ enum { AMPLE_PROPOSALS = 16, MOST_PROPOSALS = 64 };
 
 typedef struct hunt {
     wf_inquiry *inquiry;
-    wf_obstacles agenda[MOST_PROPOSALS]; /* what each proposal keeps */
+    wf_hurdles agenda[MOST_PROPOSALS]; /* what each proposal keeps */
     size_t count;
     wf_remedy *best;
 } hunt;
 
-static void add(wf_obstacles *set, wf_obstacle obstacle)
+static void add(wf_hurdles *set, wf_hurdle hurdle)
 {
-    if (!wf_is_among(*set, obstacle))
-        set->items[set->count++] = obstacle;
+    if (!wf_is_among(*set, hurdle))
+        set->items[set->count++] = hurdle;
 }
 
-static wf_status schedule(hunt *work, wf_obstacles kept, wf_obstacle more)
+static wf_status schedule(hunt *work, wf_hurdles kept, wf_hurdle more)
 {
     for (size_t i = 0; i < work->count; i++) {
         size_t shared = wf_is_among(work->agenda[i], more);
@@ -34,41 +34,41 @@ static wf_status schedule(hunt *work, wf_obstacles kept, wf_obstacle more)
     }
     if (work->count == MOST_PROPOSALS || wf_is_among(kept, more))
         return WF_OK;
-    wf_obstacle *items = wf_take(work->inquiry, wf_obstacle, kept.count + 1);
+    wf_hurdle *items = wf_take(work->inquiry, wf_hurdle, kept.count + 1);
     if (!items)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < kept.count; i++)
         items[i] = kept.items[i];
     items[kept.count] = more;
-    work->agenda[work->count++] = (wf_obstacles){items, kept.count + 1};
+    work->agenda[work->count++] = (wf_hurdles){items, kept.count + 1};
     return WF_OK;
 }
 
-/* The obstacles of the last trip, and the limits that it might break. */
-static wf_status gather(wf_inquiry *inquiry, wf_obstacles kept, wf_obstacles *gone)
+/* The hurdles of the last trip, and the limits that it might break. */
+static wf_status gather(wf_inquiry *inquiry, wf_hurdles kept, wf_hurdles *gone)
 {
-    const wf_obstacle budget = wf_obstacle_is(WF_OBSTACLE_BUDGET, 0), cost = wf_obstacle_is(WF_OBSTACLE_MAX_COST, 0);
-    *gone = (wf_obstacles){wf_take(inquiry, wf_obstacle, inquiry->encounters.count + 3), 0};
+    const wf_hurdle budget = wf_hurdle_is(WF_HURDLE_BUDGET, 0), cost = wf_hurdle_is(WF_HURDLE_MAX_COST, 0);
+    *gone = (wf_hurdles){wf_take(inquiry, wf_hurdle, inquiry->encounters.count + 3), 0};
     if (!gone->items)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < inquiry->encounters.count; i++)
-        if (!inquiry->encounters.items[i].met && !wf_is_among(kept, inquiry->encounters.items[i].obstacle))
-            add(gone, inquiry->encounters.items[i].obstacle);
+        if (!inquiry->encounters.items[i].met && !wf_is_among(kept, inquiry->encounters.items[i].hurdle))
+            add(gone, inquiry->encounters.items[i].hurdle);
     if (inquiry->traveller.budget != WF_NO_BUDGET && !wf_is_among(kept, budget))
         add(gone, budget);
     if (inquiry->request->max_cost < INFINITY && !wf_is_among(kept, cost))
         add(gone, cost);
-    if (inquiry->traveller.radius > 0 && !wf_is_among(kept, wf_obstacle_is(WF_OBSTACLE_RADIUS, 0)))
-        add(gone, wf_obstacle_is(WF_OBSTACLE_RADIUS, 0));
+    if (inquiry->traveller.radius > 0 && !wf_is_among(kept, wf_hurdle_is(WF_HURDLE_RADIUS, 0)))
+        add(gone, wf_hurdle_is(WF_HURDLE_RADIUS, 0));
     return WF_OK;
 }
 
 static wf_status weed(wf_inquiry *inquiry, wf_supposition *supposition)
 {
-    wf_obstacles *gone = &supposition->gone;
+    wf_hurdles *gone = &supposition->gone;
     const size_t enough = inquiry->searches + WF_AMPLE_SEARCHES;
     for (size_t i = gone->count; i-- > 0 && gone->count > 1 && inquiry->searches < enough;) {
-        const wf_obstacle doubted = gone->items[i];
+        const wf_hurdle doubted = gone->items[i];
         wf_outcome outcome;
         gone->items[i] = gone->items[--gone->count];
         WF_TRY(wf_try_supposing(inquiry, supposition, &outcome));
@@ -79,23 +79,23 @@ static wf_status weed(wf_inquiry *inquiry, wf_supposition *supposition)
 }
 
 /* The conditions of the last trip: those supposed gone, of which there are `*failed`, and then those already met. */
-static wf_status list_conditions(wf_inquiry *inquiry, wf_obstacles gone, wf_obstacles *conditions, size_t *failed)
+static wf_status list_conditions(wf_inquiry *inquiry, wf_hurdles gone, wf_hurdles *conditions, size_t *failed)
 {
-    *conditions = (wf_obstacles){wf_take(inquiry, wf_obstacle, gone.count + inquiry->encounters.count), 0};
+    *conditions = (wf_hurdles){wf_take(inquiry, wf_hurdle, gone.count + inquiry->encounters.count), 0};
     if (!conditions->items)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < gone.count; i++)
-        if (wf_type_of(gone.items[i]) == WF_OBSTACLE_CONDITION)
+        if (wf_type_of(gone.items[i]) == WF_HURDLE_CONDITION)
             add(conditions, gone.items[i]);
     *failed = conditions->count;
     for (size_t i = 0; i < inquiry->encounters.count; i++)
         if (inquiry->encounters.items[i].met)
-            add(conditions, inquiry->encounters.items[i].obstacle);
+            add(conditions, inquiry->encounters.items[i].hurdle);
     return WF_OK;
 }
 
 /* Looks for attributes that meet these conditions, and tries the remedy on someone who has them. */
-static wf_status try_witness(wf_inquiry *inquiry, wf_obstacles conditions, wf_remedy *remedy)
+static wf_status try_witness(wf_inquiry *inquiry, wf_hurdles conditions, wf_remedy *remedy)
 {
     const wf_conditions *all = &inquiry->world->conditions;
     double *values = wf_take(inquiry, double, all->attributes.count);
@@ -116,14 +116,14 @@ static wf_status try_witness(wf_inquiry *inquiry, wf_obstacles conditions, wf_re
 /* To meet one condition may be to fail another. If so, each of those already met is done without in its turn. */
 static wf_status check_conditions(hunt *work, wf_remedy *remedy)
 {
-    wf_obstacles conditions;
+    wf_hurdles conditions;
     size_t failed;
     WF_TRY(list_conditions(work->inquiry, remedy->supposition.gone, &conditions, &failed));
     remedy->conflicting = failed > 0;
     if (remedy->conflicting)
         WF_TRY(try_witness(work->inquiry, conditions, remedy));
     if (remedy->conflicting && failed < conditions.count)
-        WF_TRY(try_witness(work->inquiry, (wf_obstacles){conditions.items, failed}, remedy));
+        WF_TRY(try_witness(work->inquiry, (wf_hurdles){conditions.items, failed}, remedy));
     for (size_t i = failed; remedy->conflicting && i < conditions.count; i++)
         WF_TRY(schedule(work, remedy->supposition.kept, conditions.items[i]));
     return WF_OK;
@@ -138,11 +138,11 @@ static bool is_better(const wf_remedy *a, const wf_remedy *b)
     return a->cost < b->cost;
 }
 
-static wf_status propose(hunt *work, wf_obstacles kept)
+static wf_status propose(hunt *work, wf_hurdles kept)
 {
     wf_inquiry *inquiry = work->inquiry;
     /* Surcharges would count against `max_cost`. */
-    const bool steered = !wf_is_among(kept, wf_obstacle_is(WF_OBSTACLE_MAX_COST, 0));
+    const bool steered = !wf_is_among(kept, wf_hurdle_is(WF_HURDLE_MAX_COST, 0));
     wf_remedy remedy = {.found = true, .supposition = {.kept = kept}};
     wf_outcome outcome;
     WF_TRY(wf_try_supposing(inquiry, &(wf_supposition){.sweeping = true, .steered = steered, .kept = kept}, &outcome));
@@ -170,7 +170,7 @@ static bool will_do(const wf_remedy *remedy)
     return remedy->found && !remedy->conflicting;
 }
 
-static wf_status hunt_within(wf_inquiry *inquiry, wf_obstacle_type scope, wf_remedy *remedy)
+static wf_status hunt_within(wf_inquiry *inquiry, wf_hurdle_type scope, wf_remedy *remedy)
 {
     hunt work = {.inquiry = inquiry, .count = 1, .best = remedy};
     const size_t enough = inquiry->effort + WF_AMPLE_SEARCHES;
@@ -181,13 +181,13 @@ static wf_status hunt_within(wf_inquiry *inquiry, wf_obstacle_type scope, wf_rem
 }
 
 /* Whoever set a limit should hear that it alone is in the way, before hearing of any shortcut. */
-static wf_status try_limit(wf_inquiry *inquiry, wf_obstacle_type type, wf_remedy *remedy)
+static wf_status try_limit(wf_inquiry *inquiry, wf_hurdle_type type, wf_remedy *remedy)
 {
-    const wf_supposition lifted = {.gone = {wf_take(inquiry, wf_obstacle, 1), 1}};
+    const wf_supposition lifted = {.gone = {wf_take(inquiry, wf_hurdle, 1), 1}};
     wf_outcome outcome;
     if (!lifted.gone.items)
         return WF_NO_MEMORY;
-    lifted.gone.items[0] = wf_obstacle_is(type, 0);
+    lifted.gone.items[0] = wf_hurdle_is(type, 0);
     WF_TRY(wf_try_supposing(inquiry, &lifted, &outcome));
     *remedy = (wf_remedy){outcome.found, false, lifted, outcome.cost};
     return WF_OK;
@@ -195,12 +195,12 @@ static wf_status try_limit(wf_inquiry *inquiry, wf_obstacle_type type, wf_remedy
 
 wf_status wf_find_remedy(wf_inquiry *inquiry, wf_remedy *remedy)
 {
-    static const wf_obstacle_type scopes[] = {WF_OBSTACLE_MAX_COST, WF_OBSTACLE_NOT_IN, WF_OBSTACLE_ONE_WAY_ROAD};
+    static const wf_hurdle_type scopes[] = {WF_HURDLE_MAX_COST, WF_HURDLE_NOT_IN, WF_HURDLE_ONE_WAY_ROAD};
     *remedy = (wf_remedy){.found = false};
     if (inquiry->traveller.budget != WF_NO_BUDGET)
-        WF_TRY(try_limit(inquiry, WF_OBSTACLE_BUDGET, remedy));
+        WF_TRY(try_limit(inquiry, WF_HURDLE_BUDGET, remedy));
     if (!remedy->found && inquiry->request->max_cost < INFINITY)
-        WF_TRY(try_limit(inquiry, WF_OBSTACLE_MAX_COST, remedy));
+        WF_TRY(try_limit(inquiry, WF_HURDLE_MAX_COST, remedy));
     for (size_t i = 0; i < WF_COUNT_OF(scopes) && !will_do(remedy); i++)
         WF_TRY(hunt_within(inquiry, scopes[i], remedy));
     return WF_OK;

@@ -1,15 +1,15 @@
-/* Shows the planner a traveller, and if need be a world, with some obstacles gone. */
+/* Shows the planner a traveller, and if need be a world, with some hurdles gone. */
 #include <math.h>
 #include <string.h>
 
 #include "hierarchy/plan/explain/inquiry.h"
 #include "hierarchy/world/stages.h"
 
-static bool is_gone(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_obstacle_type type, size_t number)
+static bool is_gone(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_hurdle_type type, size_t number)
 {
-    const wf_obstacle obstacle = wf_obstacle_is(type, number);
-    return supposition->sweeping ? type <= inquiry->scope && !wf_is_among(supposition->kept, obstacle)
-                                 : wf_is_among(supposition->gone, obstacle);
+    const wf_hurdle hurdle = wf_hurdle_is(type, number);
+    return supposition->sweeping ? type <= inquiry->scope && !wf_is_among(supposition->kept, hurdle)
+                                 : wf_is_among(supposition->gone, hurdle);
 }
 
 static bool own_zones(wf_inquiry *inquiry)
@@ -59,12 +59,12 @@ static wf_status own_network(wf_inquiry *inquiry)
     return wf_network_make(supposed);
 }
 
-wf_status wf_widen_scope(wf_inquiry *inquiry, wf_obstacle_type scope)
+wf_status wf_widen_scope(wf_inquiry *inquiry, wf_hurdle_type scope)
 {
     inquiry->scope = scope;
-    if (scope >= WF_OBSTACLE_TRIGGER && inquiry->supposed.zones == inquiry->world->zones && !own_zones(inquiry))
+    if (scope >= WF_HURDLE_TRIGGER && inquiry->supposed.zones == inquiry->world->zones && !own_zones(inquiry))
         return WF_NO_MEMORY;
-    return scope >= WF_OBSTACLE_ONE_WAY_LINK && !inquiry->owns_network ? own_network(inquiry) : WF_OK;
+    return scope >= WF_HURDLE_ONE_WAY_LINK && !inquiry->owns_network ? own_network(inquiry) : WF_OK;
 }
 
 static void suppose_triggers(wf_inquiry *inquiry, const wf_supposition *supposition)
@@ -80,7 +80,7 @@ static void suppose_triggers(wf_inquiry *inquiry, const wf_supposition *supposit
             if (zone == WF_NONE)
                 continue;
             const wf_barrier trigger = world->zones[zone].triggers.items[zones[zone].triggers.capacity++];
-            if (!is_gone(inquiry, supposition, WF_OBSTACLE_TRIGGER, link))
+            if (!is_gone(inquiry, supposition, WF_HURDLE_TRIGGER, link))
                 zones[zone].triggers.items[zones[zone].triggers.count++] = trigger;
         }
 }
@@ -90,7 +90,7 @@ static void suppose_casting(wf_inquiry *inquiry, const wf_supposition *suppositi
     for (size_t i = 0; i < inquiry->world->junctions.count; i++) {
         wf_junction *junction = &inquiry->supposed.junctions.items[i];
         *junction = inquiry->world->junctions.items[i];
-        if (is_gone(inquiry, supposition, WF_OBSTACLE_NOT_IN, i))
+        if (is_gone(inquiry, supposition, WF_HURDLE_NOT_IN, i))
             junction->barred_regions.count = junction->barred_zones.count = 0;
     }
 }
@@ -103,7 +103,7 @@ static void suppose_way_back(const wf_inquiry *inquiry, const wf_supposition *su
     if (is_link ? blueprint->links.items[number].both_ways : blueprint->roads.items[number].both_ways)
         return;
     const double seconds = is_link ? blueprint->links.items[number].cost : wf_road_seconds(inquiry->world, number);
-    way->cost = is_gone(inquiry, supposition, is_link ? WF_OBSTACLE_ONE_WAY_LINK : WF_OBSTACLE_ONE_WAY_ROAD, number)
+    way->cost = is_gone(inquiry, supposition, is_link ? WF_HURDLE_ONE_WAY_LINK : WF_HURDLE_ONE_WAY_ROAD, number)
                     ? wf_cost_of_seconds(seconds + (supposition->steered ? WF_SURCHARGE : 0)) + 1
                     : WF_NO_COST;
 }
@@ -119,7 +119,7 @@ static void suppose_ways_back(wf_inquiry *inquiry, const wf_supposition *supposi
         }
 }
 
-static uint64_t *thin_out(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_obstacle_type type,
+static uint64_t *thin_out(const wf_inquiry *inquiry, const wf_supposition *supposition, wf_hurdle_type type,
                           size_t members, const uint64_t *set, uint64_t *room)
 {
     for (size_t word = 0; word <= members / 64; word++) {
@@ -135,15 +135,15 @@ static void suppose_wishes(wf_inquiry *inquiry, const wf_supposition *suppositio
 {
     const wf_world *world = inquiry->world;
     const wf_profile *room = &inquiry->room;
-    profile->avoided_kinds = thin_out(inquiry, supposition, WF_OBSTACLE_KIND, world->kind_names.count,
+    profile->avoided_kinds = thin_out(inquiry, supposition, WF_HURDLE_KIND, world->kind_names.count,
                                       profile->avoided_kinds, room->avoided_kinds);
-    profile->unlisted_kinds = thin_out(inquiry, supposition, WF_OBSTACLE_ONLY_KINDS, world->kind_names.count,
+    profile->unlisted_kinds = thin_out(inquiry, supposition, WF_HURDLE_ONLY_KINDS, world->kind_names.count,
                                        profile->unlisted_kinds, room->unlisted_kinds);
-    profile->avoided_links = thin_out(inquiry, supposition, WF_OBSTACLE_LINK, world->blueprint.links.count,
+    profile->avoided_links = thin_out(inquiry, supposition, WF_HURDLE_LINK, world->blueprint.links.count,
                                       profile->avoided_links, room->avoided_links);
-    profile->avoided_zones = thin_out(inquiry, supposition, WF_OBSTACLE_ZONE, world->blueprint.zones.count,
+    profile->avoided_zones = thin_out(inquiry, supposition, WF_HURDLE_ZONE, world->blueprint.zones.count,
                                       profile->avoided_zones, room->avoided_zones);
-    profile->avoided_regions = thin_out(inquiry, supposition, WF_OBSTACLE_REGION, world->regions.count,
+    profile->avoided_regions = thin_out(inquiry, supposition, WF_HURDLE_REGION, world->regions.count,
                                         profile->avoided_regions, room->avoided_regions);
 }
 
@@ -153,8 +153,8 @@ static void suppose_conditions(wf_inquiry *inquiry, const wf_supposition *suppos
     profile->verdicts = inquiry->room.verdicts;
     for (uint32_t i = 0; i < conditions->entries.count; i++) {
         const bool met =
-            (wf_profile_meets(&inquiry->traveller, i) || is_gone(inquiry, supposition, WF_OBSTACLE_CONDITION, i)) &&
-            !wf_is_among(supposition->kept, wf_obstacle_is(WF_OBSTACLE_CONDITION, i)) &&
+            (wf_profile_meets(&inquiry->traveller, i) || is_gone(inquiry, supposition, WF_HURDLE_CONDITION, i)) &&
+            !wf_is_among(supposition->kept, wf_hurdle_is(WF_HURDLE_CONDITION, i)) &&
             (!supposition->values || wf_condition_holds(conditions, i, supposition->values));
         profile->verdicts[i] = met ? 2 : 1;
     }
@@ -169,9 +169,9 @@ static void suppose_own_casts(wf_inquiry *inquiry, const wf_supposition *supposi
         wf_own_cast *cast = &inquiry->room.cast_memory[i];
         *cast = inquiry->traveller.casts[i];
         cast->hindrances &=
-            ~((uint32_t)is_gone(inquiry, supposition, WF_OBSTACLE_KIND, kind) << WF_HINDERED_BY_KIND |
-              (uint32_t)is_gone(inquiry, supposition, WF_OBSTACLE_ONLY_KINDS, kind) << WF_HINDERED_BY_ONLY_KINDS |
-              (uint32_t)is_gone(inquiry, supposition, WF_OBSTACLE_LINK, link) << WF_HINDERED_BY_LINK);
+            ~((uint32_t)is_gone(inquiry, supposition, WF_HURDLE_KIND, kind) << WF_HINDERED_BY_KIND |
+              (uint32_t)is_gone(inquiry, supposition, WF_HURDLE_ONLY_KINDS, kind) << WF_HINDERED_BY_ONLY_KINDS |
+              (uint32_t)is_gone(inquiry, supposition, WF_HURDLE_LINK, link) << WF_HINDERED_BY_LINK);
         cast->hindrance = cast->hindrances ? (wf_hindrance)wf_lowest_bit(cast->hindrances) : WF_UNHINDERED;
         cast->penalty += wf_profile_surcharge(profile, link);
     }
@@ -194,7 +194,7 @@ wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
 {
     wf_profile *profile = &inquiry->planner->profile;
     *profile = inquiry->traveller;
-    if (inquiry->scope >= WF_OBSTACLE_TRIGGER) {
+    if (inquiry->scope >= WF_HURDLE_TRIGGER) {
         profile->world = inquiry->planner->world = &inquiry->supposed;
         suppose_triggers(inquiry, supposition);
         suppose_casting(inquiry, supposition);
@@ -204,20 +204,20 @@ wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
     if (supposition->steered && !inquiry->surcharges)
         WF_TRY(find_surcharges(inquiry));
     profile->surcharges = supposition->steered ? inquiry->surcharges : NULL;
-    bool same_costs = !supposition->sweeping && supposition->kept.count == 0 && inquiry->scope < WF_OBSTACLE_TRIGGER;
+    bool same_costs = !supposition->sweeping && supposition->kept.count == 0 && inquiry->scope < WF_HURDLE_TRIGGER;
     for (size_t i = 0; i < supposition->gone.count; i++)
-        same_costs &= wf_type_of(supposition->gone.items[i]) >= WF_OBSTACLE_RADIUS;
+        same_costs &= wf_type_of(supposition->gone.items[i]) >= WF_HURDLE_RADIUS;
     if (!same_costs) {
         profile->index = NULL;
         suppose_conditions(inquiry, supposition, profile);
         suppose_wishes(inquiry, supposition, profile);
         suppose_own_casts(inquiry, supposition, profile);
     }
-    if (is_gone(inquiry, supposition, WF_OBSTACLE_RADIUS, 0))
+    if (is_gone(inquiry, supposition, WF_HURDLE_RADIUS, 0))
         profile->radius = 0;
-    if (is_gone(inquiry, supposition, WF_OBSTACLE_BUDGET, 0))
+    if (is_gone(inquiry, supposition, WF_HURDLE_BUDGET, 0))
         profile->budget = WF_NO_BUDGET;
-    const bool unhurried = is_gone(inquiry, supposition, WF_OBSTACLE_MAX_COST, 0);
+    const bool unhurried = is_gone(inquiry, supposition, WF_HURDLE_MAX_COST, 0);
     inquiry->limits = (wf_limits){profile->budget, unhurried ? INFINITY : inquiry->request->max_cost};
     return WF_OK;
 }

@@ -8,7 +8,7 @@ enum { MOST_CHOSEN = 256, MOST_STEPS = 2000000 };
 
 typedef struct puzzle {
     const wf_conditions *conditions;
-    wf_obstacles wanted;
+    wf_hurdles wanted;
     double *values;
     uint32_t chosen[MOST_CHOSEN]; /* the attributes whose values are settled */
     size_t chosen_count, steps;
@@ -107,9 +107,9 @@ bool wf_conditions_overlap(const wf_conditions *all, uint32_t a, uint32_t b)
 
 /* Conditions are solved in groups that share no attribute, so that a dead end in one never undoes another. */
 // NOLINTNEXTLINE(readability-non-const-parameter): written through the puzzle
-bool wf_find_witness(const wf_conditions *conditions, wf_obstacles wanted, double *values)
+bool wf_find_witness(const wf_conditions *conditions, wf_hurdles wanted, double *values)
 {
-    wf_obstacle group[MOST_CHOSEN];
+    wf_hurdle group[MOST_CHOSEN];
     if (wanted.count > MOST_CHOSEN)
         return false;
     for (size_t i = 0; i < wanted.count; i++) {

@@ -56,15 +56,15 @@ static void say_subject(wf_inquiry *inquiry, const wf_encounter *encounter)
                def->hub);
 }
 
-/* One reason stands for every link on the way that has the same obstacle. */
+/* One reason stands for every link on the way that has the same hurdle. */
 static void say_others(wf_inquiry *inquiry, const wf_encounter *chosen)
 {
     uint32_t others[3];
     size_t count = 0;
     for (size_t i = 0; i < inquiry->encounters.count && count < WF_COUNT_OF(others); i++) {
         const wf_encounter *other = &inquiry->encounters.items[i];
-        if (other->obstacle == chosen->obstacle && other->link != chosen->link && other->link != WF_NONE &&
-            !wf_is_among((wf_obstacles){others, count}, other->link))
+        if (other->hurdle == chosen->hurdle && other->link != chosen->link && other->link != WF_NONE &&
+            !wf_is_among((wf_hurdles){others, count}, other->link))
             others[count++] = other->link;
     }
     if (count > 0)
@@ -85,30 +85,30 @@ static void word_condition(wf_inquiry *inquiry, const wf_encounter *encounter, c
     reason->condition = condition_text(inquiry->world, encounter);
     say_subject(inquiry, encounter);
     wf_say(inquiry, " needs ");
-    wf_say_needs(inquiry, wf_number_of(encounter->obstacle), witness);
+    wf_say_needs(inquiry, wf_number_of(encounter->hurdle), witness);
     say_others(inquiry, encounter);
 }
 
 static void word_wish(wf_inquiry *inquiry, const wf_encounter *encounter, wf_reason *reason)
 {
-    const wf_obstacle_type type = wf_type_of(encounter->obstacle);
+    const wf_hurdle_type type = wf_type_of(encounter->hurdle);
     if (reason->link)
         say_subject(inquiry, encounter);
-    if (type == WF_OBSTACLE_KIND || type == WF_OBSTACLE_ONLY_KINDS) {
-        reason->cause = type == WF_OBSTACLE_KIND ? "avoid_kind" : "only_kinds";
+    if (type == WF_HURDLE_KIND || type == WF_HURDLE_ONLY_KINDS) {
+        reason->cause = type == WF_HURDLE_KIND ? "avoid_kind" : "only_kinds";
         wf_say(inquiry, " is of kind %s, which %s", reason->kind,
-               type == WF_OBSTACLE_KIND ? "the traveller avoids" : "is not among the traveller's only_kinds");
+               type == WF_HURDLE_KIND ? "the traveller avoids" : "is not among the traveller's only_kinds");
         say_others(inquiry, encounter);
-    } else if (type == WF_OBSTACLE_LINK) {
+    } else if (type == WF_HURDLE_LINK) {
         reason->cause = "avoid_link";
         wf_say(inquiry, " is a link that the traveller avoids");
-    } else if (type == WF_OBSTACLE_ZONE) {
+    } else if (type == WF_HURDLE_ZONE) {
         reason->cause = "avoid_zone";
-        reason->zone = inquiry->world->zones[wf_number_of(encounter->obstacle)].def->name;
+        reason->zone = inquiry->world->zones[wf_number_of(encounter->hurdle)].def->name;
         wf_say(inquiry, " has an end in zone %s, which the traveller avoids", reason->zone);
     } else {
         reason->cause = "avoid_region";
-        reason->region = inquiry->world->regions.items[wf_number_of(encounter->obstacle)].name;
+        reason->region = inquiry->world->regions.items[wf_number_of(encounter->hurdle)].name;
         wf_say(inquiry, "%s region %s, which the traveller avoids", reason->link ? " has an end in" : "the way crosses",
                reason->region);
     }
@@ -117,9 +117,9 @@ static void word_wish(wf_inquiry *inquiry, const wf_encounter *encounter, wf_rea
 static void word_one_way(wf_inquiry *inquiry, const wf_encounter *encounter, wf_reason *reason)
 {
     const wf_blueprint *blueprint = &inquiry->world->blueprint;
-    const uint32_t number = wf_number_of(encounter->obstacle);
+    const uint32_t number = wf_number_of(encounter->hurdle);
     reason->cause = "one_way";
-    if (wf_type_of(encounter->obstacle) == WF_OBSTACLE_ONE_WAY_ROAD) {
+    if (wf_type_of(encounter->hurdle) == WF_HURDLE_ONE_WAY_ROAD) {
         wf_say(inquiry, "the road from %s to %s is one-way, and would have to run backwards",
                blueprint->waypoints.items[blueprint->roads.items[number].from].name,
                blueprint->waypoints.items[blueprint->roads.items[number].to].name);
@@ -140,22 +140,22 @@ static void word_one_way(wf_inquiry *inquiry, const wf_encounter *encounter, wf_
 static wf_status give_encounter(wf_inquiry *inquiry, const wf_encounter *encounter, const double *witness)
 {
     const wf_world *world = inquiry->world;
-    const wf_obstacle_type type = wf_type_of(encounter->obstacle);
+    const wf_hurdle_type type = wf_type_of(encounter->hurdle);
     wf_reason reason = {.region = encounter->region == WF_NONE ? NULL : world->regions.items[encounter->region].name,
                         .zone = encounter->zone == WF_NONE ? NULL : world->zones[encounter->zone].def->name};
     if (encounter->link != WF_NONE) {
         reason.link = wf_link_name(inquiry, encounter->link);
         reason.kind = wf_link_kind(inquiry, encounter->link);
     }
-    if (type == WF_OBSTACLE_CONDITION) {
+    if (type == WF_HURDLE_CONDITION) {
         word_condition(inquiry, encounter, witness, &reason);
-    } else if (type <= WF_OBSTACLE_REGION) {
+    } else if (type <= WF_HURDLE_REGION) {
         word_wish(inquiry, encounter, &reason);
-    } else if (type == WF_OBSTACLE_TRIGGER) {
+    } else if (type == WF_HURDLE_TRIGGER) {
         reason.cause = "trigger";
         wf_say(inquiry, "the way through %s cannot get past %s without setting off its trigger", reason.zone,
                reason.link);
-    } else if (type == WF_OBSTACLE_NOT_IN) {
+    } else if (type == WF_HURDLE_NOT_IN) {
         reason.cause = "not_in";
         wf_say(inquiry, "%s cannot be cast in %s, and no way leads out to where it can", reason.link,
                reason.region ? reason.region : reason.zone);
@@ -165,13 +165,12 @@ static wf_status give_encounter(wf_inquiry *inquiry, const wf_encounter *encount
     return wf_give_reason(inquiry, reason);
 }
 
-/* Of those with one obstacle it is the first, unless that is only grazed and a later one is not. */
-static bool speaks_for_obstacle(const wf_inquiry *inquiry, size_t index)
+/* Of those with one hurdle it is the first, unless that is only grazed and a later one is not. */
+static bool speaks_for_hurdle(const wf_inquiry *inquiry, size_t index)
 {
     const wf_encounter *all = inquiry->encounters.items;
     for (size_t i = 0; i < inquiry->encounters.count; i++)
-        if (all[i].obstacle == all[index].obstacle &&
-            (all[i].grazed == all[index].grazed ? i < index : all[index].grazed))
+        if (all[i].hurdle == all[index].hurdle && (all[i].grazed == all[index].grazed ? i < index : all[index].grazed))
             return false;
     return true;
 }
@@ -180,20 +179,20 @@ wf_status wf_give_encounters(wf_inquiry *inquiry, const wf_remedy *remedy)
 {
     for (size_t i = 0; i < inquiry->encounters.count; i++) {
         const wf_encounter *encounter = &inquiry->encounters.items[i];
-        if (!encounter->met && (!remedy || wf_is_among(remedy->supposition.gone, encounter->obstacle)) &&
-            speaks_for_obstacle(inquiry, i))
+        if (!encounter->met && (!remedy || wf_is_among(remedy->supposition.gone, encounter->hurdle)) &&
+            speaks_for_hurdle(inquiry, i))
             WF_TRY(give_encounter(inquiry, encounter, remedy ? remedy->supposition.values : NULL));
     }
     return WF_OK;
 }
 
 /* A condition that is met now, and reads an attribute that the remedy would change. */
-static bool is_at_risk(const wf_inquiry *inquiry, const wf_encounter *encounter, wf_obstacles gone)
+static bool is_at_risk(const wf_inquiry *inquiry, const wf_encounter *encounter, wf_hurdles gone)
 {
     for (size_t i = 0; encounter->met && i < gone.count; i++)
-        if (wf_type_of(gone.items[i]) == WF_OBSTACLE_CONDITION &&
+        if (wf_type_of(gone.items[i]) == WF_HURDLE_CONDITION &&
             wf_conditions_overlap(&inquiry->world->conditions, wf_number_of(gone.items[i]),
-                                  wf_number_of(encounter->obstacle)))
+                                  wf_number_of(encounter->hurdle)))
             return true;
     return false;
 }
@@ -203,7 +202,7 @@ wf_status wf_give_conflict(wf_inquiry *inquiry, const wf_remedy *remedy)
     wf_say(inquiry, "no attributes were found that meet all the conditions on this way at once");
     for (size_t i = 0; i < inquiry->encounters.count; i++) {
         const wf_encounter *encounter = &inquiry->encounters.items[i];
-        if (!is_at_risk(inquiry, encounter, remedy->supposition.gone) || !speaks_for_obstacle(inquiry, i))
+        if (!is_at_risk(inquiry, encounter, remedy->supposition.gone) || !speaks_for_hurdle(inquiry, i))
             continue;
         wf_say(inquiry, "; ");
         say_subject(inquiry, encounter);
