@@ -318,8 +318,29 @@ typedef struct wf_chain_options {
 WF_API wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to,
                           const wf_chain_options *options, const wf_trip **trip, wf_error *error);
 
+/* ---- A search in steps ---- */
+
+/* A search for a walk in one grid zone, which takes no link or road. It belongs to one thread at a time, and keeps its
+ * memory from one search to the next. */
+typedef struct wf_search wf_search;
+
+WF_API wf_status wf_search_create(wf_search **search, wf_error *error);
+WF_API void wf_search_destroy(wf_search *search);
+
+/* Begins anew. This is a question to the planner, which is free again afterwards; the search needs only the world.
+ * It refuses `max_cost`, `within`, `partial`, `alternatives` and `via`. WF_ALGORITHM_AUTO and _EXACT mean A*. */
+WF_API wf_status wf_search_begin(wf_search *search, wf_planner *planner, const wf_position *from, const wf_position *to,
+                                 const wf_route_options *options, wf_error *error);
+
+/* Expands at most `steps` more nodes. WF_NO_ROUTE once it is proven that there is no walk, which finishes it too. */
+WF_API wf_status wf_search_step(wf_search *search, uint64_t steps, bool *finished, wf_error *error);
+
+/* The walk that was found or, with `reached` false, the one that has come nearest to the goal. The search owns it
+ * until its next call. */
+WF_API wf_status wf_search_get_trip(wf_search *search, const wf_trip **trip, wf_error *error);
+
 /* ---- Many goals ----
- * Of `options` these heed `snap`, `path`, `algorithm`, `traveller` and `max_cost`, and refuse the rest. */
+ * Of `options` these refuse `within`, `partial`, `alternatives` and `via`. */
 
 /* The route to whichever is cheapest to reach: of the places with this tag or, where `tag` is NULL, of `targets`. */
 WF_API wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *tag, const wf_position *targets,
