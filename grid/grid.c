@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/hash.h"
+#include "grid/clearance.h"
 #include "grid/kind.h"
 
 enum { MOST_STRAIGHT_COST = 1 << 16, MOST_DECIMAL_UNIT = 1000000 };
@@ -10,6 +11,7 @@ enum { MOST_STRAIGHT_COST = 1 << 16, MOST_DECIMAL_UNIT = 1000000 };
 static void destroy(wf_ground *ground)
 {
     wf_grid *grid = (wf_grid *)ground;
+    wf_clearance_free(grid);
     free(grid->tiling.tiles);
     free(grid->store);
     free(grid->run_areas);
@@ -107,6 +109,8 @@ wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground)
     wf_status status = wf_grid_lay_tiles(grid, def);
     if (status == WF_OK)
         status = wf_grid_find_areas(grid);
+    if (status == WF_OK && !(grid->clearance = calloc(grid->tiling.count, sizeof *grid->clearance)))
+        status = WF_NO_MEMORY;
     if (status != WF_OK) {
         destroy(&grid->ground);
         return status;

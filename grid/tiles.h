@@ -43,6 +43,7 @@ typedef struct wf_grid {
     uint32_t corner_count, run_count;
     uint64_t floor_count;
     uint32_t *run_areas; /* a run is a stretch of one tile's row that can be walked from end to end */
+    struct wf_clearance *clearance; /* for each tile; see grid/clearance.h */
 } wf_grid;
 
 static inline size_t wf_tile_number(const wf_tiling *tiling, wf_cell cell)
