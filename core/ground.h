@@ -129,6 +129,13 @@ typedef struct wf_ground_kind {
     /* The ground as someone of this walker's radius and weights finds it, with the same pieces, so that it can be
      * indexed for them. Barriers count for nothing. It may borrow from `ground`. May be NULL. */
     wf_status (*tailor)(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
+    /* One radius that stands for all that can go just where this one can; 0 for those up to `free_radius`. NULL where
+     * `tailor` pays no heed to a radius. */
+    double (*size_of)(const wf_ground *ground, double radius);
+    /* The ground's own weight for a terrain, or 0 if none of its floor has it. NULL on ground that has no terrains. */
+    double (*weight_of)(const wf_ground *ground, uint32_t terrain);
+    /* Whether the walker can stand on a spot, barriers aside. NULL where only an impassable terrain can prevent it. */
+    bool (*admits)(const wf_ground *ground, const wf_walker *walker, const wf_spot *spot);
 
     /* Whether a walk that `refine` made, as WF_PATH_TURNS, does anything that `search` would not among these barriers.
      */
