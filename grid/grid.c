@@ -39,6 +39,7 @@ static const wf_ground_kind grid_kind = {
     .least_effort = least_effort,
     .search = wf_grid_search,
     .flood = &wf_grid_flood,
+    .hunt = &wf_grid_hunt,
     .is_barred = wf_grid_is_barred,
     .rim = wf_grid_rim,
     .approach = wf_grid_approach,

@@ -9,6 +9,7 @@ bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *
 void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
 wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 extern const wf_flood_kind wf_grid_flood;
+extern const wf_hunt_kind wf_grid_hunt;
 
 void wf_grid_raycast(const wf_ground *ground, wf_move *move);
 void wf_grid_slide(const wf_ground *ground, wf_move *move);
