@@ -40,6 +40,7 @@ static const wf_ground_kind grid_kind = {
     .search = wf_grid_search,
     .flood = &wf_grid_flood,
     .hunt = &wf_grid_hunt,
+    .smooth = wf_grid_smooth,
     .is_barred = wf_grid_is_barred,
     .rim = wf_grid_rim,
     .approach = wf_grid_approach,

@@ -8,6 +8,7 @@
 bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
 void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
 wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
+wf_status wf_grid_smooth(const wf_ground *ground, wf_ground_scratch *scratch, size_t first, wf_walk *walk);
 extern const wf_flood_kind wf_grid_flood;
 extern const wf_hunt_kind wf_grid_hunt;
 

@@ -11,6 +11,7 @@ static void release(void *memory)
         wf_overlay_free(&own->overlays[i]);
     wf_array_free(&own->cells);
     wf_array_free(&own->seen);
+    wf_array_free(&own->bends);
     free(own);
 }
 

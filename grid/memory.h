@@ -13,10 +13,13 @@ typedef struct wf_jump_memory {
     wf_ids pieces;
 } wf_jump_memory;
 
+typedef WF_ARRAY(struct wf_bend) wf_bends;
+
 typedef struct wf_grid_memory {
     wf_jump_memory jumps[2]; /* by wf_side */
     wf_ids cells;            /* a path, or a flood's stack */
     WF_ARRAY(uint64_t) seen; /* a set of runs, or of areas */
+    wf_bends bends;          /* of a walk being smoothed */
     wf_overlay overlays[WF_OVERLAYS_KEPT];
     uint64_t last_used[WF_OVERLAYS_KEPT], clock;
 } wf_grid_memory;
