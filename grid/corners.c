@@ -76,7 +76,7 @@ wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t 
                          wf_sketch **sketch)
 {
     const wf_grid *grid = (const wf_grid *)ground;
-    if (grid->floor_count * grid->diagonal_cost >= WF_FAR)
+    if (grid->too_costly)
         return WF_TOO_LARGE;
     wf_corners *corners = calloc(1, sizeof *corners);
     if (!corners)

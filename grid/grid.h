@@ -23,14 +23,14 @@ typedef struct wf_grid_def {
     double diagonal;                  /* a diagonal step's length, from 1 to 2; 0 for the square root of 2 */
     bool four_way;                    /* there are no diagonal steps, and `diagonal` is not read */
     const uint8_t *terrain;           /* for each cell, row by row, its place in `terrains`; may be NULL */
-    const wf_reweight *terrains;      /* ids and finite weights; at most WF_GRID_MAX_TERRAINS */
+    const wf_reweight *terrains;      /* ids, and finite weights above 0; at most WF_GRID_MAX_TERRAINS */
     uint32_t terrain_count;
     const uint16_t *heights; /* for each cell, row by row, in units of `height_scale`; may be NULL */
     double height_scale;
     double step_up, step_down; /* with `heights`: the most that one step may rise and fall; may be INFINITY */
 } wf_grid_def;
 
-/* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0, WF_TOO_LARGE or WF_NO_MEMORY. */
+/* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0 or a number out of range, WF_TOO_LARGE or WF_NO_MEMORY. */
 wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground);
 
 #endif

@@ -20,6 +20,8 @@ typedef struct wf_grid_memory {
     wf_ids cells;            /* a path, or a flood's stack */
     WF_ARRAY(uint64_t) seen; /* a set of runs, or of areas */
     wf_bends bends;          /* of a walk being smoothed */
+    double weights[WF_GRID_MAX_TERRAINS]; /* the last footing's */
+    WF_ARRAY(wf_barrier) grown;
     wf_overlay overlays[WF_OVERLAYS_KEPT];
     uint64_t last_used[WF_OVERLAYS_KEPT], clock;
 } wf_grid_memory;

@@ -50,7 +50,7 @@ static void transpose(uint64_t *words)
         }
 }
 
-static void fill_tile(const wf_grid_def *def, wf_cell first, wf_tile *tile)
+static void fill_tile(const wf_grid_def *def, const uint8_t *seams, wf_cell first, wf_tile *tile)
 {
     window floor, right, down;
     read_window(def, def->floor, first, &floor);
@@ -65,7 +65,7 @@ static void fill_tile(const wf_grid_def *def, wf_cell first, wf_tile *tile)
         }
     uint64_t open_columns[WF_TILE], marked_columns[WF_TILE];
     for (int y = 0; y < WF_TILE; y++) {
-        uint64_t corners = 0;
+        uint64_t corners = read_word(def, seams, first.x, first.y + y);
         for (int row = y; row <= y + 1; row++)
             for (int s = 0; s < 2; s++) {
                 uint64_t square =
@@ -111,7 +111,7 @@ static void count_tile(wf_grid *grid, size_t number, wf_tile *tile)
     grid->ground.fingerprint = hash;
 }
 
-wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def)
+wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def, const uint8_t *seams)
 {
     wf_tiling *tiling = &grid->tiling;
     tiling->across = (def->width + WF_TILE - 1) / WF_TILE + 2;
@@ -129,7 +129,7 @@ wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def)
         if (!has_floor(def, first_in_map(tiling, number)))
             continue;
         tiling->tiles[number] = ++last;
-        fill_tile(def, first_in_map(tiling, number), last);
+        fill_tile(def, seams, first_in_map(tiling, number), last);
         count_tile(grid, number, last);
     }
     return WF_OK;

@@ -15,8 +15,8 @@ typedef struct wf_cell {
 
 /* A row, or a column, of one tile. */
 typedef struct wf_line {
-    uint64_t open; /* the step from this cell to the next can be taken */
-    uint64_t mark; /* scans stop here: a corner or, in a sketch, a pin */
+    uint64_t open; /* the step from this cell to the next can be taken, or the step back */
+    uint64_t mark; /* scans stop here: a corner, a seam or, in a sketch, a pin */
 } wf_line;
 
 typedef struct wf_tile {
@@ -31,20 +31,70 @@ typedef struct wf_tiling {
     size_t across, count;
 } wf_tiling;
 
+/* Evenly spaced numbers, kept in tenths, hundredths or so. */
+typedef struct wf_decimals {
+    double first, step, unit;
+} wf_decimals;
+
+/* It is rounded only once, so ten cells from -10.1 is the very number that a user writes as -0.1. */
+static inline double wf_decimal_at(const wf_decimals *decimals, int steps)
+{
+    const double scaled = decimals->first + steps * decimals->step;
+    return decimals->unit == 1 ? scaled : scaled / decimals->unit;
+}
+
 typedef struct wf_grid {
     wf_ground ground;
     int width, height;
-    double decimal_x, decimal_y, decimal_unit; /* the origin in tenths, hundredths or so, and how many make a cell */
-    double diagonal;
+    wf_decimals xs, ys, ups; /* of columns, rows and heights */
+    double cell_size, diagonal;
     bool four_way; /* it is searched with a diagonal of 2, which costs the same, and its walks are then squared off */
-    wf_cost straight_cost, diagonal_cost;
+    bool simple;   /* cells are 1 wide and have no height, and the origin needs no scaling */
+    bool one_way;  /* some open steps are drops, which cannot be climbed */
+    bool too_costly;                      /* for a sketch */
+    wf_cost straight_cost, diagonal_cost; /* where there is only one weight */
     wf_tiling tiling;
     wf_tile *store; /* the blank, then every tile with floor */
     uint32_t corner_count, run_count;
     uint64_t floor_count;
-    uint32_t *run_areas; /* a run is a stretch of one tile's row that can be walked from end to end */
+    uint32_t *run_areas; /* a run is a stretch of one tile's row that is open from end to end */
     struct wf_clearance *clearance; /* for each tile; see grid/clearance.h */
+
+    uint8_t *terrain;         /* by wf_cell_index; may be NULL */
+    uint16_t *heights;        /* likewise */
+    int most_rise, most_fall; /* of one step, in the units of `heights` */
+    uint32_t terrain_count;
+    double least_weight, most_weight; /* of the floor */
+    /* These are by wf_terrain_at. */
+    bool occurs[WF_GRID_MAX_TERRAINS];
+    uint32_t terrain_ids[WF_GRID_MAX_TERRAINS];
+    double weights[WF_GRID_MAX_TERRAINS];
+    wf_cost half_costs[WF_GRID_MAX_TERRAINS][2]; /* where weights differ: of a straight and a diagonal step */
 } wf_grid;
+
+/* Every open step can be taken both ways, at one weight. */
+static inline bool wf_grid_is_plain(const wf_grid *grid)
+{
+    return !grid->one_way && grid->least_weight == grid->most_weight;
+}
+
+/* These three take cells of the map only. */
+static inline size_t wf_cell_index(const wf_grid *grid, wf_cell cell)
+{
+    return (size_t)(cell.y - WF_TILE) * (size_t)grid->width + (size_t)(cell.x - WF_TILE);
+}
+
+static inline unsigned wf_terrain_at(const wf_grid *grid, wf_cell cell)
+{
+    return grid->terrain ? grid->terrain[wf_cell_index(grid, cell)] : 0;
+}
+
+/* The grid must have heights. */
+static inline bool wf_slope_allows(const wf_grid *grid, wf_cell from, wf_cell to)
+{
+    const int rise = grid->heights[wf_cell_index(grid, to)] - grid->heights[wf_cell_index(grid, from)];
+    return rise <= grid->most_rise && -rise <= grid->most_fall;
+}
 
 static inline size_t wf_tile_number(const wf_tiling *tiling, wf_cell cell)
 {
@@ -71,17 +121,38 @@ static inline wf_cell wf_piece_cell(uint32_t piece)
     return (wf_cell){(int)(piece & 0xFFFF), (int)(piece >> 16)};
 }
 
-/* It is rounded only once, so ten cells from -10.1 is the very number that a user writes as -0.1. */
-static inline wf_point wf_cell_centre(const wf_grid *grid, wf_cell cell)
+/* Off the map, and on a grid with no heights, it is 0. */
+static inline double wf_cell_height(const wf_grid *grid, wf_cell cell)
 {
-    const double unit = grid->decimal_unit;
-    const double x = grid->decimal_x + (cell.x - WF_TILE) * unit, y = grid->decimal_y + (cell.y - WF_TILE) * unit;
-    return unit == 1 ? (wf_point){x, y, 0} : (wf_point){x / unit, y / unit, 0};
+    if (!grid->heights || (unsigned)(cell.x - WF_TILE) >= (unsigned)grid->width ||
+        (unsigned)(cell.y - WF_TILE) >= (unsigned)grid->height)
+        return 0;
+    return wf_decimal_at(&grid->ups, grid->heights[wf_cell_index(grid, cell)]);
+}
+
+WF_HOT_INLINE wf_point wf_cell_centre(const wf_grid *grid, wf_cell cell)
+{
+    if (grid->simple)
+        return (wf_point){grid->xs.first + (cell.x - WF_TILE), grid->ys.first + (cell.y - WF_TILE), 0};
+    return (wf_point){wf_decimal_at(&grid->xs, cell.x - WF_TILE), wf_decimal_at(&grid->ys, cell.y - WF_TILE),
+                      wf_cell_height(grid, cell)};
+}
+
+/* How many cells a coordinate lies from the map's lower edge. */
+static inline double wf_in_cells(const wf_grid *grid, int axis, double at)
+{
+    const double offset = at - (axis ? grid->ground.min.y : grid->ground.min.x);
+    return grid->simple ? offset : offset / grid->cell_size;
+}
+
+static inline double wf_from_cells(const wf_grid *grid, int axis, double cells)
+{
+    return (axis ? grid->ground.min.y : grid->ground.min.x) + cells * grid->cell_size;
 }
 
 static inline wf_cell wf_centre_cell(const wf_grid *grid, wf_point centre)
 {
-    return (wf_cell){(int)(centre.x - grid->ground.min.x) + WF_TILE, (int)(centre.y - grid->ground.min.y) + WF_TILE};
+    return (wf_cell){(int)wf_in_cells(grid, 0, centre.x) + WF_TILE, (int)wf_in_cells(grid, 1, centre.y) + WF_TILE};
 }
 
 static inline bool wf_is_floor(const wf_tiling *tiling, wf_cell cell)
@@ -209,8 +280,8 @@ static inline bool wf_line_is_open(const wf_tiling *tiling, wf_cell from, int ax
     return true;
 }
 
-/* Fills in the tiling, the store, the counts and the fingerprint. */
-wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def);
+/* Fills in the tiling, the store, the counts and the fingerprint. `seams` is a bitmap of more cells to mark, or NULL. */
+wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def, const uint8_t *seams);
 
 wf_status wf_grid_find_areas(wf_grid *grid);
 uint32_t wf_grid_area_at(const wf_grid *grid, wf_cell cell);
