@@ -20,22 +20,25 @@ uint32_t wf_atlas_add(wf_atlas *atlas, const char *path, const wf_zone_row *row)
     if (index != WF_NONE)
         return index;
     index = (uint32_t)atlas->files.count;
-    wf_map_file file = {.path = path, .recipe = row->recipe, .index = WF_NONE, .map.file = path};
+    wf_map_file file = {
+        .path = path, .recipe = row->recipe, .at_fault = WF_OVERLAY_COUNT, .index = WF_NONE, .map.file = path};
     const char *kept = wf_arena_text(&atlas->text, key.text, strlen(key.text));
     return kept && wf_array_push(&atlas->files, file) && wf_names_add(&atlas->keys, kept, index) ? index : WF_NONE;
 }
 
-static wf_status read_walls(const reading *self, wf_map_file *file, wf_map_problem *problem)
+static wf_status read_overlay(const reading *self, wf_map_file *file, wf_overlay overlay, wf_map_problem *problem)
 {
+    static wf_map_reader *const readers[WF_OVERLAY_COUNT] = {wf_read_walls, wf_read_terrain, wf_read_heights};
     wf_map_problem own = {0};
     wf_bytes bytes = {0};
-    wf_status status = wf_folder_read(self->folder, file->recipe.walls, &bytes, &own.what);
+    wf_status status = wf_folder_read(self->folder, file->recipe.overlays[overlay], &bytes, &own.what);
     if (status == WF_OK)
-        status = wf_read_walls(&bytes, &file->map, &own);
+        status = readers[overlay](&bytes, &file->map, &own);
     wf_array_free(&bytes);
-    file->in_walls = status != WF_OK;
-    if (file->in_walls)
+    if (status != WF_OK) {
+        file->at_fault = overlay;
         *problem = own;
+    }
     return status;
 }
 
@@ -51,8 +54,9 @@ static wf_status read_file(const reading *self, wf_map_file *file, wf_progress p
         file->status = format->read ? format->read(&bytes, &file->map, &problem)
                                     : wf_read_navmesh(&bytes, &request, &file->map, &file->extras, &problem);
     wf_array_free(&bytes);
-    if (file->status == WF_OK && format->read && *file->recipe.walls)
-        file->status = read_walls(self, file, &problem);
+    for (wf_overlay overlay = 0; file->status == WF_OK && format->read && overlay < WF_OVERLAY_COUNT; overlay++)
+        if (*file->recipe.overlays[overlay])
+            file->status = read_overlay(self, file, overlay, &problem);
     if (file->status == WF_OK)
         file->digest = wf_map_digest(&file->map);
     else

@@ -14,7 +14,7 @@ typedef struct wf_map_file {
     wf_recipe recipe;
     wf_status status;        /* WF_IO_ERROR if the file itself could not be had */
     wf_map_problem *problem; /* NULL if there is nothing to say */
-    bool in_walls;           /* the problem is with the recipe's picture of walls */
+    wf_overlay at_fault;     /* the picture that the problem is with; WF_OVERLAY_COUNT for the file itself */
     uint32_t index;          /* among the distinct maps; WF_NONE unless the status is WF_OK */
     wf_map map;
     wf_mesh_extras extras;

@@ -32,18 +32,37 @@ static wf_status parse_flag(const char *text, double *value, wf_error *error)
     return wf_fail(error, WF_BAD_REQUEST, "%s is neither yes nor no", wf_quote(text).text);
 }
 
+/* Six digits with no # are refused, since 000080 is more likely navy than 80. */
+static wf_status parse_number_or_colour(const wf_field *field, const char *text, void *row, wf_error *error)
+{
+    enum { DIGITS = 6 };
+    const char *digits = text + (*text == '#' ? 1 : strncasecmp(text, "0x", 2) == 0 ? 2 : 0);
+    const bool colour = strlen(digits) == DIGITS && strspn(digits, "0123456789abcdefABCDEF") == DIGITS;
+    double value = 0;
+    if (colour && digits > text) {
+        WF_FIELD_IN(row, field, int64_t) = WF_COLOUR_ID + strtol(digits, NULL, 16);
+        return WF_OK;
+    }
+    if (colour || parse_number(text, &value, NULL) != WF_OK)
+        return wf_fail(error, WF_BAD_REQUEST, "%s is neither a number from %g to %g nor a colour such as #%s",
+                       wf_quote(text).text, field->least, field->most, colour ? text : "336600");
+    return wf_field_set_number(field, row, value, error);
+}
+
 wf_status wf_cell_parse(const wf_field *field, const char *text, void *row, wf_arena *arena, wf_error *error)
 {
     if (wf_field_is_text(field))
         return wf_field_set_text(field, row, text, strlen(text), arena, error);
-    if (field->zero_word && strcasecmp(text, field->zero_word) == 0) {
-        WF_FIELD_IN(row, field, double) = 0;
+    if (field->takes_colours)
+        return parse_number_or_colour(field, text, row, error);
+    if (field->word && strcasecmp(text, field->word) == 0) {
+        WF_FIELD_IN(row, field, double) = field->word_value;
         return WF_OK;
     }
     double value = 0;
-    if (field->zero_word && (parse_number(text, &value, NULL) != WF_OK || value < field->least || value > field->most))
+    if (field->word && (parse_number(text, &value, NULL) != WF_OK || value < field->least || value > field->most))
         return wf_fail(error, WF_BAD_REQUEST, "%s is neither a number from %g to %g nor \"%s\"", wf_quote(text).text,
-                       field->least, field->most, field->zero_word);
+                       field->least, field->most, field->word);
     WF_TRY(field->type == WF_FIELD_FLAG ? parse_flag(text, &value, error) : parse_number(text, &value, error));
     return wf_field_set_number(field, row, value, error);
 }

@@ -2,7 +2,7 @@
 #ifndef WF_IMPORT_FORMATS_H
 #define WF_IMPORT_FORMATS_H
 
-#include "data/store/map.h"
+#include "data/store/grid_map.h"
 
 /* Why a map was refused or, if it was read, a warning or "". */
 typedef struct wf_map_problem {
@@ -23,8 +23,8 @@ typedef wf_status wf_map_reader(const wf_bytes *file, wf_map *map, wf_map_proble
 
 wf_map_reader wf_read_png, wf_read_moving_ai;
 
-/* Adds to a grid that has been read. */
-wf_map_reader wf_read_walls;
+/* These add to a grid that has been read, in this order. */
+wf_map_reader wf_read_walls, wf_read_terrain, wf_read_heights;
 
 typedef enum wf_mesh_syntax { WF_SYNTAX_NONE, WF_SYNTAX_OBJ, WF_SYNTAX_JSON, WF_SYNTAX_DETOUR } wf_mesh_syntax;
 

@@ -31,13 +31,10 @@ bool wf_field_required(const wf_table_def *def, uint32_t field)
     return !def->schema->fields[field].fallback && !(field == WF_NAME_FIELD && def->names_optional);
 }
 
-/* The fields' titles, then the reserved ones, then NULL. */
+/* The fields' titles, then NULL. */
 static const char *title_at(const wf_table_def *def, uint32_t index)
 {
-    const wf_schema *schema = def->schema;
-    if (index < schema->field_count)
-        return wf_field_title(&schema->fields[index]);
-    return def->reserved ? def->reserved[index - schema->field_count] : NULL;
+    return index < def->schema->field_count ? wf_field_title(&def->schema->fields[index]) : NULL;
 }
 
 static uint32_t find_exact(const wf_table_def *def, const char *title)
@@ -94,9 +91,7 @@ static void match_exact(wf_header *header, const wf_table_def *def, const char *
     if (known == WF_NONE)
         return;
     matched->title = where.header = title_at(def, known);
-    if (known >= def->schema->field_count) {
-        matched->use = WF_COLUMN_RESERVED;
-    } else if (header->column_of[known] == WF_NONE) {
+    if (header->column_of[known] == WF_NONE) {
         matched->use = WF_COLUMN_READ;
         header->column_of[known] = column;
     } else {
@@ -136,8 +131,7 @@ static void match_similar(wf_header *header, const wf_table_def *def, const char
     }
     wf_report(findings, WF_FATAL, where, "unknown column %s; did you mean \"%s\"?", wf_quote(title).text,
               title_at(def, known));
-    if (known < def->schema->field_count &&
-        (wf_field_required(def, known) || site_of(def, known) != WF_NONE ||
+    if ((wf_field_required(def, known) || site_of(def, known) != WF_NONE ||
          def->schema->fields[known].type == WF_FIELD_MAP) &&
         header->column_of[known] == WF_NONE) {
         header->column_of[known] = where.column - 1;

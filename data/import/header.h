@@ -9,16 +9,15 @@
 /* What a table of the source holds. */
 typedef struct wf_table_def {
     const wf_schema *schema;
-    const char *const *reserved; /* columns that this version refuses values in; NULL, or ends with NULL */
     bool names_optional;
     bool names_suffice; /* a single column is a table */
 } wf_table_def;
 
-typedef enum wf_column_use { WF_COLUMN_READ, WF_COLUMN_RESERVED, WF_COLUMN_IGNORED, WF_COLUMN_UNTITLED } wf_column_use;
+typedef enum wf_column_use { WF_COLUMN_READ, WF_COLUMN_IGNORED, WF_COLUMN_UNTITLED } wf_column_use;
 
 typedef struct wf_column {
     wf_column_use use;
-    const char *title; /* the proper spelling, if it is read or reserved */
+    const char *title; /* the proper spelling, if it is read */
     bool padded;       /* its title has spaces round it, so those round its cells are layout too */
 } wf_column;
 

@@ -3,7 +3,7 @@
 #include "core/text.h"
 
 static const char *const row_words[WF_TABLE_COUNT] = {
-    [WF_ZONES] = "zone",     [WF_LINKS] = "link",         [WF_PLACES] = "place",
+    [WF_ZONES] = "zone",     [WF_LINKS] = "link",         [WF_PLACES] = "place",        [WF_TERRAINS] = "terrain",
     [WF_REGIONS] = "region", [WF_WAYPOINTS] = "waypoint", [WF_TRAVELLERS] = "traveller"};
 
 void wf_enrol(wf_importer *importer, wf_table_id table, const char *name, uint32_t index)

@@ -13,10 +13,10 @@
 /* A zone that the source names. Bad ones are listed too, so that rows which use them are not blamed for it. */
 typedef struct wf_listed_zone {
     wf_zone_row row;
-    uint32_t id;                 /* in the blueprint; WF_NONE if it is left out */
-    uint32_t map_file;           /* in the atlas, or WF_NONE */
-    const wf_ground *ground;     /* NULL unless positions in it can be judged */
-    wf_where where, walls_where; /* its files are named */
+    uint32_t id;                                      /* in the blueprint; WF_NONE if it is left out */
+    uint32_t map_file;                                /* in the atlas, or WF_NONE */
+    const wf_ground *ground;                          /* NULL unless positions in it can be judged */
+    wf_where where, overlay_wheres[WF_OVERLAY_COUNT]; /* its files are named */
     bool bad, is_graph;
     bool measurable; /* nothing that is wrong with its row moves its floor */
 } wf_listed_zone;
@@ -75,6 +75,9 @@ bool wf_is_near_floor(const wf_listed_zone *zone, wf_point at, wf_error *problem
 
 /* Reports the cells of a parsed row that do not fit its sort of zone. False if its recipe cannot be followed. */
 bool wf_check_zone_columns(wf_table *table, wf_ground_kind_id kind, wf_zone_row *row);
+
+/* Warns of the colours on a grid's floor that no terrain has. */
+void wf_check_colours(wf_importer *importer, const wf_map *map, const char *picture);
 
 /* Adds to `connections` for a zone that is in the blueprint. */
 void wf_import_connections(wf_importer *importer, const wf_listed_zone *zone, const wf_mesh_extras *extras);

@@ -25,7 +25,7 @@ static void write_site(char *text, const wf_blueprint *blueprint, wf_site site, 
     }
     int used =
         snprintf(text, SITE_ROOM, "%s:%.15g,%.15g", blueprint->zones.items[site.zone].name, site.at.x, site.at.y);
-    if (blueprint->grounds.items[blueprint->zones.items[site.zone].ground]->axes == 3)
+    if (wf_needs_z(blueprint->grounds.items[blueprint->zones.items[site.zone].ground]))
         (void)snprintf(text + used, (size_t)(SITE_ROOM - used), ",%.15g", site.at.z);
 }
 

@@ -21,10 +21,16 @@ static point_text show(wf_point at, uint32_t axes)
     return shown;
 }
 
+/* Those that decide where a position is. */
+static uint32_t axes_of(const wf_ground *ground)
+{
+    return wf_needs_z(ground) ? 3 : 2;
+}
+
 static bool is_outside(const wf_ground *ground, wf_point at)
 {
     return at.x < ground->min.x || at.x > ground->max.x || at.y < ground->min.y || at.y > ground->max.y ||
-           at.z < ground->min.z || at.z > ground->max.z;
+           (wf_needs_z(ground) && (at.z < ground->min.z || at.z > ground->max.z));
 }
 
 bool wf_is_near_floor(const wf_listed_zone *zone, wf_point at, wf_error *problem)
@@ -38,17 +44,18 @@ bool wf_is_near_floor(const wf_listed_zone *zone, wf_point at, wf_error *problem
         wf_error_set(&where, "at no waypoint of %s", wf_quote(zone->row.def.name).text);
     else if (is_outside(ground, at))
         wf_error_set(&where, "outside %s, which spans %s to %s", wf_quote(zone->row.def.name).text,
-                     show(ground->min, ground->axes).text, show(ground->max, ground->axes).text);
+                     show(ground->min, axes_of(ground)).text, show(ground->max, axes_of(ground)).text);
     else
         wf_error_set(&where, "off the floor of %s", wf_quote(zone->row.def.name).text);
     if (ground->kind->locate(ground, at, WF_MAX_SNAP, &spot))
         wf_error_set(&nearest, "the nearest floor is %.4g away at %s, and the zone's snap is %g",
-                     wf_site_distance(at, spot.at), show(spot.at, ground->axes).text, zone->row.def.snap);
+                     wf_site_distance((wf_point){at.x, at.y, wf_needs_z(ground) ? at.z : spot.at.z}, spot.at),
+                     show(spot.at, axes_of(ground)).text, zone->row.def.snap);
     else
         wf_error_set(&nearest, "there is no floor within %g", WF_MAX_SNAP);
     bool mirrored = ground->kind->id == WF_KIND_NAVMESH &&
                     ground->kind->locate(ground, (wf_point){-at.x, at.y, at.z}, zone->row.def.snap, &spot);
-    wf_error_set(problem, "%s is %s; %s%s", show(at, ground->axes).text, where.message, nearest.message,
+    wf_error_set(problem, "%s is %s; %s%s", show(at, axes_of(ground)).text, where.message, nearest.message,
                  mirrored ? "; with x negated it is on the floor, so check the zone's mirror_x" : "");
     return false;
 }
@@ -69,7 +76,7 @@ static void check_floor(wf_table *table, uint32_t field, const wf_listed_zone *z
     if (ground->axes == 2 && at.z != 0)
         wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s is flat, so z must be empty or 0",
                         wf_quote(zone->row.def.name).text);
-    else if (ground->axes == 3 && !*wf_table_text(table, field + Z))
+    else if (wf_needs_z(ground) && !*wf_table_text(table, field + Z))
         wf_table_report(table, WF_BAD_ROW, field + Z, "the zone %s %s, so the position needs %s too",
                         wf_quote(zone->row.def.name).text, zone->is_graph ? "has waypoints with z" : "is a navmesh",
                         table->def->schema->fields[field + Z].name);
@@ -80,8 +87,8 @@ static void check_floor(wf_table *table, uint32_t field, const wf_listed_zone *z
     else if (ground->kind->locate(ground, at, zone->row.def.snap, &spot) &&
              (ground->kind->id != WF_KIND_NAVMESH || !is_on_floor(zone, at, spot.at)))
         wf_table_report(table, WF_REMARK, field + X, "%s is off the floor of %s, and moves to %s",
-                        show(at, ground->axes).text, wf_quote(zone->row.def.name).text,
-                        show(spot.at, ground->axes).text);
+                        show(at, axes_of(ground)).text, wf_quote(zone->row.def.name).text,
+                        show(spot.at, axes_of(ground)).text);
 }
 
 wf_listed_zone *wf_import_zone(wf_importer *importer, wf_table *table, uint32_t field)

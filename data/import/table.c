@@ -158,11 +158,7 @@ static void check_unread_columns(wf_table *table)
         const wf_cell *cell = &table->csv.cells.items[i];
         wf_column *column = &table->header.columns.items[i];
         wf_where where = {table->file, cell->line, i + 1, column->title};
-        if (cell->text[0] && column->use == WF_COLUMN_RESERVED) {
-            wf_report(table->findings, WF_BAD_ROW, where, "the column \"%s\" is not supported by this version",
-                      column->title);
-            table->bad = table->unsupported = true;
-        } else if (cell->text[0] && column->use == WF_COLUMN_UNTITLED) {
+        if (cell->text[0] && column->use == WF_COLUMN_UNTITLED) {
             wf_report(table->findings, WF_REMARK, where, "this column has no title, so it is ignored");
             column->use = WF_COLUMN_IGNORED;
         }
@@ -172,7 +168,7 @@ static void check_unread_columns(wf_table *table)
 static bool begin_row(wf_table *table)
 {
     table->line = table->csv.cells.items[0].line;
-    table->bad = table->unsupported = table->shifted = false;
+    table->bad = table->shifted = false;
     table->unread = 0;
     if (table->rows++ == table->def->schema->most_rows) {
         wf_error reason;
@@ -253,10 +249,7 @@ static void parse_field(wf_table *table, uint32_t index, wf_any_def *row, wf_are
     } else if (table->header.missing >> index & 1) {
         mark_unread(table, index); /* the cause has been reported */
     } else if (!*text && wf_field_required(table->def, index)) {
-        if (table->unsupported)
-            mark_unread(table, index);
-        else
-            wf_table_report(table, WF_BAD_ROW, index, "the cell is empty, and needs a value");
+        wf_table_report(table, WF_BAD_ROW, index, "the cell is empty, and needs a value");
     } else if (*text && wf_field_is_index(field)) {
         WF_FIELD_IN(row, field, uint32_t) = 0;
     } else if (*text) {

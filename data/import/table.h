@@ -20,9 +20,8 @@ typedef struct wf_table {
     /* The row in hand: */
     uint32_t line;
     bool bad;
-    bool unsupported; /* it means something that this version does not know, so its empty cells may be right */
-    bool shifted;     /* its cells are not under their titles, so only its name is read */
-    uint32_t unread;  /* a bit for each field that has no sound value */
+    bool shifted;    /* its cells are not under their titles, so only its name is read */
+    uint32_t unread; /* a bit for each field that has no sound value */
 } wf_table;
 
 /* A table that cannot be read is reported, and has no rows. */

@@ -79,7 +79,7 @@ static void land(void *context, const void *at, const wf_position *position)
     wf_error problem;
     if (!zone || !zone->ground)
         return;
-    if (position->axes != zone->ground->axes)
+    if (position->axes > zone->ground->axes || (position->axes == 2 && wf_needs_z(zone->ground)))
         wf_error_set(&problem, "a point in %s has %u coordinates, not %u", wf_quote(position->name).text,
                      zone->ground->axes, position->axes);
     else if (wf_is_near_floor(zone, position->at, &problem))

@@ -7,8 +7,7 @@
 #include "data/import/importer.h"
 #include "data/store/grounds.h"
 
-static const char *const reserved[] = {"cell_size", "terrain", "heights", NULL};
-static const wf_table_def zone_table = {.schema = &wf_schemas[WF_ZONES], .reserved = reserved, .names_suffice = true};
+static const wf_table_def zone_table = {.schema = &wf_schemas[WF_ZONES], .names_suffice = true};
 
 static void list_zone(wf_importer *self, const wf_listed_zone *zone)
 {
@@ -43,8 +42,11 @@ static const char *keep_path(wf_importer *self, const wf_listed_zone *zone, cons
 static void name_map(wf_importer *self, wf_atlas *atlas, wf_listed_zone *zone, const char *file)
 {
     const char *path = keep_path(self, zone, file);
-    zone->row.recipe.walls = keep_path(self, zone, zone->row.recipe.walls);
-    zone->map_file = path && zone->row.recipe.walls ? wf_atlas_add(atlas, path, &zone->row) : WF_NONE;
+    const char **overlays = zone->row.recipe.overlays;
+    bool kept = path != NULL;
+    for (wf_overlay overlay = 0; kept && overlay < WF_OVERLAY_COUNT; overlay++)
+        kept = (overlays[overlay] = keep_path(self, zone, overlays[overlay])) != NULL;
+    zone->map_file = kept ? wf_atlas_add(atlas, path, &zone->row) : WF_NONE;
     wf_had_memory(&self->findings, zone->map_file != WF_NONE);
 }
 
@@ -59,15 +61,19 @@ static void read_row(wf_importer *self, wf_atlas *atlas, wf_table *table)
                            .id = WF_NONE,
                            .map_file = WF_NONE,
                            .where = wf_table_where(table, map),
-                           .walls_where = wf_table_where(table, wf_schema_find(schema, "walls")),
                            .is_graph = wf_table_has(table, map) && !*path};
+    for (wf_overlay overlay = 0; overlay < WF_OVERLAY_COUNT; overlay++)
+        zone.overlay_wheres[overlay] = wf_table_where(table, wf_schema_find(schema, wf_overlay_name(overlay)));
+    if (!*wf_table_text(table, wf_schema_find(schema, "snap")))
+        zone.row.def.snap = fmin(zone.row.def.snap * zone.row.grid.cell_size, WF_MAX_SNAP);
     const wf_map_format *format = wf_table_has(table, map) && *path ? find_format(self, zone.where, path) : NULL;
     if (zone.is_graph)
         wf_check_zone_columns(table, WF_KIND_GRAPH, &zone.row);
     else if (format && wf_check_zone_columns(table, format->read ? WF_KIND_GRID : WF_KIND_NAVMESH, &zone.row))
         name_map(self, atlas, &zone, path);
     zone.bad = table->bad;
-    zone.measurable = !table->unsupported && wf_table_has(table, wf_schema_find(schema, "snap")) &&
+    zone.measurable = wf_table_has(table, wf_schema_find(schema, "cell_size")) &&
+                      wf_table_has(table, wf_schema_find(schema, "snap")) &&
                       wf_table_has(table, wf_schema_find(schema, "origin_x")) &&
                       wf_table_has(table, wf_schema_find(schema, "origin_y"));
     list_zone(self, &zone);
@@ -137,7 +143,7 @@ static void report_once(wf_importer *self, wf_names *told, wf_verdict verdict, w
 
 static const char *path_at_fault(const wf_map_file *file)
 {
-    return file->in_walls ? file->recipe.walls : file->path;
+    return file->at_fault < WF_OVERLAY_COUNT ? file->recipe.overlays[file->at_fault] : file->path;
 }
 
 static void report_maps(wf_importer *self, const wf_atlas *atlas)
@@ -159,6 +165,11 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
             report_once(self, &told, WF_ASIDE, whole, file->extras.note);
         if (self->source->blueprint.grounds.items[zone->row.def.ground]->area_count == 0)
             report_once(self, &told, WF_REMARK, whole, "the map has no floor; in a picture, floor is light and opaque");
+    }
+    for (const wf_map_file *file = atlas->files.items; file && file < atlas->files.items + atlas->files.count; file++) {
+        const char *picture = file->recipe.overlays[WF_OVERLAY_TERRAIN];
+        if (file->status == WF_OK && file->map.kind == WF_KIND_GRID && *picture)
+            wf_check_colours(self, &self->source->maps.items[file->index], picture);
     }
     wf_names_free(&told);
 }
@@ -203,7 +214,8 @@ static void settle_zone(wf_importer *self, const wf_atlas *atlas, wf_listed_zone
         return;
     const wf_map_file *file = &atlas->files.items[zone->map_file];
     if (file->status == WF_IO_ERROR)
-        wf_report(&self->findings, WF_BAD_ROW, file->in_walls ? zone->walls_where : zone->where, "%s%s",
+        wf_report(&self->findings, WF_BAD_ROW,
+                  file->at_fault < WF_OVERLAY_COUNT ? zone->overlay_wheres[file->at_fault] : zone->where, "%s%s",
                   file->problem->what.message,
                   wf_afford_hint(self, LISTING_WORK) ? wf_folder_hint(&self->folder, path_at_fault(file)).text : "");
     else if (file->status != WF_OK && zone->where.line > 0)

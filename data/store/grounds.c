@@ -4,7 +4,6 @@
 
 #include "core/error.h"
 #include "data/store/schema.h"
-#include "navmesh/mesh.h"
 
 bool wf_ground_plans_add(wf_ground_plans *plans, wf_zone_row *row)
 {
@@ -26,13 +25,13 @@ typedef struct making {
     const wf_ground_plan *plans;
     const wf_map *maps;
     wf_ground **grounds;
-    double weights[WF_TERRAIN_IDS];
+    const wf_terrains *terrains;
 } making;
 
 static wf_status make_ground(const making *self, size_t index, wf_error *error)
 {
     const wf_ground_plan *plan = &self->plans[index];
-    return wf_map_make_ground(&self->maps[plan->map], plan, self->weights, &self->grounds[index], error);
+    return wf_map_make_ground(&self->maps[plan->map], plan, self->terrains, &self->grounds[index], error);
 }
 
 static wf_status ground_job(void *context, size_t job, uint32_t worker)
@@ -45,16 +44,15 @@ wf_status wf_ground_plans_make(const wf_ground_plans *plans, const wf_maps *maps
                                wf_progress progress, wf_blueprint *blueprint, uint32_t *bad_map, wf_error *error)
 {
     const size_t count = plans->list.count;
-    making self = {.plans = plans->list.items, .maps = maps->items, .grounds = wf_allocate(wf_ground *, count)};
+    making self = {.plans = plans->list.items,
+                   .maps = maps->items,
+                   .terrains = &blueprint->terrains,
+                   .grounds = wf_allocate(wf_ground *, count)};
     *bad_map = WF_NONE;
     if (!self.grounds)
         return wf_fail_memory(error);
     blueprint->grounds.items = self.grounds;
     blueprint->grounds.count = blueprint->grounds.capacity = count;
-    for (size_t id = 0; id < WF_TERRAIN_IDS; id++)
-        self.weights[id] = 1;
-    for (size_t i = 0; i < blueprint->terrains.count; i++)
-        self.weights[blueprint->terrains.items[i].id] = blueprint->terrains.items[i].weight;
     if (wf_jobs_run(&(wf_jobs){ground_job, &self, count, threads, progress, "preparing maps"}) == WF_OK)
         return WF_OK;
     /* Going over the rest alone names the same bad map whatever the threads did. */

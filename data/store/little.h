@@ -5,6 +5,11 @@
 #include <stdint.h>
 #include <string.h>
 
+static inline uint32_t wf_read_u16(const uint8_t *bytes)
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8;
+}
+
 static inline uint32_t wf_read_u32(const uint8_t *bytes)
 {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;

@@ -71,8 +71,12 @@ static wf_status load_field(loader *self, sqlite3_stmt *select, int column, cons
         return wf_fail(error, WF_BAD_REQUEST, "it must be %s", is_text ? "text" : "a number");
     if (field->type == WF_FIELD_MAP)
         return find_map(self, sqlite3_column_int64(select, column), &WF_FIELD_IN(row, field, uint32_t), error);
-    if (field->zero_word && sqlite3_column_double(select, column) == 0) {
-        WF_FIELD_IN(row, field, double) = 0;
+    if (field->word && sqlite3_column_double(select, column) == field->word_value) {
+        WF_FIELD_IN(row, field, double) = field->word_value;
+        return WF_OK;
+    }
+    if (field->takes_colours && type == SQLITE_INTEGER && sqlite3_column_int64(select, column) / WF_COLOUR_ID == 1) {
+        WF_FIELD_IN(row, field, int64_t) = sqlite3_column_int64(select, column);
         return WF_OK;
     }
     if (!is_text)

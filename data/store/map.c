@@ -7,90 +7,21 @@
 #include <zstd.h>
 
 #include "core/error.h"
-#include "data/store/little.h"
+#include "data/store/grid_map.h"
 #include "data/store/mesh.h"
-#include "grid/grid.h"
 #include "navmesh/navmesh.h"
 
-enum { GRID_HEADER_SIZE = 8, PACKING_LEVEL = 6 };
+enum { PACKING_LEVEL = 6 };
 
-static bool grid_size_allowed(uint64_t width, uint64_t height)
-{
-    return width > 0 && height > 0 && width <= WF_GRID_MAX_SIDE && height <= WF_GRID_MAX_SIDE &&
-           width * height <= WF_GRID_MAX_CELLS;
-}
-
-static size_t grid_byte_count(uint32_t width, uint32_t height)
-{
-    return GRID_HEADER_SIZE + wf_bitmap_stride(width) * height;
-}
-
-wf_status wf_map_begin_grid(wf_map *map, uint64_t width, uint64_t height, wf_error *error)
-{
-    if (!grid_size_allowed(width, height))
-        return wf_fail(error, WF_TOO_LARGE,
-                       "the map is %" PRIu64 " by %" PRIu64 " cells; the limits are 1 to %u a side and %u in all",
-                       width, height, WF_GRID_MAX_SIDE, WF_GRID_MAX_CELLS);
-    size_t size = grid_byte_count((uint32_t)width, (uint32_t)height);
-    uint8_t *bytes = wf_allocate(uint8_t, size);
-    if (!bytes)
-        return wf_fail_memory(error);
-    wf_write_u32(bytes, (uint32_t)width);
-    wf_write_u32(bytes + 4, (uint32_t)height);
-    map->kind = WF_KIND_GRID;
-    map->bytes = (wf_bytes){bytes, size, size};
-    return WF_OK;
-}
-
-wf_status wf_map_begin_walls(wf_map *map, uint64_t width, uint64_t height, wf_error *error)
-{
-    const uint32_t columns = wf_read_u32(map->bytes.items), rows = wf_read_u32(map->bytes.items + 4);
-    if (width != columns || height != rows)
-        return wf_fail(error, WF_BAD_SOURCE,
-                       "the picture of walls is %" PRIu64 " by %" PRIu64 ", but its map is %u by %u", width, height,
-                       columns, rows);
-    const size_t size = grid_byte_count(columns, WF_GRID_LAYERS * rows);
-    if (!wf_array_reserve(&map->bytes, size))
-        return wf_fail_memory(error);
-    memset(map->bytes.items + map->bytes.count, 0, size - map->bytes.count);
-    map->bytes.count = size;
-    return WF_OK;
-}
-
-uint8_t *wf_map_layer_row(const wf_map *map, wf_grid_layer layer, uint32_t y)
-{
-    uint8_t *bytes = map->bytes.items;
-    return bytes + grid_byte_count(wf_read_u32(bytes), layer * wf_read_u32(bytes + 4) + y);
-}
-
-static wf_status make_grid(const wf_bytes *bytes, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
-                           wf_error *error)
-{
-    (void)weights;
-    if (bytes->count < GRID_HEADER_SIZE)
-        return wf_fail(error, WF_BAD_WORLD, "its data is too short for a grid");
-    wf_grid_def def = {.width = wf_read_u32(bytes->items),
-                       .height = wf_read_u32(bytes->items + 4),
-                       .floor = bytes->items + GRID_HEADER_SIZE,
-                       .origin_x = plan->grid.origin_x,
-                       .origin_y = plan->grid.origin_y,
-                       .diagonal = plan->grid.diagonal > 0 ? plan->grid.diagonal : 0,
-                       .four_way = plan->grid.diagonal == 0};
-    const bool walled = bytes->count == grid_byte_count(def.width, WF_GRID_LAYERS * def.height);
-    if (!grid_size_allowed(def.width, def.height) ||
-        (!walled && bytes->count != grid_byte_count(def.width, def.height)))
-        return wf_fail(error, WF_BAD_WORLD, "its %zu bytes are not a grid of %u by %u cells", bytes->count, def.width,
-                       def.height);
-    if (walled) {
-        def.walls_x = bytes->items + grid_byte_count(def.width, WF_WALLS_X * def.height);
-        def.walls_y = bytes->items + grid_byte_count(def.width, WF_WALLS_Y * def.height);
-    }
-    return wf_grid_create(&def, ground) == WF_OK ? WF_OK : wf_fail_memory(error);
-}
-
-static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_plan *plan, const double *weights,
+static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_plan *plan, const wf_terrains *terrains,
                               wf_ground **ground, wf_error *error)
 {
+    double weights[WF_TERRAIN_IDS];
+    for (size_t id = 0; id < WF_TERRAIN_IDS; id++)
+        weights[id] = 1;
+    for (size_t i = 0; i < terrains->count; i++)
+        if (terrains->items[i].id < WF_TERRAIN_IDS)
+            weights[terrains->items[i].id] = terrains->items[i].weight;
     wf_mesh mesh = {0};
     wf_navmesh_def def = {.mesh = &mesh, .baked_radius = plan->settings.baked_radius, .weights = weights};
     wf_status status = wf_mesh_decode(bytes, &mesh, &def.up, error);
@@ -107,10 +38,10 @@ static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_plan *plan,
 static const struct {
     const char *name;
     size_t most_bytes;
-    wf_status (*make)(const wf_bytes *bytes, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
-                      wf_error *error);
+    wf_status (*make)(const wf_bytes *bytes, const wf_ground_plan *plan, const wf_terrains *terrains,
+                      wf_ground **ground, wf_error *error);
 } kinds[WF_KIND_COUNT] = {
-    [WF_KIND_GRID] = {"grid", GRID_HEADER_SIZE + WF_GRID_LAYERS *(WF_GRID_MAX_CELLS / 8 + WF_GRID_MAX_SIDE), make_grid},
+    [WF_KIND_GRID] = {"grid", WF_MAX_GRID_BYTES, wf_map_make_grid},
     [WF_KIND_NAVMESH] = {"navmesh", WF_MAX_MESH_BYTES, make_navmesh},
 };
 
@@ -129,10 +60,18 @@ bool wf_map_kind_find(const char *name, wf_ground_kind_id *kind)
     return false;
 }
 
-wf_status wf_map_make_ground(const wf_map *map, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
-                             wf_error *error)
+wf_status wf_map_make_ground(const wf_map *map, const wf_ground_plan *plan, const wf_terrains *terrains,
+                             wf_ground **ground, wf_error *error)
 {
-    return kinds[map->kind].make(&map->bytes, plan, weights, ground, error);
+    return kinds[map->kind].make(&map->bytes, plan, terrains, ground, error);
+}
+
+const wf_terrain_def *wf_terrain_with_id(const wf_terrains *terrains, int64_t id)
+{
+    for (size_t i = 0; i < terrains->count; i++)
+        if (terrains->items[i].id == id)
+            return &terrains->items[i];
+    return NULL;
 }
 
 wf_digest wf_digest_of(const void *bytes, size_t size, uint64_t seed)

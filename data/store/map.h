@@ -15,6 +15,8 @@ typedef WF_ARRAY(wf_map) wf_maps;
 typedef struct wf_grid_settings {
     double origin_x, origin_y;
     double diagonal; /* 0 for no diagonal steps; WF_UNSET for the square root of 2 */
+    double cell_size, height_scale;
+    double step_up, step_down; /* INFINITY for no limit; WF_UNSET for the cell's size, and for `step_up` */
 } wf_grid_settings;
 
 /* What makes a ground of a map. */
@@ -39,30 +41,18 @@ static inline wf_digest wf_map_digest(const wf_map *map)
 const char *wf_map_kind_name(wf_ground_kind_id kind);
 bool wf_map_kind_find(const char *name, wf_ground_kind_id *kind);
 
-/* Makes a grid that is all blocked. WF_TOO_LARGE if a side is 0 or past the limits. */
-wf_status wf_map_begin_grid(wf_map *map, uint64_t width, uint64_t height, wf_error *error);
+/* WF_BAD_WORLD if the bytes make no sense. */
+wf_status wf_map_make_ground(const wf_map *map, const wf_ground_plan *plan, const wf_terrains *terrains,
+                             wf_ground **ground, wf_error *error);
 
-/* Gives a grid its two bitmaps of thin walls, with none set. WF_BAD_SOURCE if it has another size. */
-wf_status wf_map_begin_walls(wf_map *map, uint64_t width, uint64_t height, wf_error *error);
-
-typedef enum wf_grid_layer { WF_FLOOR, WF_WALLS_X, WF_WALLS_Y, WF_GRID_LAYERS } wf_grid_layer;
-
-/* Row y of one of a grid's bitmaps. */
-uint8_t *wf_map_layer_row(const wf_map *map, wf_grid_layer layer, uint32_t y);
-
-static inline uint8_t *wf_map_grid_row(const wf_map *map, uint32_t y)
+/* A grid has one floor at each x and y, whatever its height. */
+static inline bool wf_needs_z(const wf_ground *ground)
 {
-    return wf_map_layer_row(map, WF_FLOOR, y);
+    return ground->axes == 3 && ground->kind->id != WF_KIND_GRID;
 }
 
-static inline void wf_map_set_cell(uint8_t *row, size_t x)
-{
-    row[x / 8] |= (uint8_t)(1U << x % 8);
-}
-
-/* `weights` are by terrain id. WF_BAD_WORLD if the bytes make no sense. */
-wf_status wf_map_make_ground(const wf_map *map, const wf_ground_plan *plan, const double *weights, wf_ground **ground,
-                             wf_error *error);
+/* The first, or NULL. */
+const wf_terrain_def *wf_terrain_with_id(const wf_terrains *terrains, int64_t id);
 
 /* Replaces `packed` with the map's bytes as one zstd frame. False when memory runs out. */
 bool wf_map_pack(const wf_map *map, wf_bytes *packed);

@@ -7,7 +7,6 @@
 #include "data/store/graphs.h"
 #include "data/store/rules.h"
 #include "data/store/traveller.h"
-#include "navmesh/mesh.h"
 
 /* Only the first failure is kept. */
 typedef struct checker {
@@ -86,8 +85,9 @@ static void check_heights(checker *self, const wf_schema *schema, const void *ro
         if (schema->fields[i].type != WF_FIELD_SITE || wf_field_is_default(&schema->fields[i], row))
             continue;
         const wf_site site = WF_FIELD_OF(row, &schema->fields[i], wf_site);
-        const bool flat = ground_of(self, site.zone)->axes == 2;
-        if (flat ? wf_filled_in(site.at).z != 0 : isnan(site.at.z))
+        const wf_ground *ground = ground_of(self, site.zone);
+        const bool flat = ground->axes == 2;
+        if (flat ? wf_filled_in(site.at).z != 0 : isnan(site.at.z) && wf_needs_z(ground))
             refuse_field(self, i + WF_SITE_FIELDS - 1,
                          flat ? "it must be 0 in a flat zone" : "it must be a number in a zone with three axes");
     }
@@ -140,13 +140,11 @@ static void check_regions_and_roads(checker *self)
 
 static void check_terrain_ids(checker *self)
 {
-    bool used[WF_TERRAIN_IDS] = {false};
-    for (size_t i = 0; i < self->source->blueprint.terrains.count; i++) {
-        const wf_terrain_def *terrain = &self->source->blueprint.terrains.items[i];
-        if (used[terrain->id])
+    const wf_terrains *terrains = &self->source->blueprint.terrains;
+    for (const wf_terrain_def *terrain = terrains->items; terrain && terrain < terrains->items + terrains->count;
+         terrain++)
+        if (wf_terrain_with_id(terrains, terrain->id) != terrain)
             refuse(self, WF_TERRAINS, terrain->name, "id", "another terrain has this id");
-        used[terrain->id] = true;
-    }
 }
 
 static void refuse_traveller(void *context, const void *at, const char *message)

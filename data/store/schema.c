@@ -23,6 +23,8 @@
     COORDINATE(prefix "x", (offset) + offsetof(wf_point, x), "", open), \
     COORDINATE(prefix "y", (offset) + offsetof(wf_point, y), "", open), \
     COORDINATE(prefix "z", (offset) + offsetof(wf_point, z), "", open)
+#define STEP(name, offset) \
+    FIELD(name, NUMBER, offset, "", RANGE(0, WF_MAX_COORDINATE), .absent = WF_UNSET, .word = "any", .word_value = INFINITY)
 /* clang-format on */
 
 static const wf_field zone_fields[] = {
@@ -34,9 +36,15 @@ static const wf_field zone_fields[] = {
     COORDINATE("origin_x", offsetof(wf_zone_row, grid.origin_x), "0", 0),
     COORDINATE("origin_y", offsetof(wf_zone_row, grid.origin_y), "0", 0),
     FIELD("diagonal", NUMBER, offsetof(wf_zone_row, grid.diagonal), "", RANGE(1, 2), .absent = WF_UNSET,
-          .zero_word = "none"),
+          .word = "none"),
+    FIELD("cell_size", NUMBER, offsetof(wf_zone_row, grid.cell_size), "1", RANGE(1e-3, 1e3)),
+    FIELD("height_scale", NUMBER, offsetof(wf_zone_row, grid.height_scale), "1", RANGE(1e-6, 1e4)),
+    STEP("step_up", offsetof(wf_zone_row, grid.step_up)),
+    STEP("step_down", offsetof(wf_zone_row, grid.step_down)),
 
-    FIELD("walls", NAME, offsetof(wf_zone_row, recipe.walls), ""),
+    FIELD("walls", NAME, offsetof(wf_zone_row, recipe.overlays[WF_OVERLAY_WALLS]), ""),
+    FIELD("terrain", NAME, offsetof(wf_zone_row, recipe.overlays[WF_OVERLAY_TERRAIN]), ""),
+    FIELD("heights", NAME, offsetof(wf_zone_row, recipe.overlays[WF_OVERLAY_HEIGHTS]), ""),
     FIELD("up", NAME, offsetof(wf_zone_row, recipe.up), "y"),
     FIELD("mirror_x", FLAG, offsetof(wf_zone_row, recipe.mirror_x), "0", RANGE(0, 1)),
     FIELD("bake", FLAG, offsetof(wf_zone_row, recipe.bake), "0", RANGE(0, 1)),
@@ -47,7 +55,7 @@ static const wf_field zone_fields[] = {
     FIELD("jump_down", NUMBER, offsetof(wf_zone_row, recipe.jump_down), "0", RANGE(0, 1e4)),
     FIELD("bake_cell", NUMBER, offsetof(wf_zone_row, recipe.bake_cell), "0", RANGE(0, 1e4)),
 };
-enum { RECIPE_FIELDS = 10 }; /* the last of those */
+enum { RECIPE_FIELDS = 12 }; /* the last of those */
 
 static const wf_field link_fields[] = {
     FIELD("name", NAME, offsetof(wf_link_def, name), NULL),
@@ -72,7 +80,7 @@ static const wf_field place_fields[] = {
 
 static const wf_field terrain_fields[] = {
     FIELD("name", NAME, offsetof(wf_terrain_def, name), NULL),
-    FIELD("id", WHOLE, offsetof(wf_terrain_def, id), NULL, RANGE(0, WF_TERRAIN_IDS - 1)),
+    FIELD("id", WHOLE, offsetof(wf_terrain_def, id), NULL, RANGE(0, WF_TERRAIN_IDS - 1), .takes_colours = true),
     FIELD("weight", NUMBER, offsetof(wf_terrain_def, weight), "1", RANGE(WF_MIN_WEIGHT, WF_MAX_WEIGHT)),
 };
 
@@ -135,7 +143,7 @@ const wf_schema wf_schemas[WF_TABLE_COUNT] = {
     [WF_ZONES] = TABLE("zones", zone, WF_MAX_ZONES, RECIPE_FIELDS, WF_UNIQUE_NAMES),
     [WF_LINKS] = TABLE("links", link, WF_MAX_LINKS, 0, WF_UNIQUE_NAMES),
     [WF_PLACES] = TABLE("places", place, WF_MAX_PLACES, 0, WF_UNIQUE_NAMES),
-    [WF_TERRAINS] = TABLE("terrains", terrain, WF_TERRAIN_IDS, 0, WF_UNIQUE_NAMES),
+    [WF_TERRAINS] = TABLE("terrains", terrain, WF_MAX_TERRAINS, 0, WF_UNIQUE_NAMES),
     [WF_REGIONS] = TABLE("regions", region, WF_MAX_REGION_ROWS, 0, WF_SHARED_NAMES),
     [WF_WAYPOINTS] = TABLE("waypoints", waypoint, WF_MAX_WAYPOINTS, 0, WF_UNIQUE_NAMES),
     [WF_ROADS] = TABLE("roads", road, WF_MAX_ROADS, 0, WF_NO_NAMES),

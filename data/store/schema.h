@@ -31,7 +31,9 @@ typedef struct wf_field {
     const char *fallback;
     double least, most; /* of a number; `most` is also a text's bytes, where the usual limit does not apply */
     double absent;
-    const char *zero_word; /* what the source writes for a 0 that is outside the range */
+    const char *word; /* what the source writes for `word_value`, which is outside the range */
+    double word_value;
+    bool takes_colours; /* as #rrggbb, for WF_COLOUR_ID and more */
 } wf_field;
 
 enum { WF_MAX_FIELDS = 32, WF_NAME_FIELD = 0, WF_SITE_FIELDS = 4, WF_MAX_TRAVELLER_BYTES = 4 << 20 };

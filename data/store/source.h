@@ -2,11 +2,12 @@
 #ifndef WF_STORE_SOURCE_H
 #define WF_STORE_SOURCE_H
 
-#include "data/store/map.h"
+#include "data/store/grid_map.h"
 
 /* How a zone's file becomes its map. The world file keeps the result, and not this. */
 typedef struct wf_recipe {
-    const char *up, *walls;
+    const char *up;
+    const char *overlays[WF_OVERLAY_COUNT]; /* paths, or "" */
     bool mirror_x, bake;
     double agent_radius, agent_height, agent_step, agent_slope, jump_down, bake_cell;
 } wf_recipe;

@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "hierarchy/world/profile.h"
+#include "navmesh/navmesh.h"
 
 #define HUGE_NUMBER 1e308
 #define ANY_WORD WF_TABLE_COUNT /* as a table: the name need not be one that the world knows */
@@ -132,17 +133,22 @@ static wf_name_list read_names(part list, wf_table_id table)
     return (wf_name_list){names, count};
 }
 
-/* Where numbers may be negative they are attributes, which may be true or false too. */
+/* Where numbers may be negative they are attributes, which may be true or false too. A terrain may be null. */
 static wf_value_list read_values(part object, wf_table_id table, double least, double most)
 {
     if (!object.value || !expect(object, json_is_object(object.value), "an object of names and numbers"))
         return (wf_value_list){0};
     wf_named_value *values = take(object, json_object_size(object.value), sizeof *values);
+    const char *what = least < 0              ? "a number, true or false"
+                       : table == WF_TERRAINS ? "a number, or null for impassable"
+                                              : "a number";
     size_t count = 0;
     for (void *at = json_object_iter(object.value); values && at; at = json_object_iter_next(object.value, at)) {
         const part found = member_at(object, at);
         const bool flag = least < 0 && json_is_boolean(found.value);
-        if (expect(found, flag || json_is_number(found.value), least < 0 ? "a number, true or false" : "a number"))
+        if (table == WF_TERRAINS && !found.value)
+            values[count++] = (wf_named_value){keep_name(found, found.key, table), INFINITY};
+        else if (expect(found, flag || json_is_number(found.value), what))
             values[count++] = (wf_named_value){keep_name(found, found.key, table),
                                                flag ? json_is_true(found.value) : read_number(found, least, most, 0)};
     }
@@ -243,8 +249,6 @@ wf_traveller wf_traveller_read(wf_traveller_reader *reader, const void *at, json
         return traveller;
     }
     check_keys(self, keys);
-    if (member(self, "terrains").value)
-        complain(member(self, "terrains"), "\"terrains\" is not supported by this version");
     traveller.base = read_name(member(self, "base"), WF_TRAVELLERS);
     traveller.radius = read_number(member(self, "radius"), 0, WF_MAX_RADIUS, WF_UNSET);
     traveller.speed = read_number(member(self, "speed"), WF_MIN_PACE, WF_MAX_PACE, WF_UNSET);
@@ -252,6 +256,7 @@ wf_traveller wf_traveller_read(wf_traveller_reader *reader, const void *at, json
     traveller.attrs = read_values(member(self, "attrs"), ANY_WORD, -HUGE_NUMBER, HUGE_NUMBER);
     traveller.penalties = read_values(member(self, "penalties"), ANY_WORD, 0, WF_MAX_LINK_COST);
     traveller.speeds = read_values(member(self, "speeds"), WF_ZONES, WF_MIN_PACE, WF_MAX_PACE);
+    traveller.terrains = read_values(member(self, "terrains"), WF_TERRAINS, WF_MIN_WEIGHT, WF_MAX_WEIGHT);
     traveller.only_kinds = read_names(member(self, "only_kinds"), ANY_WORD);
     traveller.casts = read_casts(member(self, "casts"));
     read_avoid(member(self, "avoid"), &traveller);

@@ -31,6 +31,26 @@ static json_t *tidy_names(const json_t *list)
     return fits ? tidy : NULL;
 }
 
+static json_t *tidy_number(const json_t *value)
+{
+    const double number = json_is_true(value) ? 1 : json_number_value(value);
+    return number == floor(number) && fabs(number) < 0x1p53 ? json_integer((json_int_t)number) : json_real(number);
+}
+
+static json_t *tidy_weights(json_t *weights)
+{
+    json_t *tidy = json_object();
+    bool fits = tidy != NULL;
+    for (void *at = json_object_iter(weights); fits && at; at = json_object_iter_next(weights, at)) {
+        json_t *weight = json_object_iter_value(at);
+        fits = json_object_set_new(tidy, json_object_iter_key(at),
+                                   json_is_null(weight) ? weight : tidy_number(weight)) == 0;
+    }
+    if (!fits)
+        json_decref(tidy);
+    return fits ? tidy : NULL;
+}
+
 static bool is_cast_default(const char *key, const json_t *value)
 {
     if (json_is_number(value))
@@ -43,10 +63,8 @@ static json_t *tidied(json_t *value, bool in_list) /* NOLINT(misc-no-recursion) 
 {
     if (json_is_string(value))
         return json_incref(value);
-    if (json_is_number(value) || json_is_boolean(value)) {
-        const double number = json_is_true(value) ? 1 : json_number_value(value);
-        return number == floor(number) && fabs(number) < 0x1p53 ? json_integer((json_int_t)number) : json_real(number);
-    }
+    if (json_is_number(value) || json_is_boolean(value))
+        return tidy_number(value);
     if (json_is_string(json_array_get(value, 0)))
         return tidy_names(value);
     json_t *tidy = json_is_array(value) ? json_array() : json_object();
@@ -58,7 +76,9 @@ static json_t *tidied(json_t *value, bool in_list) /* NOLINT(misc-no-recursion) 
         json_t *member = json_object_iter_value(at);
         if (json_is_null(member) || (in_list && is_cast_default(key, member)))
             continue;
-        member = tidied(member, false);
+        /* Among terrains, null means something. */
+        const bool weights = json_is_object(member) && strcmp(key, "terrains") == 0;
+        member = weights ? tidy_weights(member) : tidied(member, false);
         if (json_is_object(member) && json_object_size(member) == 0)
             json_decref(member);
         else

@@ -14,6 +14,7 @@
 #define WF_MAX_WAYPOINTS 1000000U
 #define WF_MAX_ROADS 4000000U
 #define WF_MAX_TRAVELLERS 10000U
+#define WF_MAX_TERRAINS 1024U
 #define WF_MAX_OWN_CASTS 256U
 #define WF_MAX_TRIGGER 1e3
 #define WF_MAX_LINK_COST 1e6
@@ -91,12 +92,15 @@ typedef struct wf_place_def {
     wf_site site;
 } wf_place_def;
 
+#define WF_COLOUR_ID 0x1000000U /* plus 0xRRGGBB, the id of that colour in a picture of terrain */
+
 /* No two have the same id. An id that none has weighs 1. */
 typedef struct wf_terrain_def {
     const char *name;
-    int64_t id; /* a navmesh's area id */
+    int64_t id; /* a colour's; or up to 255, a navmesh's area and a picture's level of grey */
     double weight;
 } wf_terrain_def;
+typedef WF_ARRAY(wf_terrain_def) wf_terrains;
 
 typedef struct wf_blueprint {
     wf_arena text; /* holds every string */
@@ -109,7 +113,7 @@ typedef struct wf_blueprint {
     WF_ARRAY(wf_waypoint_def) waypoints;
     WF_ARRAY(wf_road_def) roads;
     WF_ARRAY(wf_traveller_def) travellers;
-    WF_ARRAY(wf_terrain_def) terrains;
+    wf_terrains terrains;
 } wf_blueprint;
 
 void wf_blueprint_free(wf_blueprint *blueprint);

@@ -219,7 +219,7 @@ static void a_stored_mesh_comes_back_exactly(void **state)
 static wf_status make_ground(const wf_map *map)
 {
     wf_ground *ground = NULL;
-    wf_status status = wf_map_make_ground(map, &(wf_ground_plan){0}, NULL, &ground, NULL);
+    wf_status status = wf_map_make_ground(map, &(wf_ground_plan){0}, &(wf_terrains){0}, &ground, NULL);
     wf_ground_destroy(ground);
     return status;
 }

@@ -172,10 +172,10 @@ static void warns_of_what_it_ignores(void **folder)
 static void a_bad_zone_is_not_blamed_on_its_links(void **folder)
 {
     wf_test_write(*folder, "links.csv", ENDS "\nmoved,900,900,hall,0,0\nlost,0,0,hall,0,0\nhall,0,0,hall,4,2\n");
-    import_table(*folder, "zones.csv", "name,file,cell_size\nmoved,room.map,900\nlost,Room.map,\nhall,hall.map,\n",
+    import_table(*folder, "zones.csv", "name,file,cell_size\nmoved,room.map,9000\nlost,Room.map,\nhall,hall.map,\n",
                  false);
     assert_int_equal(got.told.lines, 2);
-    assert_contains(got.told.text, "E zones.csv:2:3 cell_size: the column \"cell_size\" is not supported");
+    assert_contains(got.told.text, "E zones.csv:2:3 cell_size: 9000 is out of range");
     assert_contains(got.told.text, "there is no such file; did you mean \"room.map\"?");
     import(&got, *folder, true);
     assert_int_equal(got.status, WF_OK);

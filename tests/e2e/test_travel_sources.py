@@ -195,7 +195,7 @@ class Mistakes(SourceTest):
                  ('{"avoid": {"regions": ["bog"]}}', '"bog"', "no region"),
                  ('{"only_kinds": "door"}', '"only_kinds"', "a list of names"),
                  ('{"penalties": {"boat": -2}}', '"boat"', "from 0"),
-                 ('{"terrains": {}}', '"terrains"', "not supported by this version"),
+                 ('{"terrains": {"bog": 2}}', '"bog"', 'there is no terrain "bog"'),
                  ('{"casts": [{"name": "c", "to": "wel"}]}', '"to"', 'did you mean "well"'),
                  ('{"casts": [{"name": "c", "to": {"zone": "yard", "at": [50, 0]}}]}', '"at"', "outside"),
                  ('{"casts": [{"name": "c", "to": {"zone": "yard", "at": [0, 0, 0]}}]}', '"at"', "2 coordinates"),

@@ -192,6 +192,10 @@ static wf_status read_naming(reader *self, int naming)
     const char *rest = wf_trim(self->lines.text + self->at, &length);
     for (area = area_named(self, rest, length); area == WF_NONE && next_word(self);)
         area = area_named(self, self->word.text, self->word.length);
+    if (area / WF_COLOUR_ID == 1)
+        return wf_fail(wf_problem_at(self->problem, self->lines.number, 0), WF_BAD_SOURCE,
+                       "%s names a terrain whose id is a colour, but a navmesh's areas are numbers from 0 to %d",
+                       wf_quote_bytes(rest, length).text, WF_TERRAIN_IDS - 1);
     if (area != WF_NONE && area >= WF_TERRAIN_IDS)
         return wf_fail(wf_problem_at(self->problem, self->lines.number, 0), WF_BAD_SOURCE,
                        "%s names area %u, but area ids run from 0 to %d", wf_quote_bytes(rest, length).text, area,
