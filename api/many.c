@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "api/asking.h"
+#include "api/obstacles.h"
 #include "api/route_request.h"
 #include "api/sized.h"
 #include "api/snap.h"
@@ -19,20 +20,14 @@ static wf_status begin(wf_planner *planner, const void *answer, const wf_route_o
 {
     *chosen = (wf_route_options)WF_ROUTE_OPTIONS_INIT;
     WF_TRY(wf_sized_read(chosen, options, error));
-    const char *unheeded = chosen->within != 0    ? "within"
-                           : chosen->partial      ? "partial"
-                           : chosen->alternatives ? "alternatives"
-                           : chosen->via_count    ? "via"
-                                                  : NULL;
+    const char *unheeded = wf_route_only_option(chosen);
     if (unheeded)
         return wf_fail(error, WF_BAD_REQUEST, "\"%s\" is for a route to one goal", unheeded);
     WF_TRY(wf_check_route_options(chosen, error));
     if (chosen->max_cost == WF_UNSET)
         chosen->max_cost = INFINITY;
     WF_TRY(wf_check_snap(chosen->snap, error));
-    const wf_question question = {
-        .by = WF_BY_COST, .shape = chosen->path, .exact = chosen->algorithm == WF_ALGORITHM_EXACT};
-    return wf_begin_asking(planner, answer, question, chosen->traveller, error);
+    return wf_begin_asking(planner, answer, wf_question_of(chosen), chosen->traveller, error);
 }
 
 /* Words any failure but WF_NO_ROUTE. */
@@ -105,9 +100,17 @@ static wf_status find_tagged(const wf_world *world, const char *tag, wf_halts *h
 }
 
 static wf_status go_to_nearest(wf_planner *planner, const wf_halt *start, const wf_halts *goals, const char *tag,
-                               double max_cost, wf_error *error)
+                               const wf_route_options *chosen, wf_error *error)
 {
-    const wf_status status = wf_solve_nearest(planner, start, goals, max_cost);
+    const wf_style style = wf_style_of(chosen);
+    const double max_cost = chosen->max_cost;
+    wf_status status = wf_solve_nearest(planner, start, goals, wf_planning_cap(style, max_cost));
+    if (status == WF_OK) {
+        wf_trip *trip = &planner->store.trip;
+        trip->optimal = trip->cost == 0 || wf_plans_optimally(planner, &start->location);
+        wf_spare_halts(planner, (wf_halt[]){*start, goals->items[trip->target]}, 2);
+        status = wf_restyle(planner, style, max_cost, &planner->store);
+    }
     if (status != WF_NO_ROUTE)
         return report(planner, status, error);
     return wf_fail(error, status, "no way%s leads from the start in zone %s to any %s%s",
@@ -139,13 +142,14 @@ wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *t
         return wf_fail(error, WF_BAD_REQUEST, "give either a tag or at least one target%s", tag ? ", not both" : "");
     wf_halt start;
     WF_TRY(wf_find_point(planner->world, from, chosen.snap, &start, error));
+    WF_TRY(wf_place_obstacles(planner, &chosen, &start, 1, error));
     wf_halts goals = {0};
     wf_ids places = {0};
     wf_status status = tag ? find_tagged(planner->world, tag, &goals, &places, error)
                            : find_points(planner->world, (position_list){"targets", targets, target_count}, chosen.snap,
                                          &goals, error);
     if (status == WF_OK)
-        status = go_to_nearest(planner, &start, &goals, tag, chosen.max_cost, error);
+        status = go_to_nearest(planner, &start, &goals, tag, &chosen, error);
     if (status == WF_OK)
         *trip = name_target(planner, targets, &places);
     wf_array_free(&goals);
@@ -170,6 +174,8 @@ wf_status wf_matrix(wf_planner *planner, const wf_position *from, size_t from_co
         find_points(planner->world, (position_list){"from", from, from_count}, chosen.snap, &starts, error);
     if (status == WF_OK)
         status = find_points(planner->world, (position_list){"to", to, to_count}, chosen.snap, &goals, error);
+    if (status == WF_OK)
+        status = wf_place_obstacles(planner, &chosen, starts.items, starts.count, error);
     if (status == WF_OK)
         status = report(planner, wf_solve_matrix(planner, &starts, &goals, chosen.max_cost, costs), error);
     wf_array_free(&starts);
@@ -225,6 +231,7 @@ wf_status wf_reach(wf_planner *planner, const wf_position *from, const wf_route_
     WF_TRY(begin(planner, visit ? planner : NULL, options, &chosen, error));
     wf_halt start;
     WF_TRY(wf_find_point(planner->world, from, chosen.snap, &start, error));
+    WF_TRY(wf_place_obstacles(planner, &chosen, &start, 1, error));
     planner->question.shape = WF_PATH_ENDS;
     const wf_blueprint *blueprint = &planner->world->blueprint;
     reached_list list = {0};

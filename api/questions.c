@@ -32,6 +32,8 @@ wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_positi
     const wf_limits limits = {planner->profile.budget, INFINITY};
     const wf_status status = wf_solve(planner, &halts[0], &halts[1], limits, &planner->store);
     if (status == WF_OK) {
+        planner->store.trip.optimal =
+            halts[0].anywhere ? !planner->world->approximate : wf_plans_optimally(planner, &halts[0].location);
         *trip = wf_store_seal(&planner->store, planner->world->revision);
         return WF_OK;
     }

@@ -3,15 +3,16 @@
 #include <math.h>
 
 #include "api/asking.h"
+#include "api/obstacles.h"
 #include "api/sized.h"
 #include "core/error.h"
 #include "core/text.h"
 
 wf_status wf_check_route_options(const wf_route_options *options, wf_error *error)
 {
-    if ((unsigned)options->path > WF_PATH_ENDS)
+    if ((unsigned)options->path > WF_PATH_SMOOTH)
         return wf_fail(error, WF_BAD_REQUEST, "there is no path shape %u", (unsigned)options->path);
-    if ((unsigned)options->algorithm > WF_ALGORITHM_EXACT)
+    if ((unsigned)options->algorithm > WF_ALGORITHM_QUICK)
         return wf_fail(error, WF_BAD_REQUEST, "there is no algorithm %u", (unsigned)options->algorithm);
     if (options->max_cost != WF_UNSET && !(options->max_cost >= 0))
         return wf_fail(error, WF_BAD_REQUEST, "max_cost must be 0 or more, not %g", options->max_cost);
@@ -71,17 +72,17 @@ wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_posit
     wf_route_options chosen = WF_ROUTE_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&chosen, options, error));
     WF_TRY(wf_check_route_options(&chosen, error));
-    const wf_question question = {
-        .by = WF_BY_COST, .shape = chosen.path, .exact = chosen.algorithm == WF_ALGORITHM_EXACT};
-    WF_TRY(wf_begin_asking(planner, answer, question, chosen.traveller, error));
+    WF_TRY(wf_begin_asking(planner, answer, wf_question_of(&chosen), chosen.traveller, error));
     request->halt_count = chosen.via_count + 2;
     request->within = chosen.within;
     request->max_cost = chosen.max_cost == WF_UNSET ? INFINITY : chosen.max_cost;
     request->partial = chosen.partial;
     request->alternatives = chosen.alternatives;
+    request->style = wf_style_of(&chosen);
     WF_TRY(wf_find_point(planner->world, from, chosen.snap, &request->halts[0], error));
     WF_TRY(find_stops(planner->world, &chosen, &request->halts[1], error));
     WF_TRY(find_goal(planner->world, to, chosen.snap, request, error));
+    WF_TRY(wf_place_obstacles(planner, &chosen, request->halts, 1, error));
     wf_spare_halts(planner, request->halts, request->halt_count);
     return WF_OK;
 }

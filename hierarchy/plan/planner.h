@@ -5,7 +5,7 @@
 
 #include "core/frontier.h"
 #include "hierarchy/plan/store.h"
-#include "hierarchy/world/profile.h"
+#include "hierarchy/world/blocks.h"
 
 /* Where a trip begins or ends. */
 typedef struct wf_halt {
@@ -40,7 +40,7 @@ typedef struct wf_step {
 } wf_step;
 
 /* The questions built on wf_solve each keep memory of their own, made at first need. */
-typedef enum wf_extra { WF_EXTRA_ROUTE, WF_EXTRA_MANY, WF_EXTRA_EXPLAIN, WF_EXTRA_COUNT } wf_extra;
+typedef enum wf_extra { WF_EXTRA_ROUTE, WF_EXTRA_MANY, WF_EXTRA_EXPLAIN, WF_EXTRA_RESTYLE, WF_EXTRA_COUNT } wf_extra;
 
 struct wf_planner {
     const wf_world *world;
@@ -69,6 +69,7 @@ struct wf_planner {
     wf_ids crossings, spare, nodes;
     wf_points trial;
     WF_ARRAY(wf_barrier) barriers;
+    WF_ARRAY(wf_block) blocks;
     wf_ground_scratch scratch[WF_KIND_COUNT];
     wf_ground_scratch extras[WF_EXTRA_COUNT];
     wf_trip_store cast_trip, store; /* `store` holds the answer */

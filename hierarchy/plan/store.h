@@ -8,6 +8,7 @@ typedef struct wf_trip_store {
     wf_trip trip; /* first, so that a trip leads back to its legs */
     WF_ARRAY(wf_leg) legs;
     wf_points points; /* of each leg in turn */
+    wf_points searched; /* likewise */
     size_t hops;
     const struct wf_trip_store *alternatives; /* borrowed; `trip` says how many */
 } wf_trip_store;
@@ -18,6 +19,11 @@ void wf_store_swap(wf_trip_store *a, wf_trip_store *b);
 
 /* Adds a leg to the totals, of which `penalty` is cost but not time. Its points are the last in `points`. */
 wf_status wf_store_add(wf_trip_store *store, const wf_leg *leg, double penalty);
+
+/* Adds a finished walk, whose points are the last from `first` on, unless it has no length. `zone` is any position
+ * in its zone. */
+wf_status wf_store_add_walk(wf_trip_store *store, wf_position zone, const wf_walk *walk, size_t first, double seconds,
+                            size_t searched_count);
 
 /* Makes the trip ready to be read, once its points have stopped moving. */
 const wf_trip *wf_store_seal(wf_trip_store *store, uint64_t revision);

@@ -33,7 +33,8 @@ static bool is_ordinary(const wf_planner *planner, const wf_zone *zone, const wf
         if (wf_region_is_shut(&planner->profile, zone->patches[i].region) &&
             wf_zone_holds(zone, &zone->patches[i].shape, spot->at))
             return false;
-    return !is_on_trigger(zone, spot);
+    return !is_on_trigger(zone, spot) &&
+           !wf_location_is_blocked(&planner->profile, &(wf_location){(uint32_t)(zone - planner->world->zones), *spot});
 }
 
 /* Takes what is known of a walk one stage further. */

@@ -5,8 +5,12 @@
 wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
 {
     planner->barriers.count = 0;
-    if (!wf_array_reserve(&planner->barriers, zone->patch_count + zone->triggers.count))
+    const wf_blocks blocks = wf_blocks_in(&planner->profile, (uint32_t)(zone - planner->world->zones));
+    if (!wf_array_reserve(&planner->barriers, blocks.count + zone->patch_count + zone->triggers.count))
         return WF_NO_MEMORY;
+    for (size_t i = 0; i < blocks.count; i++)
+        planner->barriers.count += wf_block_bars(&planner->profile, &blocks.items[i], walk->from.at,
+                                                 &planner->barriers.items[planner->barriers.count]);
     for (uint32_t i = 0; i < zone->patch_count; i++)
         if (wf_patch_bars(&planner->profile, zone, &zone->patches[i], walk->from.at))
             planner->barriers.items[planner->barriers.count++] = zone->patches[i].shape;

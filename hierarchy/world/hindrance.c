@@ -1,7 +1,7 @@
 /* What a traveller may use, and at what cost. */
-#include "hierarchy/world/profile.h"
+#include "hierarchy/world/blocks.h"
 
-wf_hindrance wf_location_hindrance(const wf_profile *profile, const wf_location *location, uint32_t *which)
+static wf_hindrance avoidance_of(const wf_profile *profile, const wf_location *location, uint32_t *which)
 {
     const wf_zone *zone = &profile->world->zones[location->zone];
     uint32_t unwanted;
@@ -16,6 +16,12 @@ wf_hindrance wf_location_hindrance(const wf_profile *profile, const wf_location 
             return WF_HINDERED_BY_REGION;
     }
     return WF_UNHINDERED;
+}
+
+wf_hindrance wf_location_hindrance(const wf_profile *profile, const wf_location *location, uint32_t *which)
+{
+    const wf_hindrance avoidance = avoidance_of(profile, location, which);
+    return avoidance == WF_UNHINDERED && wf_location_is_blocked(profile, location) ? WF_HINDERED_BY_BLOCK : avoidance;
 }
 
 wf_hindrance wf_link_hindrance(const wf_profile *profile, uint32_t link)
@@ -36,7 +42,7 @@ wf_hindrance wf_link_hindrance(const wf_profile *profile, uint32_t link)
         if (own->ends[end].zone == WF_NONE)
             continue;
         const wf_location location = wf_port_location(profile->world, own->ends[end]);
-        const wf_hindrance hindrance = wf_location_hindrance(profile, &location, NULL);
+        const wf_hindrance hindrance = avoidance_of(profile, &location, NULL);
         if (hindrance != WF_UNHINDERED)
             return hindrance;
     }
@@ -91,6 +97,8 @@ wf_cost wf_special_way_cost(const wf_profile *profile, const wf_way *way)
 {
     const wf_world *world = profile->world;
     const wf_way_type type = wf_what_type(way->what);
+    if (profile->block_count > 0 && wf_way_is_blocked(profile, way->what))
+        return WF_NO_COST;
     if (type == WF_WAY_LINK) {
         if (wf_link_hindrance(profile, wf_what_number(way->what)) != WF_UNHINDERED)
             return WF_NO_COST;

@@ -18,7 +18,8 @@ typedef enum wf_hindrance {
     WF_HINDERED_BY_ONLY_KINDS,
     WF_HINDERED_BY_LINK, /* avoided or banned */
     WF_HINDERED_BY_ZONE,
-    WF_HINDERED_BY_REGION
+    WF_HINDERED_BY_REGION,
+    WF_HINDERED_BY_BLOCK
 } wf_hindrance;
 
 typedef struct wf_own_cast {
@@ -46,6 +47,8 @@ typedef struct wf_profile {
     size_t cast_count;
     const uint32_t *banned_links; /* for one search, on top of the traveller's own wishes */
     size_t banned_count;
+    const struct wf_block *blocks; /* of this question, zone by zone; see blocks.h */
+    size_t block_count;
     const double *surcharges; /* seconds by link, with which an explanation steers a search; or NULL */
 
     void *memory; /* owned, and perhaps unused: the arrays are one block that begins at `values` */
@@ -88,7 +91,7 @@ static inline wf_cost wf_paced_cost(const wf_profile *profile, uint32_t zone, wf
     return wf_cost_of_seconds((double)(int64_t)cost / WF_COSTS_A_SECOND / wf_profile_speed(profile, zone));
 }
 
-/* WF_HINDERED_BY_ZONE or _REGION if the traveller avoids being there, with its number in `which`, which may be NULL. */
+/* Why the traveller may not be set down there. A zone's or region's number goes in `which`, which may be NULL. */
 wf_hindrance wf_location_hindrance(const wf_profile *profile, const wf_location *location, uint32_t *which);
 wf_hindrance wf_link_hindrance(const wf_profile *profile, uint32_t link);
 

@@ -163,6 +163,21 @@ static void note_regions(wf_inquiry *inquiry, const wf_leg *leg, uint32_t number
     }
 }
 
+static void note_obstacles(wf_inquiry *inquiry, const wf_leg *leg, uint32_t number)
+{
+    const wf_zone *zone = &inquiry->world->zones[number];
+    const wf_blocks blocks = wf_blocks_in(&inquiry->traveller, number);
+    for (size_t i = 0; i < blocks.count; i++)
+        if (passes(zone, leg, blocks.items[i].shape, margin_in(inquiry, zone)))
+            wf_note(inquiry, (wf_encounter){wf_hurdle_is(WF_HURDLE_OBSTACLE, blocks.items[i].number), WF_NONE, WF_NONE,
+                                            number, false, false});
+}
+
+void wf_note_arrival(wf_inquiry *inquiry, uint32_t zone, wf_point at)
+{
+    note_obstacles(inquiry, &(wf_leg){.points = (wf_point[]){at, at}, .point_count = 2}, zone);
+}
+
 /* A zone lists its triggers in the order of their links. */
 static void note_triggers(wf_inquiry *inquiry, const wf_leg *leg, uint32_t number)
 {
@@ -197,9 +212,11 @@ void wf_note_trip(wf_inquiry *inquiry)
         const uint32_t zone = wf_names_find(&inquiry->world->zone_names, leg->from.name);
         if (leg->type == WF_LEG_LINK) {
             note_link_leg(inquiry, leg, zone);
+            wf_note_arrival(inquiry, wf_names_find(&inquiry->world->zone_names, leg->to.name), leg->to.at);
             continue;
         }
         note_regions(inquiry, leg, zone);
+        note_obstacles(inquiry, leg, zone);
         if (leg->on_road && inquiry->scope >= WF_HURDLE_ONE_WAY_ROAD)
             note_roads(inquiry, leg, zone);
         if (!leg->on_road && inquiry->scope >= WF_HURDLE_TRIGGER)

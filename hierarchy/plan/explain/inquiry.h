@@ -17,6 +17,7 @@ typedef enum wf_hurdle_type {
     WF_HURDLE_LINK,
     WF_HURDLE_ZONE,
     WF_HURDLE_REGION,
+    WF_HURDLE_OBSTACLE,
     WF_HURDLE_RADIUS,
     WF_HURDLE_BUDGET,
     WF_HURDLE_MAX_COST,
@@ -102,6 +103,7 @@ typedef struct wf_inquiry {
     wf_limits limits;   /* as supposed */
     wf_profile room;    /* for the traveller as supposed */
     double *surcharges; /* by link, own casts too */
+    wf_block *blocks;   /* room for those that are not supposed gone */
     bool owns_network;
 
     WF_ARRAY(wf_encounter) encounters; /* of the last trip tried, in its order */
@@ -154,6 +156,8 @@ void wf_note(wf_inquiry *inquiry, wf_encounter encounter);
 void wf_note_link(wf_inquiry *inquiry, uint32_t link);
 /* `from` is where the link is taken. */
 void wf_note_ride(wf_inquiry *inquiry, uint32_t link, bool reversed, const wf_location *from);
+/* The obstacles that keep anyone from being set down there. */
+void wf_note_arrival(wf_inquiry *inquiry, uint32_t zone, wf_point at);
 void wf_note_trip(wf_inquiry *inquiry);
 
 /* ---- suppose.c ---- */

@@ -177,6 +177,19 @@ static void suppose_own_casts(wf_inquiry *inquiry, const wf_supposition *supposi
     }
 }
 
+static wf_status suppose_obstacles(wf_inquiry *inquiry, const wf_supposition *supposition, wf_profile *profile)
+{
+    const wf_profile *who = &inquiry->traveller;
+    if (!inquiry->blocks)
+        inquiry->blocks = wf_take(inquiry, wf_block, who->block_count);
+    profile->blocks = inquiry->blocks;
+    profile->block_count = 0;
+    for (size_t i = 0; inquiry->blocks && i < who->block_count; i++)
+        if (!is_gone(inquiry, supposition, WF_HURDLE_OBSTACLE, who->blocks[i].number))
+            inquiry->blocks[profile->block_count++] = who->blocks[i];
+    return inquiry->blocks ? WF_OK : WF_NO_MEMORY;
+}
+
 static wf_status find_surcharges(wf_inquiry *inquiry)
 {
     const size_t count = inquiry->world->blueprint.links.count + inquiry->traveller.cast_count;
@@ -212,6 +225,7 @@ wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
         suppose_conditions(inquiry, supposition, profile);
         suppose_wishes(inquiry, supposition, profile);
         suppose_own_casts(inquiry, supposition, profile);
+        WF_TRY(suppose_obstacles(inquiry, supposition, profile));
     }
     if (is_gone(inquiry, supposition, WF_HURDLE_RADIUS, 0))
         profile->radius = 0;

@@ -84,7 +84,7 @@ static wf_status weigh(weighing *work, ride r, double least_before)
 {
     const int64_t left = less(work->inquiry->limits.budget, r.price);
     wf_outcome before, after, best_after;
-    if (left < 0)
+    if (left < 0 || (!work->inquiry->ends_at_link && wf_location_is_blocked(work->who, &r.ends[WF_BACKWARD])))
         return WF_OK;
     WF_TRY(find_half(work, &r, WF_BACKWARD, left, &best_after));
     if (!best_after.found || !improves(work, least_before + r.cost + best_after.cost))
@@ -291,5 +291,6 @@ wf_status wf_try_through(wf_inquiry *inquiry, wf_outcome *outcome)
     for (size_t i = 0; i < work.best.row_count; i++)
         wf_note_ride(inquiry, wf_what_number(work.best.rows[i]), wf_what_is_reversed(work.best.rows[i]),
                      &work.best.ends[WF_FORWARD]);
+    wf_note_arrival(inquiry, work.best.ends[WF_BACKWARD].zone, work.best.ends[WF_BACKWARD].spot.at);
     return note_half(&work, WF_BACKWARD);
 }

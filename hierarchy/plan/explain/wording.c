@@ -151,6 +151,9 @@ static wf_status give_encounter(wf_inquiry *inquiry, const wf_encounter *encount
         word_condition(inquiry, encounter, witness, &reason);
     } else if (type <= WF_HURDLE_REGION) {
         word_wish(inquiry, encounter, &reason);
+    } else if (type == WF_HURDLE_OBSTACLE) {
+        reason.cause = "obstacle";
+        wf_say(inquiry, "obstacles[%u] is in the way in %s", wf_number_of(encounter->hurdle), reason.zone);
     } else if (type == WF_HURDLE_TRIGGER) {
         reason.cause = "trigger";
         wf_say(inquiry, "the way through %s cannot get past %s without setting off its trigger", reason.zone,

@@ -14,7 +14,11 @@ static bool may_end_at(const wf_routing *routing, const wf_spot *spot)
         if (wf_zone_holds(zone, &zone->triggers.items[i], spot->at) &&
             !wf_zone_holds(zone, &zone->triggers.items[i], goal->spot.at))
             return false;
-    return wf_location_hindrance(&routing->planner->profile, &(wf_location){goal->zone, *spot}, NULL) == WF_UNHINDERED;
+    const wf_profile *profile = &routing->planner->profile;
+    const wf_hindrance hindrance = wf_location_hindrance(profile, &(wf_location){goal->zone, *spot}, NULL);
+    /* Someone who begins inside a block may end in it. */
+    return hindrance == WF_UNHINDERED ||
+           (hindrance == WF_HINDERED_BY_BLOCK && wf_location_is_blocked(profile, &wf_goal_of(routing)[-1].location));
 }
 
 static wf_status add_rims(const wf_routing *routing, const wf_barrier *circle, wf_spots *spots)

@@ -133,15 +133,65 @@ static wf_status report(const wf_routing *routing, wf_status status, wf_limits l
     return status;
 }
 
+/* Drops those that have become too dear, and keeps the rest in order of cost. */
+static wf_status restyle_alternatives(wf_routing *routing, wf_trip_store *best)
+{
+    const wf_route_request *request = routing->request;
+    wf_trip_store *all = routing->alternatives;
+    size_t kept = 0;
+    for (size_t i = 0; i < best->trip.alternative_count; i++) {
+        all[i].trip.optimal = best->trip.optimal && !wf_is_over(all[i].trip.cost, best->trip.cost);
+        const wf_status status = wf_restyle(routing->planner, request->style, request->max_cost, &all[i]);
+        if (status == WF_NO_ROUTE)
+            continue;
+        WF_TRY(status);
+        wf_store_seal(&all[i], routing->planner->world->revision);
+        wf_store_swap(&all[kept], &all[i]);
+        for (size_t at = kept++; at > 0 && wf_is_over(all[at - 1].trip.cost, all[at].trip.cost); at--)
+            wf_store_swap(&all[at - 1], &all[at]);
+    }
+    best->trip.alternative_count = kept;
+    return WF_OK;
+}
+
+static wf_status plan(wf_routing *routing, wf_trip_store *trip)
+{
+    wf_planner *planner = routing->planner;
+    const wf_route_request *request = routing->request;
+    const wf_limits limits = {planner->profile.budget, wf_planning_cap(request->style, request->max_cost)};
+    WF_TRY(request->partial ? solve_partly(routing, limits, trip) : wf_solve_stages(routing, limits, trip));
+    const bool sampled = request->within > 0 && wf_goal_zone(routing)->ground->kind->approximate;
+    trip->trip.optimal =
+        trip->trip.cost == 0 || (!sampled && wf_plans_optimally(planner, &request->halts[0].location));
+    if (request->alternatives > 0) {
+        WF_TRY(wf_find_alternatives(routing, limits, trip));
+        WF_TRY(restyle_alternatives(routing, trip));
+    }
+    return wf_restyle(planner, request->style, request->max_cost, trip);
+}
+
+static wf_status answer(wf_routing *routing, wf_trip_store *trip)
+{
+    const wf_route_request *request = routing->request;
+    if (request->style.algorithm != WF_ALGORITHM_QUICK || request->halt_count > 2 || request->within > 0 ||
+        request->alternatives > 0)
+        return plan(routing, trip);
+    const wf_status status = wf_walk_unplanned(routing->planner, request->style, &request->halts[0].location,
+                                               &request->halts[1].location, request->max_cost, trip);
+    if (status != WF_NO_ROUTE)
+        return status;
+    const uint64_t in_vain = trip->trip.expanded;
+    WF_TRY(plan(routing, trip));
+    trip->trip.expanded += in_vain;
+    return WF_OK;
+}
+
 wf_status wf_answer_route(wf_planner *planner, const wf_route_request *request, wf_error *error)
 {
-    const wf_limits limits = {planner->profile.budget, request->max_cost};
-    wf_trip_store *trip = &planner->store;
     wf_routing *routing;
     if (begin(planner, request, &routing) != WF_OK)
         return wf_fail_memory(error);
-    wf_status status = request->partial ? solve_partly(routing, limits, trip) : wf_solve_stages(routing, limits, trip);
-    if (status == WF_OK && request->alternatives > 0)
-        status = wf_find_alternatives(routing, limits, trip);
-    return status == WF_OK ? WF_OK : report(routing, status, limits, error);
+    const wf_status status = answer(routing, &planner->store);
+    return status == WF_OK ? WF_OK
+                           : report(routing, status, (wf_limits){planner->profile.budget, request->max_cost}, error);
 }

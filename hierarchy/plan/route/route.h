@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "hierarchy/plan/planner.h"
+#include "hierarchy/plan/restyle.h"
 
 enum { WF_MAX_STOPS = 100, WF_MAX_ALTERNATIVES = 16 };
 #define WF_MAX_WITHIN 1e6
@@ -15,8 +15,9 @@ typedef struct wf_route_request {
     wf_point target; /* the goal as `within` and `partial` measure from it, perhaps off the floor */
     double within;   /* 0 for none */
     double max_cost; /* INFINITY for none */
-    bool partial;    /* these two are not heeded by wf_solve_route */
+    bool partial;    /* these three are not heeded by wf_solve_route */
     uint32_t alternatives;
+    wf_style style;
     /* The start, the stops, and the floor nearest the goal, with room for the ends of a ride. */
     wf_halt halts[WF_MAX_STOPS + 4];
 } wf_route_request;
