@@ -137,7 +137,7 @@ static bool add_fan(wf_navmesh *mesh, uint32_t face)
     return true;
 }
 
-static bool is_plain(const wf_navmesh *mesh, uint32_t face)
+bool wf_face_is_plain(const wf_navmesh *mesh, uint32_t face)
 {
     const wf_face *own = &mesh->faces[face];
     bool plain = mesh->relief.first.items[face] == mesh->relief.first.items[face + 1];
@@ -162,7 +162,6 @@ wf_status wf_navmesh_shape(wf_navmesh *mesh, const wf_relief *given)
         if (!(has_own ? add_given_triangles(mesh, face, given) : add_fan(mesh, face)) ||
             !wf_array_push(&relief->first, (uint32_t)(relief->triangles.count / 3)))
             return WF_NO_MEMORY;
-        mesh->faces[face].plain = is_plain(mesh, face);
     }
     mesh->level = relief->triangles.count == 0;
     for (uint32_t corner = 0; corner < mesh->corner_count; corner++)

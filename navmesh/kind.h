@@ -8,6 +8,7 @@ bool wf_navmesh_locate(const wf_ground *ground, wf_point at, double snap, wf_spo
 void wf_navmesh_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
 
 wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
+wf_status wf_navmesh_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
 
 bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
                           size_t barrier_count);

@@ -13,7 +13,7 @@ typedef struct locating {
 static void offer(locating *best, uint32_t face, wf_xy at)
 {
     const wf_xy aside = wf_xy_minus(at, (wf_xy){best->wanted.x, best->wanted.y});
-    if (wf_xy_dot(aside, aside) > best->squared_distance)
+    if (wf_xy_dot(aside, aside) > best->squared_distance || wf_face_is_impassable(best->mesh, face))
         return;
     const double rise = wf_face_height(best->mesh, face, at) - best->wanted.z;
     const double squared = wf_xy_dot(aside, aside) + rise * rise;
@@ -90,6 +90,8 @@ static bool visit_face(void *context, uint32_t face)
 {
     const visiting *work = context;
     const wf_navmesh *mesh = work->mesh;
+    if (wf_face_is_impassable(mesh, face))
+        return true;
     const wf_face *own = &mesh->faces[face];
     wf_point corners[WF_MESH_MAX_CORNERS];
     uint32_t count = 0, spare = WF_MESH_MAX_CORNERS - own->count;

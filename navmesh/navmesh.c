@@ -16,9 +16,11 @@ static void destroy(wf_ground *ground)
     free(mesh->faces);
     free(mesh->corners);
     free(mesh->vertices);
-    free(mesh->slopes);
-    wf_relief_free(&mesh->relief);
-    wf_box_tree_free(&mesh->tree);
+    if (!mesh->borrows_shape) {
+        free(mesh->slopes);
+        wf_relief_free(&mesh->relief);
+        wf_box_tree_free(&mesh->tree);
+    }
     free(mesh);
 }
 
@@ -30,6 +32,12 @@ static double least_effort(const wf_ground *ground, const wf_spot *from, const w
 static uint32_t terrain(const wf_ground *ground, const wf_spot *spot)
 {
     return ((const wf_navmesh *)ground)->faces[spot->piece].terrain;
+}
+
+static double weight_of(const wf_ground *ground, uint32_t id)
+{
+    const wf_navmesh *mesh = (const wf_navmesh *)ground;
+    return id < WF_TERRAIN_IDS && mesh->spans[id] > 0 && !mesh->impassable[id] ? mesh->weights[id] : 0;
 }
 
 static void release_scratch(void *memory)
@@ -55,6 +63,8 @@ static const wf_ground_kind navmesh_kind = {
     .visit_floor = wf_navmesh_visit_floor,
     .least_effort = least_effort,
     .search = wf_navmesh_search,
+    .tailor = wf_navmesh_tailor,
+    .weight_of = weight_of,
     .is_barred = wf_navmesh_is_barred,
     .rim = wf_navmesh_rim,
     .approach = wf_navmesh_approach,
@@ -105,15 +115,10 @@ static wf_status take_weights(wf_navmesh *mesh, const double *weights)
         if (!(mesh->weights[id] >= WF_MIN_WEIGHT && mesh->weights[id] <= WF_MAX_WEIGHT))
             return WF_BAD_REQUEST;
     }
-    mesh->least_weight = INFINITY;
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        mesh->least_weight = fmin(mesh->least_weight, mesh->weights[mesh->faces[face].terrain]);
-        mesh->most_weight = fmax(mesh->most_weight, mesh->weights[mesh->faces[face].terrain]);
-    }
     return WF_OK;
 }
 
-static wf_status find_areas(wf_navmesh *mesh)
+wf_status wf_navmesh_find_areas(wf_navmesh *mesh)
 {
     uint32_t *leaders = wf_allocate(uint32_t, mesh->face_count);
     if (!leaders)
@@ -141,15 +146,28 @@ static void take_point(wf_ground *ground, wf_box *box, wf_point point)
 }
 
 /* No cheapest walk takes more effort than crossing every face's box from corner to corner. */
-static double choose_effort_per_cost(const wf_navmesh *mesh, const wf_box *boxes)
+void wf_navmesh_weigh(wf_navmesh *mesh)
 {
-    double most = 0;
-    for (uint32_t face = 0; face < mesh->face_count; face++) {
-        const float *min = boxes[face].min, *max = boxes[face].max;
-        most += wf_point_distance((wf_point){min[0], min[1], min[2]}, (wf_point){max[0], max[1], max[2]}) *
-                wf_face_weight(mesh, face);
+    double least = INFINITY, most = 0, effort = 0;
+    for (int id = 0; id < WF_TERRAIN_IDS; id++)
+        if (mesh->spans[id] > 0 && !mesh->impassable[id]) {
+            least = fmin(least, mesh->weights[id]);
+            most = fmax(most, mesh->weights[id]);
+        }
+    mesh->least_weight = most > 0 ? least : 1;
+    mesh->most_weight = most > 0 ? most : 1;
+    for (int id = 0; id < WF_TERRAIN_IDS; id++) {
+        if (mesh->impassable[id])
+            mesh->weights[id] = mesh->least_weight; /* so that no sum meets infinity */
+        effort += mesh->spans[id] * mesh->weights[id];
     }
-    return 4 * most / (double)WF_FAR;
+    mesh->ground.effort_per_cost = 4 * effort / (double)WF_FAR;
+}
+
+static double diagonal_of(const wf_box *box)
+{
+    return wf_point_distance((wf_point){box->min[0], box->min[1], box->min[2]},
+                             (wf_point){box->max[0], box->max[1], box->max[2]});
 }
 
 static wf_status survey(wf_navmesh *mesh)
@@ -162,7 +180,7 @@ static wf_status survey(wf_navmesh *mesh)
     for (uint32_t face = 0; face < mesh->face_count; face++) {
         const wf_face *own = &mesh->faces[face];
         boxes[face] = wf_box_empty();
-        ground->fingerprint = wf_hash_number(wf_hash_add(ground->fingerprint, own->count), wf_face_weight(mesh, face));
+        ground->fingerprint = wf_hash_number(wf_hash_add(ground->fingerprint, own->count), mesh->weights[own->terrain]);
         ground->fingerprint = wf_hash_add(ground->fingerprint, own->terrain);
         for (uint32_t i = own->first; i < own->first + own->count; i++) {
             ground->fingerprint = wf_hash_add(ground->fingerprint, mesh->corners[i].twin);
@@ -170,8 +188,9 @@ static wf_status survey(wf_navmesh *mesh)
         }
         for (size_t i = 3 * (size_t)relief->first.items[face]; i < 3 * (size_t)relief->first.items[face + 1]; i++)
             take_point(ground, &boxes[face], relief->vertices.items[relief->triangles.items[i]]);
+        mesh->spans[own->terrain] += diagonal_of(&boxes[face]);
     }
-    ground->effort_per_cost = choose_effort_per_cost(mesh, boxes);
+    wf_navmesh_weigh(mesh);
     const wf_status status = wf_box_tree_make(&mesh->tree, boxes, mesh->face_count);
     free(boxes);
     return status;
@@ -183,9 +202,12 @@ static wf_status fill(wf_navmesh *mesh, const wf_navmesh_def *def)
     WF_TRY(take_weights(mesh, def->weights));
     WF_TRY(wf_navmesh_join_faces(mesh, def->mesh->across.items));
     WF_TRY(wf_navmesh_shape(mesh, &def->mesh->relief));
-    WF_TRY(find_areas(mesh));
+    WF_TRY(wf_navmesh_find_areas(mesh));
     mesh->ground.size = mesh->corner_count;
-    return survey(mesh);
+    WF_TRY(survey(mesh));
+    for (uint32_t face = 0; face < mesh->face_count; face++)
+        mesh->faces[face].plain = wf_face_is_plain(mesh, face);
+    return WF_OK;
 }
 
 wf_status wf_navmesh_create(const wf_navmesh_def *def, wf_ground **ground)

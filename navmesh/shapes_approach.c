@@ -121,6 +121,7 @@ static wf_status try_walk(seeker *seek, const candidate *goal)
                     .points = &seek->points,
                     .walker = *seek->walker};
     walk.walker.exact = false;
+    walk.walker.reweight_count = 0; /* the mesh has them already */
     seek->points.count = 0;
     return wf_navmesh_search(&seek->mesh->ground, seek->scratch, &walk);
 }
@@ -171,16 +172,16 @@ static wf_status seek_nearest(seeker *seek, wf_spots *spots)
     return take_nearest(seek, MOST_FAILED_WALKS, spots);
 }
 
-wf_status wf_navmesh_approach(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
-                              const wf_spots *entries, wf_point target, wf_spots *spots)
+static wf_status approach(const wf_navmesh *mesh, wf_ground_scratch *scratch, const wf_walker *walker,
+                          const wf_spots *entries, wf_point target, wf_spots *spots)
 {
     seeker seek = {
-        .mesh = (const wf_navmesh *)ground,
+        .mesh = mesh,
         .scratch = scratch,
         .walker = walker,
         .entries = entries,
-        .target = wf_to_ground_axes(target, ground->up),
-        .area_entries = wf_allocate(const wf_spot *, ground->area_count),
+        .target = wf_to_ground_axes(target, mesh->ground.up),
+        .area_entries = wf_allocate(const wf_spot *, mesh->ground.area_count),
     };
     const wf_status status = seek.area_entries ? seek_nearest(&seek, spots) : WF_NO_MEMORY;
     free(seek.area_entries);
@@ -191,5 +192,25 @@ wf_status wf_navmesh_approach(const wf_ground *ground, wf_ground_scratch *scratc
     wf_array_free(&seek.flooded);
     wf_array_free(&seek.stack);
     wf_array_free(&seek.points);
+    return status;
+}
+
+wf_status wf_navmesh_approach(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                              const wf_spots *entries, wf_point target, wf_spots *spots)
+{
+    const wf_navmesh *mesh;
+    WF_TRY(wf_navmesh_fit(ground, scratch, walker, &mesh));
+    wf_spots seated = {0};
+    if (entries->count > 0 && !wf_array_reserve(&seated, entries->count))
+        return WF_NO_MEMORY;
+    for (size_t i = 0; i < entries->count; i++) {
+        seated.items[seated.count] = entries->items[i];
+        seated.count += wf_navmesh_reseat(mesh, &seated.items[seated.count]);
+    }
+    const size_t first = spots->count;
+    const wf_status status = approach(mesh, scratch, walker, &seated, target, spots);
+    for (size_t i = first; i < spots->count; i++)
+        spots->items[i].area = ((const wf_navmesh *)ground)->faces[spots->items[i].piece].area;
+    wf_array_free(&seated);
     return status;
 }

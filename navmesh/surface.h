@@ -40,7 +40,10 @@ typedef struct wf_navmesh {
     wf_xy *slopes;    /* of each face that is a plane: the rise along x and along y */
     wf_box_tree tree; /* of the faces */
     double weights[WF_TERRAIN_IDS];
-    double least_weight, most_weight; /* of the terrains that some face has */
+    double spans[WF_TERRAIN_IDS];     /* the diagonals of each terrain's faces' boxes, summed */
+    bool impassable[WF_TERRAIN_IDS];  /* only on a tailored mesh, where such faces have no neighbours */
+    bool borrows_shape;               /* `relief`, `slopes` and `tree` are those of the mesh it was tailored from */
+    double least_weight, most_weight; /* of the terrains that some passable face has */
     double slack;                     /* points this near are the same: far above rounding, far below any real gap */
     bool level;                       /* all the floor is at one height */
 } wf_navmesh;
@@ -117,6 +120,11 @@ static inline double wf_face_weight(const wf_navmesh *mesh, uint32_t face)
     return mesh->least_weight == mesh->most_weight ? mesh->least_weight : mesh->weights[mesh->faces[face].terrain];
 }
 
+static inline bool wf_face_is_impassable(const wf_navmesh *mesh, uint32_t face)
+{
+    return mesh->impassable[mesh->faces[face].terrain];
+}
+
 /* Whether the faces either side of a shared side differ in weight. */
 static inline bool wf_side_parts_weights(const wf_navmesh *mesh, uint32_t side)
 {
@@ -138,8 +146,19 @@ wf_spot wf_face_spot(const wf_navmesh *mesh, uint32_t face, wf_xy at);
 /* Sides included. */
 bool wf_face_holds(const wf_navmesh *mesh, uint32_t face, wf_xy at);
 
-/* Fills in `relief`, `slopes`, `level` and `plain`, once the faces are joined. */
+/* Fills in `relief`, `slopes` and `level`, once the faces are joined. */
 wf_status wf_navmesh_shape(wf_navmesh *mesh, const wf_relief *given);
+bool wf_face_is_plain(const wf_navmesh *mesh, uint32_t face);
+
+/* Fills in what follows from `weights`, `spans` and `impassable`. */
+void wf_navmesh_weigh(wf_navmesh *mesh);
+wf_status wf_navmesh_find_areas(wf_navmesh *mesh);
+
+/* The mesh with the walker's weights, for searches alone: `plain` may be stale. It lasts until `scratch` is next asked
+ * for one. Spots of the ground must be reseated on it, which fails for one that lies inside impassable terrain. */
+wf_status wf_navmesh_fit(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                         const wf_navmesh **fitted);
+bool wf_navmesh_reseat(const wf_navmesh *mesh, wf_spot *spot);
 
 /* A straight line followed over the floor. It may graze corners and run along walls. */
 typedef enum wf_ray_state { WF_RAY_GOING, WF_RAY_ARRIVED, WF_RAY_BLOCKED } wf_ray_state;
@@ -202,7 +221,7 @@ wf_status wf_navmesh_lay_known_walk(const wf_navmesh *mesh, const wf_bend *bends
 
 /* The planner lends a kind one wf_ground_scratch. This gives each of its users a part of its own, or NULL when memory
  * runs out. */
-typedef enum wf_scratch_user { WF_SCRATCH_SEARCH, WF_SCRATCH_REFINE, WF_SCRATCH_USERS } wf_scratch_user;
+typedef enum wf_scratch_user { WF_SCRATCH_SEARCH, WF_SCRATCH_REFINE, WF_SCRATCH_FIT, WF_SCRATCH_USERS } wf_scratch_user;
 wf_ground_scratch *wf_navmesh_scratch(wf_ground_scratch *whole, wf_scratch_user user);
 
 #endif

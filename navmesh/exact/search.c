@@ -242,9 +242,8 @@ static wf_status find_walk(request *r)
     return cells->radius > 0 ? cross_with_radius(r) : cross_all_cells(r);
 }
 
-wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk)
+static wf_status search(const wf_navmesh *mesh, wf_ground_scratch *scratch, wf_walk *walk)
 {
-    const wf_navmesh *mesh = (const wf_navmesh *)ground;
     wf_ground_scratch *own = wf_navmesh_scratch(scratch, WF_SCRATCH_SEARCH);
     if (own && !own->memory)
         *own = (wf_ground_scratch){calloc(1, sizeof(workspace)), release};
@@ -257,11 +256,23 @@ wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch,
         .walk = walk,
         .first_point = walk->points->count,
         .barring = {mesh, walk->walker.barriers, walk->walker.barrier_count, {from, to}},
-        .radius = fmax(walk->walker.radius - ground->free_radius, 0),
+        .radius = fmax(walk->walker.radius - mesh->ground.free_radius, 0),
         .ends = {{from, walk->from.piece}, {to, walk->to.piece}},
     };
     const wf_status status = find_walk(&r);
     if (status != WF_OK)
         walk->points->count = r.first_point;
+    return status;
+}
+
+wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk)
+{
+    const wf_navmesh *mesh;
+    WF_TRY(wf_navmesh_fit(ground, scratch, &walk->walker, &mesh));
+    const wf_spot from = walk->from, to = walk->to;
+    const bool seated = wf_navmesh_reseat(mesh, &walk->from) && wf_navmesh_reseat(mesh, &walk->to);
+    const wf_status status = seated ? search(mesh, scratch, walk) : WF_NO_ROUTE;
+    walk->from = from;
+    walk->to = to;
     return status;
 }
