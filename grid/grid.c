@@ -17,8 +17,10 @@ static void destroy(wf_ground *ground)
     free(grid->tiling.tiles);
     free(grid->store);
     free(grid->run_areas);
-    free(grid->terrain);
-    free(grid->heights);
+    if (!grid->borrows_cells) {
+        free(grid->terrain);
+        free(grid->heights);
+    }
     free(grid);
 }
 
@@ -67,6 +69,8 @@ static const wf_ground_kind grid_kind = {
     .flood = &wf_grid_flood,
     .hunt = &wf_grid_hunt,
     .smooth = wf_grid_smooth,
+    .tailor = wf_grid_tailor,
+    .size_of = wf_grid_size_of,
     .is_barred = wf_grid_is_barred,
     .rim = wf_grid_rim,
     .approach = wf_grid_approach,

@@ -12,6 +12,9 @@ wf_status wf_grid_smooth(const wf_ground *ground, wf_ground_scratch *scratch, si
 extern const wf_flood_kind wf_grid_flood;
 extern const wf_hunt_kind wf_grid_hunt;
 
+wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
+double wf_grid_size_of(const wf_ground *ground, double radius);
+
 void wf_grid_raycast(const wf_ground *ground, wf_move *move);
 void wf_grid_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,

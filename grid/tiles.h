@@ -62,6 +62,7 @@ typedef struct wf_grid {
 
     uint8_t *terrain;         /* by wf_cell_index; may be NULL */
     uint16_t *heights;        /* likewise */
+    bool borrows_cells;       /* both are those of the grid that it was tailored from */
     int most_rise, most_fall; /* of one step, in the units of `heights` */
     uint32_t terrain_count;
     double least_weight, most_weight; /* of the floor */

@@ -54,18 +54,23 @@ static wf_point point_off_lava(const wf_mesh *mesh, uint64_t *chance)
     }
 }
 
-/* A world of one zone, which is the ground tailored for the walker, and indexed. */
+/* A world of one zone, indexed. It takes over the ground. */
+static wf_world *world_of(wf_ground *ground)
+{
+    wf_blueprint blueprint = {.hash = ""};
+    assert_true(wf_array_push(&blueprint.grounds, ground));
+    assert_true(wf_array_push(&blueprint.zones, (wf_zone_def){.name = "field", .speed = 1, .snap = 2}));
+    wf_world *world;
+    assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
+    return world;
+}
+
 static wf_world *tailored_world(const wf_ground *ground, const wf_walker *walker)
 {
     wf_ground *tailored;
     assert_int_equal(ground->kind->tailor(ground, walker, &tailored), WF_OK);
     assert_true(tailored->fingerprint != ground->fingerprint && tailored->free_radius == ground->free_radius);
-    wf_blueprint blueprint = {.hash = ""};
-    assert_true(wf_array_push(&blueprint.grounds, tailored));
-    assert_true(wf_array_push(&blueprint.zones, (wf_zone_def){.name = "field", .speed = 1, .snap = 2}));
-    wf_world *world;
-    assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
-    return world;
+    return world_of(tailored);
 }
 
 static double indexed_cost(wf_world *world, wf_point from, wf_point to)
@@ -74,7 +79,7 @@ static double indexed_cost(wf_world *world, wf_point from, wf_point to)
     const wf_trip *trip;
     assert_int_equal(wf_planner_create(world, &planner, NULL), WF_OK);
     const wf_status status =
-        wf_route(planner, &(wf_position){"field", 5, from}, &(wf_position){"field", 5, to}, NULL, &trip, NULL);
+        wf_route(planner, &(wf_position){"field", 3, from}, &(wf_position){"field", 3, to}, NULL, &trip, NULL);
     assert_true(status == WF_OK || status == WF_NO_ROUTE);
     const double cost = status == WF_OK ? trip->cost : INFINITY;
     wf_planner_destroy(planner);
@@ -91,7 +96,7 @@ static void weights_count_as_if_they_were_the_meshs_own(void **state)
         weights[id] = id == 1 ? 4 : id == 2 ? 0.5 : 1;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         wf_field field = wf_field_of(random_mesh(seed), NULL, 0), made = wf_field_of(random_mesh(seed), weights, 0);
-        wf_world *world = tailored_world(field.ground, &walker);
+        wf_world *world = tailored_world(field.ground, &walker), *made_world = world_of(made.ground);
         uint64_t chance = seed;
         for (int i = 0; i < 10; i++) {
             const wf_point from = point_off_lava(&field.mesh, &chance), to = point_off_lava(&field.mesh, &chance);
@@ -100,9 +105,11 @@ static void weights_count_as_if_they_were_the_meshs_own(void **state)
             if (status != WF_OK)
                 continue;
             wf_assert_near(field.walk.effort, made.walk.effort, 1e-9);
-            wf_assert_near(indexed_cost(world, from, to), made.walk.effort, 0.15 * made.walk.effort);
+            wf_assert_near(indexed_cost(world, from, to), indexed_cost(made_world, from, to), 1e-9);
         }
         wf_world_close(world);
+        wf_world_close(made_world);
+        made.ground = NULL;
         wf_field_free(&field);
         wf_field_free(&made);
     }
