@@ -16,7 +16,7 @@ class Bench(WorldTest):
         return {path.name: path.read_bytes() for path in (self.folder / work / "source").iterdir()}
 
     def test_measures_a_generated_world(self):
-        done = self.bench("--zones", "5", "--polygons", "200")
+        done = self.bench("--zones", "5", "--polygons", "200", "--checks", "2")
         self.assertEqual(done.returncode, 0, done.stderr)
         for line in ("5 zones", "CPU time", "world file", "costs agree", "ratio", "path: cells", "path: ends",
                      "by price", "99th percentile", "start", "peak memory", "Detour"):
@@ -34,6 +34,13 @@ class Bench(WorldTest):
         small, large = map(int, re.findall(r"of (\d+) polygons", done.stdout))
         self.assertTrue(300 <= small < 450 and 3000 <= large < 3600, done.stdout)
         self.assertEqual(done.stdout.count("peak memory"), 4)
+
+    def test_measures_each_algorithm_and_a_large_grid(self):
+        done = self.bench("--checks", "1", "--side", "200", "algorithms", "large")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertRegex(done.stdout, r"(?s)200 by 200 cells.*server CPU a route.*peak memory")
+        self.assertEqual(len(re.findall(r"(?:dijkstra|astar|jps) .* expanded, 0.0% longer", done.stdout)), 15)
+        self.assertEqual(done.stdout.count("quick"), 5)
 
     def test_measures_travellers_and_many_goals(self):
         done = self.bench("--zones", "40", "--routes", "100", "travellers", "many")

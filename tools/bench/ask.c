@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "core/jobs.h"
 #include "core/text.h"
 #include "service/ops/pack.h"
 #include "service/ops/unpack.h"
@@ -154,4 +155,19 @@ wf_status wf_bench_time(wf_bench *bench, const char *what, wf_question question,
         wf_bench_report(what, "%.1f us, %.0f bytes", answers.cpu * 1e6, answers.bytes);
     wf_answers_free(&answers);
     return status;
+}
+
+wf_status wf_bench_report_one_zone(wf_bench *bench)
+{
+    double file = 0, peak = 0;
+    WF_TRY(wf_bench_file_bytes(bench, &file));
+    wf_bench_report("  build", "%.2f s of CPU, %.2f s on %u cores", bench->build_usage.cpu, bench->build_usage.wall,
+                    wf_thread_count(0));
+    wf_bench_report("  build's peak memory", "%.1f MB", bench->build_usage.peak_bytes / 1e6);
+    wf_bench_report("  world file", "%.1f MB", file / 1e6);
+    wf_bench_report("  server's start", "%.2f s", bench->server.start_seconds);
+    WF_TRY(wf_bench_time(bench, "  server CPU a route", (wf_question){.op = "route"}, &bench->same_zone.routed));
+    WF_TRY(wf_served_peak_bytes(&bench->server, &peak, &bench->error));
+    wf_bench_report("  server's peak memory", "%.1f MB", peak / 1e6);
+    return WF_OK;
 }

@@ -27,4 +27,7 @@ void wf_answers_free(wf_answers *answers);
 /* Asks about pairs that all have a route, and reports the server's CPU time and the size of a reply. */
 wf_status wf_bench_time(wf_bench *bench, const char *what, wf_question question, const wf_pairs *pairs);
 
+/* Reports the build, memory and routes of a world of one zone, whose server is running. */
+wf_status wf_bench_report_one_zone(wf_bench *bench);
+
 #endif

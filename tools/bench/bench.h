@@ -19,6 +19,7 @@ typedef struct wf_bench_options {
     uint32_t polygons;   /* of the navmeshes that Detour is run on */
     uint32_t large;      /* polygons of the very large navmesh */
     uint32_t most_zones; /* of the very large world */
+    uint32_t side;       /* of the very large grid */
 } wf_bench_options;
 
 typedef struct wf_pair {
@@ -53,6 +54,9 @@ wf_status wf_bench_file_bytes(wf_bench *bench, double *bytes); /* once it is bui
 
 void wf_bench_free(wf_bench *bench);
 
+/* Gives freed memory back, since a child's peak starts from what its parent holds. */
+void wf_bench_shrink(void);
+
 /* Into rising order. */
 void wf_bench_sort(double *numbers, size_t count);
 
@@ -66,6 +70,6 @@ typedef struct wf_bench_section {
 } wf_bench_section;
 
 extern const wf_bench_section wf_bench_build, wf_bench_routes, wf_bench_chains, wf_bench_latency, wf_bench_server,
-    wf_bench_detour, wf_bench_scale, wf_bench_travellers, wf_bench_many, wf_bench_zones;
+    wf_bench_detour, wf_bench_scale, wf_bench_travellers, wf_bench_many, wf_bench_zones, wf_bench_algorithms, wf_bench_large;
 
 #endif

@@ -1,5 +1,6 @@
 /* The world that sections share: its source, its file, questions about it, and a server. */
 #include <errno.h>
+#include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -101,6 +102,13 @@ wf_status wf_bench_need_server(wf_bench *bench)
     WF_TRY(wf_plain_create(&bench->imported.blueprint, &bench->plain, &bench->error));
     WF_TRY(draw_samples(bench));
     return wf_served_start(bench->options.program, bench->world_file, &bench->server, &bench->error);
+}
+
+void wf_bench_shrink(void)
+{
+#ifdef __GLIBC__
+    (void)malloc_trim(0);
+#endif
 }
 
 static void free_sample(wf_sample *sample)

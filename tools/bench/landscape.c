@@ -1,5 +1,7 @@
 #include "tools/bench/landscape.h"
 
+#include "grid/grid.h"
+
 enum { PIXEL_FLOODED = WF_PIXEL_FLOOR - 1 }; /* still light, so still floor */
 
 /* The outermost pixels always stay wall. */
@@ -132,23 +134,44 @@ static bool find_mainland(wf_landscape *map)
     return sound;
 }
 
+bool wf_landscape_draw_as(wf_dice *dice, wf_landscape_style style, int width, int height, wf_landscape *map)
+{
+    static void (*const draw[])(wf_landscape *, wf_dice *) = {draw_field, draw_cave, draw_town, draw_dungeon, draw_maze};
+    *map = (wf_landscape){.width = width, .height = height, .pixels = wf_allocate(uint8_t, width * height)};
+    if (!map->pixels)
+        return false;
+    draw[style](map, dice);
+    paint(map, width / 2, height / 2, WF_PIXEL_FLOOR);
+    return find_mainland(map);
+}
+
 bool wf_landscape_draw(wf_dice *dice, wf_landscape *map)
 {
     static const struct {
-        void (*draw)(wf_landscape *map, wf_dice *dice);
+        wf_landscape_style style;
         int least_side, most_side;
-    } styles[] = {{draw_field, 200, 400}, {draw_field, 200, 400},  {draw_cave, 100, 300},
-                  {draw_town, 100, 300},  {draw_dungeon, 60, 300}, {draw_maze, 60, 200}};
-    uint32_t style = wf_dice_below(dice, WF_COUNT_OF(styles));
-    *map = (wf_landscape){0};
-    map->width = wf_dice_between(dice, styles[style].least_side, styles[style].most_side);
-    map->height = wf_dice_between(dice, styles[style].least_side, styles[style].most_side);
-    map->pixels = wf_allocate(uint8_t, map->width * map->height);
-    if (!map->pixels)
-        return false;
-    styles[style].draw(map, dice);
-    paint(map, map->width / 2, map->height / 2, WF_PIXEL_FLOOR);
-    return find_mainland(map);
+    } kinds[] = {{WF_LANDSCAPE_FIELD, 200, 400}, {WF_LANDSCAPE_FIELD, 200, 400},  {WF_LANDSCAPE_CAVE, 100, 300},
+                  {WF_LANDSCAPE_TOWN, 100, 300},  {WF_LANDSCAPE_DUNGEON, 60, 300}, {WF_LANDSCAPE_MAZE, 60, 200}};
+    const uint32_t kind = wf_dice_below(dice, WF_COUNT_OF(kinds));
+    const int width = wf_dice_between(dice, kinds[kind].least_side, kinds[kind].most_side);
+    const int height = wf_dice_between(dice, kinds[kind].least_side, kinds[kind].most_side);
+    return wf_landscape_draw_as(dice, kinds[kind].style, width, height, map);
+}
+
+wf_ground *wf_landscape_ground(const wf_landscape *map)
+{
+    const size_t width = (size_t)map->width, height = (size_t)map->height, stride = wf_bitmap_stride((uint32_t)width);
+    uint8_t *floor = wf_allocate(uint8_t, stride * height);
+    if (!floor)
+        return NULL;
+    for (size_t y = 0; y < height; y++)
+        for (size_t x = 0; x < width; x++)
+            floor[y * stride + x / 8] |= (uint8_t)((map->pixels[y * width + x] != WF_PIXEL_WALL) << x % 8);
+    const wf_grid_def def = {.width = (uint32_t)width, .height = (uint32_t)height, .floor = floor};
+    wf_ground *ground = NULL;
+    const wf_status status = wf_grid_create(&def, &ground);
+    free(floor);
+    return status == WF_OK ? ground : NULL;
 }
 
 void wf_landscape_free(wf_landscape *map)

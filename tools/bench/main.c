@@ -7,11 +7,11 @@
 #include "core/text.h"
 #include "tools/bench/bench.h"
 
-/* `scale` and `zones` come while this process is still small, and `server` after the sections whose questions add to
+/* `scale`, `zones` and `large` come while this process is still small, and `server` after the sections whose questions add to
  * its peak memory. */
 static const wf_bench_section *const sections[] = {
-    &wf_bench_scale,   &wf_bench_zones,  &wf_bench_build,      &wf_bench_routes, &wf_bench_chains,
-    &wf_bench_latency, &wf_bench_server, &wf_bench_travellers, &wf_bench_many,   &wf_bench_detour};
+    &wf_bench_scale,   &wf_bench_zones, &wf_bench_large,  &wf_bench_build,      &wf_bench_routes, &wf_bench_chains,
+    &wf_bench_latency, &wf_bench_server, &wf_bench_travellers, &wf_bench_many,   &wf_bench_algorithms, &wf_bench_detour};
 
 static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .work = "build/bench",
@@ -21,7 +21,8 @@ static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .checks = 20,
                                           .polygons = 10000,
                                           .large = 500000,
-                                          .most_zones = 10000};
+                                          .most_zones = 10000,
+.side = 4096};
 
 void wf_bench_report(const char *what, const char *format, ...)
 {
@@ -56,10 +57,11 @@ static void print_help(void)
            "  --polygons N     in each navmesh of the section detour (default: %u)\n"
            "  --large N        polygons in the larger navmesh of the section scale (default: %u)\n"
            "  --most-zones N   in the larger world of the section zones (default: %u)\n"
+           "  --side N         of the grid of the section large (default: %u)\n"
            "  --program FILE   the wayfare command (default: %s)\n"
            "  --work FOLDER    where files are made (default: %s)\n\nSections (default: all but the slow):\n",
            defaults.zones, defaults.seed, defaults.routes, defaults.checks, defaults.polygons, defaults.large,
-           defaults.most_zones, defaults.program, defaults.work);
+           defaults.most_zones, defaults.side, defaults.program, defaults.work);
     for (size_t i = 0; i < WF_COUNT_OF(sections); i++)
         printf("  %-16s %s%s\n", sections[i]->name, sections[i]->title, sections[i]->slow ? " (slow)" : "");
 }
@@ -102,6 +104,8 @@ static wf_status take_option(int letter, wf_bench_options *options, wf_error *er
         return read_count("large", 1000, 4000000, &options->large, error);
     case 'm':
         return read_count("most-zones", 10, 50000, &options->most_zones, error);
+    case 'i':
+        return read_count("side", 64, 16384, &options->side, error);
     default:
         return wf_fail(error, WF_BAD_REQUEST, "see --help for the options");
     }
@@ -130,7 +134,7 @@ static wf_status run(wf_bench *bench, int count, char **words)
         {"zones", required_argument, NULL, 'z'},   {"routes", required_argument, NULL, 'r'},
         {"checks", required_argument, NULL, 'c'},  {"polygons", required_argument, NULL, 'g'},
         {"large", required_argument, NULL, 'l'},   {"most-zones", required_argument, NULL, 'm'},
-        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
+        {"side", required_argument, NULL, 'i'}, {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     for (int letter; (letter = getopt_long(count, words, "h", known, NULL)) != -1;) {
         if (letter == 'h') {
             print_help();
