@@ -26,7 +26,7 @@ static void send(wf_bstar *bstar, wf_tree_search *search, wf_branch branch)
  * dead ends that following an edge goes into. */
 static uint32_t advance(wf_tree_search *search, int heading)
 {
-    const wf_cell cell = wf_cell_ahead(wf_node_cell(search, search->current), heading);
+    const wf_cell cell = wf_cell_towards(wf_node_cell(search, search->current), heading);
     const size_t known = search->nodes.count;
     const uint32_t node = wf_tree_node(search, cell);
     if (node != known)
@@ -36,7 +36,7 @@ static uint32_t advance(wf_tree_search *search, int heading)
     reached->parent = search->current;
     for (int way = 0; way < WF_HEADING_COUNT; way++) {
         const uint32_t *neighbour =
-            entrances >> way & 1 ? wf_ledger_entry(&search->ledger, wf_cell_ahead(cell, way)) : NULL;
+            entrances >> way & 1 ? wf_ledger_entry(&search->ledger, wf_cell_towards(cell, way)) : NULL;
         search->out_of_memory |= entrances >> way & 1 && !neighbour;
         if (!neighbour || *neighbour == WF_NONE)
             continue;

@@ -59,7 +59,7 @@ static bool is_clear(const wf_quick *quick, const wf_footing *footing, wf_cell a
                          : wf_opens_diagonal(tiling, at, step.x, step.y);
     const int heading = wf_heading_of(step.x, step.y);
     return wf_exits(footing, at, WF_FORWARD) >> heading & 1 &&
-           wf_cell_weight(footing, wf_cell_ahead(at, heading)) <= quick->dearest;
+           wf_cell_weight(footing, wf_cell_towards(at, heading)) <= quick->dearest;
 }
 
 static wf_progress follow_line(wf_quick *quick, wf_tree_search *search)

@@ -98,7 +98,7 @@ static void step_to_neighbours(wf_tree_search *search, wf_cell at, double cost)
     const unsigned exits = wf_exits(search->footing, at, WF_FORWARD);
     for (int i = 0; i < WF_HEADING_COUNT; i++)
         if (exits >> headings[i] & 1)
-            offer(search, wf_cell_ahead(at, headings[i]), cost + wf_step_cost(search, at, headings[i]), 0);
+            offer(search, wf_cell_towards(at, headings[i]), cost + wf_step_cost(search, at, headings[i]), 0);
 }
 
 wf_progress wf_tree_step(wf_tree_search *search)

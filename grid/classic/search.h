@@ -52,11 +52,6 @@ static inline bool wf_same_cell(wf_cell a, wf_cell b)
     return a.x == b.x && a.y == b.y;
 }
 
-static inline wf_cell wf_cell_ahead(wf_cell cell, int heading)
-{
-    return (wf_cell){cell.x + wf_heading(heading).x, cell.y + wf_heading(heading).y};
-}
-
 /* Of a step by these signs, which are not both 0. */
 static inline int wf_heading_of(int dx, int dy)
 {
@@ -82,7 +77,7 @@ static inline double wf_step_cost(const wf_tree_search *search, wf_cell from, in
     const double length = heading % 2 ? (double)search->leaper.diagonal : (double)WF_LEAP_STRAIGHT;
     if (footing->plain)
         return length;
-    const double weights = wf_cell_weight(footing, from) + wf_cell_weight(footing, wf_cell_ahead(from, heading));
+    const double weights = wf_cell_weight(footing, from) + wf_cell_weight(footing, wf_cell_towards(from, heading));
     return length * (weights / (2 * footing->least_weight));
 }
 
