@@ -1,12 +1,8 @@
-/* A* with jump points, for walks that no index covers. Diagonals are followed at once, so only corners are ever
- * opened, and straight runs go 64 cells at a time. */
-#include <math.h>
-
+/* A* with jump points, for walks that no index covers. */
 #include "grid/kind.h"
+#include "grid/leaps.h"
 #include "grid/memory.h"
 #include "grid/trail.h"
-
-#define STRAIGHT (UINT64_C(1) << 28)
 
 /* Barriers may seal the goal in. A second search, from the goal, finds that out before the first has flooded the map.
  * It has a head start, and then one turn in a few. */
@@ -15,76 +11,27 @@ enum { PROBE_HEAD_START = 8, TURNS_A_PROBE = 4 };
 enum { NODES_ROUNDED_TO = 1 << 12 }; /* so that other barriers seldom need more memory */
 
 typedef struct jumper {
-    const wf_tiling *tiling;
+    wf_leaper leaper;
     wf_jump_memory *memory;
-    wf_cost diagonal;
-    wf_cell goal;
     uint32_t goal_node, expanding;
 } jumper;
 
-static void reach(jumper *search, uint32_t node, wf_cell cell, wf_cost cost, int axis, int sign)
+static void land(wf_leaper *leaper, wf_cell cell, wf_cost cost, uint32_t run)
 {
-    const wf_steps left = wf_steps_between(cell, search->goal);
-    const wf_cost estimate = (wf_cost)left.straight * STRAIGHT + (wf_cost)left.diagonal * search->diagonal;
-    const uint32_t heading = (uint32_t)(2 * axis + (sign > 0));
-    if (wf_frontier_offer(&search->memory->frontier, node, (wf_key){cost + estimate, estimate}, search->expanding,
-                          heading))
+    jumper *search = (jumper *)leaper;
+    const wf_steps left = wf_steps_between(cell, leaper->goal);
+    const wf_cost estimate = (wf_cost)left.straight * WF_LEAP_STRAIGHT + (wf_cost)left.diagonal * leaper->diagonal;
+    const uint32_t node = estimate == 0 ? search->goal_node : wf_mark_number(leaper->tiling, cell);
+    if (wf_frontier_offer(&search->memory->frontier, node, (wf_key){cost + estimate, estimate}, search->expanding, run))
         search->memory->pieces.items[node] = wf_cell_piece(cell);
-}
-
-/* Whether a run that arrives here must turn to this side, because it could not have cut across a step earlier. */
-static bool is_forced(const wf_tiling *tiling, wf_cell at, int axis, int sign, int side)
-{
-    const wf_cell before = wf_cell_moved(at, axis, -sign);
-    return axis ? wf_opens_x(tiling, at, side) && !wf_opens_diagonal(tiling, before, side, sign)
-                : wf_opens_y(tiling, at, side) && !wf_opens_diagonal(tiling, before, sign, side);
-}
-
-WF_HOT_INLINE void jump_straight(jumper *search, wf_cell at, wf_cost cost, int axis, int sign)
-{
-    const wf_cell goal = search->goal;
-    const bool in_line = axis ? at.x == goal.x : at.y == goal.y;
-    for (;;) {
-        const wf_scan scan = wf_scan_line(search->tiling, at, axis, sign);
-        const int to_goal = sign * (axis ? goal.y - at.y : goal.x - at.x);
-        if (in_line && to_goal >= 0 && to_goal <= scan.steps) {
-            reach(search, search->goal_node, goal, cost + (wf_cost)to_goal * STRAIGHT, axis, sign);
-            return;
-        }
-        if (!scan.marked)
-            return;
-        at = wf_cell_moved(at, axis, sign * scan.steps);
-        cost += (wf_cost)scan.steps * STRAIGHT;
-        if (is_forced(search->tiling, at, axis, sign, 1) || is_forced(search->tiling, at, axis, sign, -1)) {
-            reach(search, wf_mark_number(search->tiling, at), at, cost, axis, sign);
-            return;
-        }
-    }
-}
-
-static void jump_diagonally(jumper *search, wf_cell at, wf_cost cost, int dx, int dy)
-{
-    while (wf_opens_diagonal(search->tiling, at, dx, dy)) {
-        at = (wf_cell){at.x + dx, at.y + dy};
-        cost += search->diagonal;
-        jump_straight(search, at, cost, 0, dx);
-        jump_straight(search, at, cost, 1, dy);
-    }
 }
 
 static void expand(jumper *search, uint32_t node)
 {
     const wf_visit *visit = &search->memory->frontier.visits[node];
-    const wf_cell at = wf_piece_cell(search->memory->pieces.items[node]);
-    const wf_cost cost = visit->key.major - visit->key.minor;
-    const int axis = (int)(visit->via / 2), sign = visit->via % 2 ? 1 : -1;
     search->expanding = node;
-    jump_straight(search, at, cost, axis, sign);
-    for (int side = -1; side <= 1; side += 2)
-        if (is_forced(search->tiling, at, axis, sign, side)) {
-            jump_straight(search, at, cost, !axis, side);
-            jump_diagonally(search, at, cost, axis ? side : sign, axis ? sign : side);
-        }
+    wf_leap_on(&search->leaper, wf_piece_cell(search->memory->pieces.items[node]), visit->key.major - visit->key.minor,
+               visit->via);
 }
 
 static bool begin(jumper *search, const wf_grid *grid, const wf_view *view, wf_jump_memory *memory, wf_cell start,
@@ -94,13 +41,8 @@ static bool begin(jumper *search, const wf_grid *grid, const wf_view *view, wf_j
     if (!wf_frontier_reserve(&memory->frontier, room) || !wf_array_reserve(&memory->pieces, room))
         return false;
     wf_frontier_clear(&memory->frontier);
-    /* The pruning needs a diagonal strictly between one step and two. So slight a nudge only settles ties. */
-    const double diagonal = fmin(fmax(round(grid->diagonal * STRAIGHT), STRAIGHT + 1), 2 * STRAIGHT - 1);
-    *search = (jumper){&view->tiling, memory, (wf_cost)diagonal, goal, view->mark_count, WF_NONE};
-    for (int i = 0; i < 4; i++) {
-        jump_straight(search, start, 0, i / 2, i % 2 ? 1 : -1);
-        jump_diagonally(search, start, 0, i / 2 ? 1 : -1, i % 2 ? 1 : -1);
-    }
+    *search = (jumper){{&view->tiling, wf_leap_diagonal(grid), goal, land}, memory, view->mark_count, WF_NONE};
+    wf_leap_from_start(&search->leaper, start);
     return true;
 }
 
