@@ -18,7 +18,7 @@ typedef struct wf_wetting {
 } wf_wetting;
 
 typedef struct wf_flood_kind {
-    /* The walker's radius must be within the ground's `free_radius`. Nothing is borrowed but the ground. */
+    /* It takes any walker. Nothing is borrowed but the ground. */
     wf_status (*open)(const wf_ground *ground, const wf_walker *walker, wf_flood **flood);
     void (*close)(wf_flood *flood);
     wf_status (*watch)(wf_flood *flood, const wf_spot *spot);

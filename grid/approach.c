@@ -1,10 +1,11 @@
 /* The reachable cells nearest to a point. With no barriers the areas tell what is reachable, and tiles are looked
- * through from the point outwards. Among barriers the floor is flooded, a run at a time. */
+ * through from the point outwards. Among barriers the floor is flooded, a run at a time; and a cell at a
+ * time where there are drops, or the walker cannot use all the floor. */
 #include <math.h>
 #include <string.h>
 
+#include "grid/footing.h"
 #include "grid/kind.h"
-#include "grid/memory.h"
 
 enum { MOST_TIES = 8 };
 
@@ -115,28 +116,60 @@ static bool flood(const wf_tiling *tiling, wf_grid_memory *memory, const wf_spot
     return fits;
 }
 
+static bool wet_cell(const wf_footing *footing, wf_grid_memory *memory, wf_cell cell)
+{
+    const size_t index = wf_cell_index(footing->grid, cell);
+    if (wf_bitset_has(memory->seen.items, index))
+        return true;
+    wf_bitset_add(memory->seen.items, index);
+    return wf_array_push(&memory->cells, wf_cell_piece(cell));
+}
+
+static bool flood_cells(const wf_footing *footing, wf_grid_memory *memory, const wf_spots *entries, nearest *best)
+{
+    bool fits = true;
+    memory->cells.count = 0;
+    for (size_t i = 0; fits && i < entries->count; i++) {
+        const wf_cell cell = wf_piece_cell(entries->items[i].piece);
+        fits = !wf_can_stand(footing, cell) || wet_cell(footing, memory, cell);
+    }
+    while (fits && memory->cells.count > 0) {
+        const wf_cell cell = wf_piece_cell(memory->cells.items[--memory->cells.count]);
+        offer_run(best, cell, 1);
+        for (int way = 0; fits && way < 4; way++)
+            if (wf_can_step(footing, cell, way / 2, way % 2 ? 1 : -1))
+                fits = wet_cell(footing, memory, wf_cell_moved(cell, way / 2, way % 2 ? 1 : -1));
+    }
+    return fits;
+}
+
 wf_status wf_grid_approach(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
                            const wf_spots *entries, wf_point target, wf_spots *spots)
 {
     const wf_grid *grid = (const wf_grid *)ground;
-    if (walker->radius > ground->free_radius)
-        return WF_BAD_REQUEST;
     wf_grid_memory *memory = wf_grid_memory_of(scratch);
-    wf_view view;
-    if (!memory || wf_grid_view(grid, memory, walker, &view) != WF_OK)
+    wf_footing footing;
+    if (!memory || wf_footing_make(grid, memory, walker, &footing) != WF_OK)
         return WF_NO_MEMORY;
-    const size_t words = (walker->barrier_count ? view.run_count : ground->area_count) / 64 + 1;
+    const bool by_cells = footing.choosy || grid->one_way;
+    const size_t cell_count = (size_t)grid->width * (size_t)grid->height;
+    const size_t words = (by_cells                ? cell_count
+                          : walker->barrier_count ? footing.view.run_count
+                                                  : ground->area_count) /
+                             64 +
+                         1;
     if (!wf_array_reserve(&memory->seen, words))
         return WF_NO_MEMORY;
     memset(memory->seen.items, 0, words * sizeof *memory->seen.items);
-    nearest best = {.x = target.x - ground->min.x - 0.5 + WF_TILE,
-                    .y = target.y - ground->min.y - 0.5 + WF_TILE,
+    nearest best = {.x = wf_in_cells(grid, 0, target.x) - 0.5 + WF_TILE,
+                    .y = wf_in_cells(grid, 1, target.y) - 0.5 + WF_TILE,
                     .least = INFINITY};
-    if (walker->barrier_count == 0) {
+    if (!by_cells && walker->barrier_count == 0) {
         for (size_t i = 0; i < entries->count; i++)
             wf_bitset_add(memory->seen.items, entries->items[i].area);
         look_outwards(grid, memory->seen.items, &best);
-    } else if (!flood(&view.tiling, memory, entries, &best)) {
+    } else if (by_cells ? !flood_cells(&footing, memory, entries, &best)
+                        : !flood(&footing.view.tiling, memory, entries, &best)) {
         return WF_NO_MEMORY;
     }
     for (size_t i = 0; i < best.tie_count; i++)

@@ -79,7 +79,7 @@ bool wf_grid_is_barred(const wf_ground *ground, const wf_point *points, size_t c
         parts[part] = bounds_of(points + part * runs, sizes[part]);
     }
     for (const wf_barrier *barrier = barriers; barrier < barriers + barrier_count; barrier++) {
-        const double reach = barrier->reach + 0.5; /* ample for rounding */
+        const double reach = barrier->reach + ground->grain / 2; /* ample for rounding */
         const bounds near = {barrier->min.x - reach, barrier->min.y - reach, barrier->max.x + reach,
                              barrier->max.y + reach};
         if (!overlap(&whole, &near))

@@ -118,6 +118,6 @@ wf_status wf_grid_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, co
     (void)scratch;
     /* Neighbours in the graph are in plain sight of each other, so no search has anything to add. */
     const wf_corners *corners = (const wf_corners *)sketch;
-    return wf_grid_trail((const wf_grid *)sketch->ground, &corners->tiling, corners->node_pieces, nodes, count,
-                         count > 0, walk);
+    const wf_footing footing = wf_own_footing((const wf_grid *)sketch->ground);
+    return wf_grid_trail(&footing, corners->node_pieces, nodes, count, count > 0, walk);
 }

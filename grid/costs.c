@@ -33,7 +33,8 @@ static double set_costs(wf_grid *grid, double straight, double scale)
         grid->half_costs[i][0] = (wf_cost)half_straight;
         grid->half_costs[i][1] = (wf_cost)half_diagonal;
         if (grid->occurs[i])
-            worst = fmax(worst, fmax(fabs(half_straight / (straight * share) - 1), fabs(half_diagonal / (diagonal * share) - 1)));
+            worst = fmax(worst, fmax(fabs(half_straight / (straight * share) - 1),
+                                     fabs(half_diagonal / (diagonal * share) - 1)));
     }
     grid->ground.effort_per_cost = grid->cell_size * grid->least_weight / (2 * straight * scale);
     return worst;

@@ -3,14 +3,13 @@
 
 #include "core/error.h"
 #include "core/heap.h"
+#include "grid/footing.h"
 #include "grid/kind.h"
-#include "grid/overlay.h"
 
-#define UNITS_A_STEP 0x1p28
 enum { STEPS_A_RISE = 1 << 14 };
 
 typedef struct wet_tile {
-    wf_cost costs[WF_TILE][WF_TILE]; /* plus 1, so that 0 is dry */
+    wf_cost costs[WF_TILE][WF_TILE]; /* efforts as keys, plus 1, so that 0 is dry */
     uint32_t tags[WF_TILE][WF_TILE];
 } wet_tile;
 
@@ -22,7 +21,8 @@ typedef struct tile_state {
 typedef struct grid_flood {
     wf_flood flood;
     const wf_grid *grid;
-    wf_overlay overlay;
+    wf_ground_scratch scratch; /* holds what the footing borrows */
+    wf_footing footing;
     const wf_tiling *tiling;
     tile_state *tiles;
     wf_heap heap;
@@ -36,7 +36,7 @@ static void close_flood(wf_flood *flood)
         free(own->tiles[i].watched);
     }
     free(own->tiles);
-    wf_overlay_free(&own->overlay);
+    wf_ground_scratch_free(&own->scratch);
     wf_array_free(&own->heap);
     free(own);
 }
@@ -49,14 +49,14 @@ static wf_status open_flood(const wf_ground *ground, const wf_walker *walker, wf
         return WF_NO_MEMORY;
     own->grid = grid;
     own->tiles = wf_allocate(tile_state, grid->tiling.count);
-    own->tiling = walker->barrier_count ? &own->overlay.view.tiling : &grid->tiling;
-    if (!own->tiles || (walker->barrier_count &&
-                        wf_overlay_lay(&own->overlay, grid, walker->barriers, walker->barrier_count) != WF_OK)) {
+    own->tiling = &grid->tiling;
+    wf_grid_memory *memory = wf_grid_memory_of(&own->scratch);
+    if (!own->tiles || !memory || wf_footing_make(grid, memory, walker, &own->footing) != WF_OK) {
         close_flood(&own->flood);
         return WF_NO_MEMORY;
     }
     own->flood = (wf_flood){INFINITY, grid->tiling.count * (sizeof(tile_state) + sizeof(void *)) +
-                                          own->overlay.copies_used * sizeof(wf_tile)};
+                                          memory->overlays[0].copies_used * sizeof(wf_tile)};
     *flood = &own->flood;
     return WF_OK;
 }
@@ -93,36 +93,35 @@ static inline wf_status wet(grid_flood *own, wf_cell cell, wf_cost cost, uint32_
     return wf_heap_push(&own->heap, (wf_open){{cost, 0}, wf_cell_piece(cell)}) ? WF_OK : WF_NO_MEMORY;
 }
 
+static double effort_of(wf_cost key)
+{
+    double effort;
+    memcpy(&effort, &key, sizeof effort);
+    return effort;
+}
+
 static void note_level(grid_flood *own)
 {
-    own->flood.level = own->heap.count ? (double)own->heap.items[0].key.major / UNITS_A_STEP : INFINITY;
+    own->flood.level = own->heap.count ? effort_of(own->heap.items[0].key.major) : INFINITY;
 }
 
 static wf_status pour(wf_flood *flood, const wf_spot *spot, double effort, uint32_t tag)
 {
     grid_flood *own = (grid_flood *)flood;
-    if (!(effort * UNITS_A_STEP < (double)WF_NO_COST))
+    if (!(effort < INFINITY))
         return WF_TOO_LARGE;
-    if (wf_is_floor(own->tiling, wf_piece_cell(spot->piece)))
-        WF_TRY(wet(own, wf_piece_cell(spot->piece), (wf_cost)(effort * UNITS_A_STEP), tag));
+    if (wf_can_stand(&own->footing, wf_piece_cell(spot->piece)))
+        WF_TRY(wet(own, wf_piece_cell(spot->piece), wf_effort_key(effort > 0 ? effort : 0), tag));
     note_level(own);
     return WF_OK;
 }
 
-static wf_status spread(grid_flood *own, wf_cell cell, wf_cost cost, uint32_t tag)
+static wf_status spread(grid_flood *own, wf_cell cell, double effort, uint32_t tag)
 {
-    const wf_cost straight = cost + (wf_cost)UNITS_A_STEP,
-                  diagonal = cost + (wf_cost)(own->grid->diagonal * UNITS_A_STEP);
-    const bool across[2] = {wf_opens_x(own->tiling, cell, -1), wf_opens_x(own->tiling, cell, 1)};
-    const bool down[2] = {wf_opens_y(own->tiling, cell, -1), wf_opens_y(own->tiling, cell, 1)};
-    const bool marked = wf_is_mark(own->tiling, cell);
-    for (int i = 0; i < 4; i++) {
-        const int dx = i % 2 ? 1 : -1, dy = i / 2 ? 1 : -1;
-        if (i / 2 ? down[i % 2] : across[i % 2])
-            WF_TRY(wet(own, wf_cell_moved(cell, i / 2, dx), straight, tag));
-        /* A four-way grid's diagonal is 2, and so adds nothing. */
-        if (across[i % 2] && down[i / 2] && (!marked || wf_opens_diagonal(own->tiling, cell, dx, dy)))
-            WF_TRY(wet(own, (wf_cell){cell.x + dx, cell.y + dy}, diagonal, tag));
+    for (unsigned exits = wf_exits(&own->footing, cell, WF_FORWARD); exits; exits &= exits - 1) {
+        const int heading = wf_lowest_bit(exits);
+        const double step = wf_step_effort(&own->footing, cell, heading) * own->grid->cell_size;
+        WF_TRY(wet(own, wf_cell_towards(cell, heading), wf_effort_key(effort + step), tag));
     }
     return WF_OK;
 }
@@ -139,10 +138,10 @@ static wf_status rise(wf_flood *flood, double until, wf_wetting *wetting)
         const tile_state *tile = &own->tiles[wf_tile_number(own->tiling, cell)];
         if (tile->wet->costs[cell.y & 63][cell.x & 63] == next.key.major + 1) {
             const uint32_t tag = tile->wet->tags[cell.y & 63][cell.x & 63];
-            WF_TRY(spread(own, cell, next.key.major, tag));
+            WF_TRY(spread(own, cell, effort_of(next.key.major), tag));
             if (tile->watched && tile->watched[cell.y & 63] & wf_bit((size_t)cell.x))
                 *wetting = (wf_wetting){{wf_cell_centre(own->grid, cell), next.node, wf_grid_area_at(own->grid, cell)},
-                                        (double)next.key.major / UNITS_A_STEP,
+                                        effort_of(next.key.major),
                                         tag};
         }
         note_level(own);

@@ -3,6 +3,8 @@
 
 #include "grid/kind.h"
 
+static const double SNAP_SLACK = 1 + 1e-12; /* so that 0.3 is three cells of 0.1 */
+
 /* Both corners are inside. */
 typedef struct box {
     wf_cell low, high;
@@ -72,45 +74,59 @@ static bool nearest_floor(const wf_grid *grid, double x, double y, double snap, 
 bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot)
 {
     const wf_grid *grid = (const wf_grid *)ground;
-    const double x = at.x - ground->min.x, y = at.y - ground->min.y;
+    const double x = wf_in_cells(grid, 0, at.x), y = wf_in_cells(grid, 1, at.y);
     const bool inside = x >= 0 && y >= 0 && x < grid->width && y < grid->height;
     wf_cell cell = inside ? (wf_cell){(int)x + WF_TILE, (int)y + WF_TILE} : (wf_cell){0, 0};
-    if (!wf_is_floor(&grid->tiling, cell) && !nearest_floor(grid, x - 0.5, y - 0.5, snap, &cell))
+    if (!wf_is_floor(&grid->tiling, cell) &&
+        !nearest_floor(grid, x - 0.5, y - 0.5, snap / grid->cell_size * SNAP_SLACK, &cell))
         return false;
     *spot = wf_grid_spot(grid, cell);
     return true;
 }
 
-/* Whether row y has a stretch of floor from x0 to just before x1, and no wider within the box. */
-static bool has_stretch(const wf_tiling *tiling, const box *within, int y, int x0, int x1)
+/* Just past the level stretch of floor that begins at a cell. */
+static int stretch_end(const wf_grid *grid, wf_cell from, int last)
 {
-    return y >= within->low.y && y <= within->high.y &&
-           next_cell(tiling, (wf_cell){x0, y}, within->high.x, false) == x1 &&
-           (x0 == within->low.x || !wf_is_floor(tiling, (wf_cell){x0 - 1, y}));
+    if (!grid->heights)
+        return next_cell(&grid->tiling, from, last, false);
+    const double height = wf_cell_height(grid, from);
+    while (from.x <= last && wf_is_floor(&grid->tiling, from) && wf_cell_height(grid, from) == height)
+        from.x++;
+    return from.x;
+}
+
+/* Whether row y has a stretch of floor at that height from x0 to just before x1, and no wider within the box. */
+static bool has_stretch(const wf_grid *grid, const box *within, int y, int x0, int x1, double height)
+{
+    const wf_cell first = {x0, y}, before = {x0 - 1, y};
+    return y >= within->low.y && y <= within->high.y && wf_cell_height(grid, first) == height &&
+           stretch_end(grid, first, within->high.x) == x1 &&
+           (x0 == within->low.x || !wf_is_floor(&grid->tiling, before) || wf_cell_height(grid, before) != height);
 }
 
 void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context)
 {
     const wf_grid *grid = (const wf_grid *)ground;
-    const wf_tiling *tiling = &grid->tiling;
+    const double half = grid->cell_size / 2;
     box within;
-    if (!clip(grid, rect[0] - ground->min.x - 1, rect[1] - ground->min.y - 1, rect[2] - ground->min.x,
-              rect[3] - ground->min.y, &within))
+    if (!clip(grid, wf_in_cells(grid, 0, rect[0]) - 1, wf_in_cells(grid, 1, rect[1]) - 1, wf_in_cells(grid, 0, rect[2]),
+              wf_in_cells(grid, 1, rect[3]), &within))
         return;
     for (int y = within.low.y; y <= within.high.y; y++)
         for (int x0, x1 = within.low.x;
-             (x0 = next_cell(tiling, (wf_cell){x1, y}, within.high.x, true)) <= within.high.x;) {
-            x1 = next_cell(tiling, (wf_cell){x0, y}, within.high.x, false);
-            if (has_stretch(tiling, &within, y - 1, x0, x1))
+             (x0 = next_cell(&grid->tiling, (wf_cell){x1, y}, within.high.x, true)) <= within.high.x;) {
+            const wf_point low = wf_cell_centre(grid, (wf_cell){x0, y});
+            x1 = stretch_end(grid, (wf_cell){x0, y}, within.high.x);
+            if (has_stretch(grid, &within, y - 1, x0, x1, low.z))
                 continue;
             int y1 = y + 1;
-            while (has_stretch(tiling, &within, y1, x0, x1))
+            while (has_stretch(grid, &within, y1, x0, x1, low.z))
                 y1++;
-            wf_point low = wf_cell_centre(grid, (wf_cell){x0, y}), high = wf_cell_centre(grid, (wf_cell){x1, y1});
-            const wf_point corners[4] = {{low.x - 0.5, low.y - 0.5, 0},
-                                         {high.x - 0.5, low.y - 0.5, 0},
-                                         {high.x - 0.5, high.y - 0.5, 0},
-                                         {low.x - 0.5, high.y - 0.5, 0}};
+            const wf_point high = wf_cell_centre(grid, (wf_cell){x1, y1});
+            const wf_point corners[4] = {{low.x - half, low.y - half, low.z},
+                                         {high.x - half, low.y - half, low.z},
+                                         {high.x - half, high.y - half, low.z},
+                                         {low.x - half, high.y - half, low.z}};
             if (!visit(context, corners, 4))
                 return;
         }

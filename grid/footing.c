@@ -58,7 +58,8 @@ WF_HOT_INLINE bool joins(const wf_footing *footing, wf_cell near, int axis, int 
 unsigned wf_exits(const wf_footing *footing, wf_cell cell, wf_side side)
 {
     unsigned exits = (unsigned)joins(footing, cell, 0, 1, side) | (unsigned)joins(footing, cell, 1, 1, side) << 2 |
-                     (unsigned)joins(footing, cell, 0, -1, side) << 4 | (unsigned)joins(footing, cell, 1, -1, side) << 6;
+                     (unsigned)joins(footing, cell, 0, -1, side) << 4 |
+                     (unsigned)joins(footing, cell, 1, -1, side) << 6;
     if (footing->grid->four_way)
         return exits;
     const unsigned between = exits << 1 & (exits >> 1 | exits << 7) & 0xAA;

@@ -4,6 +4,7 @@
 #define WF_GRID_FOOTING_H
 
 #include <math.h>
+#include <string.h>
 
 #include "grid/clearance.h"
 #include "grid/memory.h"
@@ -60,10 +61,19 @@ static inline double wf_step_effort(const wf_footing *footing, wf_cell from, int
            (heading % 2 ? footing->grid->diagonal / 2 : 0.5);
 }
 
+/* A heap's key: doubles above 0 are in the same order as their bits. */
+static inline wf_cost wf_effort_key(double effort)
+{
+    wf_cost key;
+    memcpy(&key, &effort, sizeof key);
+    return key;
+}
+
 /* Whether a floor cell is passable, and wide enough. */
 static inline bool wf_suits(const wf_footing *footing, wf_cell cell)
 {
-    return wf_cell_weight(footing, cell) < INFINITY && (!footing->room || wf_fits_cell(footing->grid, cell, footing->room));
+    return wf_cell_weight(footing, cell) < INFINITY &&
+           (!footing->room || wf_fits_cell(footing->grid, cell, footing->room));
 }
 
 /* Takes any cell of the map, or next to it. */
@@ -78,7 +88,18 @@ static inline bool wf_can_step(const wf_footing *footing, wf_cell from, int axis
     const wf_cell to = wf_cell_moved(from, axis, sign);
     return (axis ? wf_opens_y(&footing->view.tiling, from, sign) : wf_opens_x(&footing->view.tiling, from, sign)) &&
            (!footing->grid->one_way || wf_slope_allows(footing->grid, from, to)) &&
-           (!footing->choosy || (wf_cell_weight(footing, to) < INFINITY && (!footing->room || wf_fits_step(footing->grid, from, axis, sign, footing->room))));
+           (!footing->choosy || (wf_cell_weight(footing, to) < INFINITY &&
+                                 (!footing->room || wf_fits_step(footing->grid, from, axis, sign, footing->room))));
+}
+
+/* To any of the eight neighbours, even on a four-way grid. */
+static inline bool wf_can_step_by(const wf_footing *footing, wf_cell from, int dx, int dy)
+{
+    if (!dx || !dy)
+        return wf_can_step(footing, from, !dx, dx + dy);
+    return wf_can_step(footing, from, 0, dx) && wf_can_step(footing, from, 1, dy) &&
+           wf_can_step(footing, wf_cell_moved(from, 0, dx), 1, dy) &&
+           wf_can_step(footing, wf_cell_moved(from, 1, dy), 0, dx);
 }
 
 /* A bit for each heading in which a step can be taken from this cell, or on the backward side, from which a step can

@@ -5,18 +5,26 @@
 /* The cells along an axis whose centres lie between two coordinates, give or take one for rounding. */
 static wf_span cells_between(const wf_grid *grid, int axis, double low, double high)
 {
-    const double origin = (axis ? grid->ground.min.y : grid->ground.min.x) + 0.5;
     const double side = axis ? grid->height : grid->width;
-    return (wf_span){(int)fmin(fmax(floor(low - origin), -1), side + 1) + WF_TILE,
-                     (int)fmax(fmin(ceil(high - origin), side), -2) + WF_TILE};
+    return (wf_span){(int)fmin(fmax(floor(wf_in_cells(grid, axis, low) - 0.5), -1), side + 1) + WF_TILE,
+                     (int)fmax(fmin(ceil(wf_in_cells(grid, axis, high) - 0.5), side), -2) + WF_TILE};
 }
 
 bool wf_footprint_make(const wf_grid *grid, const wf_barrier *shape, wf_footprint *print)
 {
     const wf_span x = cells_between(grid, 0, shape->min.x - shape->reach, shape->max.x + shape->reach);
     const wf_span y = cells_between(grid, 1, shape->min.y - shape->reach, shape->max.y + shape->reach);
-    *print = (wf_footprint){grid, shape, {x.first, y.first}, {x.last, y.last}};
-    return x.first <= x.last && y.first <= y.last && shape->min.z <= 0 && shape->max.z >= 0;
+    const double lowest = grid->ground.min.z, highest = grid->ground.max.z;
+    const wf_barrier outline = {
+        {shape->min.x, shape->min.y, -INFINITY}, {shape->max.x, shape->max.y, INFINITY}, shape->reach};
+    *print = (wf_footprint){
+        grid, shape, outline, shape->min.z > lowest || shape->max.z < highest, {x.first, y.first}, {x.last, y.last}};
+    return x.first <= x.last && y.first <= y.last && shape->min.z <= highest && shape->max.z >= lowest;
+}
+
+static bool outline_holds(const wf_footprint *print, wf_cell cell)
+{
+    return wf_barrier_holds(&print->outline, wf_cell_centre(print->grid, cell));
 }
 
 wf_span wf_footprint_span(const wf_footprint *print, int axis, int line)
@@ -31,9 +39,9 @@ wf_span wf_footprint_span(const wf_footprint *print, int axis, int line)
     const double bulge = off > 0 ? sqrt(shape->reach * shape->reach - off * off) : shape->reach;
     wf_span span = cells_between(print->grid, axis, (axis ? shape->min.y : shape->min.x) - bulge,
                                  (axis ? shape->max.y : shape->max.x) + bulge);
-    while (span.first <= span.last && !wf_footprint_holds(print, wf_cell_moved(start, axis, span.first)))
+    while (span.first <= span.last && !outline_holds(print, wf_cell_moved(start, axis, span.first)))
         span.first++;
-    while (span.first < span.last && !wf_footprint_holds(print, wf_cell_moved(start, axis, span.last)))
+    while (span.first < span.last && !outline_holds(print, wf_cell_moved(start, axis, span.last)))
         span.last--;
     return span.first <= span.last ? span : (wf_span){1, 0};
 }

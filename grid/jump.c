@@ -3,6 +3,7 @@
 #include "grid/leaps.h"
 #include "grid/memory.h"
 #include "grid/trail.h"
+#include "grid/wade.h"
 
 /* Barriers may seal the goal in. A second search, from the goal, finds that out before the first has flooded the map.
  * It has a head start, and then one turn in a few. */
@@ -84,14 +85,14 @@ wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf
     const wf_grid *grid = (const wf_grid *)ground;
     if (walk->from.area != walk->to.area)
         return WF_NO_ROUTE;
-    if (walk->walker.radius > ground->free_radius) {
-        walk->refusal = "is a grid, where a radius above half a cell is not supported by this version";
-        return WF_BAD_REQUEST;
-    }
     wf_grid_memory *memory = wf_grid_memory_of(scratch);
-    wf_view view;
-    if (!memory || wf_grid_view(grid, memory, &walk->walker, &view) != WF_OK ||
-        !wf_array_reserve(&memory->cells, view.mark_count + 1))
+    wf_footing footing;
+    if (!memory || wf_footing_make(grid, memory, &walk->walker, &footing) != WF_OK)
+        return WF_NO_MEMORY;
+    if (!footing.plain)
+        return wf_grid_wade(&footing, memory, walk);
+    const wf_view view = footing.view;
+    if (!wf_array_reserve(&memory->cells, view.mark_count + 1))
         return WF_NO_MEMORY;
     const wf_status status = find_way(grid, &view, memory, walk);
     if (status != WF_OK)
@@ -101,6 +102,6 @@ wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf
     uint32_t first = view.mark_count;
     for (uint32_t node = visits[view.mark_count].previous; node != WF_NONE; node = visits[node].previous)
         memory->cells.items[--first] = node;
-    return wf_grid_trail(grid, &view.tiling, found->pieces.items, memory->cells.items + first, view.mark_count - first,
-                         false, walk);
+    return wf_grid_trail(&footing, found->pieces.items, memory->cells.items + first, view.mark_count - first, false,
+                         walk);
 }

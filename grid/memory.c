@@ -9,6 +9,12 @@ static void release(void *memory)
     }
     for (size_t i = 0; i < WF_OVERLAYS_KEPT; i++)
         wf_overlay_free(&own->overlays[i]);
+    for (size_t i = 0; i < own->wade.tiles.count; i++)
+        free(own->wade.tiles.items[i]);
+    wf_array_free(&own->wade.tiles);
+    wf_array_free(&own->wade.table);
+    wf_array_free(&own->wade.heap);
+    wf_array_free(&own->wade.probe);
     wf_array_free(&own->cells);
     wf_array_free(&own->seen);
     wf_array_free(&own->bends);

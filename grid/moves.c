@@ -2,6 +2,7 @@
  * Moves pass from cell to cell by open steps alone, so no rounding can carry one through a wall. */
 #include <math.h>
 
+#include "grid/footing.h"
 #include "grid/kind.h"
 
 /* How far short of a wall a move stops, so that the stop is still this side of it as a float or to three decimals. */
@@ -10,6 +11,7 @@ static const double SKIN = 1e-3;
 /* Points are in cells from the map's corner, and indexed by axis. */
 typedef struct mover {
     const wf_grid *grid;
+    wf_footing footing;
     wf_move *move;
     wf_cell cell, goal;
     double at[2], target[2];
@@ -29,7 +31,7 @@ static int heading(const mover *m, int axis)
 
 static bool opens(const mover *m, int axis, int sign)
 {
-    return (axis ? wf_opens_y : wf_opens_x)(&m->grid->tiling, m->cell, sign);
+    return wf_can_step(&m->footing, m->cell, axis, sign);
 }
 
 static double side_ahead(const mover *m, int axis)
@@ -93,11 +95,12 @@ static int cell_towards(double at, int cells)
 static mover begin(const wf_ground *ground, wf_move *move)
 {
     const wf_grid *grid = (const wf_grid *)ground;
-    const double x = move->from.at.x - ground->min.x, y = move->from.at.y - ground->min.y;
-    const double to_x = move->towards.x - ground->min.x, to_y = move->towards.y - ground->min.y;
+    const double x = wf_in_cells(grid, 0, move->from.at.x), y = wf_in_cells(grid, 1, move->from.at.y);
+    const double to_x = wf_in_cells(grid, 0, move->towards.x), to_y = wf_in_cells(grid, 1, move->towards.y);
     move->blocked = false;
     move->normal = (wf_point){0, 0, 0};
     return (mover){.grid = grid,
+                   .footing = wf_own_footing(grid),
                    .move = move,
                    .cell = wf_piece_cell(move->from.piece),
                    .goal = {cell_towards(to_x, grid->width), cell_towards(to_y, grid->height)},
@@ -107,21 +110,23 @@ static mover begin(const wf_ground *ground, wf_move *move)
 }
 
 /* One of the stop's coordinates for the user: inside the cell, and clear of its walls. */
-static double settle(const mover *m, int axis, double origin)
+static double settle(const mover *m, int axis)
 {
-    const double low = along(m->cell, axis);
-    const double least = opens(m, axis, -1) ? low : low + SKIN, most = low + 1 - (opens(m, axis, 1) ? 0 : SKIN);
-    const double at = origin + fmin(fmax(m->at[axis], least), most);
-    return at - origin < low ? at + SKIN : at - origin >= low + 1 ? at - SKIN : at;
+    const wf_grid *grid = m->grid;
+    const double low = along(m->cell, axis), skin = fmin(SKIN / fmin(grid->cell_size, 1), 0.25);
+    const double least = opens(m, axis, -1) ? low : low + skin, most = low + 1 - (opens(m, axis, 1) ? 0 : skin);
+    const double at = wf_from_cells(grid, axis, fmin(fmax(m->at[axis], least), most));
+    const double found = wf_in_cells(grid, axis, at), nudge = skin * grid->cell_size;
+    return found < low ? at + nudge : found >= low + 1 ? at - nudge : at;
 }
 
 static void finish(const mover *m)
 {
     wf_move *move = m->move;
-    const wf_point origin = m->grid->ground.min;
-    move->stop = (wf_spot){{move->towards.x, move->towards.y, 0}, wf_cell_piece(m->cell), move->from.area};
+    const double height = wf_cell_height(m->grid, m->cell);
+    move->stop = (wf_spot){{move->towards.x, move->towards.y, height}, wf_cell_piece(m->cell), move->from.area};
     if (move->blocked)
-        move->stop.at = (wf_point){settle(m, 0, origin.x), settle(m, 1, origin.y), 0};
+        move->stop.at = (wf_point){settle(m, 0), settle(m, 1), height};
 }
 
 static bool has_arrived(const mover *m)
@@ -133,7 +138,7 @@ static bool has_arrived(const mover *m)
 static void pass_corner(mover *m)
 {
     const int dx = heading(m, 0), dy = heading(m, 1);
-    if (wf_opens_diagonal(&m->grid->tiling, m->cell, dx, dy)) {
+    if (wf_can_step_by(&m->footing, m->cell, dx, dy)) {
         m->cell = (wf_cell){m->cell.x + dx, m->cell.y + dy};
         return;
     }

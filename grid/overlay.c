@@ -88,7 +88,8 @@ static void mark_corner(cutter *cut, wf_cell end, int dx, int dy)
 static bool is_covered(const cutter *cut)
 {
     for (int i = 0; i < 4; i++)
-        if (!wf_footprint_holds(cut->print, (wf_cell){cut->corner.x + i % 2 * 63, cut->corner.y + i / 2 * 63}))
+        if (cut->print->patchy ||
+            !wf_footprint_holds(cut->print, (wf_cell){cut->corner.x + i % 2 * 63, cut->corner.y + i / 2 * 63}))
             return false;
     return true;
 }
@@ -115,6 +116,26 @@ static void cut_tile(cutter *cut)
     }
 }
 
+/* For a shape whose heights may leave out any cell. */
+static void cut_cell_by_cell(cutter *cut)
+{
+    const wf_footprint *print = cut->print;
+    const wf_cell corner = cut->corner;
+    const int last_x = wf_lesser(print->high.x, corner.x + WF_TILE),
+              last_y = wf_lesser(print->high.y, corner.y + WF_TILE);
+    for (int y = wf_greater(print->low.y, corner.y - 1); y <= last_y; y++)
+        for (int x = wf_greater(print->low.x, corner.x - 1); x <= last_x; x++) {
+            if (!wf_footprint_holds(print, (wf_cell){x, y}))
+                continue;
+            if (y >= corner.y && y < corner.y + WF_TILE)
+                close_line(cut, 0, y - corner.y, (wf_span){x, x});
+            if (x >= corner.x && x < corner.x + WF_TILE)
+                close_line(cut, 1, x - corner.x, (wf_span){y, y});
+            for (int i = 0; i < 4; i++)
+                mark_corner(cut, (wf_cell){x, y}, i % 2 ? 1 : -1, i / 2 ? 1 : -1);
+        }
+}
+
 static void cut_shape(cutter *cut)
 {
     const wf_footprint *print = cut->print;
@@ -127,6 +148,8 @@ static void cut_shape(cutter *cut)
                 continue;
             if (is_covered(cut))
                 replace(cut, grid->store);
+            else if (print->patchy)
+                cut_cell_by_cell(cut);
             else
                 cut_tile(cut);
         }

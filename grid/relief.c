@@ -76,14 +76,16 @@ static void *copy_cells(const wf_grid *grid, const void *cells, size_t bytes_eac
 static wf_status take_stock(const survey *map)
 {
     wf_grid *grid = map->grid;
-    uint64_t hash = wf_hash_add(wf_hash_add(grid->ground.fingerprint, (uint64_t)grid->most_rise), (uint64_t)grid->most_fall);
+    uint64_t hash =
+        wf_hash_add(wf_hash_add(grid->ground.fingerprint, (uint64_t)grid->most_rise), (uint64_t)grid->most_fall);
     unsigned lowest = UINT16_MAX, highest = 0;
     size_t at = 0;
     for (int y = 0; y < grid->height; y++)
         for (int x = 0; x < grid->width; x++, at++) {
             if (!has(map, map->def->floor, x, y))
                 continue;
-            const unsigned terrain = grid->terrain ? grid->terrain[at] : 0, level = grid->heights ? grid->heights[at] : 0;
+            const unsigned terrain = grid->terrain ? grid->terrain[at] : 0,
+                           level = grid->heights ? grid->heights[at] : 0;
             if (terrain >= grid->terrain_count)
                 return WF_BAD_REQUEST;
             grid->occurs[terrain] = true;

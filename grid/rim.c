@@ -1,9 +1,11 @@
 /* The floor along the edge of a union of shapes. Each shape's own edge is followed, row by row. */
+#include "grid/footing.h"
 #include "grid/footprint.h"
 #include "grid/kind.h"
 
 typedef struct tracer {
     const wf_grid *grid;
+    wf_footing footing;
     WF_ARRAY(wf_footprint) prints;
     wf_ids near; /* the shape being followed, and those that may touch it */
     bool inside;
@@ -18,26 +20,24 @@ static bool is_held(const tracer *trace, wf_cell cell)
     return false;
 }
 
-static bool can_step(const wf_grid *grid, wf_cell cell, int dx, int dy)
+/* Notes one end of each step into the union, or out of it, at these cells of a row. */
+static bool note_steps(tracer *trace, int y, int first, int last)
 {
-    if (dx && dy)
-        return !grid->four_way && wf_opens_diagonal(&grid->tiling, cell, dx, dy);
-    return dx ? wf_opens_x(&grid->tiling, cell, dx) : dy && wf_opens_y(&grid->tiling, cell, dy);
-}
-
-/* Notes one end of each step that leaves the union from these cells of a row. */
-static bool note_steps_out(tracer *trace, int y, int first, int last)
-{
-    for (wf_cell cell = {first, y}; cell.x <= last; cell.x++)
-        for (int way = 0; way < 9 && wf_is_floor(&trace->grid->tiling, cell); way++) {
-            const wf_cell next = {cell.x + way % 3 - 1, y + way / 3 - 1};
-            if (!can_step(trace->grid, cell, next.x - cell.x, next.y - y) || is_held(trace, next))
+    const wf_footprint *print = &trace->prints.items[trace->near.items[0]];
+    for (wf_cell cell = {first, y}; cell.x <= last; cell.x++) {
+        if (!wf_can_stand(&trace->footing, cell) || (print->patchy && !wf_footprint_holds(print, cell)))
+            continue;
+        for (unsigned ways = wf_exits(&trace->footing, cell, trace->inside ? WF_BACKWARD : WF_FORWARD); ways;
+             ways &= ways - 1) {
+            const wf_cell next = wf_cell_towards(cell, wf_lowest_bit(ways));
+            if (is_held(trace, next))
                 continue;
             if (!wf_array_push(&trace->pieces, wf_cell_piece(trace->inside ? cell : next)))
                 return false;
             if (trace->inside)
                 break;
         }
+    }
     return true;
 }
 
@@ -48,9 +48,9 @@ static bool follow(tracer *trace, const wf_footprint *print)
         const wf_span below = wf_footprint_span(print, 0, y + 1);
         wf_span deep = {wf_greater(row.first, wf_greater(above.first, below.first)) + 1,
                         wf_lesser(row.last, wf_lesser(above.last, below.last)) - 1};
-        if (deep.first > deep.last)
+        if (deep.first > deep.last || print->patchy)
             deep = (wf_span){row.first, row.first - 1};
-        if (!note_steps_out(trace, y, row.first, deep.first - 1) || !note_steps_out(trace, y, deep.last + 1, row.last))
+        if (!note_steps(trace, y, row.first, deep.first - 1) || !note_steps(trace, y, deep.last + 1, row.last))
             return false;
         above = row;
         row = below;
@@ -83,6 +83,7 @@ static int compare_pieces(const void *a, const void *b)
 wf_status wf_grid_rim(const wf_ground *ground, const wf_barrier *shapes, size_t count, bool inside, wf_spots *spots)
 {
     tracer trace = {.grid = (const wf_grid *)ground, .inside = inside};
+    trace.footing = wf_own_footing(trace.grid);
     bool fits = wf_array_reserve(&trace.prints, count) && wf_array_reserve(&trace.near, count);
     for (size_t i = 0; fits && i < count; i++)
         trace.prints.count += wf_footprint_make(trace.grid, &shapes[i], &trace.prints.items[trace.prints.count]);

@@ -4,6 +4,7 @@
 
 #include "core/chance.h"
 #include "core/error.h"
+#include "grid/footing.h"
 #include "grid/kind.h"
 
 enum { MOST_DRAWS = 256 }; /* from the circle's box, and then as many from the flood */
@@ -45,6 +46,7 @@ static run pop_run(run_heap *heap)
 
 typedef struct scatter {
     const wf_grid *grid;
+    wf_footing footing;
     const wf_spot *centre;
     double x, y, radius; /* counted as cells are */
     uint64_t chance;
@@ -67,13 +69,15 @@ static bool touches_circle(const scatter *s, wf_cell cell)
     return dx * dx + dy * dy <= s->radius * s->radius;
 }
 
-/* Floods the cell's run, as far as it touches the circle. Where two neighbours do, so does the side between them. */
+/* Floods the cell's run, as far as it touches the circle. Where two neighbours do, so does the side between them.
+ * Among drops a run is one cell. */
 static wf_status reach(scatter *s, wf_cell cell)
 {
     if (!touches_circle(s, cell) || *word_at(s, cell) & wf_bit((size_t)cell.x))
         return WF_OK;
     const wf_cell first = {cell.x & ~63, cell.y};
-    const uint64_t closed = ~wf_tile_at(&s->grid->tiling, cell)->lines[0][cell.y & 63].open | wf_bit(63);
+    const uint64_t closed =
+        s->grid->one_way ? ~UINT64_C(0) : ~wf_tile_at(&s->grid->tiling, cell)->lines[0][cell.y & 63].open | wf_bit(63);
     const uint64_t before = wf_bit((size_t)cell.x) - 1;
     int left = closed & before ? wf_highest_bit(closed & before) + 1 : 0, right = wf_lowest_bit(closed & ~before);
     while (!touches_circle(s, (wf_cell){first.x + left, cell.y}))
@@ -90,14 +94,16 @@ static wf_status reach(scatter *s, wf_cell cell)
 static wf_status spread(scatter *s, run from, int sign)
 {
     const wf_tiling *tiling = &s->grid->tiling;
-    const wf_cell end = {from.first.x + (sign > 0 ? 63 : 0), from.first.y}, row = {from.first.x, from.first.y + sign};
-    if (from.cells & wf_bit((size_t)end.x) && wf_opens_x(tiling, end, sign))
+    const wf_cell end = {from.first.x + (sign > 0 ? wf_highest_bit(from.cells) : wf_lowest_bit(from.cells)),
+                         from.first.y};
+    const wf_cell row = {from.first.x, from.first.y + sign};
+    if (wf_can_step(&s->footing, end, 0, sign))
         WF_TRY(reach(s, (wf_cell){end.x + sign, end.y}));
     const uint64_t *reached = word_at(s, row);
     uint64_t untried = from.cells & wf_tile_at(tiling, row)->floor[row.y & 63] & ~*reached;
     for (; untried; untried &= (untried - 1) & ~*reached) {
         const int x = row.x + wf_lowest_bit(untried);
-        if (wf_opens_y(tiling, (wf_cell){x, from.first.y}, sign))
+        if (wf_can_step(&s->footing, (wf_cell){x, from.first.y}, 1, sign))
             WF_TRY(reach(s, (wf_cell){x, row.y}));
     }
     return WF_OK;
@@ -146,11 +152,11 @@ static wf_status flood(scatter *s, const wf_cell *goal)
 static bool make_spot(const scatter *s, double x, double y, wf_spot *spot)
 {
     const wf_ground *ground = &s->grid->ground;
-    const wf_point at = {ground->min.x + (x - WF_TILE), ground->min.y + (y - WF_TILE), 0};
-    const double dx = at.x - s->centre->at.x, dy = at.y - s->centre->at.y;
-    if (dx * dx + dy * dy > s->radius * s->radius || !wf_grid_locate(ground, at, 0, spot))
+    const wf_point at = {wf_from_cells(s->grid, 0, x - WF_TILE), wf_from_cells(s->grid, 1, y - WF_TILE), 0};
+    const double dx = at.x - s->centre->at.x, dy = at.y - s->centre->at.y, reach = s->radius * ground->grain;
+    if (dx * dx + dy * dy > reach * reach || !wf_grid_locate(ground, at, 0, spot))
         return false;
-    spot->at = at;
+    spot->at = (wf_point){at.x, at.y, spot->at.z};
     return spot->area == s->centre->area && spot->piece == wf_cell_piece((wf_cell){(int)x, (int)y});
 }
 
@@ -202,7 +208,7 @@ static wf_status draw(scatter *s, wf_spot *spot)
         const double y = ys.low + (ys.high - ys.low) * wf_chance_fraction(&s->chance);
         if (!make_spot(s, x, y, spot))
             continue;
-        if (!s->reached && (covers_map(s) || is_in_sight(s, spot)))
+        if (!s->reached && ((!s->grid->one_way && covers_map(s)) || is_in_sight(s, spot)))
             return WF_OK;
         const wf_cell cell = wf_piece_cell(spot->piece);
         WF_TRY(flood(s, &cell));
@@ -217,10 +223,11 @@ wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, do
 {
     const wf_grid *grid = (const wf_grid *)ground;
     scatter s = {.grid = grid,
+                 .footing = wf_own_footing(grid),
                  .centre = centre,
-                 .x = centre->at.x - ground->min.x + WF_TILE,
-                 .y = centre->at.y - ground->min.y + WF_TILE,
-                 .radius = fmin(distance, grid->width + grid->height),
+                 .x = wf_in_cells(grid, 0, centre->at.x) + WF_TILE,
+                 .y = wf_in_cells(grid, 1, centre->at.y) + WF_TILE,
+                 .radius = fmin(distance / grid->cell_size, grid->width + grid->height),
                  .chance = seed};
     const wf_status status = draw(&s, spot);
     free(s.reached);

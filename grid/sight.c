@@ -1,9 +1,11 @@
 /* The corner graph's arcs. Two cells are in plain sight when every shortest way between them on open ground is
- * open here too, and passes no mark. Any shortest walk can be cut at marks into such pieces. */
+ * open here too, and passes no mark. Any shortest walk can be cut at marks into such pieces. Seams are
+ * marked, so each piece has one weight and can be walked both ways, unless it is a single step between two marks. */
 #include <stdatomic.h>
 
 #include "core/error.h"
 #include "core/jobs.h"
+#include "grid/footing.h"
 #include "grid/kind.h"
 
 enum { NODES_A_JOB = 2048 };
@@ -13,6 +15,14 @@ typedef struct looker {
     wf_cost straight_cost, diagonal_cost;
     wf_seed *out; /* with the marks' numbers for now */
 } looker;
+
+/* Of a straight or a diagonal step between two cells, or within one's terrain. */
+static inline wf_cost step_cost(const wf_grid *grid, wf_cell from, wf_cell to, bool diagonal)
+{
+    if (grid->least_weight == grid->most_weight)
+        return diagonal ? grid->diagonal_cost : grid->straight_cost;
+    return grid->half_costs[wf_terrain_at(grid, from)][diagonal] + grid->half_costs[wf_terrain_at(grid, to)][diagonal];
+}
 
 /* Notes a mark within `reach` steps along a line, and returns the reach that is left for the lines beyond. */
 WF_HOT_INLINE int look_along(looker *look, wf_cell from, wf_cost so_far, int axis, int sign, int reach)
@@ -51,7 +61,8 @@ WF_HOT_INLINE void look_across(looker *look, wf_cell at, int dx, int dy, int rea
 static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_seeds *seeds)
 {
     const wf_grid *grid = (const wf_grid *)corners->sketch.ground;
-    looker look = {&corners->tiling, grid->straight_cost, grid->diagonal_cost, seeds->items};
+    looker look = {&corners->tiling, step_cost(grid, from, from, false), step_cost(grid, from, from, true),
+                   seeds->items};
     const int left = look_along(&look, from, 0, 0, -1, INT32_MAX);
     if (!all)
         look.out = seeds->items;
@@ -70,7 +81,7 @@ static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_see
 
 void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds)
 {
-    (void)side;
+    (void)side; /* only steps between two marks can be one-way */
     const wf_corners *corners = (const wf_corners *)sketch;
     const wf_cell cell = wf_piece_cell(spot->piece);
     if (!wf_is_mark(&corners->tiling, cell)) {
@@ -81,11 +92,30 @@ void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, 
     seeds->count = 1;
 }
 
+/* Where there are seams a walk that touches any mark is left to the nodes. */
+static wf_cost direct_between_marks(const wf_grid *grid, wf_cell at, wf_cell goal)
+{
+    const wf_tiling *tiling = &grid->tiling;
+    const wf_steps steps = wf_steps_between(at, goal);
+    const int dx = wf_sign(goal.x - at.x), dy = wf_sign(goal.y - at.y);
+    for (int i = 0; i < steps.diagonal; i++, at = (wf_cell){at.x + dx, at.y + dy})
+        if (wf_is_mark(tiling, at) || !wf_opens_x(tiling, at, dx) || !wf_opens_y(tiling, at, dy))
+            return WF_NO_COST;
+    const int axis = at.x == goal.x;
+    if (wf_is_mark(tiling, at) ||
+        (steps.straight > 0 && wf_scan_line(tiling, at, axis, axis ? dy : dx).steps < steps.straight))
+        return WF_NO_COST;
+    return (wf_cost)steps.straight * step_cost(grid, at, at, false) +
+           (wf_cost)steps.diagonal * step_cost(grid, at, at, true);
+}
+
 wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to)
 {
     const wf_grid *grid = (const wf_grid *)sketch->ground;
     const wf_cell goal = wf_piece_cell(to->piece);
     wf_cell at = wf_piece_cell(from->piece);
+    if (!wf_grid_is_plain(grid))
+        return direct_between_marks(grid, at, goal);
     const wf_steps steps = wf_steps_between(at, goal);
     const int dx = wf_sign(goal.x - at.x), dy = wf_sign(goal.y - at.y);
     for (int i = 0; i < steps.diagonal; i++, at = (wf_cell){at.x + dx, at.y + dy})
@@ -104,19 +134,43 @@ typedef struct connecting {
     size_t most_arcs;
 } connecting;
 
+/* Lists an arc found by sight, each way that it can be walked. */
+static bool add_arc(const wf_corners *corners, const wf_footing *footing, wf_arc arc, wf_arcs *arcs)
+{
+    const wf_grid *grid = footing->grid;
+    if (footing->plain)
+        return wf_array_push(arcs, arc);
+    const wf_cell from = wf_piece_cell(corners->node_pieces[arc.tail]),
+                  to = wf_piece_cell(corners->node_pieces[arc.head]);
+    const int dx = to.x - from.x, dy = to.y - from.y;
+    bool there = true, back = true;
+    if (abs(dx) <= 1 && abs(dy) <= 1) {
+        /* On a four-way grid a diagonal stands for either way round, and those may differ here. */
+        if (grid->four_way && dx && dy && wf_is_mark(&grid->tiling, (wf_cell){from.x, to.y}) &&
+            wf_is_mark(&grid->tiling, (wf_cell){to.x, from.y}))
+            return true;
+        arc.cost = step_cost(grid, from, to, dx && dy);
+        there = wf_can_step_by(footing, from, dx, dy);
+        back = wf_can_step_by(footing, to, -dx, -dy);
+    }
+    return (!there || wf_array_push(arcs, arc)) &&
+           (!back || !grid->one_way || wf_array_push(arcs, (wf_arc){arc.head, arc.tail, arc.cost}));
+}
+
 static wf_status connect_share(void *context, size_t job, uint32_t worker)
 {
     (void)worker;
     connecting *work = context;
     const wf_corners *corners = work->corners;
     wf_arcs *arcs = &work->shares[job];
+    const wf_footing footing = wf_own_footing((const wf_grid *)corners->sketch.ground);
     wf_seeds seen = {0};
     bool fits = wf_array_reserve(&seen, (size_t)corners->sketch.most_seeds + 1);
     uint32_t node = (uint32_t)job * NODES_A_JOB;
     for (; fits && node < (job + 1) * NODES_A_JOB && node < corners->sketch.node_count; node++) {
         look_round(corners, wf_piece_cell(corners->node_pieces[node]), false, &seen);
         for (size_t i = 0; fits && i < seen.count; i++)
-            fits = wf_array_push(arcs, (wf_arc){node, seen.items[i].node, seen.items[i].cost});
+            fits = add_arc(corners, &footing, (wf_arc){node, seen.items[i].node, seen.items[i].cost}, arcs);
     }
     wf_array_free(&seen);
     if (!fits)
@@ -128,7 +182,7 @@ wf_status wf_grid_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t th
 {
     const size_t job_count = (sketch->node_count + NODES_A_JOB - 1) / NODES_A_JOB;
     connecting work = {(const wf_corners *)sketch, wf_allocate(wf_arcs, job_count), 0, most_arcs};
-    *graph = (wf_graph){.node_count = sketch->node_count, .symmetric = true};
+    *graph = (wf_graph){.node_count = sketch->node_count, .symmetric = !((const wf_grid *)sketch->ground)->one_way};
     if (!work.shares)
         return WF_NO_MEMORY;
     wf_status status =

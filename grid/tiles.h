@@ -48,16 +48,16 @@ typedef struct wf_grid {
     int width, height;
     wf_decimals xs, ys, ups; /* of columns, rows and heights */
     double cell_size, diagonal;
-    bool four_way; /* it is searched with a diagonal of 2, which costs the same, and its walks are then squared off */
-    bool simple;   /* cells are 1 wide and have no height, and the origin needs no scaling */
-    bool one_way;  /* some open steps are drops, which cannot be climbed */
-    bool too_costly;                      /* for a sketch */
+    bool four_way;   /* it is searched with a diagonal of 2, which costs the same, and its walks are then squared off */
+    bool simple;     /* cells are 1 wide and have no height, and the origin needs no scaling */
+    bool one_way;    /* some open steps are drops, which cannot be climbed */
+    bool too_costly; /* for a sketch */
     wf_cost straight_cost, diagonal_cost; /* where there is only one weight */
     wf_tiling tiling;
     wf_tile *store; /* the blank, then every tile with floor */
     uint32_t corner_count, run_count;
     uint64_t floor_count;
-    uint32_t *run_areas; /* a run is a stretch of one tile's row that is open from end to end */
+    uint32_t *run_areas;            /* a run is a stretch of one tile's row that is open from end to end */
     struct wf_clearance *clearance; /* for each tile; see grid/clearance.h */
 
     uint8_t *terrain;         /* by wf_cell_index; may be NULL */
@@ -281,7 +281,8 @@ static inline bool wf_line_is_open(const wf_tiling *tiling, wf_cell from, int ax
     return true;
 }
 
-/* Fills in the tiling, the store, the counts and the fingerprint. `seams` is a bitmap of more cells to mark, or NULL. */
+/* Fills in the tiling, the store, the counts and the fingerprint. `seams` is a bitmap of more cells to mark, or NULL.
+ */
 wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def, const uint8_t *seams);
 
 wf_status wf_grid_find_areas(wf_grid *grid);

@@ -1,5 +1,6 @@
 #include "grid/trail.h"
 
+#include "core/error.h"
 #include "grid/elbows.h"
 
 typedef struct trail {
@@ -46,9 +47,46 @@ static wf_status fill_in_cells(const wf_grid *grid, wf_points *points, size_t fi
     return WF_OK;
 }
 
-wf_status wf_grid_trail(const wf_grid *grid, const wf_tiling *tiling, const uint32_t *pieces, const uint32_t *through,
-                        size_t count, bool roomy, wf_walk *walk)
+/* Sets the length and the effort of the turns from `first` on, and returns how many steps they take. */
+static size_t measure(const wf_footing *footing, size_t first, wf_walk *walk)
 {
+    const wf_grid *grid = footing->grid;
+    const bool even = footing->least_weight == footing->most_weight;
+    size_t steps[2] = {0, 0}; /* straight, then diagonal */
+    double weights[2] = {0, 0};
+    wf_cell at = wf_centre_cell(grid, walk->points->items[first]);
+    for (size_t turn = first + 1; turn < walk->points->count; turn++) {
+        const wf_cell to = wf_centre_cell(grid, walk->points->items[turn]);
+        const int dx = wf_sign(to.x - at.x), dy = wf_sign(to.y - at.y);
+        const int count = wf_greater(abs(to.x - at.x), abs(to.y - at.y));
+        double sum =
+            even ? count * footing->least_weight : (wf_cell_weight(footing, at) + wf_cell_weight(footing, to)) / 2;
+        for (int step = 1; !even && step < count; step++)
+            sum += wf_cell_weight(footing, (wf_cell){at.x + step * dx, at.y + step * dy});
+        steps[dx && dy] += (size_t)count;
+        weights[dx && dy] += sum;
+        at = to;
+    }
+    walk->length = ((double)steps[0] + (double)steps[1] * grid->diagonal) * grid->cell_size;
+    walk->effort = (weights[0] + weights[1] * grid->diagonal) * grid->cell_size;
+    return steps[0] + steps[1];
+}
+
+wf_status wf_grid_finish_trail(const wf_footing *footing, size_t first, wf_walk *walk)
+{
+    size_t steps = measure(footing, first, walk);
+    if (footing->grid->four_way) {
+        WF_TRY(fill_in_cells(footing->grid, walk->points, first, steps));
+        WF_TRY(wf_grid_square_off(footing, walk->points, first));
+        steps = measure(footing, first, walk);
+    }
+    return walk->shape == WF_PATH_CELLS ? fill_in_cells(footing->grid, walk->points, first, steps) : WF_OK;
+}
+
+wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const uint32_t *through, size_t count,
+                        bool roomy, wf_walk *walk)
+{
+    const wf_grid *grid = footing->grid;
     wf_points *points = walk->points;
     const size_t first = points->count;
     if (!wf_array_reserve(points, first + 2 * count + 3))
@@ -64,14 +102,10 @@ wf_status wf_grid_trail(const wf_grid *grid, const wf_tiling *tiling, const uint
         diagonal += (size_t)steps.diagonal;
     }
     points->count = (size_t)(so_far.last - points->items) + 1;
-    walk->length = walk->effort = (double)straight + (double)diagonal * grid->diagonal;
-    if (grid->four_way) {
-        if (fill_in_cells(grid, points, first, straight + diagonal) != WF_OK ||
-            wf_grid_square_off(grid, tiling, points, first) != WF_OK)
-            return WF_NO_MEMORY;
-        straight += 2 * diagonal;
-        diagonal = 0;
-    }
+    if (grid->four_way || footing->least_weight != footing->most_weight)
+        return wf_grid_finish_trail(footing, first, walk);
+    walk->length = ((double)straight + (double)diagonal * grid->diagonal) * grid->cell_size;
+    walk->effort = walk->length * footing->least_weight;
     if (walk->shape == WF_PATH_CELLS)
         return fill_in_cells(grid, points, first, straight + diagonal);
     return WF_OK;

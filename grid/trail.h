@@ -2,12 +2,15 @@
 #ifndef WF_GRID_TRAIL_H
 #define WF_GRID_TRAIL_H
 
-#include "grid/tiles.h"
+#include "grid/footing.h"
 
-/* Makes the walk through these cells of a tiling. From each to the next the way that goes diagonally first must be
+/* Makes the walk through these cells. From each to the next the way that goes diagonally first must be
  * open. Where `roomy`, so must the way that goes straight first, which is then taken when it saves a turn. Cell i is
  * pieces[through[i]]. */
-wf_status wf_grid_trail(const wf_grid *grid, const wf_tiling *tiling, const uint32_t *pieces, const uint32_t *through,
-                        size_t count, bool roomy, wf_walk *walk);
+wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const uint32_t *through, size_t count,
+                        bool roomy, wf_walk *walk);
+
+/* Makes the walk whose turns are the last of its points, from `first` on. */
+wf_status wf_grid_finish_trail(const wf_footing *footing, size_t first, wf_walk *walk);
 
 #endif

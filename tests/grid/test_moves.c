@@ -37,7 +37,13 @@ static double between(field *f, double least, double most)
 
 static void create(field *f, double origin)
 {
-    const wf_grid_def def = {WIDTH, HEIGHT, f->floor, f->walls[0], f->walls[1], origin, -origin, 0, false};
+    const wf_grid_def def = {.width = WIDTH,
+                             .height = HEIGHT,
+                             .floor = f->floor,
+                             .walls_x = f->walls[0],
+                             .walls_y = f->walls[1],
+                             .origin_x = origin,
+                             .origin_y = -origin};
     assert_int_equal(wf_grid_create(&def, &f->ground), WF_OK);
 }
 
