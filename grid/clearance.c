@@ -1,10 +1,11 @@
 /* The wall nearest to a cell's centre either lies straight along its row or column, or is the tip of a corner. So a
- * tile is measured along its lines first, which also bounds how far off a corner can matter. */
+ * tile is measured along its lines first, which bounds how far off a corner can matter. */
 #include "grid/clearance.h"
 
 #include <math.h>
 
 enum { FAR_OFF = 1 << 15 }; /* in half cells: more than any map has room for */
+enum { NEAR_REACH = 16 };   /* in cells */
 
 /* So that a radius of 0.45 fills three cells of 0.3, whichever way the division rounds. */
 static const double TOUCHING = 1 - 1e-12;
@@ -59,8 +60,7 @@ static void measure_line(const wf_tiling *tiling, wf_cell first, int axis, int m
     }
 }
 
-/* Gives each row's reach as well: the most steps that any of its cells has free in all four directions. */
-static void measure_straight(const wf_tiling *tiling, wf_cell corner, int most, room_rows rooms, int *reaches)
+static void measure_straight(const wf_tiling *tiling, wf_cell corner, int most, room_rows rooms)
 {
     int columns[WF_TILE][WF_TILE], row[WF_TILE];
     for (int x = 0; x < WF_TILE; x++)
@@ -68,13 +68,25 @@ static void measure_straight(const wf_tiling *tiling, wf_cell corner, int most, 
     for (int y = 0; y < WF_TILE; y++) {
         const uint64_t floor = wf_tile_at(tiling, corner)->floor[y];
         measure_line(tiling, wf_cell_moved(corner, 1, y), 0, most, row);
-        reaches[y] = 0;
         for (int x = 0; x < WF_TILE; x++) {
             const int steps = wf_lesser(row[x], columns[x][y]);
             rooms[y][x] = floor >> x & 1 ? (2 * steps + 1) * (2 * steps + 1) : 0;
-            reaches[y] = wf_greater(reaches[y], steps);
         }
     }
+}
+
+/* For each row, how many cells off a tip could still lessen any of its rooms. Returns the most of them. */
+static int find_reaches(room_rows rooms, int *reaches)
+{
+    int reach = 0;
+    for (int y = 0; y < WF_TILE; y++) {
+        int32_t most = 0;
+        for (int x = 0; x < WF_TILE; x++)
+            most = wf_greater(most, rooms[y][x]);
+        reaches[y] = odd_root_above(most) / 2;
+        reach = wf_greater(reach, reaches[y]);
+    }
+    return reach;
 }
 
 /* Takes the tips on the `dy` side of the row that begins at `first`, and gives the squared distance along it from each
@@ -114,11 +126,8 @@ static void lower_row(int32_t *restrict rooms, const int32_t *restrict squares, 
 }
 
 /* A tip can only be nearest to the cells that lie behind its marked cell. */
-static void measure_tips(const wf_grid *grid, wf_cell corner, const int *reaches, room_rows rooms)
+static void measure_tips(const wf_grid *grid, wf_cell corner, int reach, const int *reaches, room_rows rooms)
 {
-    int reach = 0;
-    for (int y = 0; y < WF_TILE; y++)
-        reach = wf_greater(reach, reaches[y]);
     const int end = wf_lesser(corner.y + WF_TILE + reach, WF_TILE + grid->height);
     for (wf_cell first = {corner.x, wf_greater(corner.y - reach, WF_TILE)}; first.y < end; first.y++)
         for (int dy = -1; dy <= 1; dy += 2) {
@@ -155,8 +164,12 @@ void wf_measure_room(const wf_grid *grid, size_t number, uint32_t enough, wf_roo
     const wf_cell corner = wf_tile_corner(&grid->tiling, number);
     room_rows rooms;
     int reaches[WF_TILE];
-    measure_straight(&grid->tiling, corner, odd_root_above(enough) / 2, rooms, reaches);
-    measure_tips(grid, corner, reaches, rooms);
+    measure_straight(&grid->tiling, corner, odd_root_above(enough) / 2, rooms);
+    /* Near tips go first: among pillars they rule out the far ones, which straight lines would not. */
+    for (int done = 0, reach; (reach = find_reaches(rooms, reaches)) > done;) {
+        done = wf_lesser(reach, wf_greater(4 * done, NEAR_REACH));
+        measure_tips(grid, corner, done, reaches, rooms);
+    }
     for (int y = 0; y < WF_TILE; y++)
         for (int x = 0; x < WF_TILE; x++)
             room->cells[y][x] = (uint32_t)rooms[y][x] << 2 |
