@@ -176,7 +176,8 @@ void wf_measure_room(const wf_grid *grid, size_t number, uint32_t enough, wf_roo
                                 find_pinches(&grid->tiling, (wf_cell){corner.x + x, corner.y + y}, rooms[y][x]);
 }
 
-/* Threads that race measure the same, and the first one's is kept. With no memory to keep it, the answer is only slow. */
+/* Threads that race measure the same, and the first one's is kept. With no memory to keep it, the answer is only slow.
+ */
 uint32_t wf_clearance_measure(const wf_grid *grid, wf_cell cell)
 {
     if (!wf_is_floor(&grid->tiling, cell))

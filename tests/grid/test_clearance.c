@@ -54,13 +54,15 @@ static uint32_t plain_room(const boxes *walls, box swept)
 /* Roomy ground, with a few pillars and lone thin walls. */
 static wf_plain_grid hall(wf_dice *dice, int longest_side)
 {
-    wf_plain_grid plain = {.width = wf_roll(dice, 8, longest_side), .height = wf_roll(dice, 8, longest_side), .diagonal = sqrt(2)};
+    wf_plain_grid plain = {
+        .width = wf_roll(dice, 8, longest_side), .height = wf_roll(dice, 8, longest_side), .diagonal = sqrt(2)};
     const int count = plain.width * plain.height;
     plain.cells = wf_allocate(uint8_t, (size_t)count);
     assert_non_null(plain.cells);
     memset(plain.cells, WF_PLAIN_FLOOR, (size_t)count);
     for (int left = wf_roll(dice, 0, 1 << wf_roll(dice, 1, 6)); left > 0; left--)
-        plain.cells[wf_roll(dice, 1, count - 1)] = (uint8_t)(wf_chance(dice, 30) ? 0 : WF_PLAIN_FLOOR | wf_roll(dice, 1, 3) << 1);
+        plain.cells[wf_roll(dice, 1, count - 1)] =
+            (uint8_t)(wf_chance(dice, 30) ? 0 : WF_PLAIN_FLOOR | wf_roll(dice, 1, 3) << 1);
     return plain;
 }
 
@@ -168,8 +170,11 @@ static double length_found(const wf_ground *ground, const wf_plain_grid *narrow,
 {
     wf_ground_scratch scratch = {0};
     wf_points points = {0};
-    wf_walk walk = {.from = wf_plain_spot(narrow, ground, from), .to = wf_plain_spot(narrow, ground, to),
-                    .shape = WF_PATH_TURNS, .points = &points, .walker.radius = radius};
+    wf_walk walk = {.from = wf_plain_spot(narrow, ground, from),
+                    .to = wf_plain_spot(narrow, ground, to),
+                    .shape = WF_PATH_TURNS,
+                    .points = &points,
+                    .walker.radius = radius};
     const wf_status status = ground->kind->search(ground, &scratch, &walk);
     assert_true(status == WF_OK || status == WF_NO_ROUTE);
     const double length = status == WF_OK ? wf_plain_replay(narrow, points.items, points.count, walk.shape) : INFINITY;

@@ -117,10 +117,19 @@ static wf_plain_search flood(const land *map, int start)
 static wf_ground *ground_of(const land *map)
 {
     const wf_reweight terrains[] = {{10, 1}, {11, 1}, {12, 2}};
-    const wf_grid_def def = {.width = WIDTH, .height = HEIGHT, .floor = map->floor, .walls_x = map->walls[0],
-                             .walls_y = map->walls[1], .origin_x = -10.1, .cell_size = map->cell_size,
-                             .terrain = map->terrain, .terrains = terrains, .terrain_count = TERRAINS,
-                             .heights = map->heights, .height_scale = 0.1, .step_up = STEP_UP / 10.0,
+    const wf_grid_def def = {.width = WIDTH,
+                             .height = HEIGHT,
+                             .floor = map->floor,
+                             .walls_x = map->walls[0],
+                             .walls_y = map->walls[1],
+                             .origin_x = -10.1,
+                             .cell_size = map->cell_size,
+                             .terrain = map->terrain,
+                             .terrains = terrains,
+                             .terrain_count = TERRAINS,
+                             .heights = map->heights,
+                             .height_scale = 0.1,
+                             .step_up = STEP_UP / 10.0,
                              .step_down = STEP_DOWN / 10.0};
     wf_ground *ground;
     assert_int_equal(wf_grid_create(&def, &ground), WF_OK);

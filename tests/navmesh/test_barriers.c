@@ -70,8 +70,9 @@ static void walks_keep_out_and_are_as_short_as_a_rasters(void **state)
         for (int i = 0; i < 10 && wf_raster_pick(&raster, &chance, &from) && wf_raster_pick(&raster, &chance, &to);
              i++) {
             const double length = wf_raster_effort(&raster, from, to);
-            const wf_status status =
-                wf_field_walk(&field, from, to, (wf_walker){.radius = s.radius, .exact = i % 2, .barriers = s.barriers, .barrier_count = BARRIERS});
+            const wf_status status = wf_field_walk(
+                &field, from, to,
+                (wf_walker){.radius = s.radius, .exact = i % 2, .barriers = s.barriers, .barrier_count = BARRIERS});
             assert_true(status == WF_OK || (status == WF_NO_ROUTE && isinf(length)));
             found += status == WF_OK;
             refused += status != WF_OK;
@@ -90,7 +91,9 @@ static wf_status cross_hall(wf_point from, wf_barrier barrier, double radius, do
 {
     const double hall[][5] = {{0, 0, 20, 10}};
     wf_field field = wf_field_of(wf_mesh_of_rooms(hall, 1), NULL, 0);
-    const wf_status status = wf_field_walk(&field, from, (wf_point){18, 5, 0}, (wf_walker){.radius = radius, .exact = true, .barriers = &barrier, .barrier_count = 1});
+    const wf_status status =
+        wf_field_walk(&field, from, (wf_point){18, 5, 0},
+                      (wf_walker){.radius = radius, .exact = true, .barriers = &barrier, .barrier_count = 1});
     if (status == WF_OK)
         assert_kept_out(&field, &barrier, 1);
     *length = field.walk.length;
@@ -151,7 +154,8 @@ static void heights_are_heeded_on_slopes_and_storeys(void **state)
             bool met = false;
             for (size_t j = 1; j < field.points.count; j++)
                 met |= wf_barrier_meets(&wider, field.points.items[j - 1], field.points.items[j]);
-            const wf_status status = wf_field_walk(&field, from, to, (wf_walker){.radius = 0, .exact = true, .barriers = &band, .barrier_count = 1});
+            const wf_status status = wf_field_walk(
+                &field, from, to, (wf_walker){.radius = 0, .exact = true, .barriers = &band, .barrier_count = 1});
             assert_true(status == WF_OK || (met && status == WF_NO_ROUTE));
             refused += status != WF_OK;
             if (status != WF_OK)

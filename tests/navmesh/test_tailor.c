@@ -121,14 +121,16 @@ static void impassable_terrain_is_as_good_as_gone(void **state)
     const wf_reweight lava = {LAVA, INFINITY};
     int found = 0, refused = 0;
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        wf_field field = wf_field_of(random_mesh(seed), NULL, 0), made = wf_field_of(without_lava(&field.mesh), NULL, 0);
+        wf_field field = wf_field_of(random_mesh(seed), NULL, 0),
+                 made = wf_field_of(without_lava(&field.mesh), NULL, 0);
         wf_walker walker = {.exact = true, .reweights = &lava, .reweight_count = 1};
         wf_world *world = tailored_world(field.ground, &walker);
         uint64_t chance = seed;
         for (int i = 0; i < 12; i++) {
             const wf_point from = point_off_lava(&field.mesh, &chance), to = point_off_lava(&field.mesh, &chance);
             walker.radius = i % 4 == 0 ? 0.1 : 0;
-            const wf_status status = wf_field_walk(&made, from, to, (wf_walker){.radius = walker.radius, .exact = true});
+            const wf_status status =
+                wf_field_walk(&made, from, to, (wf_walker){.radius = walker.radius, .exact = true});
             assert_int_equal(wf_field_walk(&field, from, to, walker), status);
             const double least = status == WF_OK ? made.walk.length : INFINITY;
             if (status == WF_OK)
@@ -162,7 +164,8 @@ static void one_may_stand_on_the_brink_but_not_within(void **state)
     const wf_point bank = {-3, 2, 0};
     assert_int_equal(wf_field_walk(&field, bank, (wf_point){0, 2, 0}, walker), WF_OK);
     assert_int_equal(wf_field_walk(&field, (wf_point){1, 2, 0}, (wf_point){2, 2, 0}, walker), WF_NO_ROUTE);
-    assert_int_equal(wf_field_walk(&field, bank, bank, (wf_walker){.reweights = all, .reweight_count = 2}), WF_NO_ROUTE);
+    assert_int_equal(wf_field_walk(&field, bank, bank, (wf_walker){.reweights = all, .reweight_count = 2}),
+                     WF_NO_ROUTE);
     assert_int_equal(wf_field_walk(&field, bank, (wf_point){6, 2, 0}, walker), WF_NO_ROUTE);
 
     wf_spots spots = {0};
