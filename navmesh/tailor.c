@@ -73,6 +73,16 @@ static wf_status cut(wf_navmesh *mesh, const wf_navmesh *whole)
     return wf_navmesh_find_areas(mesh);
 }
 
+/* NULL when memory runs out. */
+static wf_navmesh *cut_copy(const wf_navmesh *view, const wf_navmesh *whole)
+{
+    wf_navmesh *mesh = copy_of(view, sizeof *view);
+    if (!mesh || cut(mesh, whole) == WF_OK)
+        return mesh;
+    wf_ground_destroy(&mesh->ground);
+    return NULL;
+}
+
 wf_status wf_navmesh_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored)
 {
     const wf_navmesh *whole = (const wf_navmesh *)ground;
@@ -80,15 +90,8 @@ wf_status wf_navmesh_tailor(const wf_ground *ground, const wf_walker *walker, wf
     *tailored = NULL;
     if (!reweigh(whole, walker, &view))
         return WF_OK;
-    wf_navmesh *mesh = copy_of(&view, sizeof view);
-    if (!mesh)
-        return WF_NO_MEMORY;
-    const wf_status status = cut(mesh, whole);
-    if (status == WF_OK)
-        *tailored = &mesh->ground;
-    else
-        wf_ground_destroy(&mesh->ground);
-    return status;
+    *tailored = (wf_ground *)cut_copy(&view, whole);
+    return *tailored ? WF_OK : WF_NO_MEMORY;
 }
 
 /* Cutting takes a pass over the whole mesh, so the last one is kept for the walks that follow. */
@@ -123,10 +126,8 @@ wf_status wf_navmesh_fit(const wf_ground *ground, wf_ground_scratch *scratch, co
         return WF_OK;
     if (!own->kept || own->kept->ground.fingerprint != own->view.ground.fingerprint) {
         wf_ground_destroy((wf_ground *)own->kept);
-        wf_ground *made;
-        const wf_status status = wf_navmesh_tailor(ground, walker, &made);
-        own->kept = (wf_navmesh *)made;
-        WF_TRY(status);
+        if (!(own->kept = cut_copy(&own->view, mesh)))
+            return WF_NO_MEMORY;
     }
     /* It may have been cut from a twin of this ground that is gone. */
     own->kept->relief = mesh->relief;

@@ -149,6 +149,31 @@ static void impassable_terrain_is_as_good_as_gone(void **state)
     assert_true(found > 3 * SEEDS && refused > SEEDS);
 }
 
+static void hills_and_storeys_are_cut_too(void **state)
+{
+    (void)state;
+    const wf_reweight reweights[] = {{LAVA, INFINITY}, {1, 2}};
+    const wf_walker walker = {.reweights = reweights, .reweight_count = 2};
+    int found = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        const wf_test_mesh_def def = {seed, 12, 8, .hills = 0.6, .terrains = 4, .storey = true, .merged = seed % 2};
+        wf_field field = wf_field_of(wf_test_mesh(&def), NULL, 0);
+        wf_world *world = tailored_world(field.ground, &walker);
+        uint64_t chance = seed;
+        for (int i = 0; i < 10; i++) {
+            const wf_point from = point_off_lava(&field.mesh, &chance), to = point_off_lava(&field.mesh, &chance);
+            const wf_status status = wf_field_walk(&field, from, to, walker);
+            assert_int_equal(status, indexed_cost(world, from, to) < INFINITY ? WF_OK : WF_NO_ROUTE);
+            if (status == WF_OK)
+                wf_field_check_walk(&field);
+            found += status == WF_OK;
+        }
+        wf_world_close(world);
+        wf_field_free(&field);
+    }
+    assert_true(found > 2 * SEEDS);
+}
+
 static wf_field lava_river(void)
 {
     const double rooms[][5] = {{0, 0, 4, 4, LAVA}, {-4, 0, 0, 4, 0}, {4, 0, 8, 4, 0}};
@@ -200,6 +225,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(weights_count_as_if_they_were_the_meshs_own),
         cmocka_unit_test(impassable_terrain_is_as_good_as_gone),
+        cmocka_unit_test(hills_and_storeys_are_cut_too),
         cmocka_unit_test(one_may_stand_on_the_brink_but_not_within),
         cmocka_unit_test(nothing_is_tailored_for_one_who_finds_it_as_it_is),
     };
