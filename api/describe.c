@@ -27,9 +27,10 @@ wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info
     uint32_t number;
     WF_TRY(wf_world_find_zone(world, zone, &number, error));
     const wf_ground *ground = world->zones[number].ground;
-    const wf_zone_info ours = {
-        sizeof ours, world->zones[number].def->name, ground->kind->name, ground->min, ground->max, ground->axes,
-        ground->up};
+    const wf_zone_info ours = {sizeof ours,        world->zones[number].def->name,
+                               ground->kind->name, ground->min,
+                               ground->max,        ground->axes,
+                               ground->up,         ground->grain};
     wf_sized_write(info, &ours);
     return WF_OK;
 }

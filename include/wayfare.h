@@ -127,8 +127,9 @@ typedef struct wf_zone_info {
     wf_point min, max;       /* a box round the whole map */
     uint32_t axes;           /* how many coordinates its points have: 2 or 3 */
     uint32_t up;             /* which of x, y and z (0, 1, 2) is height; the other two are the ground axes */
+    double cell_size;        /* 0 unless it is a grid */
 } wf_zone_info;
-#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0}
+#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0, 0}
 
 WF_API wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info *info, wf_error *error);
 

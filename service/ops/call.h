@@ -24,7 +24,8 @@ typedef wf_status wf_operation(wf_call *call);
 
 #define WF_OPERATIONS(X)                                                                                               \
     X(route)                                                                                                           \
-    X(chain) X(nearest) X(matrix) X(reach) X(batch) X(info) X(floor) X(locate) X(raycast) X(slide) X(random_point)
+    X(chain)                                                                                                           \
+    X(nearest) X(matrix) X(reach) X(batch) X(info) X(floor) X(cells) X(locate) X(raycast) X(slide) X(random_point)
 
 #define WF_DECLARE_OPERATION(name) wf_operation wf_op_##name;
 WF_OPERATIONS(WF_DECLARE_OPERATION)

@@ -55,10 +55,12 @@ wf_status wf_op_floor(wf_call *call)
     WF_TRY(wf_zone_get_info(call->world, zone, &info, call->error));
 
     wf_packer *reply = call->reply;
-    wf_call_succeed(call, 6);
+    wf_call_succeed(call, 7);
     pack_text_key(reply, "kind", info.kind);
     pack_integer_key(reply, "axes", info.axes);
     pack_integer_key(reply, "up", info.up);
+    wf_pack_text(reply, "cell_size");
+    wf_pack_float(reply, info.cell_size);
     wf_pack_text(reply, "min");
     wf_pack_point(reply, &info.min, info.axes);
     wf_pack_text(reply, "max");

@@ -291,7 +291,7 @@ static wf_status read_own_key(const wf_field *map, const msgpack_object *key, co
     return *name ? WF_OK : wf_fail_memory(map->error);
 }
 
-wf_status wf_read_values(const wf_field *field, wf_reader *read, wf_value_list *values)
+wf_status wf_read_values(const wf_field *field, wf_reader *read, const double *nil, wf_value_list *values)
 {
     if (wf_field_is_empty(field))
         return WF_OK;
@@ -305,18 +305,20 @@ wf_status wf_read_values(const wf_field *field, wf_reader *read, wf_value_list *
     for (const msgpack_object_kv *entry = map->ptr; entry < map->ptr + map->size; entry++) {
         wf_named_value *item = &items[count];
         WF_TRY(read_own_key(field, &entry->key, &item->name));
-        if (entry->val.type == MSGPACK_OBJECT_NIL)
-            continue;
         const wf_field value = {&entry->val, field, item->name, 0, field->scratch, field->error};
-        WF_TRY(read(&value, &item->value));
+        if (entry->val.type != MSGPACK_OBJECT_NIL)
+            WF_TRY(read(&value, &item->value));
+        else if (nil)
+            item->value = *nil;
+        else
+            continue;
         count++;
     }
     *values = (wf_value_list){items, count};
     return WF_OK;
 }
 
-/* A list of `least` to `most` numbers, which a complaint shows as `shape`. */
-static wf_status read_numbers(const wf_field *field, uint32_t least, uint32_t most, const char *shape, double *numbers)
+wf_status wf_read_numbers(const wf_field *field, uint32_t least, uint32_t most, const char *shape, double *numbers)
 {
     if (field->value->type != MSGPACK_OBJECT_ARRAY)
         return wf_field_mistyped(field, shape);
@@ -330,11 +332,11 @@ static wf_status read_numbers(const wf_field *field, uint32_t least, uint32_t mo
     return WF_OK;
 }
 
-static wf_status read_coordinates(const wf_field *field, void *into)
+wf_status wf_read_coordinates(const wf_field *field, void *into)
 {
     wf_position *position = into;
     double numbers[3] = {0, 0, 0};
-    WF_TRY(read_numbers(field, 2, 3, "[x, y] or [x, y, z]", numbers));
+    WF_TRY(wf_read_numbers(field, 2, 3, "[x, y] or [x, y, z]", numbers));
     position->axes = field->value->via.array.size;
     position->at = (wf_point){numbers[0], numbers[1], numbers[2]};
     return WF_OK;
@@ -350,7 +352,7 @@ wf_status wf_read_position(const wf_field *field, void *into)
         return wf_field_mistyped(field, "a name, or a map of \"zone\" and \"at\"");
     const wf_key keys[] = {
         WF_REQUIRED("zone", wf_read_name, &position->name),
-        WF_REQUIRED("at", read_coordinates, position),
+        WF_REQUIRED("at", wf_read_coordinates, position),
     };
     return wf_read_map(field, WF_KEYS(keys));
 }
@@ -369,7 +371,7 @@ wf_status wf_read_rect(const wf_field *field, void *into)
     double *rect = wf_scratch_take(field->scratch, 4 * sizeof *rect);
     if (!rect)
         return wf_fail_memory(field->error);
-    WF_TRY(read_numbers(field, 4, 4, "a list of both minima, then both maxima", rect));
+    WF_TRY(wf_read_numbers(field, 4, 4, "a list of both minima, then both maxima", rect));
     if (rect[0] > rect[2] || rect[1] > rect[3])
         return wf_field_fail(field, "has a minimum above its maximum; give both minima, then both maxima");
     *(const double **)into = rect;

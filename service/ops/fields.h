@@ -69,24 +69,29 @@ typedef struct wf_keys {
 
 wf_status wf_read_map(const wf_field *field, const wf_keys *keys);
 
-/* A map from the user's own names to numbers, which `read` takes. */
-wf_status wf_read_values(const wf_field *field, wf_reader *read, wf_value_list *values);
+/* A map from the user's own names to numbers, which `read` takes. An entry of nil gets `*nil`, or is left out if that
+ * is NULL. */
+wf_status wf_read_values(const wf_field *field, wf_reader *read, const double *nil, wf_value_list *values);
+
+/* A list of `least` to `most` numbers, which a complaint shows as `shape`. */
+wf_status wf_read_numbers(const wf_field *field, uint32_t least, uint32_t most, const char *shape, double *numbers);
 
 /* A list, each of whose items `read` turns into `size` bytes. `*items` is not NULL even if there are none. */
 wf_status wf_read_items(const wf_field *field, wf_reader *read, size_t size, void **items, size_t *count);
 
 /* ---- Readers, each with the type that it fills ---- */
 
-wf_reader wf_read_number;    /* double, finite */
-wf_reader wf_read_amount;    /* double, finite and not negative */
-wf_reader wf_read_whole;     /* uint64_t */
-wf_reader wf_read_switch;    /* bool */
-wf_reader wf_read_name;      /* const char * */
-wf_reader wf_read_list;      /* const msgpack_object_array * */
-wf_reader wf_read_position;  /* wf_position */
-wf_reader wf_read_positions; /* wf_position_list */
-wf_reader wf_read_rect;      /* const double *: both minima, then both maxima */
-wf_reader wf_read_choice;    /* wf_choice */
+wf_reader wf_read_number;      /* double, finite */
+wf_reader wf_read_amount;      /* double, finite and not negative */
+wf_reader wf_read_whole;       /* uint64_t */
+wf_reader wf_read_switch;      /* bool */
+wf_reader wf_read_name;        /* const char * */
+wf_reader wf_read_list;        /* const msgpack_object_array * */
+wf_reader wf_read_coordinates; /* wf_position, but for its name */
+wf_reader wf_read_position;    /* wf_position */
+wf_reader wf_read_positions;   /* wf_position_list */
+wf_reader wf_read_rect;        /* const double *: both minima, then both maxima */
+wf_reader wf_read_choice;      /* wf_choice */
 
 typedef struct wf_position_list {
     const wf_position *items; /* NULL until given */

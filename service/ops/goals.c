@@ -38,7 +38,7 @@ wf_status wf_op_nearest(wf_call *call)
         return wf_field_fail(&call->request, "needs the key \"tag\" or the key \"targets\"%s", tag ? ", not both" : "");
     const wf_trip *trip;
     WF_TRY(wf_nearest(call->planner, &from, tag, targets.items, targets.count, &options, &trip, call->error));
-    wf_pack_trip(call->reply, trip, tag ? 1 : 2);
+    wf_pack_trip(call->reply, trip, options.algorithm, tag ? 1 : 2);
     wf_pack_text(call->reply, "target");
     if (!targets.items) {
         wf_pack_text(call->reply, trip->target_name);

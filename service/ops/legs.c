@@ -9,7 +9,7 @@ static void pack_walk(wf_packer *reply, const wf_leg *leg)
     uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + zone_length + wf_points_room(leg->point_count));
     if (!at)
         return;
-    at = wf_put_map(at, 5U + leg->on_road);
+    at = wf_put_map(at, 5U + leg->on_road + (leg->searched_count > 0));
     at = wf_put_literal(wf_put_literal(at, "type"), "walk");
     at = wf_put_text(wf_put_literal(at, "zone"), leg->from.name, zone_length);
     at = wf_put_float(wf_put_literal(at, "cost"), leg->cost);
@@ -18,6 +18,10 @@ static void pack_walk(wf_packer *reply, const wf_leg *leg)
     if (leg->on_road)
         at = wf_put_bool(wf_put_literal(at, "road"), true);
     wf_pack_end(reply, at);
+    if (leg->searched_count) {
+        wf_pack_text(reply, "searched");
+        wf_pack_points(reply, leg->searched, leg->searched_count, 2);
+    }
 }
 
 static void pack_link(wf_packer *reply, const wf_leg *leg)
@@ -46,14 +50,16 @@ static void pack_trip(wf_packer *reply, const wf_trip *trip, bool as_reply, size
     uint8_t *at = wf_pack_begin(reply, KEYS_ROOM);
     if (!at)
         return;
-    at = wf_put_map(at, (as_reply ? 6 : 4) + more_keys);
+    at = wf_put_map(at, (as_reply ? 7 : 4) + more_keys);
     if (as_reply)
         at = wf_put_bool(wf_put_literal(at, "ok"), true);
     at = wf_put_float(wf_put_literal(at, "cost"), trip->cost);
     at = wf_put_float(wf_put_literal(at, "time"), trip->time);
     at = wf_put_integer(wf_put_literal(at, "price"), trip->price);
-    if (as_reply)
+    if (as_reply) {
+        at = wf_put_bool(wf_put_literal(at, "optimal"), trip->optimal);
         at = wf_put_integer(wf_put_literal(at, "revision"), (int64_t)trip->revision);
+    }
     at = wf_put_list(wf_put_literal(at, "legs"), trip->leg_count);
     wf_pack_end(reply, at);
     for (size_t i = 0; i < trip->leg_count; i++) {
@@ -65,9 +71,14 @@ static void pack_trip(wf_packer *reply, const wf_trip *trip, bool as_reply, size
     }
 }
 
-void wf_pack_trip(wf_packer *reply, const wf_trip *trip, size_t more_keys)
+void wf_pack_trip(wf_packer *reply, const wf_trip *trip, wf_algorithm algorithm, size_t more_keys)
 {
-    pack_trip(reply, trip, true, more_keys);
+    const bool named = algorithm > WF_ALGORITHM_EXACT;
+    pack_trip(reply, trip, true, more_keys + named);
+    if (named) {
+        wf_pack_text(reply, "expanded");
+        wf_pack_integer(reply, (int64_t)trip->expanded);
+    }
 }
 
 void wf_pack_alternatives(wf_packer *reply, const wf_trip *trip)

@@ -9,6 +9,7 @@ enum {
     WF_MAX_REPLY_BYTES = 128 * WF_MEBIBYTE,
     WF_MAX_NESTING = 30,     /* msgpack-c gives up at 32 */
     WF_MAX_VALUES = 2000000, /* in a request; each takes 24 bytes once decoded */
+    WF_MAX_SAMPLES = 1024,   /* along each side of a reply of cells */
     WF_MAX_BATCH = 10000,
     WF_MAX_MATRIX_COSTS = 4000000
 };

@@ -1,14 +1,15 @@
 /* The operations about the floor of one zone. */
+#include "service/ops/surface.h"
+
 #include "service/ops/call.h"
 
 enum { KEYS_ROOM = 256 }; /* for all of a reply but the user's texts */
 
-/* Begins a successful reply, with room for `more_keys` and `more_text`; NULL if there is none. */
-static uint8_t *begin_reply(wf_packer *reply, const wf_position *position, double distance, size_t more_keys,
-                            size_t more_text)
+/* Begins a successful reply, with room for `more_keys`; NULL if there is none. */
+static uint8_t *begin_reply(wf_packer *reply, const wf_position *position, double distance, size_t more_keys)
 {
     const size_t zone_length = strlen(position->name);
-    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + zone_length + more_text);
+    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + zone_length);
     if (!at)
         return NULL;
     at = wf_put_map(at, 3 + more_keys);
@@ -17,23 +18,31 @@ static uint8_t *begin_reply(wf_packer *reply, const wf_position *position, doubl
     return wf_put_float(wf_put_literal(at, "distance"), distance);
 }
 
-static void pack_floor_point(wf_packer *reply, const wf_floor_point *point)
+void wf_pack_terrain(wf_packer *reply, const wf_floor_point *point)
 {
     const size_t name_length = strlen(point->terrain_name);
-    uint8_t *at = begin_reply(reply, &point->position, point->distance, 2, name_length);
+    uint8_t *at = wf_pack_begin(reply, KEYS_ROOM + name_length);
+    if (!at)
+        return;
+    at = wf_put_literal(wf_put_map(at, 3), "id");
+    at = point->terrain_id == WF_NO_TERRAIN ? wf_put_nil(at) : wf_put_integer(at, point->terrain_id);
+    at = wf_put_text(wf_put_literal(at, "name"), point->terrain_name, name_length);
+    wf_pack_end(reply, wf_put_float(wf_put_literal(at, "weight"), point->terrain_weight));
+}
+
+static void pack_floor_point(wf_packer *reply, const wf_floor_point *point)
+{
+    uint8_t *at = begin_reply(reply, &point->position, point->distance, 2);
     if (!at)
         return;
     at = wf_put_float(wf_put_literal(at, "height"), point->height);
-    at = wf_put_literal(wf_put_map(wf_put_literal(at, "terrain"), 3), "id");
-    at = point->terrain_id == WF_NO_TERRAIN ? wf_put_nil(at) : wf_put_integer(at, point->terrain_id);
-    at = wf_put_text(wf_put_literal(at, "name"), point->terrain_name, name_length);
-    at = wf_put_float(wf_put_literal(at, "weight"), point->terrain_weight);
-    wf_pack_end(reply, at);
+    wf_pack_end(reply, wf_put_literal(at, "terrain"));
+    wf_pack_terrain(reply, point);
 }
 
 static void pack_stop(wf_packer *reply, const wf_stop *stop)
 {
-    uint8_t *at = begin_reply(reply, &stop->position, stop->distance, 3, 0);
+    uint8_t *at = begin_reply(reply, &stop->position, stop->distance, 3);
     if (!at)
         return;
     at = wf_put_bool(wf_put_literal(at, "reached"), stop->reached);

@@ -1,5 +1,7 @@
 #include "service/ops/traveller.h"
 
+#include <math.h>
+
 static wf_status read_attribute(const wf_field *field, void *into)
 {
     double *value = into;
@@ -17,26 +19,32 @@ static wf_status read_attribute(const wf_field *field, void *into)
     }
 }
 
-static wf_status read_speed(const wf_field *field, void *into)
+static wf_status read_factor(const wf_field *field, void *into)
 {
-    double *speed = into;
-    WF_TRY(wf_read_number(field, speed));
-    return *speed > 0 ? WF_OK : wf_field_fail(field, "must be more than 0, not %g", *speed);
+    double *factor = into;
+    WF_TRY(wf_read_number(field, factor));
+    return *factor > 0 ? WF_OK : wf_field_fail(field, "must be more than 0, not %g", *factor);
 }
 
 static wf_status read_attributes(const wf_field *field, void *into)
 {
-    return wf_read_values(field, read_attribute, into);
+    return wf_read_values(field, read_attribute, NULL, into);
 }
 
 static wf_status read_penalties(const wf_field *field, void *into)
 {
-    return wf_read_values(field, wf_read_amount, into);
+    return wf_read_values(field, wf_read_amount, NULL, into);
 }
 
 static wf_status read_speeds(const wf_field *field, void *into)
 {
-    return wf_read_values(field, read_speed, into);
+    return wf_read_values(field, read_factor, NULL, into);
+}
+
+static wf_status read_terrains(const wf_field *field, void *into)
+{
+    static const double impassable = INFINITY;
+    return wf_read_values(field, read_factor, &impassable, into);
 }
 
 static wf_status read_names(const wf_field *field, void *into)
@@ -99,14 +107,14 @@ wf_status wf_read_traveller(const wf_field *field, void *into)
         WF_OPTIONAL("base", wf_read_name, &traveller->base),
         WF_OPTIONAL("attrs", read_attributes, &traveller->attrs),
         WF_OPTIONAL("budget", wf_read_amount, &traveller->budget),
-        WF_OPTIONAL("speed", read_speed, &traveller->speed),
+        WF_OPTIONAL("speed", read_factor, &traveller->speed),
         WF_OPTIONAL("speeds", read_speeds, &traveller->speeds),
         WF_OPTIONAL("radius", wf_read_amount, &traveller->radius),
         WF_OPTIONAL("avoid", read_avoid, traveller),
         WF_OPTIONAL("penalties", read_penalties, &traveller->penalties),
         WF_OPTIONAL("only_kinds", read_names, &traveller->only_kinds),
         WF_OPTIONAL("casts", read_casts, &traveller->casts),
-        WF_UNSUPPORTED("terrains"),
+        WF_OPTIONAL("terrains", read_terrains, &traveller->terrains),
     };
     return wf_read_map(field, WF_KEYS(keys));
 }

@@ -3,6 +3,7 @@
 #include "service/ops/legs.h"
 #include "service/ops/options.h"
 #include "service/ops/reasons.h"
+#include "service/ops/shapes.h"
 
 typedef struct route_request {
     wf_position from, to;
@@ -27,6 +28,7 @@ static wf_status read_route(const wf_call *call, route_request *request)
     *request = (route_request){.options = WF_ROUTE_OPTIONS_INIT, .alternatives = NOT_ASKED};
     wf_route_options *options = &request->options;
     wf_position_list via = {NULL, 0};
+    wf_shape_list obstacles = {NULL, 0};
     const wf_key keys[] = {
         WF_REQUIRED("from", wf_read_position, &request->from),
         WF_REQUIRED("to", wf_read_position, &request->to),
@@ -38,13 +40,16 @@ static wf_status read_route(const wf_call *call, route_request *request)
         WF_OPTIONAL("alternatives", read_alternatives, &request->alternatives),
         WF_OPTIONAL("explain", wf_read_switch, &request->explain),
         WF_OPTIONAL("why_not", wf_read_name, &request->why_not),
-        WF_UNSUPPORTED("obstacles"),
+        WF_OPTIONAL("obstacles", wf_read_shapes, &obstacles),
+        WF_OPTIONAL("show_search", wf_read_switch, &options->show_search),
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
     options->via = via.items;
     options->via_count = via.count;
     options->alternatives = request->alternatives == NOT_ASKED ? 0 : (uint32_t)request->alternatives;
-    return WF_OK;
+    if (options->show_search && options->algorithm <= WF_ALGORITHM_EXACT)
+        return wf_fail(call->error, WF_BAD_REQUEST, "\"show_search\" needs a named \"algorithm\", such as \"astar\"");
+    return obstacles.count ? wf_place_obstacles(call, &obstacles, &request->from, options) : WF_OK;
 }
 
 /* Explanations concern the one best route all the way to the goal. */
@@ -79,7 +84,8 @@ static wf_status answer_trip(wf_call *call, const route_request *request, const 
 {
     const bool partial = request->options.partial, listing = request->alternatives != NOT_ASKED;
     const bool explaining = request->explain && partial && !trip->reached;
-    wf_pack_trip(call->reply, trip, (size_t)partial + listing + explaining + (request->why_not != NULL));
+    wf_pack_trip(call->reply, trip, request->options.algorithm,
+                 (size_t)partial + listing + explaining + (request->why_not != NULL));
     if (partial) {
         wf_pack_text(call->reply, "reached");
         wf_pack_bool(call->reply, trip->reached);
@@ -140,7 +146,7 @@ wf_status wf_op_chain(wf_call *call)
     options.by = (wf_chain_measure)by.chosen;
     const wf_trip *trip;
     WF_TRY(wf_chain(call->planner, &from, &to, &options, &trip, call->error));
-    wf_pack_trip(call->reply, trip, 1);
+    wf_pack_trip(call->reply, trip, WF_ALGORITHM_AUTO, 1);
     wf_pack_text(call->reply, "hops");
     wf_pack_integer(call->reply, (int64_t)trip->leg_count);
     return WF_OK;

@@ -187,8 +187,7 @@ class Refusals(ProtocolTest):
                 self.assert_refused(request, "bad_request", words)
 
     def test_what_this_version_lacks_is_never_ignored(self):
-        for request in (route(obstacles=[]), route(path="smooth"), route(traveller={"terrains": {}}), {"op": "verify"},
-                        {"op": "edit"}):
+        for request in ({"op": "verify"}, {"op": "edit"}):
             with self.subTest(request):
                 self.assert_refused(request, "bad_request", "not supported by this version")
 

@@ -55,6 +55,10 @@ static wf_status read_pair(wf_argument *argument, const char *label, wf_error *e
     argument->name_length = sign ? (size_t)(sign - argument->text) : strlen(argument->text);
     if (attribute && (strcmp(value, "true") == 0 || strcmp(value, "false") == 0))
         value = *value == 't' ? "1" : "0";
+    if (parameter->type == WF_VALUE_WEIGHT && argument->name_length > 0 && strcmp(value, "impassable") == 0) {
+        argument->number = INFINITY;
+        return WF_OK;
+    }
     char *end;
     const double number = argument->number = strtod(value, &end);
     if (argument->name_length == 0 || end == value || *end)
@@ -94,7 +98,7 @@ static wf_status add(wf_arguments *arguments, const wf_parameter *parameter, con
         return wf_fail(error, WF_BAD_REQUEST, "%s is given twice", label);
     if (parameter->type == WF_VALUE_NUMBER || parameter->type == WF_VALUE_WHOLE)
         WF_TRY(read_number(&argument, label, error));
-    if (parameter->type == WF_VALUE_PAIR || parameter->type == WF_VALUE_ATTRIBUTE)
+    if (parameter->type == WF_VALUE_PAIR || parameter->type == WF_VALUE_ATTRIBUTE || parameter->type == WF_VALUE_WEIGHT)
         WF_TRY(read_pair(&argument, label, error));
     if (parameter->type == WF_VALUE_CHOICE)
         WF_TRY(check_choice(&argument, label, error));
@@ -176,7 +180,7 @@ static wf_status take(wf_arguments *arguments, const option_table *table, int co
 static wf_status check_complete(const wf_arguments *arguments, wf_error *error)
 {
     for (const wf_parameter *operand = arguments->command->operands; operand->name; operand++)
-        if (!operand->repeats && !find(arguments, operand->name, 0))
+        if (!operand->repeats && !operand->optional && !find(arguments, operand->name, 0))
             return wf_fail(error, WF_BAD_REQUEST, "%s is missing: %s", operand->name, operand->help);
     for (const wf_parameter *option = arguments->command->options; option->name; option++)
         if (option->required && !find(arguments, option->name, 0))

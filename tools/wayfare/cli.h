@@ -23,6 +23,8 @@ typedef enum wf_value_type {
     WF_VALUE_POSITION_FILE, /* a file of those, one a line */
     WF_VALUE_PAIR,          /* NAME=NUMBER, an entry of a map; the number is from `least` to `most` */
     WF_VALUE_ATTRIBUTE,     /* likewise, but true and false are numbers, and a bare NAME is 1 */
+    WF_VALUE_WEIGHT,        /* likewise, but "impassable" is nil */
+    WF_VALUE_SHAPE,         /* [zone:]x,y,radius, [zone:]x,y,x,y, or JSON */
     WF_VALUE_TRAVELLER      /* a name, JSON, or @FILE */
 } wf_value_type;
 
@@ -37,7 +39,8 @@ typedef struct wf_parameter {
     double least, most;
     wf_value_type type;
     char letter;   /* an option's short form, or 0 */
-    bool required; /* options only: operands are required unless they repeat */
+    bool required; /* options only: operands are required unless they repeat or are optional */
+    bool optional; /* operands only, and only the last ones */
     bool repeats;  /* of the operands, only the last may */
 } wf_parameter;
 
@@ -47,7 +50,7 @@ typedef struct wf_parameter {
         .help = "use N threads (default: one for each core)"                                                           \
     }
 
-enum { WF_MAX_OPERANDS = 6, WF_MAX_OPTIONS = 32, WF_MAX_EXAMPLES = 6 };
+enum { WF_MAX_OPERANDS = 6, WF_MAX_OPTIONS = 32, WF_MAX_EXAMPLES = 8 };
 
 typedef struct wf_arguments wf_arguments;
 
@@ -65,7 +68,7 @@ typedef struct wf_command {
 
 extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_nearest,
     wf_command_matrix, wf_command_reach, wf_command_call, wf_command_serve, wf_command_locate, wf_command_raycast,
-    wf_command_slide, wf_command_random_point;
+    wf_command_slide, wf_command_random_point, wf_command_compare;
 
 /* ---- Its arguments (arguments.c) ---- */
 

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "tools/wayfare/map_file.h"
 #include "tools/wayfare/picture/picture.h"
 
 static bool same_file(const char *one, const char *other)
@@ -25,33 +26,55 @@ static bool has_3d_walk(const json_t *route)
  * through walls, and between its turns a 3D walk might be over a bridge or under it. */
 static const char *shape_to_draw(const wf_question *question)
 {
+    const char *path = wf_argument_text(question->arguments, "path");
+    if (path && strcmp(path, "smooth") == 0) /* any other shape would be another route */
+        return NULL;
     const json_t *others = json_object_get(question->reply, "alternatives");
     for (size_t i = 0; i <= json_array_size(others); i++)
         if (has_3d_walk(i ? json_array_get(others, i - 1) : question->reply))
             return "cells";
-    const char *path = wf_argument_text(question->arguments, "path");
     return path && strcmp(path, "ends") == 0 ? "turns" : NULL;
 }
 
-static wf_status ask_again(const wf_question *question, const char *shape, json_t **reply, wf_error *error)
+/* Only a route can show its search, and only a named algorithm has one to show. */
+static bool has_search(const json_t *request)
 {
-    if (json_object_set_new(question->request, "path", json_string(shape)) != 0)
+    const char *algorithm = wf_text_at(request, "algorithm");
+    return strcmp(wf_text_at(request, "op"), "route") == 0 && *algorithm && strcmp(algorithm, "auto") != 0 &&
+           strcmp(algorithm, "exact") != 0;
+}
+
+wf_status wf_ask_for_picture(const wf_question *question, json_t **reply, wf_error *error)
+{
+    const char *shape = shape_to_draw(question);
+    if ((shape && json_object_set_new(question->request, "path", json_string(shape)) != 0) ||
+        (has_search(question->request) && json_object_set_new(question->request, "show_search", json_true()) != 0))
         return wf_fail_memory(error);
-    WF_TRY(wf_endpoint_ask(question->endpoint, question->request, reply, error));
+    const wf_status status = wf_endpoint_ask(question->endpoint, question->request, reply, error);
+    json_object_del(question->request, "show_search");
+    WF_TRY(status);
     return wf_reply_failure(*reply) ? wf_fail(error, WF_INTERNAL, "%s", wf_reply_message(*reply)) : WF_OK;
+}
+
+wf_status wf_check_picture_file(const wf_arguments *arguments, wf_error *error)
+{
+    const char *file = wf_argument_text(arguments, "svg");
+    if (file && same_file(file, wf_argument_text(arguments, arguments->command->operands[0].name)))
+        return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the %s file %s",
+                       wf_is_map_file(file) ? "map" : "world", file);
+    return WF_OK;
 }
 
 wf_status wf_save_picture(const wf_question *question, wf_error *error)
 {
-    const wf_arguments *arguments = question->arguments;
-    const char *file = wf_argument_text(arguments, "svg"), *shape = shape_to_draw(question);
+    const char *file = wf_argument_text(question->arguments, "svg");
     if (!file)
         return WF_OK;
-    if (same_file(file, wf_argument_text(arguments, "WORLD|URL")))
-        return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the world file %s", file);
+    WF_TRY(wf_check_picture_file(question->arguments, error));
     json_t *redone = NULL;
     wf_plan plan = {.falls_short = false};
-    wf_status status = shape ? ask_again(question, shape, &redone, error) : WF_OK;
+    const bool lacking = shape_to_draw(question) || has_search(question->request);
+    wf_status status = lacking ? wf_ask_for_picture(question, &redone, error) : WF_OK;
     if (status == WF_OK)
         status = wf_plan_read(&plan, question, redone ? redone : question->reply, error);
     if (status == WF_OK)

@@ -6,6 +6,7 @@
 #include "service/net/client.h"
 #include "service/ops/json.h"
 #include "service/ops/ops.h"
+#include "tools/wayfare/map_file.h"
 
 static const double DEFAULT_TIMEOUT_SECONDS = 30;
 
@@ -23,17 +24,28 @@ static bool is_url(const char *text)
     return scheme > 0 && strncmp(text + scheme, "://", 3) == 0;
 }
 
-wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
+static wf_status open_endpoint(const wf_arguments *arguments, bool maps_too, wf_endpoint **endpoint, wf_error *error)
 {
     wf_endpoint *made = *endpoint = wf_allocate(wf_endpoint, 1);
     if (!made)
         return wf_fail_memory(error);
     made->timeout_ms = (uint32_t)ceil(1000 * wf_argument_number(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS));
-    const char *where = wf_argument_text(arguments, "WORLD|URL");
+    const char *where = wf_argument_text(arguments, arguments->command->operands[0].name);
     if (is_url(where))
         return wf_client_dial(where, &made->client, error);
-    WF_TRY(wf_cli_open_world(where, 0, &made->world, error));
+    WF_TRY(maps_too && wf_is_map_file(where) ? wf_map_file_open(where, &made->world, error)
+                                             : wf_cli_open_world(where, 0, &made->world, error));
     return wf_answerer_create(made->world, &made->answerer, error);
+}
+
+wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
+{
+    return open_endpoint(arguments, false, endpoint, error);
+}
+
+wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
+{
+    return open_endpoint(arguments, true, endpoint, error);
 }
 
 void wf_endpoint_close(wf_endpoint *endpoint)

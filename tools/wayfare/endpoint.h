@@ -6,7 +6,7 @@
 
 #include "tools/wayfare/cli.h"
 
-/* Every command that opens an endpoint lists these two. */
+/* Every command that opens an endpoint lists these two, the operand first. */
 #define WF_OPERAND_WORLD                                                                                               \
     {                                                                                                                  \
         .name = "WORLD|URL", .help = "a world file, or a server's tcp:// or ipc:// address"                            \
@@ -21,6 +21,8 @@ typedef struct wf_endpoint wf_endpoint;
 
 /* Close it after a failure too. */
 wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
+/* The same, but a lone map will do too. */
+wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 void wf_endpoint_close(wf_endpoint *endpoint);
 
 /* Fails only when no reply comes: a refusal is a reply too. The endpoint owns it until the next. */

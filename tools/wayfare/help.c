@@ -45,7 +45,7 @@ static void print_usage(FILE *out, const wf_command *command)
 {
     fprintf(out, "Usage: wayfare %s", command->name);
     for (const wf_parameter *operand = command->operands; operand->name; operand++)
-        fprintf(out, operand->repeats ? " [%s]..." : " %s", operand->name);
+        fprintf(out, operand->repeats ? " [%s]..." : operand->optional ? " [%s]" : " %s", operand->name);
     for (const wf_parameter *option = command->options; option->name; option++) {
         if (option->required && option->letter)
             fprintf(out, " -%c %s", option->letter, option->value);

@@ -44,6 +44,16 @@ static wf_step read_step(wf_journey *journey, const json_t *leg)
     return step;
 }
 
+static bool read_search(wf_step *walk, const json_t *cells)
+{
+    for (size_t i = 0; i < json_array_size(cells); i++) {
+        const json_t *cell = json_array_get(cells, i);
+        if (!wf_array_push(&walk->searched, ((wf_ground_point){wf_number_in(cell, 0), wf_number_in(cell, 1)})))
+            return false;
+    }
+    return true;
+}
+
 static wf_status read_journey(wf_journey *journey, const json_t *reply, wf_error *error)
 {
     const json_t *legs = json_object_get(reply, "legs");
@@ -53,11 +63,14 @@ static wf_status read_journey(wf_journey *journey, const json_t *reply, wf_error
     const json_t *time = json_object_get(reply, "time");
     journey->penalties = time ? journey->cost - json_number_value(time) : 0;
     journey->price = json_integer_value(json_object_get(reply, "price"));
+    journey->optimal = json_object_get(reply, "optimal");
+    journey->expanded = json_object_get(reply, "expanded");
     for (size_t i = 0; i < json_array_size(legs); i++) {
         wf_step step = read_step(journey, json_array_get(legs, i));
         if (!step.from.axes || !step.to.axes)
             return wf_fail(error, WF_INTERNAL, "leg %zu of the reply has no ends", i + 1);
-        if (!wf_array_push(&journey->steps, step))
+        if (!wf_array_push(&journey->steps, step) ||
+            !read_search(&journey->steps.items[i], json_object_get(json_array_get(legs, i), "searched")))
             return wf_fail_memory(error);
     }
     return WF_OK;
@@ -88,12 +101,21 @@ static wf_status find_landmark(wf_landmark *landmark, const json_t *position, wf
     return WF_OK;
 }
 
+wf_status wf_plan_add(wf_plan *plan, const json_t *route, wf_error *error)
+{
+    if (!wf_array_push(&plan->journeys, (wf_journey){.links = 0}))
+        return wf_fail_memory(error);
+    return read_journey(&plan->journeys.items[plan->journeys.count - 1], route, error);
+}
+
 wf_status wf_plan_read(wf_plan *plan, const wf_question *question, const json_t *reply, wf_error *error)
 {
     const json_t *request = question->request, *via = json_object_get(request, "via");
     const json_t *goal = json_object_get(request, "to"), *others = json_object_get(reply, "alternatives");
     *plan = (wf_plan){.from = wf_say_position(json_object_get(request, "from")),
                       .goal.label = wf_say_position(goal ? goal : json_object_get(reply, "target")),
+                      .obstacles = json_object_get(request, "obstacles"),
+                      .terrains = json_object_get(json_object_get(request, "traveller"), "terrains"),
                       .falls_short = json_is_false(json_object_get(reply, "reached"))};
     if (plan->falls_short)
         WF_TRY(find_landmark(&plan->goal, goal, question->endpoint, error));
@@ -102,11 +124,8 @@ wf_status wf_plan_read(wf_plan *plan, const wf_question *question, const json_t 
             return wf_fail_memory(error);
         WF_TRY(find_landmark(&plan->stops.items[i], json_array_get(via, i), question->endpoint, error));
     }
-    for (size_t i = 0; i <= json_array_size(others); i++) {
-        if (!wf_array_push(&plan->journeys, (wf_journey){.links = 0}))
-            return wf_fail_memory(error);
-        WF_TRY(read_journey(&plan->journeys.items[i], i ? json_array_get(others, i - 1) : reply, error));
-    }
+    for (size_t i = 0; i <= json_array_size(others); i++)
+        WF_TRY(wf_plan_add(plan, i ? json_array_get(others, i - 1) : reply, error));
     return WF_OK;
 }
 
@@ -115,8 +134,12 @@ void wf_plan_free(wf_plan *plan)
     json_decref(plan->goal.reply);
     for (size_t i = 0; i < plan->stops.count; i++)
         json_decref(plan->stops.items[i].reply);
-    for (size_t i = 0; i < plan->journeys.count; i++)
-        wf_array_free(&plan->journeys.items[i].steps);
+    for (size_t i = 0; i < plan->journeys.count; i++) {
+        wf_journey *journey = &plan->journeys.items[i];
+        for (size_t k = 0; k < journey->steps.count; k++)
+            wf_array_free(&journey->steps.items[k].searched);
+        wf_array_free(&journey->steps);
+    }
     wf_array_free(&plan->stops);
     wf_array_free(&plan->journeys);
 }
@@ -145,6 +168,17 @@ wf_words wf_plan_say_alternative(const wf_plan *plan, size_t index)
     const double more = fmax(0, plan->journeys.items[index].cost - plan->journeys.items[0].cost);
     (void)snprintf(words.text, sizeof words.text, "Alternative %zu, %.48s more", index, wf_say_duration(more).text);
     return words;
+}
+
+wf_words wf_journey_say_search(const wf_journey *journey, const char *separator)
+{
+    wf_words words = {""};
+    const bool proven = !json_is_false(journey->optimal);
+    if (journey->expanded)
+        (void)snprintf(words.text, sizeof words.text, "%.48s expanded%s%s",
+                       wf_say_count((size_t)json_integer_value(journey->expanded), "node").text, separator,
+                       proven ? "optimal" : "not proven optimal");
+    return journey->expanded || proven ? words : (wf_words){"not proven optimal"};
 }
 
 wf_words wf_journey_summary(const wf_journey *journey, const char *separator)

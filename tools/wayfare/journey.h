@@ -11,16 +11,21 @@ typedef struct wf_spot {
     size_t axes;
 } wf_spot;
 
+typedef struct wf_ground_point {
+    double x, y;
+} wf_ground_point;
+
 typedef struct wf_step {
     size_t link; /* counts the journey's links from 1; 0 for a walk */
     wf_spot from, to;
     double cost;
-    double length;                  /* walks only */
-    const json_t *points;           /* walks only */
-    bool on_road;                   /* walks only */
-    const char *name, *kind, *data; /* links only */
-    const char *entrance;           /* links only: "" unless it is a hub ride */
-    int64_t price;                  /* links only */
+    double length;                      /* walks only */
+    const json_t *points;               /* walks only */
+    WF_ARRAY(wf_ground_point) searched; /* walks only */
+    bool on_road;                       /* walks only */
+    const char *name, *kind, *data;     /* links only */
+    const char *entrance;               /* links only: "" unless it is a hub ride */
+    int64_t price;                      /* links only */
 } wf_step;
 
 typedef struct wf_journey {
@@ -29,6 +34,7 @@ typedef struct wf_journey {
     double cost, penalties;
     double walked, on_roads; /* lengths */
     int64_t price;
+    const json_t *optimal, *expanded; /* NULL where the reply does not say */
 } wf_journey;
 
 /* A position that the user asked for. */
@@ -43,12 +49,14 @@ typedef struct wf_plan {
     wf_words from;
     wf_landmark goal; /* its spot is known only if the journeys fall short */
     WF_ARRAY(wf_landmark) stops;
-    WF_ARRAY(wf_journey) journeys; /* the best, then its alternatives */
+    WF_ARRAY(wf_journey) journeys;      /* the best, then its alternatives */
+    const json_t *obstacles, *terrains; /* the request's; may be NULL */
     bool falls_short;
 } wf_plan;
 
 /* Borrows from the question and from `reply`, and asks the endpoint where places are. Free the plan either way. */
 wf_status wf_plan_read(wf_plan *plan, const wf_question *question, const json_t *reply, wf_error *error);
+wf_status wf_plan_add(wf_plan *plan, const json_t *route, wf_error *error); /* one more journey */
 void wf_plan_free(wf_plan *plan);
 
 /* How many steps, `done` or more, the journey has taken when it makes this stop. */
@@ -59,6 +67,9 @@ wf_words wf_plan_say_alternative(const wf_plan *plan, size_t index);
 
 /* Such as "2 min 14 s, 3 links, 412 on foot, price 200". */
 wf_words wf_journey_summary(const wf_journey *journey, const char *separator);
+
+/* Such as "412 nodes expanded, not proven optimal". Empty for an optimal route by no named algorithm. */
+wf_words wf_journey_say_search(const wf_journey *journey, const char *separator);
 
 /* Reads [x, y] or [x, y, z]. Anything else has no axes. */
 wf_spot wf_spot_read(const char *zone, const json_t *point);
@@ -71,5 +82,11 @@ wf_words wf_say_position(const json_t *position);
 
 /* The stages of a command whose reply has legs (itinerary.c and drawing.c). */
 wf_stage_fn wf_show_itinerary, wf_save_picture;
+
+/* Refuses an --svg that names the command's own input. */
+wf_status wf_check_picture_file(const wf_arguments *arguments, wf_error *error);
+
+/* Asks the question again with all that a picture needs, which changes its request. The caller owns the reply. */
+wf_status wf_ask_for_picture(const wf_question *question, json_t **reply, wf_error *error);
 
 #endif

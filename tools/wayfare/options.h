@@ -16,15 +16,23 @@
      .help = "how far off the floor a position may be (default: the zone's own setting)"}
 
 #define WF_OPTION_PATH \
-    {.name = "path", .key = "path", .value = "turns|cells|ends", .type = WF_VALUE_CHOICE, \
-     .help = "list each walk's turns, all its cells, or only its ends"}
+    {.name = "path", .key = "path", .value = "turns|cells|smooth|ends", .type = WF_VALUE_CHOICE, \
+     .help = "list each walk's turns, all its cells, the corners of straight lines at any angle, or only its ends"}
+
+#define WF_OPTION_OBSTACLE \
+    {.name = "obstacle", .key = "obstacles", .value = "SHAPE", .type = WF_VALUE_SHAPE, .repeats = true, \
+     .help = "go round a circle, [zone:]x,y,radius, or a box, [zone:]min_x,min_y,max_x,max_y; may be repeated"}
+
+#define WF_NAMED_ALGORITHMS "dfs|bfs|dijkstra|greedy|astar|bstar|jps|quick"
 
 #define WF_OPTIONS_SEARCH \
     {.name = "max-cost", .key = "max_cost", .value = "SECONDS", .type = WF_VALUE_NUMBER, .most = 1e15, \
      .help = "count a trip that costs more as no way at all"}, \
     WF_OPTION_SNAP, \
-    {.name = "algorithm", .key = "algorithm", .value = "auto|exact", .type = WF_VALUE_CHOICE, \
-     .help = "exact takes longer, for the very shortest walks on navmeshes too"}
+    {.name = "algorithm", .key = "algorithm", .value = "auto|exact|" WF_NAMED_ALGORITHMS, \
+     .type = WF_VALUE_CHOICE, \
+     .help = "exact takes longer, for the very shortest walks on navmeshes too; the rest name the search " \
+             "that makes each walk on a grid"}
 
 #define WF_OPTION_AVOID(option, list, what, text) \
     {.name = (option), .within = "traveller.avoid", .key = (list), .value = (what), .repeats = true, .help = (text)}
@@ -51,7 +59,10 @@
     {.name = "penalty", .within = "traveller", .key = "penalties", .value = "KIND=SECONDS", .type = WF_VALUE_PAIR, \
      .most = 1e6, .repeats = true, .help = "count each link of this kind as that much slower"}, \
     {.name = "speed-in", .within = "traveller", .key = "speeds", .value = "ZONE=FACTOR", .type = WF_VALUE_PAIR, \
-     .least = 1e-3, .most = 1e3, .repeats = true, .help = "in place of --speed, in one zone"}
+     .least = 1e-3, .most = 1e3, .repeats = true, .help = "in place of --speed, in one zone"}, \
+    {.name = "terrain", .within = "traveller", .key = "terrains", .value = "NAME=WEIGHT|impassable", \
+     .type = WF_VALUE_WEIGHT, .least = 1e-3, .most = 1e6, .repeats = true, \
+     .help = "in place of the world's weight for this terrain"}
 
 /* clang-format on */
 

@@ -12,6 +12,11 @@ const char *wf_text_at(const json_t *object, const char *key)
     return text ? text : "";
 }
 
+double wf_number_in(const json_t *list, size_t index)
+{
+    return json_number_value(json_array_get(list, index));
+}
+
 const char *wf_reply_failure(const json_t *reply)
 {
     if (json_is_true(json_object_get(reply, "ok")))
@@ -91,7 +96,7 @@ static void print_failure(const wf_question *question, const char *code)
         explain_slips(question);
 }
 
-static wf_status conclude(const wf_question *question, const wf_stages *stages, wf_error *error)
+wf_status wf_question_conclude(const wf_question *question, const wf_stages *stages, wf_error *error)
 {
     const char *failure = wf_reply_failure(question->reply);
     if (!failure && stages->save)
@@ -112,16 +117,22 @@ static int exit_status_of(const wf_question *question)
     return !failure ? WF_EXIT_OK : strcmp(failure, "no_route") == 0 ? WF_EXIT_NO : WF_EXIT_BAD;
 }
 
+int wf_question_end(wf_question *question, wf_status status, const wf_error *error)
+{
+    const int exit_status =
+        status == WF_OK ? exit_status_of(question) : wf_cli_fail(question->arguments, status, "%s", error->message);
+    json_decref(question->request);
+    json_decref(question->reply);
+    wf_endpoint_close(question->endpoint);
+    return exit_status;
+}
+
 int wf_question_run(const wf_arguments *arguments, const wf_stages *stages)
 {
     wf_question question = {.arguments = arguments};
     wf_error error;
     wf_status status = ask(&question, stages->prepare, &error);
     if (status == WF_OK)
-        status = conclude(&question, stages, &error);
-    int exit_status = status == WF_OK ? exit_status_of(&question) : wf_cli_fail(arguments, status, "%s", error.message);
-    json_decref(question.request);
-    json_decref(question.reply);
-    wf_endpoint_close(question.endpoint);
-    return exit_status;
+        status = wf_question_conclude(&question, stages, &error);
+    return wf_question_end(&question, status, &error);
 }

@@ -23,12 +23,20 @@ typedef struct wf_stages {
 /* Returns the exit status. */
 int wf_question_run(const wf_arguments *arguments, const wf_stages *stages);
 
+/* Its last two steps, for a command that asks in its own way: acting on the reply, and then freeing the question and
+ * saying what went wrong, if anything. */
+wf_status wf_question_conclude(const wf_question *question, const wf_stages *stages, wf_error *error);
+int wf_question_end(wf_question *question, wf_status status, const wf_error *error);
+
 /* The error code of a failed reply, and NULL for a success. */
 const char *wf_reply_failure(const json_t *reply);
 const char *wf_reply_message(const json_t *reply);
 
 /* "" unless there is text under that key. */
 const char *wf_text_at(const json_t *object, const char *key);
+
+/* 0 unless there is a number at that place in the list. */
+double wf_number_in(const json_t *list, size_t index);
 
 /* A line for each. */
 void wf_print_reasons(FILE *out, const json_t *reasons);

@@ -7,12 +7,12 @@
 #include "core/text.h"
 #include "service/ops/limits.h"
 
-/* How many decimal numbers, split by commas, the text is; 0 if it is anything else, or more than three. */
-static size_t read_coordinates(const char *text, double *at)
+/* How many decimal numbers, split by commas, the text is; 0 if it is anything else, or more than `most`. */
+static size_t read_numbers(const char *text, double *at, size_t most)
 {
     if (text[strspn(text, "0123456789+-.eE, ")])
         return 0;
-    for (size_t axis = 0; axis < 3; axis++) {
+    for (size_t axis = 0; axis < most; axis++) {
         char *end;
         at[axis] = strtod(text, &end);
         if (end == text || !isfinite(at[axis]) || (*end && *end != ','))
@@ -29,18 +29,28 @@ static json_t *pack_position(const char *text)
 {
     const char *colon = strrchr(text, ':');
     double at[3];
-    size_t axes = colon ? read_coordinates(colon + 1, at) : 0;
+    size_t axes = colon ? read_numbers(colon + 1, at, 3) : 0;
     if (axes < 2)
         return json_string(text);
     json_t *point = axes == 2 ? json_pack("[ff]", at[0], at[1]) : json_pack("[fff]", at[0], at[1], at[2]);
     return json_pack("{ss% so}", "zone", text, (size_t)(colon - text), "at", point);
 }
 
+wf_status wf_request_place_point(json_t *request, const char *key, const char *zone, wf_error *error)
+{
+    const char *text = json_string_value(json_object_get(request, key));
+    double at[2];
+    if (!text || read_numbers(text, at, 2) < 2 ||
+        json_object_set_new(request, key, json_pack("{ss s[ff]}", "zone", zone, "at", at[0], at[1])) == 0)
+        return WF_OK;
+    return wf_fail(error, WF_BAD_REQUEST, "%s is not valid UTF-8", wf_quote(zone).text);
+}
+
 bool wf_is_slipped_point(const char *text)
 {
     const char *colon = strrchr(text, ':');
     double at[3];
-    return colon ? read_coordinates(colon + 1, at) < 2 : strchr(text, ',') != NULL;
+    return colon ? read_numbers(colon + 1, at, 3) < 2 : strchr(text, ',') != NULL;
 }
 
 static json_t *pack_value(const wf_argument *argument)
@@ -115,16 +125,16 @@ static wf_status add_position_file(json_t *list, const char *file, wf_error *err
 
 /* ---- The traveller ---- */
 
-static wf_status parse_traveller(const char *source, const char *text, json_t **traveller, wf_error *error)
+static wf_status parse_object(const char *source, const char *text, json_t **object, wf_error *error)
 {
     json_error_t slip;
-    *traveller = json_loads(text, JSON_REJECT_DUPLICATES, &slip);
-    if (!*traveller)
+    *object = json_loads(text, JSON_REJECT_DUPLICATES, &slip);
+    if (!*object)
         return wf_fail(error, WF_BAD_REQUEST, "%s is not JSON: at line %d, column %d: %s", source, slip.line,
                        slip.column, slip.text);
-    if (json_is_object(*traveller))
+    if (json_is_object(*object))
         return WF_OK;
-    json_decref(*traveller);
+    json_decref(*object);
     return wf_fail(error, WF_BAD_REQUEST, "%s must hold one JSON object, such as {\"budget\": 100}", source);
 }
 
@@ -132,7 +142,7 @@ static wf_status parse_traveller(const char *source, const char *text, json_t **
 static wf_status read_traveller(const char *typed, json_t **traveller, wf_error *error)
 {
     if (typed[strspn(typed, " \t\r\n")] == '{')
-        return parse_traveller("--traveller", typed, traveller, error);
+        return parse_object("--traveller", typed, traveller, error);
     if (*typed != '@') {
         *traveller = json_pack("{ss}", "base", typed);
         return *traveller ? WF_OK : wf_fail_memory(error);
@@ -141,9 +151,30 @@ static wf_status read_traveller(const char *typed, json_t **traveller, wf_error 
     char *text = NULL;
     wf_status status = read_text_file(typed + 1, &bytes, &text, error);
     if (status == WF_OK)
-        status = parse_traveller(typed + 1, text, traveller, error);
+        status = parse_object(typed + 1, text, traveller, error);
     wf_array_free(&bytes);
     return status;
+}
+
+/* ---- Shapes ---- */
+
+static wf_status read_shape(const char *typed, json_t **shape, wf_error *error)
+{
+    if (typed[strspn(typed, " \t\r\n")] == '{')
+        return parse_object("--obstacle", typed, shape, error);
+    const char *colon = strrchr(typed, ':');
+    double at[4];
+    const size_t count = read_numbers(colon ? colon + 1 : typed, at, 4);
+    if (count < 3)
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "--obstacle takes [zone:]x,y,radius, [zone:]min_x,min_y,max_x,max_y or a JSON object, not %s",
+                       wf_quote(typed).text);
+    *shape = count == 3 ? json_pack("{s[ff] sf}", "at", at[0], at[1], "radius", at[2])
+                        : json_pack("{s[ffff]}", "rect", at[0], at[1], at[2], at[3]);
+    if (*shape && (!colon || json_object_set_new(*shape, "zone", json_stringn(typed, (size_t)(colon - typed))) == 0))
+        return WF_OK;
+    json_decref(*shape);
+    return wf_fail_memory(error);
 }
 
 /* ---- Filling keys ---- */
@@ -192,8 +223,12 @@ static wf_status fill_key(json_t *holder, const wf_argument *argument, wf_error 
     json_t *value = NULL;
     if (parameter->type == WF_VALUE_TRAVELLER)
         WF_TRY(read_traveller(argument->text, &value, error));
+    else if (parameter->type == WF_VALUE_SHAPE)
+        WF_TRY(read_shape(argument->text, &value, error));
+    else if (pair)
+        value = isinf(argument->number) ? json_null() : json_real(argument->number);
     else
-        value = pair ? json_real(argument->number) : pack_value(argument);
+        value = pack_value(argument);
     const int failed = pair                 ? json_object_setn_new(holder, argument->text, argument->name_length, value)
                        : parameter->repeats ? json_array_append_new(holder, value)
                                             : json_object_set_new(holder, parameter->key, value);

@@ -8,6 +8,9 @@
  * also after a failure. */
 wf_status wf_request_make(const wf_arguments *arguments, json_t **request, wf_error *error);
 
+/* If the position under this key is a bare "x,y", makes it a point of the zone. */
+wf_status wf_request_place_point(json_t *request, const char *key, const char *zone, wf_error *error);
+
 /* Whether a position looks meant for a point, but is read as a name. */
 bool wf_is_slipped_point(const char *text);
 

@@ -10,6 +10,7 @@ enum {
     WALK_MARGIN = 30,    /* pixels between the walk and the panel's edge: room for a mark */
     MAP_MARGIN = 14,     /* the same for a map shown whole */
     ENOUGH_PIECES = 120, /* with fewer pieces of floor in view, nobody could tell where it is */
+    MOST_SAMPLES = 512,  /* of a grid's terrain and heights, along each side */
 };
 static const double CLOSEST_ZOOM = 256; /* compared with the whole map */
 static const double LEAST_ZOOM = 2;     /* a crop that gains less is not worth losing the rest for */
@@ -54,6 +55,9 @@ static box journey_bounds(const wf_panel *panel, const wf_journey *journey)
         include(&bounds, panel, step->to);
         for (size_t k = 0; wf_panel_holds(panel, &step->from) && k < json_array_size(step->points); k++)
             include(&bounds, panel, wf_spot_read(panel->zone, json_array_get(step->points, k)));
+        for (const wf_ground_point *cell = step->searched.items;
+             cell && cell < step->searched.items + step->searched.count; cell++)
+            include(&bounds, panel, (wf_spot){step->from.zone, {cell->x, cell->y, 0}, 2});
     }
     return bounds;
 }
@@ -110,11 +114,12 @@ static void pad(box *map)
     }
 }
 
-/* A flat map is drawn as its file is, rows downward. A 3D one is seen from above, with right-handed axes. */
+/* A grid or a flat map is drawn as its file is, rows downward. A 3D one is seen from above, with right-handed axes. */
 static wf_status learn_zone(wf_panel *panel, box *map, wf_endpoint *endpoint, wf_error *error)
 {
     WF_TRY(fetch_floor(panel, &(box){{0, 0}, {0, 0}}, endpoint, error));
-    panel->flat = json_integer_value(json_object_get(panel->floor, "axes")) != 3;
+    panel->cell_size = json_number_value(json_object_get(panel->floor, "cell_size"));
+    panel->flat = panel->cell_size > 0 || json_integer_value(json_object_get(panel->floor, "axes")) != 3;
     json_int_t up = panel->flat ? 2 : json_integer_value(json_object_get(panel->floor, "up"));
     panel->across = up == 0 ? 1 : 0;
     panel->down = up == 2 ? 1 : 2;
@@ -148,6 +153,34 @@ static wf_status zoom_out_to_landmarks(wf_panel *panel, const box *walk, const b
     }
 }
 
+static wf_status fetch_cells(wf_panel *panel, wf_endpoint *endpoint, wf_error *error)
+{
+    if (!(panel->cell_size > 0))
+        return WF_OK;
+    const double x = panel->width / 2 / panel->scale, y = panel->height / 2 / panel->scale;
+    json_t *request =
+        json_pack("{ss ss s[ffff] si}", "op", "cells", "zone", panel->zone, "rect", panel->centre[0] - x,
+                  panel->centre[1] - y, panel->centre[0] + x, panel->centre[1] + y, "samples", MOST_SAMPLES);
+    const wf_status status = request ? wf_endpoint_ask(endpoint, request, &panel->cells, error) : wf_fail_memory(error);
+    json_decref(request);
+    WF_TRY(status);
+    if (wf_reply_failure(panel->cells))
+        return wf_fail(error, WF_INTERNAL, "%s", wf_reply_message(panel->cells));
+    if (!json_array_size(json_object_get(panel->cells, "terrains")) &&
+        json_integer_value(json_object_get(panel->floor, "axes")) != 3) {
+        json_decref(panel->cells);
+        panel->cells = NULL;
+    }
+    return WF_OK;
+}
+
+void wf_panel_release(wf_panel *panel)
+{
+    json_decref(panel->floor);
+    json_decref(panel->cells);
+    panel->floor = panel->cells = NULL;
+}
+
 wf_status wf_panel_frame(wf_panel *panel, const wf_journey *journey, wf_endpoint *endpoint, wf_error *error)
 {
     box map;
@@ -157,10 +190,9 @@ wf_status wf_panel_frame(wf_panel *panel, const wf_journey *journey, wf_endpoint
     box walk = journey_bounds(panel, journey);
     wf_status status = zoom_out_to_landmarks(panel, &walk, &map, endpoint, error);
     if (status != WF_TOO_LARGE)
-        return status;
+        return status == WF_OK ? fetch_cells(panel, endpoint, error) : status;
     wf_cli_warn("zone %s is drawn without its floor: %s", wf_say_name(panel->zone).text,
                 wf_reply_message(panel->floor));
-    json_decref(panel->floor);
-    panel->floor = NULL;
+    wf_panel_release(panel);
     return WF_OK;
 }

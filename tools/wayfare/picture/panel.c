@@ -2,13 +2,14 @@
 
 #include <math.h>
 
-#include "tools/wayfare/picture/pen.h"
+#include "tools/wayfare/picture/ground.h"
+#include "tools/wayfare/picture/legend.h"
 #include "tools/wayfare/picture/relief.h"
 
 enum { ARROW_SPACING = 72, SYMBOL_SPACING = 2 * WF_SYMBOL_RADIUS + 1 }; /* pixels */
 enum { MAX_ARROWS = 100 };                                              /* on one walk */
 
-static wf_pixel project_nth(const wf_panel *panel, const json_t *points, size_t index)
+wf_pixel wf_panel_project_nth(const wf_panel *panel, const json_t *points, size_t index)
 {
     wf_spot spot = wf_spot_read(panel->zone, json_array_get(points, index));
     return wf_panel_project(panel, &spot);
@@ -19,58 +20,13 @@ static double distance(wf_pixel a, wf_pixel b)
     return hypot(a.x - b.x, a.y - b.y);
 }
 
-static void trace(FILE *out, const wf_panel *panel, const json_t *points, bool backwards)
+void wf_panel_trace(FILE *out, const wf_panel *panel, const json_t *points, bool backwards)
 {
     size_t count = json_array_size(points);
     for (size_t i = 0; i < count; i++) {
-        wf_pixel at = project_nth(panel, points, backwards ? count - 1 - i : i);
+        wf_pixel at = wf_panel_project_nth(panel, points, backwards ? count - 1 - i : i);
         fprintf(out, "%c%s %s", i ? ' ' : 'M', wf_say_number(at.x, 1).text, wf_say_number(at.y, 1).text);
     }
-}
-
-bool wf_panel_is_clockwise(const wf_panel *panel, const json_t *polygon)
-{
-    double area = 0;
-    for (size_t i = 0, count = json_array_size(polygon); i < count; i++) {
-        wf_pixel a = project_nth(panel, polygon, i), b = project_nth(panel, polygon, (i + 1) % count);
-        area += a.x * b.y - b.x * a.y;
-    }
-    return area > 0;
-}
-
-/* The pieces are one path, all wound one way, so shared edges cancel. A thin stroke
- * closes the seams that some viewers leave even so, and a wide one underneath shows only as the rim. */
-static void draw_floor(FILE *out, const wf_panel *panel)
-{
-    const json_t *polygons = json_object_get(panel->floor, "polygons");
-    fprintf(out, "<defs><path id=\"floor%zu\" d=\"", panel->number);
-    for (size_t i = 0; i < json_array_size(polygons); i++) {
-        const json_t *polygon = json_array_get(polygons, i);
-        trace(out, panel, polygon, !wf_panel_is_clockwise(panel, polygon));
-        fputs(i % 8 == 7 ? "z\n" : "z", out);
-    }
-    fputs("\"/></defs>\n", out);
-    fprintf(out, "<use xlink:href=\"#floor%zu\" fill=\"none\" stroke=\"" WF_INK_RIM "\" stroke-width=\"3\"/>\n",
-            panel->number);
-    fprintf(out,
-            "<use xlink:href=\"#floor%zu\" fill=\"" WF_INK_FLOOR "\" stroke=\"" WF_INK_FLOOR
-            "\" stroke-width=\"0.4\"/>\n",
-            panel->number);
-}
-
-/* Dots that shrink as they crowd. */
-static void draw_waypoints(FILE *out, const wf_panel *panel)
-{
-    const json_t *pieces = json_object_get(panel->floor, "polygons");
-    const size_t count = json_array_size(pieces);
-    const double spacing = sqrt(panel->width * panel->height / (double)(count + 1));
-    fprintf(out, "<path class=\"waypoints\" stroke=\"" WF_INK_FLOOR "\" stroke-width=\"%.1f\" d=\"",
-            fmin(7, fmax(1.2, spacing / 6)));
-    for (size_t i = 0; i < count; i++) {
-        const wf_pixel at = project_nth(panel, json_array_get(pieces, i), 0);
-        fprintf(out, "M%.1f %.1fh0.1%s", at.x, at.y, i % 8 == 7 ? "\n" : "");
-    }
-    fputs("\"/>\n", out);
 }
 
 static wf_corner point_along(const wf_panel *panel, const json_t *points, double ahead)
@@ -92,7 +48,7 @@ static void draw_arrows(FILE *out, const wf_panel *panel, const wf_storeys *stor
 {
     double length = 0;
     for (size_t i = 1; i < json_array_size(points); i++)
-        length += distance(project_nth(panel, points, i - 1), project_nth(panel, points, i));
+        length += distance(wf_panel_project_nth(panel, points, i - 1), wf_panel_project_nth(panel, points, i));
     int arrows = (int)fmin(length / ARROW_SPACING + 0.35, MAX_ARROWS);
     for (int i = 1; i <= arrows; i++) {
         double middle = length * i / (arrows + 1);
@@ -110,9 +66,9 @@ static void draw_arrows(FILE *out, const wf_panel *panel, const wf_storeys *stor
 static void draw_flat_walk(FILE *out, const wf_panel *panel, const wf_step *walk, const char *edging)
 {
     fprintf(out, "<path %s d=\"", edging);
-    trace(out, panel, walk->points, false);
+    wf_panel_trace(out, panel, walk->points, false);
     fputs("\"/>\n<path class=\"walk\" " WF_STYLE_WALK " d=\"", out);
-    trace(out, panel, walk->points, false);
+    wf_panel_trace(out, panel, walk->points, false);
     fputs("\"/>\n", out);
 }
 
@@ -121,7 +77,7 @@ static void draw_road(FILE *out, const wf_panel *panel, const wf_step *road)
 {
     draw_flat_walk(out, panel, road, "class=\"road\" " WF_STYLE_ROAD);
     for (size_t i = 0; i < json_array_size(road->points); i++) {
-        const wf_pixel at = project_nth(panel, road->points, i);
+        const wf_pixel at = wf_panel_project_nth(panel, road->points, i);
         fprintf(out,
                 "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"3.6\" fill=\"#fff\" stroke=\"" WF_INK_WALK
                 "\" stroke-width=\"1.6\"/>\n",
@@ -151,7 +107,7 @@ static double clearance(const wf_panel *panel, const wf_journey *journey, wf_pix
             continue;
         nearest = fmin(nearest, distance(point, wf_panel_project(panel, &step->from)));
         for (size_t k = 0; k < json_array_size(step->points); k++)
-            nearest = fmin(nearest, distance(point, project_nth(panel, step->points, k)));
+            nearest = fmin(nearest, distance(point, wf_panel_project_nth(panel, step->points, k)));
     }
     return nearest;
 }
@@ -248,6 +204,7 @@ static bool place_marks(mark_list *marks, const wf_panel *panel, const wf_journe
 static wf_status draw_marks(FILE *out, const wf_panel *panel, const wf_journey *journey, wf_error *error)
 {
     mark_list marks = {0};
+    panel->legend->links |= journey->links > 0;
     bool placed = place_marks(&marks, panel, journey);
     for (size_t i = 0; i < marks.count; i++) {
         wf_pixel point = marks.items[i].point, at = marks.items[i].at;
@@ -264,11 +221,12 @@ static wf_status draw_marks(FILE *out, const wf_panel *panel, const wf_journey *
 static void draw_walk(FILE *out, wf_panel *panel, const wf_storeys *storeys, const wf_step *walk)
 {
     if (walk->on_road) {
+        panel->legend->roads = true;
         draw_road(out, panel, walk);
     } else if (panel->flat) {
         draw_flat_walk(out, panel, walk, WF_STYLE_HALO);
     } else {
-        panel->goes_under |= wf_relief_draw_walk(out, panel, storeys, walk->points, true);
+        panel->legend->goes_under |= wf_relief_draw_walk(out, panel, storeys, walk->points, true);
         wf_relief_draw_walk(out, panel, storeys, walk->points, false);
     }
     draw_arrows(out, panel, walk->on_road ? &(wf_storeys){.count = 0} : storeys, walk->points);
@@ -295,12 +253,7 @@ static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys,
     fprintf(out, "<g transform=\"translate(%.0f %.0f)\" clip-path=\"url(#view%zu)\">\n", panel->left, panel->top,
             panel->number);
     fprintf(out, "<rect width=\"%.0f\" height=\"%.0f\" fill=\"" WF_INK_BLOCKED "\"/>\n", panel->width, panel->height);
-    if (panel->graph)
-        draw_waypoints(out, panel);
-    else if (panel->flat)
-        draw_floor(out, panel);
-    else
-        wf_relief_draw_floor(out, panel, storeys);
+    WF_TRY(wf_ground_draw(out, panel, storeys, journey, error));
     fprintf(out,
             "<rect width=\"%.0f\" height=\"%.0f\" rx=\"8\" fill=\"none\" stroke=\"" WF_INK_BLOCKED
             "\" stroke-width=\"3\"/>\n",

@@ -15,7 +15,10 @@
 #define WF_INK_ROAD "#f0b429"
 #define WF_INK_STOP "#8048c7"
 #define WF_INK_START "#1d9a5b"
+#define WF_INK_CLIFF "#4a2c12"
+#define WF_INK_LEDGE "#c07a16"
 
+#define WF_STYLE_OBSTACLE "fill=\"#8c1d40\" fill-opacity=\"0.6\" stroke=\"#8c1d40\" stroke-width=\"1.5\""
 #define WF_STYLE_HALO "fill=\"none\" stroke=\"#fff\" stroke-width=\"5.5\" stroke-opacity=\"0.8\""
 #define WF_STYLE_WALK "fill=\"none\" stroke=\"" WF_INK_WALK "\" stroke-width=\"3\""
 #define WF_STYLE_ROAD "fill=\"none\" stroke=\"" WF_INK_ROAD "\" stroke-width=\"8.5\""
@@ -36,6 +39,10 @@ double wf_pen_measure(const wf_lettering *lettering, const char *text);
 
 /* One line on the baseline at `at`, ending in an ellipsis if it is wider than `room`. */
 void wf_pen_write(FILE *out, const wf_lettering *lettering, wf_pixel at, double room, const char *text);
+
+/* Opens a group in which the stroke "M column row h count" fills that many squares. `corner` is the first's top left.
+ */
+void wf_pen_begin_squares(FILE *out, const char *name, wf_pixel corner, double side, double opacity);
 
 typedef enum wf_symbol {
     WF_SYMBOL_START,

@@ -1,0 +1,17 @@
+/* A lone map as a world of one zone. */
+#ifndef WF_TOOLS_MAP_FILE_H
+#define WF_TOOLS_MAP_FILE_H
+
+#include "tools/wayfare/cli.h"
+#include "tools/wayfare/words.h"
+
+/* By its name: a .map or a .png. */
+bool wf_is_map_file(const char *file);
+
+/* The name of its zone. */
+wf_words wf_map_file_zone(const char *file);
+
+/* Builds it in a temporary folder, which is gone by the time this returns. */
+wf_status wf_map_file_open(const char *file, wf_world **world, wf_error *error);
+
+#endif
