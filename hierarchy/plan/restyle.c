@@ -173,7 +173,8 @@ wf_status wf_restyle(wf_planner *planner, wf_style style, double max_cost, wf_tr
         return WF_NO_MEMORY;
     wf_trip_store *made = &work->made;
     made->trip = planned;
-    made->trip.cost = made->trip.price = 0;
+    made->trip.cost = 0;
+    made->trip.price = 0;
     made->alternatives = trip->alternatives;
     for (size_t i = 0; i < trip->legs.count; i++)
         WF_TRY(remake_leg(work, &trip->legs.items[i]));

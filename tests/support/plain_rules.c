@@ -101,6 +101,22 @@ static uint64_t shut_patches(const wf_plain_world *plain, const wf_plain_travell
     return shut;
 }
 
+/* Whether the line from `a` to `b` meets an obstacle, other than one that holds `start`, whose zone may be -1. */
+static bool is_obstructed(const wf_plain_world *plain, const wf_plain_traveller *who, wf_plain_site start,
+                          wf_plain_site a, wf_plain_site b)
+{
+    for (const wf_plain_obstacle *one = who->obstacles; one < who->obstacles + who->obstacle_count; one++)
+        if (one->zone == a.zone && wf_barrier_meets(&one->shape, centre(plain, a), centre(plain, b)) &&
+            (start.zone < 0 || !wf_barrier_holds(&one->shape, centre(plain, start))))
+            return true;
+    return false;
+}
+
+static bool may_land(const wf_plain_world *plain, const wf_plain_traveller *who, wf_plain_site site)
+{
+    return site.zone < 0 || !is_obstructed(plain, who, (wf_plain_site){-1, 0}, site, site);
+}
+
 /* The links whose triggers hold a cell: those at their starts, and those at their ends. */
 typedef struct triggers {
     uint64_t at_ends[2];
@@ -137,6 +153,9 @@ static wf_plain_grid grid_for(const wf_plain_world *plain, const wf_plain_travel
             if (shut >> i & 1 && in_patch(plain, &plain->patches[i], site))
                 grid.cells[cell] = 0;
     }
+    for (int cell = 0; cell < cell_count(plain, from.zone) && who->obstacle_count > 0; cell++)
+        if (is_obstructed(plain, who, from, (wf_plain_site){from.zone, cell}, (wf_plain_site){from.zone, cell}))
+            grid.cells[cell] = 0;
     return grid;
 }
 
@@ -196,6 +215,8 @@ static double road_seconds(const wf_plain_world *plain, const wf_plain_traveller
     if (!(same_site(road->from, from) && same_site(road->to, to)) &&
         !(road->both_ways && same_site(road->to, from) && same_site(road->from, to)))
         return INFINITY;
+    if (is_obstructed(plain, who, from, from, to))
+        return INFINITY;
     const wf_point a = centre(plain, from), b = centre(plain, to);
     const uint64_t shut = shut_patches(plain, who, from);
     for (int i = 0; i < plain->patch_count; i++) {
@@ -230,7 +251,7 @@ static void offer(explorer *e, int node, bool on_foot, int price, double cost)
 static void ride(explorer *e, const wf_plain_link *link, wf_plain_site to)
 {
     const int count = e->by == WF_BY_HOPS ? to.zone >= 0 : e->by == WF_BY_PRICE ? link->price : 0;
-    if (may_use(e->plain, &e->who, link))
+    if (may_use(e->plain, &e->who, link) && may_land(e->plain, &e->who, to))
         offer(e, to.zone < 0 ? e->plain->node_count + link->hub : wf_plain_node(e->plain, to), false, link->price,
               link->cost + (to.zone < 0 ? 0 : e->who.penalties[link->kind]) + COUNT_WEIGHT * count);
 }
@@ -377,6 +398,7 @@ static double check_link(const wf_plain_world *plain, const wf_plain_traveller *
     const wf_plain_link *link = link_named(plain, who, leg->name),
                         *entrance = *leg->entrance ? link_named(plain, who, leg->entrance) : NULL;
     const wf_plain_site from = wf_plain_site_at(plain, leg->from), to = wf_plain_site_at(plain, leg->to), hub = {-1, 0};
+    assert_true(may_land(plain, who, to));
     if (entrance)
         assert_true(link->hub >= 0 && link->hub == entrance->hub && leads(entrance, from, hub) && leads(link, hub, to));
     else if (link->from.zone < 0)

@@ -19,6 +19,7 @@ enum {
     WF_PLAIN_PLACES = 8, /* the even ones are tagged "even", and all "any" */
     WF_PLAIN_STORED = 2,
     WF_PLAIN_OWN_CASTS = 2,
+    WF_PLAIN_OBSTACLES = 6,
     WF_PLAIN_ATTRS = 3,
     WF_PLAIN_CONDITIONS = 8 /* the first is empty */
 };
@@ -55,6 +56,11 @@ typedef struct wf_plain_road {
     double speed, cost; /* 0 and negative for none */
 } wf_plain_road;
 
+typedef struct wf_plain_obstacle {
+    int zone;
+    wf_barrier shape;
+} wf_plain_obstacle;
+
 /* A zeroed one is nobody in particular. */
 typedef struct wf_plain_traveller {
     double attrs[WF_PLAIN_ATTRS], penalties[WF_PLAIN_KINDS];
@@ -64,6 +70,8 @@ typedef struct wf_plain_traveller {
     uint64_t avoided_kinds, unlisted_kinds, avoided_links, avoided_zones, avoided_regions;
     wf_plain_link casts[WF_PLAIN_OWN_CASTS];
     int cast_count;
+    wf_plain_obstacle obstacles[WF_PLAIN_OBSTACLES]; /* that their request brings */
+    int obstacle_count;
 } wf_plain_traveller;
 
 typedef struct wf_plain_world {
