@@ -214,7 +214,7 @@ static void check_smooth(trial *t)
     t->seen->shortened++;
     options.max_cost = sum;
     assert_non_null(route(t, &options));
-    options.max_cost = sum - 1e-4;
+    options.max_cost = sum * (1 - 1e-6);
     assert_null(route(t, &options));
 }
 
