@@ -5,7 +5,8 @@
 /* The pruning needs a diagonal strictly between one step and two. So slight a nudge only settles ties. */
 wf_cost wf_leap_diagonal(const wf_grid *grid)
 {
-    return (wf_cost)fmin(fmax(round(grid->diagonal * WF_LEAP_STRAIGHT), WF_LEAP_STRAIGHT + 1), 2 * WF_LEAP_STRAIGHT - 1);
+    return (wf_cost)fmin(fmax(round(grid->diagonal * WF_LEAP_STRAIGHT), WF_LEAP_STRAIGHT + 1),
+                         2 * WF_LEAP_STRAIGHT - 1);
 }
 
 /* Whether a run that arrives here must turn to this side, because it could not have cut across a step earlier. */

@@ -11,7 +11,8 @@ typedef struct hunter {
     wf_tree_search search;
     wf_bstar bstar;
     wf_quick quick;
-    wf_ids pieces; /* every cell of a walk */
+    wf_ids pieces;    /* every cell of a walk */
+    wf_ledger places; /* of cells in it */
     wf_progress progress;
     bool begun; /* false where the ends alone show that there is no way */
 } hunter;
@@ -24,6 +25,7 @@ static void release(void *memory)
     wf_bstar_free(&own->bstar);
     wf_quick_free(&own->quick);
     wf_array_free(&own->pieces);
+    wf_ledger_free(&own->places);
     free(own);
 }
 
@@ -75,14 +77,42 @@ static wf_status begin(const wf_ground *ground, wf_hunt *hunt)
     return own->begun ? WF_OK : WF_NO_MEMORY;
 }
 
+/* Wherever the way comes back to a cell, what lies between is dropped. */
+static bool cut_loops(wf_ledger *places, wf_ids *pieces)
+{
+    size_t kept = 0;
+    wf_ledger_clear(places);
+    for (size_t i = 0; i < pieces->count; i++) {
+        const uint32_t piece = pieces->items[i];
+        uint32_t *place = wf_ledger_entry(places, wf_piece_cell(piece));
+        if (!place)
+            return false;
+        if (*place < kept && pieces->items[*place] == piece)
+            kept = *place;
+        *place = (uint32_t)kept;
+        pieces->items[kept++] = piece;
+    }
+    pieces->count = kept;
+    return true;
+}
+
 /* Fills in the pieces, up to the cell nearest the goal: on arrival, the goal itself. */
 static bool trace(hunter *own, const wf_hunt *hunt)
 {
-    if (own->begun && hunt->algorithm == WF_ALGORITHM_QUICK)
-        return wf_quick_trace(&own->quick, &own->search, &own->pieces);
-    own->pieces.count = 0;
-    return wf_array_push(&own->pieces, hunt->walk.from.piece) &&
-           (!own->begun || wf_tree_trace(&own->search, own->search.nearest, &own->pieces));
+    wf_ids *pieces = &own->pieces;
+    pieces->count = 0;
+    if (!wf_array_push(pieces, hunt->walk.from.piece))
+        return false;
+    if (!own->begun)
+        return true;
+    const bool quick = hunt->algorithm == WF_ALGORITHM_QUICK;
+    if (quick ? !wf_quick_trace(&own->quick, &own->search, pieces)
+              : !wf_tree_trace(&own->search, own->search.nearest, pieces))
+        return false;
+    /* Stages may cross, and so may leaps that are not yet known to be the cheapest. */
+    const bool may_loop =
+        own->search.method.leaps ? quick || own->progress != WF_SEARCH_ARRIVED : quick && own->quick.settled > 1;
+    return !may_loop || cut_loops(&own->places, pieces);
 }
 
 static wf_status make_walk(const wf_grid *grid, hunter *own, const wf_hunt *hunt, wf_walk *walk)

@@ -118,26 +118,7 @@ wf_progress wf_quick_step(wf_quick *quick, wf_tree_search *search)
     }
 }
 
-/* Wherever the way comes back to a cell, what lies between is dropped. */
-static bool cut_loops(wf_ledger *places, wf_ids *pieces)
-{
-    size_t kept = 0;
-    wf_ledger_clear(places);
-    for (size_t i = 0; i < pieces->count; i++) {
-        const uint32_t piece = pieces->items[i];
-        uint32_t *place = wf_ledger_entry(places, wf_piece_cell(piece));
-        if (!place)
-            return false;
-        if (*place < kept && pieces->items[*place] == piece)
-            kept = *place;
-        *place = (uint32_t)kept;
-        pieces->items[kept++] = piece;
-    }
-    pieces->count = kept;
-    return true;
-}
-
-bool wf_quick_trace(wf_quick *quick, const wf_tree_search *search, wf_ids *pieces)
+bool wf_quick_trace(const wf_quick *quick, const wf_tree_search *search, wf_ids *pieces)
 {
     const bool full = quick->stage == WF_QUICK_FULL;
     const bool searched = quick->stage != WF_QUICK_LINE &&
@@ -147,13 +128,10 @@ bool wf_quick_trace(wf_quick *quick, const wf_tree_search *search, wf_ids *piece
         return false;
     memcpy(pieces->items, quick->way.items, count * sizeof *pieces->items);
     pieces->count = count;
-    if (searched && !wf_tree_trace(search, search->nearest, pieces))
-        return false;
-    return quick->settled == 1 || cut_loops(&quick->places, pieces);
+    return !searched || wf_tree_trace(search, search->nearest, pieces);
 }
 
 void wf_quick_free(wf_quick *quick)
 {
     wf_array_free(&quick->way);
-    wf_ledger_free(&quick->places);
 }

@@ -15,7 +15,6 @@ typedef struct wf_quick {
     uint32_t steps_left; /* of a bounded stage */
     wf_cell current;     /* the cell last expanded */
     double dearest;      /* a line crosses no weight above this */
-    wf_ledger places;    /* of cells in a way, to find its loops */
 } wf_quick;
 
 /* As wf_tree_begin and wf_tree_step. */
@@ -23,8 +22,9 @@ wf_progress wf_quick_begin(wf_quick *quick, wf_tree_search *search, const wf_foo
                            wf_cell goal);
 wf_progress wf_quick_step(wf_quick *quick, wf_tree_search *search);
 
-/* Replaces `pieces` with the way from the start to the goal, or as near as it has got. False if memory runs out. */
-bool wf_quick_trace(wf_quick *quick, const wf_tree_search *search, wf_ids *pieces);
+/* Replaces `pieces` with the way from the start to the goal, or as near as it has got; it may have loops. False if
+ * memory runs out. */
+bool wf_quick_trace(const wf_quick *quick, const wf_tree_search *search, wf_ids *pieces);
 
 void wf_quick_free(wf_quick *quick);
 

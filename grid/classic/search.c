@@ -49,7 +49,7 @@ static uint32_t take_next(wf_tree_search *search)
 }
 
 /* Depth first keeps the last way found to an open node, breadth first the first, and the others the cheapest. */
-static void offer(wf_tree_search *search, wf_cell cell, double cost, uint32_t run)
+void wf_tree_offer(wf_tree_search *search, wf_cell cell, double cost, uint32_t run)
 {
     const uint32_t node = wf_tree_node(search, cell);
     if (node == WF_NONE)
@@ -67,13 +67,13 @@ static void offer(wf_tree_search *search, wf_cell cell, double cost, uint32_t ru
 
 static void land(wf_leaper *leaper, wf_cell cell, wf_cost cost, uint32_t run)
 {
-    offer((wf_tree_search *)leaper, cell, (double)cost, run);
+    wf_tree_offer((wf_tree_search *)leaper, cell, (double)cost, run);
 }
 
 wf_progress wf_tree_begin(wf_tree_search *search, const wf_footing *footing, wf_method method, wf_cell start,
                           wf_cell goal)
 {
-    method.leaps &= footing->plain;
+    method.leaps = method.leaps && (footing->plain || wf_seams_are_marked(footing));
     const bool two_steps = footing->grid->four_way && !method.leaps;
     const wf_cost diagonal = two_steps ? 2 * WF_LEAP_STRAIGHT : wf_leap_diagonal(footing->grid);
     search->leaper = (wf_leaper){&footing->view.tiling, diagonal, goal, land};
@@ -98,7 +98,7 @@ static void step_to_neighbours(wf_tree_search *search, wf_cell at, double cost)
     const unsigned exits = wf_exits(search->footing, at, WF_FORWARD);
     for (int i = 0; i < WF_HEADING_COUNT; i++)
         if (exits >> headings[i] & 1)
-            offer(search, wf_cell_towards(at, headings[i]), cost + wf_step_cost(search, at, headings[i]), 0);
+            wf_tree_offer(search, wf_cell_towards(at, headings[i]), cost + wf_step_cost(search, at, headings[i]), 0);
 }
 
 wf_progress wf_tree_step(wf_tree_search *search)
@@ -114,6 +114,8 @@ wf_progress wf_tree_step(wf_tree_search *search)
         return WF_SEARCH_ARRIVED;
     if (!search->method.leaps)
         step_to_neighbours(search, at, reached.cost);
+    else if (!search->footing->plain)
+        wf_leap_to_seams(search, at, reached.cost);
     else if (node == 0)
         wf_leap_from_start(&search->leaper, at);
     else

@@ -22,7 +22,7 @@ typedef enum wf_order { WF_NEWEST_FIRST, WF_OLDEST_FIRST, WF_NEAREST_FIRST, WF_C
 typedef struct wf_method {
     wf_order order;
     double lean; /* with WF_CHEAPEST_FIRST: how many times the distance left is added to the cost */
-    bool leaps;  /* by jump points, where the footing is plain */
+    bool leaps;  /* by jump points, where the footing has them */
 } wf_method;
 
 typedef struct wf_reached {
@@ -99,6 +99,12 @@ wf_progress wf_tree_step(wf_tree_search *search);
 /* A cell's node; a new one has no parent and an infinite cost. WF_NONE, and `out_of_memory`, if there is no room. */
 uint32_t wf_tree_node(wf_tree_search *search, wf_cell cell);
 void wf_tree_open(wf_tree_search *search, uint32_t node);
+/* Opens a cell by way of the current node, unless it has a better way. */
+void wf_tree_offer(wf_tree_search *search, wf_cell cell, double cost, uint32_t run);
+
+/* Whether the view's marks show every place where this walker's steps change, as the leaps to them need. */
+bool wf_seams_are_marked(const wf_footing *footing);
+void wf_leap_to_seams(wf_tree_search *search, wf_cell from, double cost);
 
 /* Appends the piece of each cell on the way to a node, but for the start. False if memory runs out. */
 bool wf_tree_trace(const wf_tree_search *search, uint32_t node, wf_ids *pieces);

@@ -39,8 +39,8 @@ class Bench(WorldTest):
         done = self.bench("--checks", "1", "--side", "200", "algorithms", "large")
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertRegex(done.stdout, r"(?s)200 by 200 cells.*server CPU a route.*peak memory")
-        self.assertEqual(len(re.findall(r"(?:dijkstra|astar|jps) .* expanded, 0.0% longer", done.stdout)), 15)
-        self.assertEqual(done.stdout.count("quick"), 5)
+        self.assertEqual(len(re.findall(r"(?:dijkstra|astar|jps) .* expanded, 0.0% longer", done.stdout)), 18)
+        self.assertEqual(done.stdout.count("quick"), 6)
 
     def test_measures_travellers_and_many_goals(self):
         done = self.bench("--zones", "40", "--routes", "100", "travellers", "many")

@@ -11,7 +11,7 @@
 #include "grid/footing.h"
 #include "tests/support/plain_world.h"
 
-enum { MOST_SHAPES = 4, TERRAINS = 3 };
+enum { MOST_SHAPES = 4, TERRAINS = 4 };
 
 typedef struct scene {
     wf_dice dice;
@@ -39,23 +39,35 @@ static int index_of(const scene *s, wf_cell cell)
 /* Lays patches of terrain, and terraces with drops between them, on some of the plans. */
 static void make_ground(scene *s, bool mixed)
 {
-    static const wf_reweight terrains[TERRAINS] = {{0, 1}, {1, 0.7}, {2, 4}};
+    static const wf_reweight terrains[TERRAINS] = {{0, 1}, {1, 0.7}, {2, 4}, {3, 4}};
     const wf_plain_grid *plan = &s->plan;
     const size_t stride = wf_bitmap_stride((uint32_t)plan->width), size = stride * (size_t)plan->height;
     uint8_t *bits = wf_allocate(uint8_t, 3 * size), *terrain = wf_allocate(uint8_t, 8 * size);
     uint16_t *heights = wf_allocate(uint16_t, 8 * size);
-    const int patch = wf_roll(&s->dice, 1, 9);
+    const int patch = wf_roll(&s->dice, 1, 14);
     for (int i = 0; i < plan->width * plan->height; i++) {
         const int x = i % plan->width, y = i / plan->width;
         for (size_t layer = 0; layer < 3; layer++)
-            bits[layer * size + (size_t)y * stride + (size_t)x / 8] |= (uint8_t)((plan->cells[i] >> layer & 1) << x % 8);
+            bits[layer * size + (size_t)y * stride + (size_t)x / 8] |=
+                (uint8_t)((plan->cells[i] >> layer & 1) << x % 8);
         wf_dice local = {s->dice.seed, (uint64_t)(x / patch * 1000 + y / patch) * 2};
         terrain[i] = (uint8_t)wf_roll(&local, 0, TERRAINS - 1);
         heights[i] = (uint16_t)wf_roll(&local, 0, 3);
     }
-    wf_grid_def def = {(uint32_t)plan->width, (uint32_t)plan->height, bits, bits + size, bits + 2 * size,
-                       plan->origin_x, plan->origin_y, .diagonal = plan->diagonal, .four_way = plan->diagonal == 0,
-                       .terrains = terrains, .terrain_count = TERRAINS, .height_scale = 1, .step_up = 1, .step_down = 2};
+    wf_grid_def def = {(uint32_t)plan->width,
+                       (uint32_t)plan->height,
+                       bits,
+                       bits + size,
+                       bits + 2 * size,
+                       plan->origin_x,
+                       plan->origin_y,
+                       .diagonal = plan->diagonal,
+                       .four_way = plan->diagonal == 0,
+                       .terrains = terrains,
+                       .terrain_count = TERRAINS,
+                       .height_scale = 1,
+                       .step_up = 1,
+                       .step_down = 2};
     def.cell_size = mixed && wf_chance(&s->dice, 30) ? 1.25 : 1;
     def.terrain = mixed && wf_chance(&s->dice, 50) ? terrain : NULL;
     def.terrain_count = def.terrain ? TERRAINS : 0;
@@ -69,7 +81,8 @@ static void make_ground(scene *s, bool mixed)
 static void set_walker(scene *s, wf_walker walker)
 {
     s->walker = walker;
-    assert_int_equal(wf_footing_make((wf_grid *)s->ground, wf_grid_memory_of(&s->scratch), &walker, &s->footing), WF_OK);
+    assert_int_equal(wf_footing_make((wf_grid *)s->ground, wf_grid_memory_of(&s->scratch), &walker, &s->footing),
+                     WF_OK);
 }
 
 static void free_scene(scene *s)
@@ -90,7 +103,8 @@ static double step_length(const scene *s, int heading)
 
 static double step_effort(const scene *s, wf_cell from, int heading)
 {
-    const double weights = wf_cell_weight(&s->footing, from) + wf_cell_weight(&s->footing, wf_cell_towards(from, heading));
+    const double weights =
+        wf_cell_weight(&s->footing, from) + wf_cell_weight(&s->footing, wf_cell_towards(from, heading));
     return step_length(s, heading) * weights / 2;
 }
 
@@ -148,8 +162,9 @@ static wf_hunt *begin(scene *s, int which, wf_algorithm algorithm, int start, in
     s->points[which].count = s->searched[which].count = 0;
     hunt->algorithm = algorithm;
     hunt->searched = &s->searched[which];
-    hunt->walk = (wf_walk){wf_grid_spot(s->footing.grid, cell_of(s, start)), wf_grid_spot(s->footing.grid, cell_of(s, goal)),
-                           shape, &s->points[which], .walker = s->walker};
+    hunt->walk =
+        (wf_walk){wf_grid_spot(s->footing.grid, cell_of(s, start)), wf_grid_spot(s->footing.grid, cell_of(s, goal)),
+                  shape, &s->points[which], .walker = s->walker};
     assert_int_equal(s->ground->kind->hunt->begin(s->ground, hunt), WF_OK);
     return hunt;
 }
@@ -167,7 +182,8 @@ static wf_status run_in_slices(scene *s, wf_hunt *hunt)
     while (status == WF_OK && !hunt->finished) {
         const uint64_t before = hunt->expanded, steps = (uint64_t)wf_roll(&s->dice, 0, 3 + (int)before / 2);
         status = s->ground->kind->hunt->resume(s->ground, hunt, steps);
-        assert_true(status == WF_OK && !hunt->finished ? hunt->expanded == before + steps : hunt->expanded <= before + steps);
+        assert_true(status == WF_OK && !hunt->finished ? hunt->expanded == before + steps
+                                                       : hunt->expanded <= before + steps);
         if (hunt->finished || (status == WF_OK && wf_chance(&s->dice, 80)))
             continue;
         wf_walk partial = {.shape = WF_PATH_TURNS, .points = &s->partial};
@@ -210,7 +226,7 @@ static void check_random_scenes(uint64_t count, bool mixed)
         s.plan = wf_plain_grid_random(&s.dice, seed % 12 ? 30 : 150);
         make_ground(&s, mixed);
         wf_plain_random_shapes(&s.plan, &s.dice, s.shapes, MOST_SHAPES);
-        s.reweight = (wf_reweight){2, wf_chance(&s.dice, 50) ? INFINITY : 0.3};
+        s.reweight = (wf_reweight){(uint32_t)wf_roll(&s.dice, 1, 2), wf_chance(&s.dice, 30) ? INFINITY : 0.3};
         wf_walker walker = {.barriers = s.shapes, .reweights = &s.reweight};
         walker.barrier_count = wf_chance(&s.dice, 40) ? (size_t)wf_roll(&s.dice, 1, MOST_SHAPES) : 0;
         walker.reweight_count = mixed && wf_chance(&s.dice, 30);
@@ -239,7 +255,7 @@ static void agree_with_dijkstra_on_plain_grids(void **state)
 static void agree_with_dijkstra_with_everything_mixed(void **state)
 {
     (void)state;
-    check_random_scenes(250, true);
+    check_random_scenes(300, true);
 }
 
 enum { SIDE = 100 };

@@ -136,7 +136,8 @@ static bool find_mainland(wf_landscape *map)
 
 bool wf_landscape_draw_as(wf_dice *dice, wf_landscape_style style, int width, int height, wf_landscape *map)
 {
-    static void (*const draw[])(wf_landscape *, wf_dice *) = {draw_field, draw_cave, draw_town, draw_dungeon, draw_maze};
+    static void (*const draw[])(wf_landscape *, wf_dice *) = {draw_field, draw_cave, draw_town, draw_dungeon,
+                                                              draw_maze};
     *map = (wf_landscape){.width = width, .height = height, .pixels = wf_allocate(uint8_t, width * height)};
     if (!map->pixels)
         return false;
@@ -151,11 +152,22 @@ bool wf_landscape_draw(wf_dice *dice, wf_landscape *map)
         wf_landscape_style style;
         int least_side, most_side;
     } kinds[] = {{WF_LANDSCAPE_FIELD, 200, 400}, {WF_LANDSCAPE_FIELD, 200, 400},  {WF_LANDSCAPE_CAVE, 100, 300},
-                  {WF_LANDSCAPE_TOWN, 100, 300},  {WF_LANDSCAPE_DUNGEON, 60, 300}, {WF_LANDSCAPE_MAZE, 60, 200}};
+                 {WF_LANDSCAPE_TOWN, 100, 300},  {WF_LANDSCAPE_DUNGEON, 60, 300}, {WF_LANDSCAPE_MAZE, 60, 200}};
     const uint32_t kind = wf_dice_below(dice, WF_COUNT_OF(kinds));
     const int width = wf_dice_between(dice, kinds[kind].least_side, kinds[kind].most_side);
     const int height = wf_dice_between(dice, kinds[kind].least_side, kinds[kind].most_side);
     return wf_landscape_draw_as(dice, kinds[kind].style, width, height, map);
+}
+
+bool wf_landscape_add_swamps(wf_dice *dice, wf_landscape *map)
+{
+    const uint64_t seed = wf_hash_add(0, wf_dice_below(dice, UINT32_MAX));
+    map->terrain = wf_allocate(uint8_t, map->width * map->height);
+    for (int i = 0; map->terrain && i < map->width * map->height; i++) {
+        const int wetness = noise(seed, i % map->width, i / map->width, 32);
+        map->terrain[i] = (uint8_t)((wetness > 60) + (wetness > 170));
+    }
+    return map->terrain;
 }
 
 wf_ground *wf_landscape_ground(const wf_landscape *map)
@@ -167,7 +179,13 @@ wf_ground *wf_landscape_ground(const wf_landscape *map)
     for (size_t y = 0; y < height; y++)
         for (size_t x = 0; x < width; x++)
             floor[y * stride + x / 8] |= (uint8_t)((map->pixels[y * width + x] != WF_PIXEL_WALL) << x % 8);
-    const wf_grid_def def = {.width = (uint32_t)width, .height = (uint32_t)height, .floor = floor};
+    static const wf_reweight terrains[] = {{0, 0.7}, {1, 1}, {2, 3}};
+    const wf_grid_def def = {.width = (uint32_t)width,
+                             .height = (uint32_t)height,
+                             .floor = floor,
+                             .terrain = map->terrain,
+                             .terrains = terrains,
+                             .terrain_count = WF_COUNT_OF(terrains)};
     wf_ground *ground = NULL;
     const wf_status status = wf_grid_create(&def, &ground);
     free(floor);
@@ -177,6 +195,7 @@ wf_ground *wf_landscape_ground(const wf_landscape *map)
 void wf_landscape_free(wf_landscape *map)
 {
     free(map->pixels);
-    map->pixels = NULL;
+    free(map->terrain);
+    map->pixels = map->terrain = NULL;
     wf_array_free(&map->mainland);
 }
