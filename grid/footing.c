@@ -25,21 +25,13 @@ wf_status wf_footing_make(const wf_grid *grid, wf_grid_memory *memory, const wf_
     *footing = wf_own_footing(grid);
     if (grid->terrain && walker->reweight_count > 0)
         reweigh(footing, memory, walker);
-    wf_walker grown = *walker;
     if (walker->radius > grid->ground.free_radius) {
         footing->radius = walker->radius / grid->cell_size;
         footing->room = wf_room_needed(grid, walker->radius);
         footing->choosy = true;
-        if (!wf_array_reserve(&memory->grown, walker->barrier_count))
-            return WF_NO_MEMORY;
-        for (size_t i = 0; i < walker->barrier_count; i++) {
-            memory->grown.items[i] = walker->barriers[i];
-            memory->grown.items[i].reach += walker->radius;
-        }
-        grown.barriers = memory->grown.items;
     }
     footing->plain = !footing->choosy && !grid->one_way && footing->least_weight == footing->most_weight;
-    return wf_grid_view(grid, memory, &grown, &footing->view);
+    return wf_grid_view(grid, memory, walker, &footing->view);
 }
 
 /* The straight step from a cell that can be stood on to the next; on the backward side, the step back. */

@@ -61,7 +61,6 @@ static bool admits(const wf_ground *ground, const wf_walker *walker, const wf_sp
 static const wf_ground_kind grid_kind = {
     .id = WF_KIND_GRID,
     .name = "grid",
-    .widens_barriers = true,
     .destroy = destroy,
     .locate = wf_grid_locate,
     .visit_floor = wf_grid_visit_floor,

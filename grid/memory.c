@@ -18,7 +18,6 @@ static void release(void *memory)
     wf_array_free(&own->cells);
     wf_array_free(&own->seen);
     wf_array_free(&own->bends);
-    wf_array_free(&own->grown);
     free(own);
 }
 

@@ -29,7 +29,6 @@ typedef struct wf_grid_memory {
     WF_ARRAY(uint64_t) seen;              /* a set of cells, runs or areas */
     wf_bends bends;                       /* of a walk being smoothed */
     double weights[WF_GRID_MAX_TERRAINS]; /* the last footing's */
-    WF_ARRAY(wf_barrier) grown;           /* its barriers, grown by its radius */
     wf_overlay overlays[WF_OVERLAYS_KEPT];
     uint64_t last_used[WF_OVERLAYS_KEPT], clock;
 } wf_grid_memory;
