@@ -87,8 +87,8 @@ static wf_status find_zone(const wf_call *call, const wf_position *position, dou
     return WF_OK;
 }
 
-wf_status wf_place_obstacles(const wf_call *call, const wf_shape_list *shapes, const wf_position *start,
-                             wf_route_options *options)
+wf_status wf_shapes_to_obstacles(const wf_call *call, const wf_shape_list *shapes, const wf_position *start,
+                                 wf_route_options *options)
 {
     wf_obstacle *obstacles = wf_scratch_take(call->scratch, (shapes->count + 1) * sizeof *obstacles);
     if (!obstacles)

@@ -39,7 +39,7 @@ typedef struct wf_shape_list {
 wf_reader wf_read_shapes; /* wf_shape_list */
 
 /* Fills in the options' obstacles. Shapes without a zone are in that of `start`. */
-wf_status wf_place_obstacles(const wf_call *call, const wf_shape_list *shapes, const wf_position *start,
-                             wf_route_options *options);
+wf_status wf_shapes_to_obstacles(const wf_call *call, const wf_shape_list *shapes, const wf_position *start,
+                                 wf_route_options *options);
 
 #endif
