@@ -18,6 +18,25 @@ void wf_bypass_begin(const wf_cord *cord, uint32_t from, uint32_t to, wf_bypass 
     }
 }
 
+/* The footing bars the cells whose centres a shape holds, but a line could still cut the shape between centres. */
+static bool meets_a_shape(const wf_cord *cord, wf_cell from, wf_cell to)
+{
+    for (size_t i = 0; i < cord->walker->barrier_count; i++) {
+        wf_barrier shape = cord->walker->barriers[i];
+        shape.reach += cord->footing->radius > 0 ? cord->walker->radius : 0;
+        if (wf_barrier_meets(&shape, wf_cell_centre(cord->footing->grid, from), wf_cell_centre(cord->footing->grid, to)))
+            return true;
+    }
+    return false;
+}
+
+/* A cell off the map may lie beyond what the footing can be asked about. */
+static bool is_footing(const wf_footing *footing, wf_cell cell)
+{
+    return (unsigned)(cell.x - WF_TILE) < (unsigned)footing->grid->width &&
+           (unsigned)(cell.y - WF_TILE) < (unsigned)footing->grid->height && wf_can_stand(footing, cell);
+}
+
 wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
                            double gain)
 {
@@ -32,7 +51,7 @@ wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell
     if (span > bypass->span - gain)
         return WF_NO_GAIN;
     for (int i = 0; i < count; i++)
-        if (!wf_can_stand(cord->footing, cells[i]))
+        if (!is_footing(cord->footing, cells[i]))
             return WF_BARRED;
     wf_beeline lines[WF_MOST_NEW_BENDS + 1], sum = {0};
     for (int n = 0, i = doubtful; n <= count; n++, i = i < count ? i + 1 : 0) {
@@ -45,6 +64,9 @@ wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell
     }
     if (sum.length > bypass->old.length * (1 + ROUNDING) || sum.effort > bypass->old.effort * (1 + ROUNDING))
         return WF_BARRED;
+    for (int i = 0; i <= count; i++)
+        if (meets_a_shape(cord, way[i], way[i + 1]))
+            return WF_BARRED;
     bypass->span = span;
     bypass->count = count;
     for (int i = 0; i < count; i++)

@@ -10,16 +10,16 @@ typedef struct wf_bend {
     uint32_t previous, next;
     wf_beeline line; /* from the previous */
     bool tight;      /* nothing has moved beside it since it last failed to move */
-    bool tried;      /* and no other way has been found from it */
 } wf_bend;
 
 typedef struct wf_cord {
     const wf_footing *footing;
+    const wf_walker *walker;
     wf_bends *bends; /* those that are taken out keep their places */
     bool failed;     /* memory ran out */
 } wf_cord;
 
-enum { WF_MOST_NEW_BENDS = 8 };
+enum { WF_MOST_NEW_BENDS = 2 };
 
 /* A way between two bends, in place of the stretch that is there. */
 typedef struct wf_bypass {
@@ -52,6 +52,12 @@ static inline void wf_beeline_add(wf_beeline *sum, const wf_beeline *line)
 /* Begins with no way chosen, which is a `count` of -1. */
 void wf_bypass_begin(const wf_cord *cord, uint32_t from, uint32_t to, wf_bypass *bypass);
 
+/* A move that saves less distance than this is not worth its time, or one more point. */
+static inline double wf_least_gain(const wf_bypass *bypass)
+{
+    return 0.02 + 2e-4 * bypass->span;
+}
+
 typedef enum wf_verdict { WF_TAKEN, WF_NO_GAIN, WF_BARRED } wf_verdict;
 
 /* Chooses the way by these cells if it beats the last by `gain`, can be walked, and is no longer, no more effort and on
@@ -62,10 +68,13 @@ wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell
 /* False if no way was chosen. */
 bool wf_bypass_lay(wf_cord *cord, const wf_bypass *bypass);
 
-/* Drops, moves and splits bends until none gives, from this one on. */
-void wf_cord_tighten(wf_cord *cord, uint32_t bend);
+/* Drops each bend whose neighbours can do without it. */
+void wf_cord_thin(wf_cord *cord);
 
-/* Takes the other side of whatever small obstruction is better passed that way. */
-void wf_cord_reroute(wf_cord *cord);
+/* Drops, moves and splits bends until none gives. */
+void wf_cord_tighten(wf_cord *cord);
+
+/* Takes the other side of whatever small obstruction is better passed that way. False if none is. */
+bool wf_cord_reroute(wf_cord *cord);
 
 #endif

@@ -46,9 +46,17 @@ wf_status wf_grid_smooth(const wf_ground *ground, wf_ground_scratch *scratch, si
     const wf_status status = wf_footing_make((const wf_grid *)ground, memory, &walk->walker, &footing);
     if (status != WF_OK)
         return status;
-    wf_cord cord = {&footing, &memory->bends, false};
+    wf_cord cord = {&footing, &walk->walker, &memory->bends, false};
     if (!thread(&cord, walk->points->items + first, count))
         return WF_NO_MEMORY;
-    wf_cord_tighten(&cord, 0);
+    wf_cord_thin(&cord);
+#ifdef PRE
+    wf_cord_reroute(&cord);
+#endif
+    wf_cord_tighten(&cord);
+#ifndef NOPOST
+    if (wf_cord_reroute(&cord))
+        wf_cord_tighten(&cord);
+#endif
     return cord.failed ? WF_NO_MEMORY : hand_over(&cord, first, walk);
 }

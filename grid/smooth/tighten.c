@@ -2,16 +2,6 @@
  * ground and a wide walker are all alike here. */
 #include "grid/smooth/cord.h"
 
-#ifndef GA
-#define GA 0.02
-#endif
-#ifndef GB
-#define GB 2e-4
-#endif
-#ifndef MISS
-#define MISS 1
-#endif
-
 typedef struct corner {
     const wf_cord *cord;
     wf_cell at, ends[2];
@@ -64,12 +54,12 @@ static wf_verdict chamfer(corner *turn, int end, int steps)
 /* Doubles a move until it is barred, then closes in on the most that is not. */
 static void press(corner *turn, wf_verdict (*move)(corner *, int, int), int end, int barred)
 {
-    int taken = 0, misses = 0;
+    int taken = 0;
     for (int steps = 1; steps < barred; steps *= 2) {
         const wf_verdict verdict = move(turn, end, steps);
         if (verdict == WF_TAKEN)
             taken = steps;
-        else if (verdict == WF_BARRED && ++misses >= MISS)
+        else if (verdict == WF_BARRED)
             barred = steps;
     }
     while (taken && barred - taken > 1) {
@@ -108,7 +98,7 @@ static bool ease(wf_cord *cord, uint32_t number)
     turn.ends[0] = wf_bend_at(cord, bend->previous)->cell;
     turn.ends[1] = wf_bend_at(cord, bend->next)->cell;
     wf_bypass_begin(cord, bend->previous, bend->next, &turn.bypass);
-    turn.gain = GA + GB * turn.bypass.span;
+    turn.gain = wf_least_gain(&turn.bypass);
     if (turn.bypass.span - wf_cell_distance(turn.ends[0], turn.ends[1]) < turn.gain)
         return false;
     for (int end = 0; end < 2; end++)
@@ -120,9 +110,9 @@ static bool ease(wf_cord *cord, uint32_t number)
     return wf_bypass_lay(cord, &turn.bypass);
 }
 
-static void sweep(wf_cord *cord, uint32_t bend, bool (*change)(wf_cord *, uint32_t))
+static void sweep(wf_cord *cord, bool (*change)(wf_cord *, uint32_t))
 {
-    while (wf_bend_at(cord, bend)->next != WF_NONE) {
+    for (uint32_t bend = 0; wf_bend_at(cord, bend)->next != WF_NONE;) {
         const uint32_t previous = wf_bend_at(cord, bend)->previous;
         if (previous != WF_NONE && !wf_bend_at(cord, bend)->tight && change(cord, bend)) {
             bend = previous;
@@ -133,10 +123,14 @@ static void sweep(wf_cord *cord, uint32_t bend, bool (*change)(wf_cord *, uint32
     }
 }
 
-void wf_cord_tighten(wf_cord *cord, uint32_t bend)
+void wf_cord_thin(wf_cord *cord)
 {
-    sweep(cord, bend, drop);
+    sweep(cord, drop);
     for (size_t i = 0; i < cord->bends->count; i++)
         cord->bends->items[i].tight = false;
-    sweep(cord, bend, ease);
+}
+
+void wf_cord_tighten(wf_cord *cord)
+{
+    sweep(cord, ease);
 }
