@@ -85,7 +85,7 @@ bool wf_bypass_lay(wf_cord *cord, const wf_bypass *bypass)
         return false;
     }
     uint32_t last = bypass->from;
-    wf_bend_at(cord, last)->tight = false;
+    wf_bend_at(cord, last)->needed = wf_bend_at(cord, last)->tight = false;
     for (int i = 0; i <= bypass->count; i++) {
         const uint32_t next = i < bypass->count ? (uint32_t)cord->bends->count++ : bypass->to;
         wf_bend *bend = wf_bend_at(cord, next);
@@ -93,7 +93,7 @@ bool wf_bypass_lay(wf_cord *cord, const wf_bypass *bypass)
             bend->cell = bypass->cells[i];
         bend->previous = last;
         bend->line = bypass->lines[i];
-        bend->tight = false;
+        bend->needed = bend->tight = false;
         wf_bend_at(cord, last)->next = next;
         last = next;
     }

@@ -9,7 +9,8 @@ typedef struct wf_bend {
     wf_cell cell;
     uint32_t previous, next;
     wf_beeline line; /* from the previous */
-    bool tight;      /* nothing has moved beside it since it last failed to move */
+    bool needed;     /* it could not be dropped, and nothing beside it has changed since */
+    bool tight;      /* nor could it be moved */
 } wf_bend;
 
 typedef struct wf_cord {
@@ -74,7 +75,7 @@ void wf_cord_thin(wf_cord *cord);
 /* Drops, moves and splits bends until none gives. */
 void wf_cord_tighten(wf_cord *cord);
 
-/* Takes the other side of whatever small obstruction is better passed that way. False if none is. */
-bool wf_cord_reroute(wf_cord *cord);
+/* Takes the other side of whatever small obstruction is better passed that way. */
+void wf_cord_reroute(wf_cord *cord);
 
 #endif

@@ -2,48 +2,41 @@
  * tightening carries it across. */
 #include "grid/smooth/cord.h"
 
-#ifndef MOST_BENDS_PASSED
-#define MOST_BENDS_PASSED 3
-#endif
-#ifndef FAR
-#define FAR 16
-#endif
+enum { MOST_BENDS_PASSED = 3, WIDEST_SIDESTEP = 16 };
 
 /* Tries one bend at cells ever farther to the side of where the straight line is stopped. */
 static void sidestep(const wf_cord *cord, wf_bypass *bypass, wf_cell stop, int axis, int sign)
 {
-    for (int steps = 1; steps <= FAR; steps += 1 + steps / 3) {
+    for (int steps = 1; steps <= WIDEST_SIDESTEP; steps += 1 + steps / 3) {
         const wf_cell cell = wf_cell_moved(stop, axis, sign * steps);
         if (wf_bypass_offer(cord, bypass, &cell, 1, 1, wf_least_gain(bypass)) != WF_BARRED)
             return;
     }
 }
 
-static bool cut_across(wf_cord *cord, uint32_t from, uint32_t to)
+static void cut_across(wf_cord *cord, uint32_t from, uint32_t to)
 {
     const wf_cell start = wf_bend_at(cord, from)->cell, end = wf_bend_at(cord, to)->cell;
     wf_bypass bypass;
     wf_beeline line;
     wf_bypass_begin(cord, from, to, &bypass);
     if (bypass.span - wf_cell_distance(start, end) < wf_least_gain(&bypass))
-        return false;
+        return;
     if (wf_beeline_is_clear(cord->footing, start, end, &line))
         wf_bypass_offer(cord, &bypass, NULL, 0, 0, 0);
     else
         for (int sign = -1; sign <= 1; sign += 2)
             sidestep(cord, &bypass, line.stop, abs(end.x - start.x) > abs(end.y - start.y), sign);
-    return wf_bypass_lay(cord, &bypass);
+    wf_bypass_lay(cord, &bypass);
 }
 
-bool wf_cord_reroute(wf_cord *cord)
+void wf_cord_reroute(wf_cord *cord)
 {
-    bool changed = false;
     for (uint32_t from = 0; wf_bend_at(cord, from)->next != WF_NONE; from = wf_bend_at(cord, from)->next) {
         uint32_t to = wf_bend_at(cord, from)->next;
         for (int passed = 0; passed < MOST_BENDS_PASSED && wf_bend_at(cord, to)->next != WF_NONE; passed++) {
             to = wf_bend_at(cord, to)->next;
-            changed |= cut_across(cord, from, to);
+            cut_across(cord, from, to);
         }
     }
-    return changed;
 }

@@ -50,13 +50,7 @@ wf_status wf_grid_smooth(const wf_ground *ground, wf_ground_scratch *scratch, si
     if (!thread(&cord, walk->points->items + first, count))
         return WF_NO_MEMORY;
     wf_cord_thin(&cord);
-#ifdef PRE
     wf_cord_reroute(&cord);
-#endif
     wf_cord_tighten(&cord);
-#ifndef NOPOST
-    if (wf_cord_reroute(&cord))
-        wf_cord_tighten(&cord);
-#endif
     return cord.failed ? WF_NO_MEMORY : hand_over(&cord, first, walk);
 }

@@ -81,6 +81,9 @@ static void nudge(corner *turn)
 
 static bool drop(wf_cord *cord, uint32_t number)
 {
+    if (wf_bend_at(cord, number)->needed)
+        return false;
+    wf_bend_at(cord, number)->needed = true;
     wf_bypass bypass;
     wf_bypass_begin(cord, wf_bend_at(cord, number)->previous, wf_bend_at(cord, number)->next, &bypass);
     wf_bypass_offer(cord, &bypass, NULL, 0, 0, -1e-9);
@@ -89,8 +92,6 @@ static bool drop(wf_cord *cord, uint32_t number)
 
 static bool ease(wf_cord *cord, uint32_t number)
 {
-    if (drop(cord, number))
-        return true;
     const wf_bend *bend = wf_bend_at(cord, number);
     corner turn;
     turn.cord = cord;
@@ -110,27 +111,28 @@ static bool ease(wf_cord *cord, uint32_t number)
     return wf_bypass_lay(cord, &turn.bypass);
 }
 
-static void sweep(wf_cord *cord, bool (*change)(wf_cord *, uint32_t))
+/* A pass drops every other bend at most, so that a long staircase is not looked along once for each of its stairs. */
+void wf_cord_thin(wf_cord *cord)
+{
+    for (bool again = true; again;) {
+        again = false;
+        for (uint32_t bend = wf_bend_at(cord, 0)->next; bend != WF_NONE; bend = wf_bend_at(cord, bend)->next)
+            if (wf_bend_at(cord, bend)->next != WF_NONE && drop(cord, bend)) {
+                bend = wf_bend_at(cord, bend)->next;
+                again = true;
+            }
+    }
+}
+
+void wf_cord_tighten(wf_cord *cord)
 {
     for (uint32_t bend = 0; wf_bend_at(cord, bend)->next != WF_NONE;) {
         const uint32_t previous = wf_bend_at(cord, bend)->previous;
-        if (previous != WF_NONE && !wf_bend_at(cord, bend)->tight && change(cord, bend)) {
+        if (previous != WF_NONE && !wf_bend_at(cord, bend)->tight && (drop(cord, bend) || ease(cord, bend))) {
             bend = previous;
         } else {
             wf_bend_at(cord, bend)->tight = true;
             bend = wf_bend_at(cord, bend)->next;
         }
     }
-}
-
-void wf_cord_thin(wf_cord *cord)
-{
-    sweep(cord, drop);
-    for (size_t i = 0; i < cord->bends->count; i++)
-        cord->bends->items[i].tight = false;
-}
-
-void wf_cord_tighten(wf_cord *cord)
-{
-    sweep(cord, ease);
 }
