@@ -37,8 +37,7 @@ static bool is_footing(const wf_footing *footing, wf_cell cell)
            (unsigned)(cell.y - WF_TILE) < (unsigned)footing->grid->height && wf_can_stand(footing, cell);
 }
 
-wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
-                           double gain)
+WF_HOT_INLINE wf_verdict offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful, double gain)
 {
     wf_cell way[WF_MOST_NEW_BENDS + 2];
     way[0] = wf_bend_at(cord, bypass->from)->cell;
@@ -74,6 +73,12 @@ wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell
     for (int i = 0; i <= count; i++)
         bypass->lines[i] = lines[i];
     return WF_TAKEN;
+}
+
+/* With its count known, each is compiled without loops. */
+wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful, double gain)
+{
+    return count == 1 ? offer(cord, bypass, cells, 1, doubtful, gain) : count == 2 ? offer(cord, bypass, cells, 2, doubtful, gain) : offer(cord, bypass, cells, 0, 0, gain);
 }
 
 bool wf_bypass_lay(wf_cord *cord, const wf_bypass *bypass)

@@ -30,6 +30,19 @@ WF_HOT_INLINE bool lane_is_open(const wf_tiling *tiling, int axis, int lane, int
     return true;
 }
 
+/* Whether a lane is open from `entry` to `exit`, and so are the steps between lane `lower` and the next, at `exit` and
+ * at `next_entry`. */
+WF_HOT_INLINE bool can_leave_lane(const wf_tiling *tiling, int axis, int lane, int lower, int entry, int exit, int next_entry)
+{
+    if (((entry ^ exit) | (lane ^ lower)) >= WF_TILE)
+        return lane_is_open(tiling, axis, lane, wf_lesser(entry, exit), wf_greater(entry, exit)) &&
+               lane_is_open(tiling, !axis, exit, lower, lower + 1) && lane_is_open(tiling, !axis, next_entry, lower, lower + 1);
+    const wf_tile *tile = wf_tile_at(tiling, cell_in_lane(axis, exit, lane));
+    const uint64_t steps = (wf_bit((size_t)entry) - 1) ^ (wf_bit((size_t)exit) - 1);
+    const uint64_t across = tile->lines[!axis][exit & 63].open & tile->lines[!axis][next_entry & 63].open;
+    return !(steps & ~tile->lines[axis][lane & 63].open) && across >> (lower & 63) & 1;
+}
+
 /* A lane at a time. The line leaves lane k in the cell ((2k + 1) major + minor) / (2 minor) cells along, or if that
  * leaves no remainder, at the corner before that cell. */
 WF_HOT_INLINE bool scan_lanes(const wf_tiling *tiling, wf_cell from, slope line, int axis, wf_cell *stop)
@@ -40,9 +53,7 @@ WF_HOT_INLINE bool scan_lanes(const wf_tiling *tiling, wf_cell from, slope line,
     int exit = start + (line.major + line.minor) / divisor * sign, rest = (line.major + line.minor) % divisor;
     for (int left = line.minor; left > 0; left--) {
         const int next_entry = rest ? exit : exit - sign, lower = lane - (line.minor_sign < 0);
-        if (!lane_is_open(tiling, axis, lane, wf_lesser(entry, exit), wf_greater(entry, exit)) ||
-            !lane_is_open(tiling, !axis, exit, lower, lower + 1) ||
-            (!rest && !lane_is_open(tiling, !axis, next_entry, lower, lower + 1))) {
+        if (!can_leave_lane(tiling, axis, lane, lower, entry, exit, next_entry)) {
             *stop = cell_in_lane(axis, exit, lane);
             return false;
         }

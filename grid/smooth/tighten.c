@@ -14,9 +14,14 @@ static int steps_to(const corner *turn, int end)
     return wf_greater(abs(turn->ends[end].x - turn->at.x), abs(turn->ends[end].y - turn->at.y));
 }
 
-static int divided(int64_t above, int below, bool up)
+static bool is_same(wf_cell a, wf_cell b)
 {
-    const int quotient = (int)(above / below), rest = (int)(above % below);
+    return a.x == b.x && a.y == b.y;
+}
+
+static int divided(int above, int below, bool up)
+{
+    const int quotient = above / below, rest = above % below;
     return quotient + (up ? rest > 0 : -(rest < 0));
 }
 
@@ -25,17 +30,20 @@ static wf_cell along_arm(const corner *turn, int end, int steps, bool inside)
 {
     const int dx = turn->ends[end].x - turn->at.x, dy = turn->ends[end].y - turn->at.y, all = steps_to(turn, end);
     const bool left = (int64_t)dx * (turn->ends[!end].y - turn->at.y) > (int64_t)dy * (turn->ends[!end].x - turn->at.x);
-    return (wf_cell){turn->at.x + divided((int64_t)dx * steps, all, (left == inside) == (dy < 0)),
-                     turn->at.y + divided((int64_t)dy * steps, all, (left == inside) == (dx > 0))};
+    return (wf_cell){turn->at.x + divided(dx * steps, all, (left == inside) == (dy < 0)),
+                     turn->at.y + divided(dy * steps, all, (left == inside) == (dx > 0))};
 }
 
 /* Moves the bend along one arm. */
 static wf_verdict slide(corner *turn, int end, int steps)
 {
-    const wf_cell inner = along_arm(turn, end, steps, true), outer = along_arm(turn, end, steps, false);
+    const wf_cell inner = along_arm(turn, end, steps, true);
     const wf_verdict verdict = wf_bypass_offer(turn->cord, &turn->bypass, &inner, 1, !end, turn->gain);
-    if (verdict != WF_BARRED || (inner.x == outer.x && inner.y == outer.y))
+    if (verdict != WF_BARRED)
         return verdict;
+    const wf_cell outer = along_arm(turn, end, steps, false);
+    if (is_same(inner, outer))
+        return WF_BARRED;
     return wf_bypass_offer(turn->cord, &turn->bypass, &outer, 1, !end, turn->gain);
 }
 
@@ -43,11 +51,12 @@ static wf_verdict slide(corner *turn, int end, int steps)
 static wf_verdict chamfer(corner *turn, int end, int steps)
 {
     (void)end;
+    const wf_cell firsts[] = {along_arm(turn, 0, steps, true), along_arm(turn, 0, steps, false)};
+    const wf_cell seconds[] = {along_arm(turn, 1, steps, true), along_arm(turn, 1, steps, false)};
     wf_verdict verdict = WF_BARRED;
-    for (int outside = 0; outside < 4 && verdict == WF_BARRED; outside++) {
-        const wf_cell cells[] = {along_arm(turn, 0, steps, !(outside & 1)), along_arm(turn, 1, steps, !(outside & 2))};
-        verdict = wf_bypass_offer(turn->cord, &turn->bypass, cells, 2, 1, 2 * turn->gain);
-    }
+    for (int i = 0; i < 2 - is_same(firsts[0], firsts[1]); i++)
+        for (int j = 0; j < 2 - is_same(seconds[0], seconds[1]) && verdict == WF_BARRED; j++)
+            verdict = wf_bypass_offer(turn->cord, &turn->bypass, (wf_cell[]){firsts[i], seconds[j]}, 2, 1, 2 * turn->gain);
     return verdict;
 }
 

@@ -4,7 +4,7 @@
 #include "tools/bench/bench.h"
 #include "tools/bench/taut.h"
 
-enum { MAPS_A_STYLE = 5, MOST_PAIRS_A_MAP = 200 };
+enum { SIDE = 300, MAPS_A_STYLE = 4, MOST_PAIRS_A_MAP = 200 };
 
 typedef struct tally {
     size_t count, points;
@@ -18,22 +18,6 @@ typedef struct course {
     wf_ground_scratch scratch;
     wf_points points;
 } course;
-
-static wf_status make_ground(const wf_landscape *map, wf_ground **ground)
-{
-    wf_grid_def def = {.width = (uint32_t)map->width, .height = (uint32_t)map->height};
-    const size_t stride = wf_bitmap_stride(def.width);
-    uint8_t *bits = wf_allocate(uint8_t, stride * def.height);
-    if (!bits)
-        return WF_NO_MEMORY;
-    for (size_t y = 0; y < def.height; y++)
-        for (size_t x = 0; x < def.width; x++)
-            bits[y * stride + x / 8] |= (uint8_t)((map->pixels[y * def.width + x] != WF_PIXEL_WALL) << x % 8);
-    def.floor = bits;
-    const wf_status status = wf_grid_create(&def, ground);
-    free(bits);
-    return status;
-}
 
 static wf_spot spot_of(const course *on, uint32_t pixel)
 {
@@ -62,9 +46,9 @@ static wf_status measure_pair(course *on, uint32_t from, uint32_t to, tally *sum
 
 static wf_status measure_map(course *on, wf_dice *dice, uint32_t pairs, tally *sum)
 {
-    WF_TRY(make_ground(&on->map, &on->ground));
+    on->ground = wf_landscape_ground(&on->map);
     on->taut = wf_taut_create(&on->map);
-    if (!on->taut)
+    if (!on->ground || !on->taut)
         return WF_NO_MEMORY;
     const wf_ids *floor = &on->map.mainland;
     for (uint32_t i = 0; i < pairs; i++) {
@@ -88,17 +72,15 @@ static void report(const char *style, tally *sum)
                     sum->cpu / count * 1e6, (double)sum->points / count, sum->count);
 }
 
-static wf_status measure_style(const wf_bench_options *options, const char *style)
+static wf_status measure_style(const wf_bench_options *options, wf_landscape_style style, const char *name)
 {
     wf_dice dice = {options->seed, 0};
     tally sum = {0};
-    for (int maps = 0; maps < MAPS_A_STYLE;) {
+    for (int maps = 0; maps < MAPS_A_STYLE; maps++) {
         course on = {0};
-        wf_status status = wf_landscape_draw(&dice, &on.map) ? WF_OK : WF_NO_MEMORY;
-        if (status == WF_OK && strcmp(on.map.style, style) == 0) {
+        wf_status status = wf_landscape_draw_as(&dice, style, SIDE, SIDE, &on.map) ? WF_OK : WF_NO_MEMORY;
+        if (status == WF_OK)
             status = measure_map(&on, &dice, (uint32_t)fmin(2.0 * options->checks, MOST_PAIRS_A_MAP), &sum);
-            maps++;
-        }
         wf_array_free(&on.points);
         wf_ground_scratch_free(&on.scratch);
         wf_taut_destroy(on.taut);
@@ -107,19 +89,22 @@ static wf_status measure_style(const wf_bench_options *options, const char *styl
         WF_TRY(status);
     }
     if (sum.count > 0)
-        report(style, &sum);
+        report(name, &sum);
     return WF_OK;
 }
 
 static wf_status run(wf_bench *bench)
 {
-    static const char *const styles[] = {"fields", "caves", "towns", "dungeons", "mazes"};
+    static const struct {
+ wf_landscape_style style;
+ const char *name;
+} styles[] = {{WF_LANDSCAPE_FIELD, "fields"}, {WF_LANDSCAPE_CAVE, "caves"}, {WF_LANDSCAPE_TOWN, "towns"}, {WF_LANDSCAPE_DUNGEON, "dungeons"}, {WF_LANDSCAPE_MAZE, "mazes"}};
     for (size_t i = 0; i < WF_COUNT_OF(styles); i++) {
-        const wf_status status = measure_style(&bench->options, styles[i]);
+        const wf_status status = measure_style(&bench->options, styles[i].style, styles[i].name);
         if (status == WF_NO_MEMORY)
             return wf_fail(&bench->error, status, "out of memory");
         if (status != WF_OK)
-            return wf_fail(&bench->error, WF_INTERNAL, "on the %s, a walk and the shortest way disagree", styles[i]);
+            return wf_fail(&bench->error, WF_INTERNAL, "on the %s, a walk and the shortest way disagree", styles[i].name);
     }
     return WF_OK;
 }
