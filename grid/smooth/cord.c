@@ -24,7 +24,8 @@ static bool meets_a_shape(const wf_cord *cord, wf_cell from, wf_cell to)
     for (size_t i = 0; i < cord->walker->barrier_count; i++) {
         wf_barrier shape = cord->walker->barriers[i];
         shape.reach += cord->footing->radius > 0 ? cord->walker->radius : 0;
-        if (wf_barrier_meets(&shape, wf_cell_centre(cord->footing->grid, from), wf_cell_centre(cord->footing->grid, to)))
+        if (wf_barrier_meets(&shape, wf_cell_centre(cord->footing->grid, from),
+                             wf_cell_centre(cord->footing->grid, to)))
             return true;
     }
     return false;
@@ -37,7 +38,8 @@ static bool is_footing(const wf_footing *footing, wf_cell cell)
            (unsigned)(cell.y - WF_TILE) < (unsigned)footing->grid->height && wf_can_stand(footing, cell);
 }
 
-WF_HOT_INLINE wf_verdict offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful, double gain)
+WF_HOT_INLINE wf_verdict offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
+                               double gain)
 {
     wf_cell way[WF_MOST_NEW_BENDS + 2];
     way[0] = wf_bend_at(cord, bypass->from)->cell;
@@ -76,9 +78,12 @@ WF_HOT_INLINE wf_verdict offer(const wf_cord *cord, wf_bypass *bypass, const wf_
 }
 
 /* With its count known, each is compiled without loops. */
-wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful, double gain)
+wf_verdict wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
+                           double gain)
 {
-    return count == 1 ? offer(cord, bypass, cells, 1, doubtful, gain) : count == 2 ? offer(cord, bypass, cells, 2, doubtful, gain) : offer(cord, bypass, cells, 0, 0, gain);
+    return count == 1   ? offer(cord, bypass, cells, 1, doubtful, gain)
+           : count == 2 ? offer(cord, bypass, cells, 2, doubtful, gain)
+                        : offer(cord, bypass, cells, 0, 0, gain);
 }
 
 bool wf_bypass_lay(wf_cord *cord, const wf_bypass *bypass)

@@ -32,11 +32,13 @@ WF_HOT_INLINE bool lane_is_open(const wf_tiling *tiling, int axis, int lane, int
 
 /* Whether a lane is open from `entry` to `exit`, and so are the steps between lane `lower` and the next, at `exit` and
  * at `next_entry`. */
-WF_HOT_INLINE bool can_leave_lane(const wf_tiling *tiling, int axis, int lane, int lower, int entry, int exit, int next_entry)
+WF_HOT_INLINE bool can_leave_lane(const wf_tiling *tiling, int axis, int lane, int lower, int entry, int exit,
+                                  int next_entry)
 {
     if (((entry ^ exit) | (lane ^ lower)) >= WF_TILE)
         return lane_is_open(tiling, axis, lane, wf_lesser(entry, exit), wf_greater(entry, exit)) &&
-               lane_is_open(tiling, !axis, exit, lower, lower + 1) && lane_is_open(tiling, !axis, next_entry, lower, lower + 1);
+               lane_is_open(tiling, !axis, exit, lower, lower + 1) &&
+               lane_is_open(tiling, !axis, next_entry, lower, lower + 1);
     const wf_tile *tile = wf_tile_at(tiling, cell_in_lane(axis, exit, lane));
     const uint64_t steps = (wf_bit((size_t)entry) - 1) ^ (wf_bit((size_t)exit) - 1);
     const uint64_t across = tile->lines[!axis][exit & 63].open & tile->lines[!axis][next_entry & 63].open;

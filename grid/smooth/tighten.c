@@ -56,7 +56,8 @@ static wf_verdict chamfer(corner *turn, int end, int steps)
     wf_verdict verdict = WF_BARRED;
     for (int i = 0; i < 2 - is_same(firsts[0], firsts[1]); i++)
         for (int j = 0; j < 2 - is_same(seconds[0], seconds[1]) && verdict == WF_BARRED; j++)
-            verdict = wf_bypass_offer(turn->cord, &turn->bypass, (wf_cell[]){firsts[i], seconds[j]}, 2, 1, 2 * turn->gain);
+            verdict =
+                wf_bypass_offer(turn->cord, &turn->bypass, (wf_cell[]){firsts[i], seconds[j]}, 2, 1, 2 * turn->gain);
     return verdict;
 }
 

@@ -17,8 +17,10 @@ static bool find(wf_patchwork *s, wf_xy from, wf_xy to, wf_walk *walk)
 {
     const wf_ground_kind *kind = s->ground->kind;
     *walk = (wf_walk){.shape = WF_PATH_TURNS, .points = &s->points, .walker = s->walker};
-    return wf_patchwork_holds(s, from) && wf_patchwork_holds(s, to) && kind->locate(s->ground, wf_patchwork_centre(s, from), 0, &walk->from) &&
-           kind->locate(s->ground, wf_patchwork_centre(s, to), 0, &walk->to) && kind->search(s->ground, &s->scratch, walk) == WF_OK;
+    return wf_patchwork_holds(s, from) && wf_patchwork_holds(s, to) &&
+           kind->locate(s->ground, wf_patchwork_centre(s, from), 0, &walk->from) &&
+           kind->locate(s->ground, wf_patchwork_centre(s, to), 0, &walk->to) &&
+           kind->search(s->ground, &s->scratch, walk) == WF_OK;
 }
 
 static void lines_match_exact_geometry(void **state)
@@ -30,7 +32,8 @@ static void lines_match_exact_geometry(void **state)
         wf_patchwork s;
         wf_patchwork_random(&s, &dice);
         wf_footing footing;
-        assert_int_equal(wf_footing_make((wf_grid *)s.ground, wf_grid_memory_of(&s.scratch), &s.walker, &footing), WF_OK);
+        assert_int_equal(wf_footing_make((wf_grid *)s.ground, wf_grid_memory_of(&s.scratch), &s.walker, &footing),
+                         WF_OK);
         for (int i = 0; i < 30; i++) {
             const wf_xy from = wf_patchwork_any_cell(&s, &dice), to = wf_patchwork_any_cell(&s, &dice);
             const wf_cell start = {from.x + WF_TILE, from.y + WF_TILE};

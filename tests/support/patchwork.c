@@ -38,8 +38,9 @@ wf_point wf_patchwork_centre(const wf_patchwork *s, wf_xy at)
 
 void wf_patchwork_begin(wf_patchwork *s, int width, int height)
 {
-    *s = (wf_patchwork){.def = {.width = (uint32_t)width, .height = (uint32_t)height, .cell_size = 1, .height_scale = 1},
-                 .terrains = {{0, 1}, {1, 0.5}, {2, 1.25}, {3, 4}}};
+    *s =
+        (wf_patchwork){.def = {.width = (uint32_t)width, .height = (uint32_t)height, .cell_size = 1, .height_scale = 1},
+                       .terrains = {{0, 1}, {1, 0.5}, {2, 1.25}, {3, 4}}};
     s->def.floor = s->floor;
     s->def.walls_x = s->walls[0];
     s->def.walls_y = s->walls[1];
@@ -195,8 +196,7 @@ void wf_judge_line(const wf_patchwork *s, wf_xy from, wf_xy to, wf_judgement *su
     const wf_xy a = {2 * from.x, 2 * from.y}, b = {2 * to.x, 2 * to.y};
     const int dx = abs(to.x - from.x), dy = abs(to.y - from.y), margin = 1 + s->quarters / 3;
     const double diagonal = s->def.four_way || s->def.diagonal == 0 ? 2 : s->def.diagonal;
-    const double length =
-        s->def.cell_size * hypot(fmax(dx, dy), fmin(dx, dy) * sqrt(fmin(diagonal * diagonal - 1, 1)));
+    const double length = s->def.cell_size * hypot(fmax(dx, dy), fmin(dx, dy) * sqrt(fmin(diagonal * diagonal - 1, 1)));
     sum->length += length;
     for (int y = (int)fmin(from.y, to.y) - margin; y <= (int)fmax(from.y, to.y) + margin; y++)
         for (int x = (int)fmin(from.x, to.x) - margin; x <= (int)fmax(from.x, to.x) + margin; x++) {
@@ -216,7 +216,8 @@ wf_judgement wf_judge_points(const wf_patchwork *s, size_t first)
     for (size_t i = first; i < s->points.count; i++) {
         const wf_point point = s->points.items[i];
         const wf_xy at = {(int)(point.x / s->def.cell_size), (int)(point.y / s->def.cell_size)};
-        assert_true(wf_patchwork_holds(s, at) && wf_same_point(point, wf_patchwork_centre(s, at)) && (at.x != last.x || at.y != last.y));
+        assert_true(wf_patchwork_holds(s, at) && wf_same_point(point, wf_patchwork_centre(s, at)) &&
+                    (at.x != last.x || at.y != last.y));
         if (i > first)
             wf_judge_line(s, last, at, &sum);
         last = at;

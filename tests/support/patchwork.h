@@ -9,7 +9,8 @@ enum { WF_PATCHWORK_SIDE = 90, WF_PATCHWORK_STRIDE = (WF_PATCHWORK_SIDE + 7) / 8
 
 typedef struct wf_patchwork {
     wf_grid_def def;
-    uint8_t floor[WF_PATCHWORK_SIDE * WF_PATCHWORK_STRIDE], walls[2][WF_PATCHWORK_SIDE * WF_PATCHWORK_STRIDE], terrain[WF_PATCHWORK_SIDE * WF_PATCHWORK_SIDE];
+    uint8_t floor[WF_PATCHWORK_SIDE * WF_PATCHWORK_STRIDE], walls[2][WF_PATCHWORK_SIDE * WF_PATCHWORK_STRIDE],
+        terrain[WF_PATCHWORK_SIDE * WF_PATCHWORK_SIDE];
     uint16_t heights[WF_PATCHWORK_SIDE * WF_PATCHWORK_SIDE];
     wf_reweight terrains[WF_PATCHWORK_TERRAINS], reweight;
     wf_barrier barriers[2];
@@ -46,7 +47,8 @@ bool wf_patchwork_holds(const wf_patchwork *s, wf_xy at);
 /* Adds a line to the sum. */
 void wf_judge_line(const wf_patchwork *s, wf_xy from, wf_xy to, wf_judgement *sum);
 
-/* Of `points`, from `first` on. Fails the test unless each is the centre of a passable cell, and none comes twice running. */
+/* Of `points`, from `first` on. Fails the test unless each is the centre of a passable cell, and none comes twice
+ * running. */
 wf_judgement wf_judge_points(const wf_patchwork *s, size_t first);
 
 #endif

@@ -96,18 +96,23 @@ static wf_status measure_style(const wf_bench_options *options, wf_landscape_sty
 static wf_status run(wf_bench *bench)
 {
     static const struct {
- wf_landscape_style style;
- const char *name;
-} styles[] = {{WF_LANDSCAPE_FIELD, "fields"}, {WF_LANDSCAPE_CAVE, "caves"}, {WF_LANDSCAPE_TOWN, "towns"}, {WF_LANDSCAPE_DUNGEON, "dungeons"}, {WF_LANDSCAPE_MAZE, "mazes"}};
+        wf_landscape_style style;
+        const char *name;
+    } styles[] = {{WF_LANDSCAPE_FIELD, "fields"},
+                  {WF_LANDSCAPE_CAVE, "caves"},
+                  {WF_LANDSCAPE_TOWN, "towns"},
+                  {WF_LANDSCAPE_DUNGEON, "dungeons"},
+                  {WF_LANDSCAPE_MAZE, "mazes"}};
     for (size_t i = 0; i < WF_COUNT_OF(styles); i++) {
         const wf_status status = measure_style(&bench->options, styles[i].style, styles[i].name);
         if (status == WF_NO_MEMORY)
             return wf_fail(&bench->error, status, "out of memory");
         if (status != WF_OK)
-            return wf_fail(&bench->error, WF_INTERNAL, "on the %s, a walk and the shortest way disagree", styles[i].name);
+            return wf_fail(&bench->error, WF_INTERNAL, "on the %s, a walk and the shortest way disagree",
+                           styles[i].name);
     }
     return WF_OK;
 }
 
-const wf_bench_section wf_bench_smooth = {"smooth", "length of a smooth path over the true shortest, and CPU to smooth it",
-                                          run, false};
+const wf_bench_section wf_bench_smooth = {
+    "smooth", "length of a smooth path over the true shortest, and CPU to smooth it", run, false};
