@@ -21,13 +21,10 @@ void wf_bypass_begin(const wf_cord *cord, uint32_t from, uint32_t to, wf_bypass 
 /* The footing bars the cells whose centres a shape holds, but a line could still cut the shape between centres. */
 static bool meets_a_shape(const wf_cord *cord, wf_cell from, wf_cell to)
 {
-    for (size_t i = 0; i < cord->walker->barrier_count; i++) {
-        wf_barrier shape = cord->walker->barriers[i];
-        shape.reach += cord->footing->radius > 0 ? cord->walker->radius : 0;
-        if (wf_barrier_meets(&shape, wf_cell_centre(cord->footing->grid, from),
-                             wf_cell_centre(cord->footing->grid, to)))
+    const wf_grid *grid = cord->footing->grid;
+    for (size_t i = 0; i < cord->walker->barrier_count; i++)
+        if (wf_barrier_meets(&cord->walker->barriers[i], wf_cell_centre(grid, from), wf_cell_centre(grid, to)))
             return true;
-    }
     return false;
 }
 

@@ -23,6 +23,18 @@ static bool find(wf_patchwork *s, wf_xy from, wf_xy to, wf_walk *walk)
            kind->search(s->ground, &s->scratch, walk) == WF_OK;
 }
 
+/* Makes the same walk again by depth-first search, which winds and doubles back. */
+static void wander(wf_patchwork *s, size_t first, wf_walk *walk)
+{
+    const wf_hunt_kind *kind = s->ground->kind->hunt;
+    wf_hunt hunt = {.algorithm = WF_ALGORITHM_DFS, .walk = *walk};
+    s->points.count = first;
+    assert_int_equal(kind->begin(s->ground, &hunt), WF_OK);
+    assert_int_equal(kind->resume(s->ground, &hunt, UINT64_MAX), WF_OK);
+    *walk = hunt.walk;
+    wf_ground_scratch_free(&hunt.scratch);
+}
+
 static void lines_match_exact_geometry(void **state)
 {
     (void)state;
@@ -83,8 +95,11 @@ static void smooth_paths_keep_every_promise(void **state)
             const wf_xy from = wf_patchwork_any_cell(&s, &dice);
             const size_t first = s.points.count;
             wf_walk walk;
-            if (find(&s, from, wf_patchwork_any_cell(&s, &dice), &walk))
-                shortened += check_walk(&s, first, &walk);
+            if (!find(&s, from, wf_patchwork_any_cell(&s, &dice), &walk))
+                continue;
+            if (i % 3 == 0)
+                wander(&s, first, &walk);
+            shortened += check_walk(&s, first, &walk);
         }
         wf_patchwork_free(&s);
     }

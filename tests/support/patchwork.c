@@ -125,11 +125,8 @@ static double weight(const wf_patchwork *s, wf_xy at)
 bool wf_patchwork_holds(const wf_patchwork *s, wf_xy at)
 {
     bool passable = has(s, s->floor, at) && weight(s, at) < INFINITY;
-    for (size_t i = 0; passable && i < s->walker.barrier_count; i++) {
-        wf_barrier grown = s->barriers[i];
-        grown.reach += s->walker.radius;
-        passable = !wf_barrier_holds(&grown, wf_patchwork_centre(s, at));
-    }
+    for (size_t i = 0; passable && i < s->walker.barrier_count; i++)
+        passable = !wf_barrier_holds(&s->barriers[i], wf_patchwork_centre(s, at));
     return passable;
 }
 
