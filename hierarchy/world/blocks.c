@@ -12,7 +12,10 @@ static int compare_blocks(const void *first, const void *second)
 
 void wf_set_blocks(wf_profile *profile, wf_block *blocks, size_t count)
 {
-    if (count > 1)
+    size_t in_order = 1;
+    while (in_order < count && compare_blocks(&blocks[in_order - 1], &blocks[in_order]) < 0)
+        in_order++;
+    if (in_order < count) /* seldom, and qsort may allocate */
         qsort(blocks, count, sizeof *blocks, compare_blocks);
     profile->blocks = blocks;
     profile->block_count = count;
