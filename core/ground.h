@@ -108,7 +108,6 @@ typedef struct wf_ground_kind {
     wf_ground_kind_id id;
     const char *name;
     bool approximate; /* its sketches' costs, and the walks that `refine` makes, are only near the least */
-    bool widens_barriers; /* it adds the radius of a walker above `free_radius` to each one's reach */
     void (*destroy)(wf_ground *ground);
 
     /* The nearest floor within `snap`. `at` is finite, but may be anywhere. */

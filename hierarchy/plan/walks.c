@@ -8,13 +8,9 @@ wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk
     const wf_blocks blocks = wf_blocks_in(&planner->profile, (uint32_t)(zone - planner->world->zones));
     if (!wf_array_reserve(&planner->barriers, blocks.count + zone->patch_count + zone->triggers.count))
         return WF_NO_MEMORY;
-    for (size_t i = 0; i < blocks.count; i++) {
-        wf_barrier *barrier = &planner->barriers.items[planner->barriers.count];
-        planner->barriers.count += wf_block_bars(&planner->profile, &blocks.items[i], walk->from.at, barrier);
-        /* It has room for the traveller already. */
-        if (zone->ground->kind->widens_barriers && planner->profile.radius > zone->ground->free_radius)
-            barrier->reach -= planner->profile.radius;
-    }
+    for (size_t i = 0; i < blocks.count; i++)
+        planner->barriers.count += wf_block_bars(&planner->profile, &blocks.items[i], walk->from.at,
+                                                 &planner->barriers.items[planner->barriers.count]);
     for (uint32_t i = 0; i < zone->patch_count; i++)
         if (wf_patch_bars(&planner->profile, zone, &zone->patches[i], walk->from.at))
             planner->barriers.items[planner->barriers.count++] = zone->patches[i].shape;
