@@ -58,6 +58,11 @@ wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side)
 
 wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid)
 {
+    return wf_plain_grid_ground_with(grid, (wf_grid_def){0});
+}
+
+wf_ground *wf_plain_grid_ground_with(const wf_plain_grid *grid, wf_grid_def def)
+{
     const size_t stride = wf_bitmap_stride((uint32_t)grid->width), size = stride * (size_t)grid->height;
     uint8_t *bits = wf_allocate(uint8_t, 3 * size);
     for (size_t plane = 0; plane < 3; plane++)
@@ -65,15 +70,15 @@ wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid)
             for (int x = 0; x < grid->width; x++)
                 bits[plane * size + (size_t)y * stride + (size_t)x / 8] |=
                     (uint8_t)((grid->cells[y * grid->width + x] >> plane & 1) << x % 8);
-    const wf_grid_def def = {.width = (uint32_t)grid->width,
-                             .height = (uint32_t)grid->height,
-                             .floor = bits,
-                             .walls_x = bits + size,
-                             .walls_y = bits + 2 * size,
-                             .origin_x = grid->origin_x,
-                             .origin_y = grid->origin_y,
-                             .diagonal = grid->diagonal,
-                             .four_way = grid->diagonal == 0};
+    def.width = (uint32_t)grid->width;
+    def.height = (uint32_t)grid->height;
+    def.floor = bits;
+    def.walls_x = bits + size;
+    def.walls_y = bits + 2 * size;
+    def.origin_x = grid->origin_x;
+    def.origin_y = grid->origin_y;
+    def.diagonal = grid->diagonal;
+    def.four_way = grid->diagonal == 0;
     wf_ground *ground = NULL;
     assert_int_equal(wf_grid_create(&def, &ground), WF_OK);
     free(bits);

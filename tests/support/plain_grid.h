@@ -16,6 +16,8 @@ typedef struct wf_plain_grid {
 /* Open ground, noise, rooms or blobs; some have thin walls, another diagonal or another origin. */
 wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side);
 wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid);
+/* `def` has whatever a plain grid does not say. */
+wf_ground *wf_plain_grid_ground_with(const wf_plain_grid *grid, wf_grid_def def);
 
 int wf_plain_random_floor(const wf_plain_grid *grid, wf_dice *dice);
 wf_point wf_plain_centre(const wf_plain_grid *grid, int cell);
