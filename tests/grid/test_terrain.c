@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -179,6 +180,36 @@ static void the_index_matches_dijkstra(void **state)
     for_random_scenes(200, false, check_index);
 }
 
+static void make_one_terrain_heavy(scene *s, double weight)
+{
+    s->land.terrains[1].weight = weight;
+    wf_ground_destroy(s->land.ground);
+    s->ground = s->land.ground = wf_plain_terrain_ground(&s->land);
+    wf_plain_walker_free(&s->plain);
+    s->plain = wf_plain_walker_make(&s->land, &s->walker);
+    wf_plain_search search = wf_plain_efforts(&s->plain, s->start);
+    memcpy(s->best, search.costs, (size_t)s->cells * sizeof *s->best);
+    wf_plain_search_free(&search);
+}
+
+static void check_heavy(scene *s)
+{
+    make_one_terrain_heavy(s, 1000);
+    check_index(s);
+    make_one_terrain_heavy(s, 1e30);
+    check_search(s);
+    wf_sketch *sketch;
+    if (s->kind->weight_of(s->ground, s->land.terrains[0].terrain) > 0 &&
+        s->kind->weight_of(s->ground, s->land.terrains[1].terrain) > 0)
+        assert_int_equal(s->kind->sketch(s->ground, NULL, 0, NULL, &sketch), WF_TOO_LARGE);
+}
+
+static void weights_far_apart_are_indexed_truly_or_not_at_all(void **state)
+{
+    (void)state;
+    for_random_scenes(60, false, check_heavy);
+}
+
 static void check_flood(scene *s)
 {
     const int goal = any_floor(s);
@@ -350,6 +381,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_search_matches_dijkstra_for_any_walker),
         cmocka_unit_test(the_index_matches_dijkstra),
+        cmocka_unit_test(weights_far_apart_are_indexed_truly_or_not_at_all),
         cmocka_unit_test(a_flood_takes_any_walker),
         cmocka_unit_test(shapes_heed_heights_and_drops),
         cmocka_unit_test(an_approach_keeps_to_what_the_walker_can_reach),

@@ -29,6 +29,18 @@ static uint8_t *paint(const wf_plain_grid *flat, wf_dice *dice, int count)
     return values;
 }
 
+wf_ground *wf_plain_terrain_ground(const wf_plain_terrain *land)
+{
+    return wf_plain_grid_ground_with(&land->flat, (wf_grid_def){.cell_size = land->cell_size,
+                                                                .terrain = land->terrain,
+                                                                .terrains = land->terrains,
+                                                                .terrain_count = WF_PLAIN_TERRAINS,
+                                                                .heights = land->heights,
+                                                                .height_scale = land->height_scale,
+                                                                .step_up = land->step_up,
+                                                                .step_down = land->step_down});
+}
+
 wf_plain_terrain wf_plain_terrain_random(wf_dice *dice, int longest_side)
 {
     static const double sizes[] = {1, 1, 0.5, 0.1, 32}, weights[] = {1, 1, 2, 0.5, 3.7, 0.8, 25, M_PI};
@@ -49,14 +61,7 @@ wf_plain_terrain wf_plain_terrain_random(wf_dice *dice, int longest_side)
             land.heights[cell] = levels[cell];
         free(levels);
     }
-    land.ground = wf_plain_grid_ground_with(&land.flat, (wf_grid_def){.cell_size = land.cell_size,
-                                                                      .terrain = land.terrain,
-                                                                      .terrains = land.terrains,
-                                                                      .terrain_count = WF_PLAIN_TERRAINS,
-                                                                      .heights = land.heights,
-                                                                      .height_scale = land.height_scale,
-                                                                      .step_up = land.step_up,
-                                                                      .step_down = land.step_down});
+    land.ground = wf_plain_terrain_ground(&land);
     return land;
 }
 

@@ -16,6 +16,7 @@ typedef struct wf_plain_terrain {
 } wf_plain_terrain;
 
 wf_plain_terrain wf_plain_terrain_random(wf_dice *dice, int longest_side);
+wf_ground *wf_plain_terrain_ground(const wf_plain_terrain *land);
 void wf_plain_terrain_free(wf_plain_terrain *land);
 
 wf_point wf_plain_terrain_centre(const wf_plain_terrain *land, int cell);
