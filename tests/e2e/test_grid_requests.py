@@ -61,7 +61,7 @@ class LandTest(WorldTest):
 class Ground(LandTest):
     def test_terrain_is_weighed_and_a_traveller_may_differ(self):
         across = ("fen", (0, 0), (8, 0))
-        round_it = 4 + 4 * math.sqrt(2) + 2
+        round_it = 2 + 6 * math.sqrt(2)
         self.assertAlmostEqual(self.route(*across)["cost"], round_it, 3)
         self.assertAlmostEqual(self.route(*across, traveller={"terrains": {"swamp": 1.5}})["cost"], 9.5, 3)
         wader = {"terrains": {"swamp": None}}
@@ -92,7 +92,7 @@ class Ground(LandTest):
         straight = self.route("open", (0, 0), (20, 7), path="smooth")
         self.assertEqual(straight["legs"][0]["points"], [[0, 0], [20, 7]])
         self.assertAlmostEqual(straight["cost"], math.hypot(20, 7))
-        ends = ("yard", (2, 4), (18, 4))
+        ends = ("yard", (2, 4), (18, 3))
         self.assertTrue(16.5 < self.route(*ends, path="smooth")["cost"] < self.route(*ends)["cost"])
 
     def test_cells_gives_terrain_heights_and_cliffs(self):

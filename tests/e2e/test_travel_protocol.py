@@ -171,7 +171,7 @@ class RouteOptions(TravelTest):
         other, = self.assert_trip(route(alternatives=1), ["ferry"], 23)["alternatives"]
         self.assertEqual((links(other), other["cost"], other["time"], other["price"]), (["strait"], 62, 62, 0))
         self.assertEqual(self.ask(route(alternatives=0))["alternatives"], [])
-        self.assertEqual(set(self.ask(route())), {"ok", "cost", "time", "price", "revision", "legs"})
+        self.assertEqual(set(self.ask(route())), {"ok", "cost", "time", "price", "optimal", "revision", "legs"})
 
     def test_mistakes(self):
         self.assert_mistakes("bad_request",

@@ -38,22 +38,40 @@ static wf_status build_and_open(const char *folder, const char *world_file, wf_w
     return status == WF_OK ? wf_cli_open_world(world_file, 0, world, error) : status;
 }
 
+/* A build follows no link out of its folder, so the map is copied. */
+static wf_status copy_file(const char *file, const char *copy, wf_error *error)
+{
+    FILE *in = fopen(file, "rb");
+    if (!in)
+        return wf_fail(error, WF_IO_ERROR, "cannot read %s: %s", file, strerror(errno));
+    FILE *out = fopen(copy, "wb");
+    bool written = out != NULL;
+    char piece[1 << 16];
+    while (written && !feof(in) && !ferror(in)) {
+        const size_t size = fread(piece, 1, sizeof piece, in);
+        written = fwrite(piece, 1, size, out) == size;
+    }
+    wf_status status = ferror(in) ? wf_fail(error, WF_IO_ERROR, "cannot read %s: %s", file, strerror(errno)) : WF_OK;
+    if ((out && fclose(out) != 0) || !written)
+        status = wf_fail(error, WF_IO_ERROR, "cannot write %s: %s", copy, strerror(errno));
+    (void)fclose(in);
+    return status;
+}
+
 wf_status wf_map_file_open(const char *file, wf_world **world, wf_error *error)
 {
-    char target[PATH_MAX], folder[PATH_MAX], alias[2 * PATH_MAX], world_file[2 * PATH_MAX];
-    if (!realpath(file, target))
-        return wf_fail(error, WF_IO_ERROR, "cannot read %s: %s", file, strerror(errno));
+    char folder[PATH_MAX], copy[2 * PATH_MAX], world_file[2 * PATH_MAX];
     const char *temporary = getenv("TMPDIR");
     temporary = temporary && *temporary ? temporary : "/tmp";
     (void)snprintf(folder, sizeof folder, "%s/wayfare-XXXXXX", temporary);
     if (!mkdtemp(folder))
         return wf_fail(error, WF_IO_ERROR, "cannot make a folder in %s: %s", temporary, strerror(errno));
-    (void)snprintf(alias, sizeof alias, "%s/%s", folder, without_folders(file));
+    (void)snprintf(copy, sizeof copy, "%s/%s", folder, without_folders(file));
     (void)snprintf(world_file, sizeof world_file, "%s/world", folder);
-    const wf_status status = symlink(target, alias) == 0
-                                 ? build_and_open(folder, world_file, world, error)
-                                 : wf_fail(error, WF_IO_ERROR, "cannot write in %s: %s", folder, strerror(errno));
-    (void)unlink(alias);
+    wf_status status = copy_file(file, copy, error);
+    if (status == WF_OK)
+        status = build_and_open(folder, world_file, world, error);
+    (void)unlink(copy);
     (void)unlink(world_file);
     (void)rmdir(folder);
     return status == WF_BAD_SOURCE ? wf_fail(error, status, "%s is not a map that can be read", file) : status;

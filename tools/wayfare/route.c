@@ -68,7 +68,7 @@ const wf_command wf_command_route = {
             "wayfare route demo.world lighthouse vault",
             "wayfare route demo.world town:16,42 wilds:36,78 --path turns",
             "wayfare route demo.world inn grotto --via mill --svg trip.svg",
-            "wayfare route demo.world inn harbour --path smooth --radius 0.8 --obstacle 40,42,3",
+            "wayfare route demo.world inn harbour --path smooth --obstacle 40,42,3",
             "wayfare route demo.world inn mill --algorithm astar --svg search.svg",
             "wayfare route demo.world isle:4,20 stones --budget 100 --why-not teleporter",
             "wayfare route demo.world inn lighthouse --penalty boat=60 --alternatives 2",
