@@ -42,6 +42,7 @@ class Options(LandTest):
             return run("route", self.world, "yard:2,4", "yard:18,3", *options).stdout
         self.assertNotIn("optimal", text())
         self.assertRegex(text("--algorithm", "astar"), r"\n\d+ nodes expanded, optimal\n")
+        self.assertIn("\nnot proven optimal\n", text("--path", "smooth"))
         self.assertRegex(text("--algorithm", "dfs"), r"\n\d+ nodes expanded, not proven optimal\n")
 
     def test_mistakes(self):
@@ -155,7 +156,6 @@ class Compare(LandTest):
                                          ((self.world, "yard:2,4"), 2, "TO is missing"),
                                          ((self.world,), 2, "--zone"),
                                          ((self.world, "--zone", "yrad"), 2, 'did you mean "yard"'),
-                                         ((self.world, "--zone", "decks"), 2, "not a grid"),
                                          ((self.world, "yard:2,4", "yard:3,4", "--seed", 1), 2, "for random pairs"),
                                          ((self.folder / "lost.map",), 2, "cannot read"),
                                          ((self.folder / "torn.map",), 2, "torn.map:"),

@@ -23,13 +23,15 @@ LAND_SOURCE = {
     "fen-terrain.png": png(*[[COLOURS[c] for c in row] for row in ["...sss..."] * 3 + ["........."]]),
     "fort.map": grid(*["." * 6] * 2),
     "fort-heights.png": png(*[[(h, h, h) for h in row] for row in ([3, 3, 3, 3, 3, 2], [0, 0, 0, 0, 0, 1])]),
-    "decks.obj": "".join(rectangle((0, y, 0), (0, y, 10), (20, y, 10), (20, y, 0)) for y in (0, 6)),
     "zones.csv": "name,file,terrain,heights,step_up,step_down,cell_size,diagonal\n"
                  "open,open.map,,,,,,\nyard,yard.map,,,,,,\nsplit,split.map,,,,,,\nfen,fen.map,fen-terrain.png,,,,,\n"
                  "fort,fort.map,,fort-heights.png,1,5,,\ncliff,fort.map,,fort-heights.png,1,1,,\n"
-                 "coarse,open.map,,,,,2.5,\nblocks,open.map,,,,,,none\ndecks,decks.obj,,,,,,\n",
+                 "coarse,open.map,,,,,2.5,\nblocks,open.map,,,,,,none\n",
     "terrains.csv": "name,id,weight\nplain,#FFFFFF,1\nswamp,#008000,5\n",
     "links.csv": "name,from_zone,from_x,from_y,to_zone,to_x,to_y\ngate,open,20,0,yard,2,2\n",
+}
+SHIP_SOURCE = {
+    "decks.obj": "".join(rectangle((0, y, 0), (0, y, 10), (20, y, 10), (20, y, 0)) for y in (0, 6)),
     "places.csv": "name,zone,x,y,z\nstern,decks,1,6,5\n",
 }
 
@@ -96,10 +98,10 @@ class Ground(LandTest):
         self.assertTrue(16.5 < self.route(*ends, path="smooth")["cost"] < self.route(*ends)["cost"])
 
     def test_cells_gives_terrain_heights_and_cliffs(self):
-        fen, fort, cliff, coarse, part, mesh, none = self.ask(
+        fen, fort, cliff, coarse, part, none = self.ask(
             *({"op": "cells", "zone": zone} for zone in ("fen", "fort", "cliff")),
             {"op": "cells", "zone": "coarse", "samples": 7}, {"op": "cells", "zone": "split", "rect": [1, 2, 3, 9]},
-            {"op": "cells", "zone": "decks"}, {"op": "cells", "zone": "fen", "samples": 0})
+            {"op": "cells", "zone": "fen", "samples": 0})
         names = {terrain["id"]: (terrain["name"], terrain["weight"]) for terrain in fen["terrains"]}
         self.assertEqual([run[:3] for run in fen["runs"] if names[run[3]] == ("swamp", 5)],
                          [[3, row, 3] for row in range(3)])
@@ -108,7 +110,6 @@ class Ground(LandTest):
         self.assertEqual(cliff["cliffs"], [[column, 0, 1, 3] for column in range(5)])
         self.assertEqual((coarse["spacing"], coarse["runs"]), (7.5, [[0, row, 7, None, 0] for row in range(4)]))
         self.assertEqual((part["first"], part["runs"]), ([1, 2], [[0, 0, 1, None, 0], [2, 0, 1, None, 0]]))
-        self.assertIn("only a grid has cells", mesh["error"]["message"])
         self.assertIn('"samples" must be from 1', none["error"]["message"])
 
 
@@ -152,7 +153,15 @@ class Obstacles(LandTest):
         self.assertIn([10, 10], box["legs"][0]["points"])
         self.assertEqual((elsewhere["cost"], shut["error"]["code"], after["cost"]), (20, "no_route", 20))
 
-    def test_on_a_navmesh_they_keep_to_their_storey(self):
+
+class Navmesh(LandTest):
+    source = SHIP_SOURCE
+
+    def test_it_has_no_cells_to_give_or_to_compare_on(self):
+        self.assertIn("only a grid has cells", self.ask({"op": "cells", "zone": "decks"})[0]["error"]["message"])
+        self.assertIn("not a grid", run("compare", self.world, "--zone", "decks").stderr)
+
+    def test_obstacles_keep_to_their_storey(self):
         shapes = {"both": {"at": [10, 5], "radius": 2}, "upper": {"at": [10, 7, 5], "radius": 2},
                   "lower": {"at": [10, 0, 5], "radius": 2}, "spanned": {"rect": [9, 3, 11, 7], "heights": [-1, 1]}}
         replies = self.ask(*({"op": "route", "from": "stern", "to": at("decks", 19, 6, 5), "obstacles": [shape]}

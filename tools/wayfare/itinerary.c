@@ -101,7 +101,7 @@ static void print_plan(const wf_plan *plan, const wf_question *question)
         if (i > 0)
             printf("\n%s\n", wf_plan_say_alternative(plan, i).text);
         puts(wf_journey_summary(&plan->journeys.items[i], ", ").text);
-        const wf_words search = wf_journey_say_search(&plan->journeys.items[i], ", ");
+        const wf_words search = wf_plan_say_search(plan, i, ", ");
         if (*search.text)
             puts(search.text);
         print_steps(plan, &plan->journeys.items[i], path && strcmp(path, "ends") != 0);

@@ -112,11 +112,13 @@ wf_status wf_plan_read(wf_plan *plan, const wf_question *question, const json_t 
 {
     const json_t *request = question->request, *via = json_object_get(request, "via");
     const json_t *goal = json_object_get(request, "to"), *others = json_object_get(reply, "alternatives");
-    *plan = (wf_plan){.from = wf_say_position(json_object_get(request, "from")),
-                      .goal.label = wf_say_position(goal ? goal : json_object_get(reply, "target")),
-                      .obstacles = json_object_get(request, "obstacles"),
-                      .terrains = json_object_get(json_object_get(request, "traveller"), "terrains"),
-                      .falls_short = json_is_false(json_object_get(reply, "reached"))};
+    *plan =
+        (wf_plan){.from = wf_say_position(json_object_get(request, "from")),
+                  .goal.label = wf_say_position(goal ? goal : json_object_get(reply, "target")),
+                  .obstacles = json_object_get(request, "obstacles"),
+                  .terrains = json_object_get(json_object_get(request, "traveller"), "terrains"),
+                  .styled = json_object_get(request, "algorithm") || strcmp(wf_text_at(request, "path"), "smooth") == 0,
+                  .falls_short = json_is_false(json_object_get(reply, "reached"))};
     if (plan->falls_short)
         WF_TRY(find_landmark(&plan->goal, goal, question->endpoint, error));
     for (size_t i = 0; i < json_array_size(via); i++) {
@@ -170,15 +172,16 @@ wf_words wf_plan_say_alternative(const wf_plan *plan, size_t index)
     return words;
 }
 
-wf_words wf_journey_say_search(const wf_journey *journey, const char *separator)
+wf_words wf_plan_say_search(const wf_plan *plan, size_t index, const char *separator)
 {
+    const wf_journey *journey = &plan->journeys.items[index];
     wf_words words = {""};
     const bool proven = !json_is_false(journey->optimal);
     if (journey->expanded)
         (void)snprintf(words.text, sizeof words.text, "%.48s expanded%s%s",
                        wf_say_count((size_t)json_integer_value(journey->expanded), "node").text, separator,
                        proven ? "optimal" : "not proven optimal");
-    return journey->expanded || proven ? words : (wf_words){"not proven optimal"};
+    return journey->expanded || proven || !plan->styled ? words : (wf_words){"not proven optimal"};
 }
 
 wf_words wf_journey_summary(const wf_journey *journey, const char *separator)

@@ -51,6 +51,7 @@ typedef struct wf_plan {
     WF_ARRAY(wf_landmark) stops;
     WF_ARRAY(wf_journey) journeys;      /* the best, then its alternatives */
     const json_t *obstacles, *terrains; /* the request's; may be NULL */
+    bool styled;                        /* the request chose an algorithm, or smooth paths */
     bool falls_short;
 } wf_plan;
 
@@ -68,8 +69,9 @@ wf_words wf_plan_say_alternative(const wf_plan *plan, size_t index);
 /* Such as "2 min 14 s, 3 links, 412 on foot, price 200". */
 wf_words wf_journey_summary(const wf_journey *journey, const char *separator);
 
-/* Such as "412 nodes expanded, not proven optimal". Empty for an optimal route by no named algorithm. */
-wf_words wf_journey_say_search(const wf_journey *journey, const char *separator);
+/* Such as "412 nodes expanded, not proven optimal". Empty unless the user chose how to search, since by default a
+ * navmesh anywhere in the world can cast doubt on every route. */
+wf_words wf_plan_say_search(const wf_plan *plan, size_t index, const char *separator);
 
 /* Reads [x, y] or [x, y, z]. Anything else has no axes. */
 wf_spot wf_spot_read(const char *zone, const json_t *point);

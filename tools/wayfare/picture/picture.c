@@ -97,7 +97,7 @@ static void draw_heading(FILE *out, const sheet *page, size_t index)
     headline summary;
     (void)snprintf(summary.text, sizeof summary.text, "%s" WF_DOT "%s", wf_journey_summary(part->journey, WF_DOT).text,
                    part->panels.count ? wf_say_count(part->panels.count, "zone").text : idle);
-    const wf_words search = wf_journey_say_search(part->journey, WF_DOT);
+    const wf_words search = wf_plan_say_search(page->plan, index, WF_DOT);
     const size_t used = strlen(summary.text);
     if (*search.text)
         (void)snprintf(summary.text + used, sizeof summary.text - used, WF_DOT "%s", search.text);
