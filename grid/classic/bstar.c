@@ -35,10 +35,14 @@ static uint32_t advance(wf_tree_search *search, int heading)
     const unsigned entrances = wf_exits(search->footing, cell, WF_BACKWARD);
     reached->parent = search->current;
     for (int way = 0; way < WF_HEADING_COUNT; way++) {
-        const uint32_t *neighbour =
-            entrances >> way & 1 ? wf_ledger_entry(&search->ledger, wf_cell_towards(cell, way)) : NULL;
-        search->out_of_memory |= entrances >> way & 1 && !neighbour;
-        if (!neighbour || *neighbour == WF_NONE)
+        if (!(entrances >> way & 1))
+            continue;
+        const uint32_t *neighbour = wf_ledger_entry(&search->ledger, wf_cell_towards(cell, way));
+        if (!neighbour) {
+            search->out_of_memory = true;
+            break;
+        }
+        if (*neighbour == WF_NONE)
             continue;
         const double cost = search->nodes.items[*neighbour].cost + wf_step_cost(search, cell, way);
         if (cost < reached->cost) {

@@ -234,9 +234,10 @@ static void check_random_scenes(uint64_t count, bool mixed)
         set_walker(&s, walker);
         const int start = wf_plain_random_floor(&s.plan, &s.dice);
         wf_plain_search best = flood(&s, start);
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 25; i++) { /* quick is cheap, and its ways seldom cross themselves */
             const int goal = wf_plain_random_floor(&s.plan, &s.dice);
-            for (int algorithm = WF_ALGORITHM_DFS; algorithm <= WF_ALGORITHM_QUICK; algorithm++)
+            for (int algorithm = i < 3 ? WF_ALGORITHM_DFS : WF_ALGORITHM_QUICK; algorithm <= WF_ALGORITHM_QUICK;
+                 algorithm++)
                 check_algorithm(&s, (wf_algorithm)algorithm, start, goal, best.costs[goal]);
         }
         wf_plain_search_free(&best);
