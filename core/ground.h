@@ -43,6 +43,9 @@ typedef struct wf_spot {
 typedef WF_ARRAY(wf_spot) wf_spots;
 typedef WF_ARRAY(wf_point) wf_points;
 
+#define WF_MIN_WEIGHT 1e-3
+#define WF_MAX_WEIGHT 1e3
+
 /* One terrain's weight in place of the ground's own. */
 typedef struct wf_reweight {
     uint32_t terrain; /* its id */

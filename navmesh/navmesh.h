@@ -4,9 +4,6 @@
 
 #include "navmesh/mesh.h"
 
-#define WF_MIN_WEIGHT 1e-3
-#define WF_MAX_WEIGHT 1e3
-
 typedef struct wf_navmesh_def {
     const wf_mesh *mesh;
     uint32_t up;           /* as in wf_zone_info */

@@ -24,9 +24,7 @@ wf_node_range wf_area_nodes(const wf_planner *planner, const wf_zone *zone, uint
 
 wf_cost wf_least_walk(const wf_planner *planner, const wf_zone *zone, uint32_t from, uint32_t to)
 {
-    const double effort = zone->ground->kind->least_effort(zone->ground, wf_node_spot(planner, zone, from),
-                                                           wf_node_spot(planner, zone, to));
-    return wf_cost_of_seconds(wf_walk_seconds(planner, zone, effort));
+    return wf_crow_flight(planner, zone, wf_node_spot(planner, zone, from), wf_node_spot(planner, zone, to));
 }
 
 static void offer(wf_frontier *bounds, uint32_t node, wf_cost bound, bool walked)

@@ -155,6 +155,8 @@ static wf_status expand(wf_label_search *s, uint32_t from, const wf_label *here)
         return expand_start(s, from);
     const wf_zone *zone = wf_node_zone(planner, here->node);
     const bool charted = !zone || wf_is_charted(planner, zone);
+    if (!charted && !wf_can_stand_at(&planner->profile, zone, wf_node_spot(planner, zone, here->node)))
+        return WF_OK;
     for (uint32_t i = network->first[WF_FORWARD][here->node]; i < network->first[WF_FORWARD][here->node + 1]; i++) {
         const wf_way *way = &network->ways[WF_FORWARD][i];
         if (charted || wf_what_type(way->what) > WF_WAY_UNCHARTED)
@@ -207,7 +209,7 @@ static wf_labels *labels_of(wf_planner *planner)
         planner->labels = calloc(1, sizeof *planner->labels);
     wf_labels *labels = planner->labels;
     if (labels && !labels->records)
-        labels->records = wf_allocate(wf_record, 2 * ((size_t)planner->world->network.node_count + 2));
+        labels->records = wf_allocate(wf_record, 2 * ((size_t)planner->capacity.network_nodes + 2));
     return labels && labels->records ? labels : NULL;
 }
 

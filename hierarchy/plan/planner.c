@@ -20,16 +20,9 @@ static size_t set_size(size_t members)
 
 static bool reserve_memory(wf_planner *planner)
 {
-    const wf_world *world = planner->world;
-    const uint32_t network_nodes = world->network.node_count;
-    uint32_t nodes = 0, gates = 0, seeds = 0;
-    for (size_t i = 0; i < world->charts.count; i++) {
-        const wf_chart *chart = &world->charts.items[i];
-        gates = larger(gates, wf_chart_gate_count(chart));
-        nodes = larger(nodes, chart->index ? chart->index->node_count : 0);
-        seeds = larger(seeds, chart->sketch ? chart->sketch->most_seeds : 0);
-    }
-    const uint32_t network_seeds = gates + (uint32_t)world->junctions.count + 1;
+    const wf_demands *most = &planner->capacity;
+    const uint32_t nodes = most->chart_nodes, gates = most->gates, network_nodes = most->network_nodes;
+    const uint32_t network_seeds = gates + most->junctions + 1;
     for (int side = 0; side < 2; side++) {
         wf_end *end = &planner->ends[side];
         end->gate_ways = wf_allocate(wf_packed, gates);
@@ -41,12 +34,73 @@ static bool reserve_memory(wf_planner *planner)
             return false;
         memset(end->gate_ways, 0xFF, gates * sizeof *end->gate_ways);
     }
-    planner->is_barred = calloc(1, set_size(world->blueprint.zones.count));
-    planner->spared_zones = malloc(set_size(world->blueprint.zones.count));
-    planner->spared_regions = malloc(set_size(world->regions.count));
-    return planner->is_barred && planner->spared_zones && planner->spared_regions &&
-           wf_array_reserve(&planner->seeds, larger(seeds + 1, network_seeds)) &&
-           wf_profile_create(&planner->room, world);
+    planner->is_barred = calloc(1, set_size(most->zones));
+    planner->spared_zones = malloc(set_size(most->zones));
+    planner->spared_regions = malloc(set_size(most->regions));
+    planner->fits = wf_allocate(wf_fit, most->grounds);
+    return planner->is_barred && planner->spared_zones && planner->spared_regions && planner->fits &&
+           wf_array_reserve(&planner->seeds, larger(most->seeds + 1, network_seeds));
+}
+
+/* All whose size goes by the planner's capacity. */
+static void release_memory(wf_planner *planner)
+{
+    for (int side = 0; side < 2; side++) {
+        wf_end *end = &planner->ends[side];
+        wf_climb_free(&end->climb);
+        wf_array_free(&end->gates);
+        wf_array_free(&end->seeds);
+        free(end->gate_ways);
+        wf_climb_free(&planner->network_climbs[side]);
+        wf_climb_free(&planner->walk_climbs[side]);
+        wf_frontier_free(&planner->frontiers[side]);
+        *end = (wf_end){0};
+        planner->network_climbs[side] = planner->walk_climbs[side] = (wf_climb){0};
+    }
+    free(planner->spared_zones);
+    free(planner->spared_regions);
+    free(planner->is_barred);
+    free(planner->fits);
+    wf_labels_destroy(planner->labels);
+    wf_array_free(&planner->barred_zones);
+    wf_ground_scratch_free(&planner->extras[WF_EXTRA_MANY]);
+    planner->spared_zones = planner->spared_regions = planner->is_barred = NULL;
+    planner->fits = NULL;
+    planner->labels = NULL;
+}
+
+static wf_demands greater_demands(const wf_demands *a, const wf_demands *b)
+{
+    return (wf_demands){larger(a->chart_nodes, b->chart_nodes),
+                        larger(a->gates, b->gates),
+                        larger(a->seeds, b->seeds),
+                        larger(a->network_nodes, b->network_nodes),
+                        larger(a->junctions, b->junctions),
+                        larger(a->zones, b->zones),
+                        larger(a->regions, b->regions),
+                        larger(a->grounds, b->grounds)};
+}
+
+static wf_status change_root(wf_planner *planner, const wf_world *root)
+{
+    const wf_demands wanted = greater_demands(&planner->capacity, &root->demands);
+    const bool roomy = planner->world && memcmp(&wanted, &planner->capacity, sizeof wanted) == 0;
+    planner->world = NULL;
+    planner->capacity = wanted;
+    if (!roomy)
+        release_memory(planner);
+    /* Room for a traveller is laid out for one world's names. */
+    wf_ground_scratch_free(&planner->extras[WF_EXTRA_EXPLAIN]);
+    wf_profile_free(&planner->room);
+    return wf_profile_create(&planner->room, root) && (roomy || reserve_memory(planner)) ? WF_OK : WF_NO_MEMORY;
+}
+
+wf_status wf_bind_planner(wf_planner *planner, const wf_world *world)
+{
+    if (!planner->world || planner->world->root != world->root)
+        WF_TRY(change_root(planner, world->root));
+    planner->world = world;
+    return WF_OK;
 }
 
 wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_error *error)
@@ -54,9 +108,7 @@ wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_erro
     if (!world || !planner)
         return wf_fail(error, WF_BAD_REQUEST, "a planner needs a world, and somewhere to be put");
     wf_planner *made = calloc(1, sizeof *made);
-    if (made)
-        made->world = world;
-    if (!made || !reserve_memory(made)) {
+    if (!made || wf_bind_planner(made, world) != WF_OK) {
         wf_planner_destroy(made);
         return wf_fail_memory(error);
     }
@@ -69,23 +121,9 @@ void wf_planner_destroy(wf_planner *planner)
 {
     if (!planner)
         return;
-    for (int side = 0; side < 2; side++) {
-        wf_end *end = &planner->ends[side];
-        wf_climb_free(&end->climb);
-        wf_array_free(&end->gates);
-        wf_array_free(&end->seeds);
-        free(end->gate_ways);
-        wf_climb_free(&planner->network_climbs[side]);
-        wf_climb_free(&planner->walk_climbs[side]);
-        wf_frontier_free(&planner->frontiers[side]);
-    }
+    release_memory(planner);
     wf_profile_free(&planner->room);
-    free(planner->spared_zones);
-    free(planner->spared_regions);
-    free(planner->is_barred);
-    wf_labels_destroy(planner->labels);
     wf_array_free(&planner->steps);
-    wf_array_free(&planner->barred_zones);
     wf_array_free(&planner->seeds);
     wf_array_free(&planner->crossings);
     wf_array_free(&planner->spare);
@@ -106,6 +144,11 @@ wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_
 {
     planner->question = question;
     WF_TRY(wf_profile_resolve(&planner->room, traveller, &planner->asked, error));
+    planner->world = planner->asked.world;
+    if (wf_is_particular(&planner->asked)) {
+        planner->world = wf_best_world(&planner->asked);
+        wf_fit_profile(&planner->asked, planner->world, planner->fits);
+    }
     planner->profile = planner->asked;
     return WF_OK;
 }
@@ -137,12 +180,28 @@ void wf_spare_halts(wf_planner *planner, const wf_halt *halts, size_t count)
     }
 }
 
+static wf_status report_no_footing(const wf_planner *planner, const wf_halt *halt, const char *which, wf_error *error)
+{
+    const wf_zone *zone = &planner->world->zones[halt->location.zone];
+    wf_walker slim = wf_profile_walker(&planner->profile);
+    slim.radius = 0;
+    if (wf_ground_admits(zone->ground, &slim, &halt->location.spot))
+        return wf_fail(error, WF_NO_ROUTE, "the %s in zone %s has no room for a radius of %.9g", which,
+                       wf_quote(zone->def->name).text, planner->profile.radius);
+    return wf_fail(error, WF_NO_ROUTE, "the %s in zone %s is on terrain that the traveller cannot walk on", which,
+                   wf_quote(zone->def->name).text);
+}
+
 wf_status wf_report_failure(const wf_planner *planner, wf_status status, const wf_halt *from, const wf_halt *to,
                             wf_error *error)
 {
     const wf_zone *zones = planner->world->zones;
     switch (status) {
     case WF_NO_ROUTE:
+        if (!wf_can_halt(planner, from))
+            return report_no_footing(planner, from, "start", error);
+        if (!wf_can_halt(planner, to))
+            return report_no_footing(planner, to, "goal", error);
         if (from->location.zone == to->location.zone)
             return wf_fail(error, status, "no way leads from the start to the goal, both in zone %s",
                            wf_quote(zones[from->location.zone].def->name).text);

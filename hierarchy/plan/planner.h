@@ -43,7 +43,9 @@ typedef struct wf_step {
 typedef enum wf_extra { WF_EXTRA_ROUTE, WF_EXTRA_MANY, WF_EXTRA_EXPLAIN, WF_EXTRA_RESTYLE, WF_EXTRA_COUNT } wf_extra;
 
 struct wf_planner {
-    const wf_world *world;
+    const wf_world *world; /* the one that it is bound to, or the sibling that the latest question went to */
+    wf_demands capacity;
+    wf_fit *fits;
     wf_question question;
     wf_profile asked;   /* the traveller */
     wf_profile profile; /* the same, less what wf_spare_halts let off. Searches go by this one */
@@ -75,8 +77,19 @@ struct wf_planner {
     wf_trip_store cast_trip, store; /* `store` holds the answer */
 };
 
-/* Begins a question. `traveller` may be NULL, and must last until the answer has been read. */
+/* Turns the planner to a world, between questions. The one before must still be open. It costs nothing for that one or
+ * a sibling, and otherwise the planner grows as needed. After WF_NO_MEMORY it is bound to none, and answers nothing. */
+wf_status wf_bind_planner(wf_planner *planner, const wf_world *world);
+
+/* Begins a question, in the sibling that suits the traveller best. `traveller` may be NULL, and must last until the
+ * answer has been read. */
 wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_traveller *traveller, wf_error *error);
+
+static inline bool wf_can_halt(const wf_planner *planner, const wf_halt *halt)
+{
+    return halt->anywhere ||
+           wf_can_stand_at(&planner->profile, &planner->world->zones[halt->location.zone], &halt->location.spot);
+}
 
 /* Stops avoiding the zones and regions that hold these halts, in place of those spared before. */
 void wf_spare_halts(wf_planner *planner, const wf_halt *halts, size_t count);

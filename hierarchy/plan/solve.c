@@ -48,8 +48,11 @@ static wf_status find_steps(wf_planner *planner, wf_limits limits)
     planner->steps.count = planner->crossings.count = 0;
     if (planner->choices && !can_choose(planner))
         return WF_NO_ROUTE;
-    if (!planner->choices && is_lone_walk(planner))
-        return WF_OK;
+    if (!planner->choices && is_lone_walk(planner)) {
+        /* An area may have drops that lead one way, or gaps too narrow for the chart's class. */
+        const wf_zone *zone = &world->zones[planner->ends[WF_FORWARD].halt.location.zone];
+        return planner->walk_cost < WF_NO_COST || !wf_has_bounds(planner, zone) ? WF_OK : WF_NO_ROUTE;
+    }
     bool hopeful = planner->question.by == WF_BY_COST && planner->barred_zones.count == 0 &&
                    !(planner->question.exact && world->approximate);
     for (int side = 0; side < 2; side++)
@@ -91,6 +94,9 @@ static wf_status solve_after(wf_planner *planner, const wf_own_cast *cast, const
         planner->is_barred[planner->barred_zones.items[--planner->barred_zones.count] / 64] = 0;
     planner->ends[WF_FORWARD].halt = cast ? (wf_halt){cast->to, false} : *from;
     planner->ends[WF_BACKWARD].halt = *to;
+    if (!wf_can_halt(planner, from) || !wf_can_halt(planner, to) ||
+        (cast && !wf_can_halt(planner, &planner->ends[WF_FORWARD].halt)))
+        return WF_NO_ROUTE;
     wf_join_ends(planner);
     for (bool barred = true; barred;) {
         WF_TRY(find_steps(planner, left));

@@ -14,7 +14,7 @@ static inline bool wf_has_bounds(const wf_planner *planner, const wf_zone *zone)
 /* Whether its walks are taken on trust too. If not, they are measured one by one. */
 static inline bool wf_is_charted(const wf_planner *planner, const wf_zone *zone)
 {
-    return wf_has_bounds(planner, zone) && planner->profile.radius <= zone->ground->free_radius &&
+    return wf_has_bounds(planner, zone) && wf_chart_fits(&planner->profile, zone) &&
            !wf_bitset_has(planner->is_barred, (size_t)(zone - planner->world->zones));
 }
 
@@ -41,7 +41,7 @@ wf_status wf_add_legs(wf_planner *planner, wf_trip_store *trip, bool *barred);
 wf_status wf_add_own_cast(const wf_planner *planner, const wf_own_cast *cast, const wf_location *from,
                           wf_trip_store *trip);
 
-/* Sets the walk's `walker`: the traveller's radius, and what bars the way between its ends. */
+/* Sets the walk's `walker`: the traveller's radius and weights, and what bars the way between its ends. */
 wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk);
 /* These need the walker. The first makes the walk through the planner's `nodes`, the second finds those nodes first.
  * Both say whether the walker can take it, and give at least its turns. */
@@ -52,6 +52,15 @@ wf_status wf_walk_by_search(wf_planner *planner, const wf_zone *zone, wf_walk *w
 static inline double wf_walk_seconds(const wf_planner *planner, const wf_zone *zone, double effort)
 {
     return effort / (zone->def->speed * wf_profile_speed(&planner->profile, (uint32_t)(zone - planner->world->zones)));
+}
+
+/* No walk between the two costs the traveller less. */
+static inline wf_cost wf_crow_flight(const wf_planner *planner, const wf_zone *zone, const wf_spot *from,
+                                     const wf_spot *to)
+{
+    const wf_ground *charted = zone->chart->ground;
+    const double effort = charted->kind->least_effort(charted, from, to) * wf_chart_discount(&planner->profile, zone);
+    return wf_cost_of_seconds(wf_walk_seconds(planner, zone, effort));
 }
 
 static inline int64_t wf_way_price(const wf_world *world, wf_what what)

@@ -13,11 +13,6 @@
 #define MOST_FLOOD_MEMORY ((size_t)512 << 20)
 #define INDEX_WALKS_A_SEARCH 100.0 /* about as dear */
 
-static const wf_flood_kind *flood_kind(const wf_planner *planner, const wf_zone *zone)
-{
-    return planner->profile.radius <= zone->ground->free_radius ? zone->ground->kind->flood : NULL;
-}
-
 static bool is_on_trigger(const wf_zone *zone, const wf_spot *spot)
 {
     for (size_t i = 0; i < zone->triggers.count; i++)
@@ -52,10 +47,11 @@ static wf_status learn(wf_label_search *s, wf_walk_record *known)
     wf_status status = wf_find_walker(planner, zone, &walk);
     if (status == WF_OK && wf_compare_spots(&walk.from, &walk.to) != 0)
         status = by_index ? wf_walk_by_index(planner, zone, &walk, &passable) : wf_walk_by_search(planner, zone, &walk);
-    if (flood_kind(planner, zone) && !s->flooding)
+    if (zone->ground->kind->flood && !s->flooding)
         s->patience -= by_index ? 1 / INDEX_WALKS_A_SEARCH : 1;
     known->certainty = passable ? WF_MEASURED : WF_BY_INDEX;
-    known->cost = status == WF_OK ? wf_cost_of_seconds(wf_walk_seconds(planner, zone, walk.effort)) : WF_NO_COST;
+    const double effort = walk.effort * (passable ? 1 : wf_chart_discount(&planner->profile, zone));
+    known->cost = status == WF_OK ? wf_cost_of_seconds(wf_walk_seconds(planner, zone, effort)) : WF_NO_COST;
     return status == WF_NO_ROUTE ? WF_OK : status;
 }
 
@@ -198,10 +194,12 @@ wf_status wf_queue_walks(wf_label_search *s, uint32_t from)
     const wf_label here = s->labels->all.items[from];
     const wf_zone *zone = wf_node_zone(planner, here.node);
     const wf_spot *spot = wf_node_spot(planner, zone, here.node);
-    const bool ordinary = planner->profile.radius <= zone->ground->free_radius && is_ordinary(planner, zone, spot);
+    /* On continuous ground a walk's ends may be too tight for it, so two walks do not add up to one. */
+    const bool adds_up = zone->ground->grain > 0 || planner->profile.radius <= zone->ground->free_radius;
+    const bool ordinary = adds_up && is_ordinary(planner, zone, spot);
     if (ordinary && was_passed_on_foot(s, &here))
         return WF_OK;
-    const bool flooded = ordinary && s->flooding && flood_kind(planner, zone);
+    const bool flooded = ordinary && s->flooding && zone->ground->kind->flood;
     if (flooded)
         WF_TRY(pour(s, from, zone, spot));
     if (flooded && zone->triggers.count == 0)
@@ -211,7 +209,8 @@ wf_status wf_queue_walks(wf_label_search *s, uint32_t from)
     for (uint32_t i = ports.first; i < ports.end + to_goal; i++) {
         const uint32_t to = i < ports.end ? i : s->goal;
         /* A flood keeps off every trigger, so cannot end on one. */
-        if (to != here.node && (!flooded || is_on_trigger(zone, wf_node_spot(planner, zone, to))))
+        if (to != here.node && wf_can_stand_at(&planner->profile, zone, wf_node_spot(planner, zone, to)) &&
+            (!flooded || is_on_trigger(zone, wf_node_spot(planner, zone, to))))
             WF_TRY(wf_extend_label(
                 s, from,
                 (wf_way){to, wf_what_is(WF_WAY_UNCHARTED, 0, false), wf_least_walk(planner, zone, here.node, to)},

@@ -22,6 +22,8 @@ wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk
     }
     walk->walker = (wf_walker){.radius = planner->profile.radius,
                                .exact = planner->question.exact,
+                               .reweights = planner->profile.reweights,
+                               .reweight_count = planner->profile.reweight_count,
                                .barriers = planner->barriers.items,
                                .barrier_count = planner->barriers.count};
     return WF_OK;
@@ -36,7 +38,7 @@ wf_status wf_refine_walk(wf_planner *planner, const wf_zone *zone, wf_walk *walk
         walk->shape = WF_PATH_TURNS;
     WF_TRY(ground->kind->refine(zone->chart->sketch, &planner->scratch[ground->kind->id], planner->nodes.items,
                                 planner->nodes.count, walk));
-    *passable = walker->radius <= ground->free_radius &&
+    *passable = wf_chart_fits(&planner->profile, zone) &&
                 (walker->barrier_count == 0 ||
                  !ground->kind->is_barred(ground, walk->points->items + first, walk->points->count - first,
                                           walker->barriers, walker->barrier_count));

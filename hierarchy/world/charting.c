@@ -82,7 +82,7 @@ static wf_status index_chart(void *context, size_t job, uint32_t worker)
     return wf_chart_index(work->charts[job], &own);
 }
 
-static wf_status index_charts(wf_world *world, const wf_make_options *options)
+wf_status wf_index_charts(wf_world *world, const wf_make_options *options)
 {
     charting work = {wf_allocate(wf_chart *, world->charts.count), options, 0};
     if (!work.charts)
@@ -110,5 +110,5 @@ wf_status wf_chart_zones(wf_world *world, wf_moorings *moorings, const wf_make_o
         wf_array_free(&wishes[i].ports);
     free(wishes);
     WF_TRY(status);
-    return index_charts(world, options);
+    return wf_index_charts(world, options);
 }

@@ -110,6 +110,11 @@ wf_cost wf_special_way_cost(const wf_profile *profile, const wf_way *way)
         return WF_NO_COST;
     if (type != WF_WAY_ROAD && type != WF_WAY_PASSAGE)
         return way->cost;
-    const wf_cost cost = wf_paced_cost(profile, world->network.node_zones[way->other], way->cost);
+    const uint32_t zone = world->network.node_zones[way->other];
+    /* No terrain bears on a road, so it gets no discount. */
+    const wf_cost cost =
+        type == WF_WAY_PASSAGE || profile->even_pace || way->cost >= WF_NO_COST
+            ? wf_paced_cost(profile, zone, way->cost)
+            : wf_cost_of_seconds((double)(int64_t)way->cost / WF_COSTS_A_SECOND / wf_profile_speed(profile, zone));
     return cost + (cost == 0);
 }

@@ -1,5 +1,6 @@
 #include "hierarchy/world/make.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/error.h"
@@ -52,6 +53,7 @@ static wf_status enter_zones_and_places(wf_world *world, wf_error *error)
         const wf_ground *ground = blueprint->grounds.items[def->ground];
         world->zones[i] =
             (wf_zone){.def = def, .ground = ground, .seconds_per_cost = ground->effort_per_cost / def->speed};
+        world->free_radius = fmin(world->free_radius, ground->free_radius);
         world->approximate |= ground->kind->approximate;
         WF_TRY(wf_enter_name(&world->zone_names, "zone", def->name, i, error));
     }
@@ -100,6 +102,25 @@ static void warn_of_unindexed(const wf_world *world, const wf_make_options *opti
     }
 }
 
+static void raise_to(uint32_t *most, size_t value)
+{
+    *most = value > *most ? (uint32_t)value : *most;
+}
+
+static void add_demands(const wf_world *world, wf_demands *demands)
+{
+    for (const wf_chart *chart = world->charts.items; chart < world->charts.items + world->charts.count; chart++) {
+        raise_to(&demands->gates, wf_chart_gate_count(chart));
+        raise_to(&demands->chart_nodes, chart->index ? chart->index->node_count : 0);
+        raise_to(&demands->seeds, chart->sketch ? chart->sketch->most_seeds : 0);
+    }
+    raise_to(&demands->network_nodes, world->network.node_count);
+    raise_to(&demands->junctions, world->junctions.count);
+    raise_to(&demands->zones, world->blueprint.zones.count);
+    raise_to(&demands->regions, world->regions.count);
+    raise_to(&demands->grounds, world->blueprint.grounds.count);
+}
+
 static wf_status fill_world(wf_world *world, wf_moorings *moorings, const wf_make_options *options, wf_error *error)
 {
     WF_TRY(enter_zones_and_places(world, error));
@@ -114,6 +135,8 @@ static wf_status fill_world(wf_world *world, wf_moorings *moorings, const wf_mak
     if (status != WF_OK)
         return wf_fail(error, status, "the world could not be indexed (%s)", wf_status_name(status));
     WF_TRY(wf_prepare_travellers(world, options, error));
+    for (size_t i = 0; i <= world->siblings.count; i++)
+        add_demands(i ? world->siblings.items[i - 1] : world, &world->demands);
     if (options->on_unindexed)
         warn_of_unindexed(world, options);
     return WF_OK;
@@ -127,6 +150,8 @@ wf_status wf_world_make(wf_blueprint *blueprint, const wf_make_options *options,
         return wf_fail_memory(error);
     }
     made->blueprint = *blueprint;
+    made->root = made;
+    made->free_radius = INFINITY;
     memset(blueprint, 0, sizeof *blueprint);
     wf_make_options settled = *options;
     settled.threads = options->threads ? wf_thread_count(options->threads) : 1;
@@ -141,14 +166,23 @@ wf_status wf_world_make(wf_blueprint *blueprint, const wf_make_options *options,
     return status;
 }
 
-static void free_lists(wf_world *world)
+void wf_free_indexes(wf_world *world)
 {
-    for (size_t i = 0; i < world->profiles.count; i++)
-        wf_profile_free(&world->profiles.items[i]);
     for (size_t i = 0; i < world->network_indexes.count; i++)
         wf_network_index_destroy(world->network_indexes.items[i]);
     for (size_t i = 0; i < world->charts.count; i++)
         wf_chart_free(&world->charts.items[i]);
+    wf_array_free(&world->network_indexes);
+    wf_array_free(&world->charts);
+    wf_network_free(&world->network);
+}
+
+static void free_lists(wf_world *world)
+{
+    for (size_t i = 0; i < world->siblings.count; i++)
+        wf_sibling_destroy(world->siblings.items[i]);
+    for (size_t i = 0; i < world->profiles.count; i++)
+        wf_profile_free(&world->profiles.items[i]);
     for (size_t i = 0; i < world->junctions.count; i++) {
         wf_array_free(&world->junctions.items[i].barred_regions);
         wf_array_free(&world->junctions.items[i].barred_zones);
@@ -156,9 +190,8 @@ static void free_lists(wf_world *world)
     }
     for (size_t i = 0; world->zones && i < world->blueprint.zones.count; i++)
         wf_array_free(&world->zones[i].triggers);
+    wf_array_free(&world->siblings);
     wf_array_free(&world->profiles);
-    wf_array_free(&world->network_indexes);
-    wf_array_free(&world->charts);
     wf_array_free(&world->junctions);
     wf_array_free(&world->regions);
 }
@@ -168,14 +201,14 @@ void wf_world_close(wf_world *world)
     if (!world)
         return;
     free_lists(world);
-    wf_network_free(&world->network);
+    wf_free_indexes(world);
     free(world->zones);
     free(world->places);
     free(world->patches);
     free(world->links);
     free(world->waypoints);
-    wf_names *const tables[] = {&world->zone_names,   &world->link_names, &world->place_names,
-                                &world->region_names, &world->kind_names, &world->traveller_names};
+    wf_names *const tables[] = {&world->zone_names, &world->link_names,      &world->place_names,  &world->region_names,
+                                &world->kind_names, &world->traveller_names, &world->terrain_names};
     for (size_t i = 0; i < WF_COUNT_OF(tables); i++)
         wf_names_free(tables[i]);
     wf_conditions_free(&world->conditions);

@@ -23,7 +23,7 @@ double wf_road_seconds(const wf_world *world, uint32_t road)
 /* Counts the way on the first pass, and places it on the second. No way is free, as the index needs. */
 static void add_way(wf_network *network, uint32_t from, uint32_t to, wf_what what, wf_cost cost)
 {
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && from != WF_NONE && to != WF_NONE; side++) {
         uint32_t *first = &network->first[side][side ? to : from];
         if (network->ways[side])
             network->ways[side][--*first] = (wf_way){side ? from : to, what, cost + (cost == 0)};

@@ -47,10 +47,15 @@ static uint64_t key_of(const wf_profile *profile)
 }
 
 /* Travellers to whom every way costs the same share one. */
-static wf_status index_for(wf_world *world, wf_profile *profile, const wf_make_options *options)
+wf_status wf_index_network(wf_world *world, size_t number, const wf_make_options *options)
 {
+    /* Indexing would be as hopeless for the others as it was for the first. */
+    if ((number > 0 || world != world->root) && !world->root->profile_indexes[0])
+        return WF_OK;
+    wf_profile profile = world->root->profiles.items[number];
+    profile.world = world;
     const uint32_t count = world->network.node_count;
-    const wf_index_recipe recipe = {key_of(profile), count, options->most_arcs / SHARE_OF_ARCS, draw, profile};
+    const wf_index_recipe recipe = {key_of(&profile), count, options->most_arcs / SHARE_OF_ARCS, draw, &profile};
     wf_network_index *index = NULL;
     for (size_t i = 0; i < world->network_indexes.count; i++)
         index = world->network_indexes.items[i]->key == recipe.key ? world->network_indexes.items[i] : index;
@@ -64,7 +69,23 @@ static wf_status index_for(wf_world *world, wf_profile *profile, const wf_make_o
         for (uint32_t node = 0; index->index && node < count; node++)
             index->rank_nodes[index->index->rank[node]] = node;
     }
-    profile->index = index->index ? index : NULL;
+    world->profile_indexes[number] = index->index ? index : NULL;
+    return WF_OK;
+}
+
+/* Takes over the room's memory, and leaves it new. */
+static wf_status keep(wf_world *world, wf_profile profile, wf_profile *room, const wf_make_options *options)
+{
+    /* From here on many threads read it, so nothing may be left to work out. */
+    for (uint32_t condition = 0; condition < world->conditions.entries.count; condition++)
+        wf_profile_meets(&profile, condition);
+    profile.number = (uint32_t)world->profiles.count;
+    profile.memory = room->memory;
+    profile.cast_memory = room->cast_memory;
+    profile.reweight_memory = room->reweight_memory;
+    world->profiles.items[world->profiles.count++] = profile;
+    WF_TRY(wf_profile_create(room, world) ? wf_index_network(world, profile.number, options) : WF_NO_MEMORY);
+    world->profiles.items[profile.number].index = world->profile_indexes[profile.number];
     return WF_OK;
 }
 
@@ -77,20 +98,14 @@ static wf_status prepare(wf_world *world, size_t number, wf_profile *room, const
     wf_error cause;
     if (wf_profile_resolve(room, def ? &def->traveller : NULL, &profile, &cause) != WF_OK)
         return wf_fail(error, WF_BAD_WORLD, "traveller %s: %s", wf_quote(def ? def->name : "").text, cause.message);
-    if (number > WF_PREPARED_TRAVELLERS)
-        return WF_OK;
-    /* From here on many threads read it, so nothing may be left to work out. */
-    for (uint32_t condition = 0; condition < world->conditions.entries.count; condition++)
-        wf_profile_meets(&profile, condition);
-    /* Indexing would be as hopeless for the others as it was for the first. */
-    const wf_status status =
-        number == 0 || world->profiles.items[0].index ? index_for(world, &profile, options) : WF_OK;
+    wf_status status = number <= WF_PREPARED_TRAVELLERS ? keep(world, profile, room, options) : WF_OK;
     if (status != WF_OK)
         return wf_fail(error, status, "the links could not be indexed (%s)", wf_status_name(status));
-    profile.memory = room->memory;
-    profile.cast_memory = room->cast_memory;
-    world->profiles.items[world->profiles.count++] = profile;
-    return wf_profile_create(room, world) ? WF_OK : wf_fail_memory(error);
+    status = def ? wf_enter_class(world, &profile, number, options) : WF_OK;
+    if (status != WF_OK)
+        return wf_fail(error, status, "the world could not be indexed for traveller %s (%s)", wf_quote(def->name).text,
+                       wf_status_name(status));
+    return WF_OK;
 }
 
 wf_status wf_prepare_travellers(wf_world *world, const wf_make_options *options, wf_error *error)
@@ -99,6 +114,8 @@ wf_status wf_prepare_travellers(wf_world *world, const wf_make_options *options,
     for (size_t i = 0; i < count; i++)
         WF_TRY(
             wf_enter_name(&world->traveller_names, "traveller", world->blueprint.travellers.items[i].name, i, error));
+    for (size_t i = 0; i < world->blueprint.terrains.count; i++)
+        WF_TRY(wf_enter_name(&world->terrain_names, "terrain", world->blueprint.terrains.items[i].name, i, error));
     wf_profile room;
     const bool fits = wf_profile_create(&room, world) &&
                       wf_array_reserve(&world->profiles, WF_PREPARED_TRAVELLERS + 1) &&

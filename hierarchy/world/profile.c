@@ -33,7 +33,8 @@ bool wf_profile_create(wf_profile *room, const wf_world *world)
     room->memory_size = numbers * sizeof(double) + words * sizeof(uint64_t) + world->conditions.entries.count;
     room->memory = calloc(1, room->memory_size);
     room->cast_memory = wf_allocate(wf_own_cast, WF_MAX_OWN_CASTS);
-    if (!room->memory || !room->cast_memory)
+    room->reweight_memory = wf_allocate(wf_reweight, world->blueprint.terrains.count);
+    if (!room->memory || !room->cast_memory || !room->reweight_memory)
         return false;
     room->values = room->memory;
     room->penalties = room->values + world->conditions.attributes.count;
@@ -51,6 +52,7 @@ void wf_profile_free(wf_profile *room)
 {
     free(room->memory);
     free(room->cast_memory);
+    free(room->reweight_memory);
 }
 
 static wf_status trace_lineage(const wf_world *world, const wf_traveller *traveller, lineage *line, wf_error *error)
@@ -120,6 +122,28 @@ static wf_status apply_values(const wf_value_list *list, const value_rule *rule,
         WF_TRY(check_range(rule->what, item->name, item->value, rule->least, rule->most, error));
         if (id != WF_NONE)
             values[id] = item->value;
+    }
+    return WF_OK;
+}
+
+static wf_status apply_terrains(wf_profile *room, const wf_value_list *list, wf_profile *profile, wf_error *error)
+{
+    const wf_world *world = room->world;
+    for (size_t i = 0; list->items && i < list->count; i++) {
+        const wf_named_value *item = &list->items[i];
+        uint32_t number;
+        WF_TRY(wf_find_name(&world->terrain_names, "terrain", item->name, &number, error));
+        if (item->value != INFINITY)
+            WF_TRY(check_range("the weight of terrain ", item->name, item->value, WF_MIN_WEIGHT, WF_MAX_WEIGHT, error));
+        const wf_terrain_def *def = &world->blueprint.terrains.items[number];
+        size_t kept = 0;
+        for (size_t k = 0; k < profile->reweight_count; k++)
+            if (profile->reweights[k].terrain != def->id)
+                room->reweight_memory[kept++] = profile->reweights[k];
+        if (item->value != def->weight)
+            room->reweight_memory[kept++] = (wf_reweight){(uint32_t)def->id, item->value};
+        profile->reweights = room->reweight_memory;
+        profile->reweight_count = kept;
     }
     return WF_OK;
 }
@@ -264,6 +288,7 @@ wf_status wf_profile_resolve(wf_profile *room, const wf_traveller *traveller, wf
     for (size_t layer = line.unresolved; layer-- > 0;) {
         const wf_traveller *who = line.layers[layer];
         WF_TRY(apply_numbers(profile, who, error));
+        WF_TRY(apply_terrains(room, &who->terrains, profile, error));
         if (!changes_costs(who))
             continue;
         if (profile->values != room->values) {
@@ -271,6 +296,8 @@ wf_status wf_profile_resolve(wf_profile *room, const wf_traveller *traveller, wf
             memcpy(room->memory, base.values, room->memory_size);
             *profile = *room;
             profile->radius = base.radius;
+            profile->reweights = base.reweights;
+            profile->reweight_count = base.reweight_count;
             profile->speed = base.speed;
             profile->budget = base.budget;
             profile->even_pace = base.even_pace;

@@ -8,7 +8,7 @@
 #define WF_MIN_PACE 1e-3 /* a traveller's `speed` and `speeds` */
 #define WF_MAX_PACE 1e3
 #define WF_NO_BUDGET INT64_MAX
-enum { WF_MAX_BASES = 32, WF_PREPARED_TRAVELLERS = 32 };
+enum { WF_MAX_BASES = 32 };
 
 /* Why a traveller cannot use something. */
 typedef enum wf_hindrance {
@@ -35,7 +35,11 @@ typedef struct wf_own_cast {
 typedef struct wf_profile {
     const wf_world *world;
     const wf_network_index *index; /* at exactly these costs, or NULL */
+    uint32_t number;               /* with an index: of the world's profile that has these costs */
     double radius, speed;
+    const wf_reweight *reweights; /* only those that differ from the world's */
+    size_t reweight_count;
+    const wf_fit *fits; /* by ground; NULL if all are exact. See fit.h */
     int64_t budget;
     bool even_pace, avoids_zones, avoids_regions;
     double *values;    /* by attribute */
@@ -54,6 +58,7 @@ typedef struct wf_profile {
     void *memory; /* owned, and perhaps unused: the arrays are one block that begins at `values` */
     size_t memory_size;
     wf_own_cast *cast_memory;
+    wf_reweight *reweight_memory;
 } wf_profile;
 
 /* Room for any traveller of this world, holding nobody in particular. */
@@ -83,12 +88,18 @@ static inline double wf_profile_speed(const wf_profile *profile, uint32_t zone)
     return profile->speeds[zone] > 0 ? profile->speeds[zone] : profile->speed;
 }
 
-/* A walk's cost at plain speed as this traveller's. */
+static inline double wf_chart_discount(const wf_profile *profile, const wf_zone *zone)
+{
+    return profile->fits ? profile->fits[zone->def->ground].discount : 1;
+}
+
+/* A charted walk's cost at plain speed as this traveller's; a lower bound where the chart does not fit them. */
 static inline wf_cost wf_paced_cost(const wf_profile *profile, uint32_t zone, wf_cost cost)
 {
     if (profile->even_pace || cost >= WF_NO_COST)
         return cost;
-    return wf_cost_of_seconds((double)(int64_t)cost / WF_COSTS_A_SECOND / wf_profile_speed(profile, zone));
+    return wf_cost_of_seconds((double)(int64_t)cost / WF_COSTS_A_SECOND / wf_profile_speed(profile, zone) *
+                              wf_chart_discount(profile, &profile->world->zones[zone]));
 }
 
 /* Why the traveller may not be set down there. A zone's or region's number goes in `which`, which may be NULL. */

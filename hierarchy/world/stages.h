@@ -20,7 +20,18 @@ wf_status wf_enter_condition(wf_world *world, const char *what, const char *name
 wf_status wf_enter_regions(wf_world *world, wf_error *error);
 wf_status wf_enter_links(wf_world *world, wf_moorings *moorings, wf_error *error);
 wf_status wf_chart_zones(wf_world *world, wf_moorings *moorings, const wf_make_options *options);
+wf_status wf_index_charts(wf_world *world, const wf_make_options *options);
 wf_status wf_network_make(wf_world *world);
 wf_status wf_prepare_travellers(wf_world *world, const wf_make_options *options, wf_error *error);
+
+/* Indexes the network of a root or a sibling for the root's profile of this number. */
+wf_status wf_index_network(wf_world *world, size_t number, const wf_make_options *options);
+/* Gives a stored traveller's class a sibling, if it needs one. `number` counts from nobody in particular. */
+wf_status wf_enter_class(wf_world *root, const struct wf_profile *profile, size_t number,
+                         const wf_make_options *options);
+
+/* The charts, the network and its indexes. */
+void wf_free_indexes(wf_world *world);
+void wf_sibling_destroy(wf_world *sibling);
 
 #endif

@@ -6,6 +6,8 @@
 #include "hierarchy/world/condition.h"
 #include "hierarchy/world/network.h"
 
+enum { WF_PREPARED_TRAVELLERS = 32, WF_MAX_SIZE_CLASSES = 8 };
+
 typedef struct wf_region {
     const char *name;
     const char *condition_text;
@@ -21,8 +23,8 @@ typedef struct wf_patch {
 
 typedef struct wf_zone {
     const wf_zone_def *def;
-    const wf_ground *ground;
-    const wf_chart *chart;
+    const wf_ground *ground; /* as the author made it. Every spot is one of its spots */
+    const wf_chart *chart;   /* in a sibling, perhaps of a tailored ground */
     uint32_t first_node;     /* gate g of its chart is the network's node first_node + g */
     double seconds_per_cost; /* of its chart */
     const wf_patch *patches;
@@ -36,7 +38,8 @@ typedef struct wf_location {
     wf_spot spot;
 } wf_location;
 
-/* A spot where something other than walking begins or ends. */
+/* A spot where something other than walking begins or ends. In a sibling, those where its class cannot stand follow
+ * the chart's `port_count`, and have no node. */
 typedef struct wf_port {
     uint32_t zone, number;
 } wf_port;
@@ -54,9 +57,23 @@ typedef struct wf_junction {
     WF_ARRAY(wf_port) rim; /* where a walk out of those regions can first cast */
 } wf_junction;
 
+/* How a ground's charts suit one traveller. */
+typedef struct wf_fit {
+    double discount; /* up to 1: no walk of theirs costs less than this share of what a chart says */
+    bool exact;
+} wf_fit;
+
+/* The most that a planner has to hold, for a world or any of its siblings. */
+typedef struct wf_demands {
+    uint32_t chart_nodes, gates, seeds, network_nodes, junctions, zones, regions, grounds;
+} wf_demands;
+
+/* A size class is a stored traveller's radius and terrain weights, and has a sibling: the same world, charted for them.
+ * A sibling owns its `zones`, `links`, `waypoints` and `junctions` (of whose lists, only the rims), and everything from
+ * `charts` to `tailored`. The rest is its root's, and a zone's chart may be the root's or an elder sibling's. */
 struct wf_world {
     wf_blueprint blueprint;
-    wf_names zone_names, link_names, place_names, region_names, kind_names, traveller_names;
+    wf_names zone_names, link_names, place_names, region_names, kind_names, traveller_names, terrain_names;
     wf_conditions conditions;
     wf_zone *zones;
     wf_location *places;
@@ -65,12 +82,21 @@ struct wf_world {
     wf_link *links;
     WF_ARRAY(wf_junction) junctions;
     wf_port *waypoints;
-    WF_ARRAY(wf_chart) charts;
-    wf_network network;
     /* Stored travellers who have been made ready, the first being nobody in particular; see profile.h. */
     WF_ARRAY(struct wf_profile) profiles;
+    WF_ARRAY(wf_chart) charts;
+    wf_network network;
     WF_ARRAY(wf_network_index *) network_indexes;
-    bool approximate; /* some zone's chart is, so the network's costs are no lower bound */
+    const wf_network_index *profile_indexes[WF_PREPARED_TRAVELLERS + 1]; /* for each profile, one of those or NULL */
+    wf_walker size_class;                                                /* zeroed in the root */
+    wf_reweight *class_reweights;
+    wf_fit *class_fits;             /* by ground; NULL if all are exact */
+    WF_ARRAY(wf_ground *) tailored; /* by ground; NULL where it has none of its own */
+    const wf_world *root;           /* which is its own root */
+    WF_ARRAY(wf_world *) siblings;  /* the root's alone, like `demands` */
+    wf_demands demands;
+    double free_radius; /* the least of any ground's */
+    bool approximate;   /* some zone's chart is, so the network's costs are no lower bound */
     uint64_t revision;
 };
 
@@ -105,9 +131,11 @@ static inline wf_cost wf_zone_cost(const wf_zone *zone, wf_cost chart_cost)
     return wf_cost_of_seconds((double)(int64_t)chart_cost * zone->seconds_per_cost);
 }
 
+/* WF_NONE if it has none. */
 static inline uint32_t wf_port_node(const wf_world *world, wf_port port)
 {
-    return world->zones[port.zone].first_node + port.number;
+    const wf_zone *zone = &world->zones[port.zone];
+    return port.number < zone->chart->port_count ? zone->first_node + port.number : WF_NONE;
 }
 
 static inline const wf_spot *wf_port_spot(const wf_world *world, wf_port port)

@@ -52,6 +52,19 @@ static void say_trip(wf_inquiry *inquiry, const char *which)
         wf_say(inquiry, " through %s", wf_link_name(inquiry, inquiry->link));
 }
 
+static wf_status give_terrains(wf_inquiry *inquiry, const wf_remedy *remedy)
+{
+    const wf_blueprint *blueprint = &inquiry->world->blueprint;
+    for (size_t i = 0; i < blueprint->terrains.count; i++) {
+        const wf_terrain_def *def = &blueprint->terrains.items[i];
+        if (!wf_is_among(remedy->supposition.gone, wf_hurdle_is(WF_HURDLE_TERRAIN, (size_t)def->id)))
+            continue;
+        wf_say(inquiry, "terrain %s is in the way, and the traveller cannot walk on it", def->name);
+        WF_TRY(wf_give_reason(inquiry, (wf_reason){.cause = "terrain", .kind = def->name}));
+    }
+    return WF_OK;
+}
+
 static wf_status give_limits(wf_inquiry *inquiry, const wf_remedy *remedy, wf_outcome trip)
 {
     const int64_t budget = inquiry->traveller.budget;
@@ -88,6 +101,7 @@ wf_status wf_give_remedy(wf_inquiry *inquiry, const wf_remedy *remedy)
     if (!trip.found)
         return WF_INTERNAL;
     WF_TRY(wf_give_encounters(inquiry, remedy));
+    WF_TRY(give_terrains(inquiry, remedy));
     WF_TRY(give_limits(inquiry, remedy, trip));
     return remedy->conflicting ? wf_give_conflict(inquiry, remedy) : WF_OK;
 }

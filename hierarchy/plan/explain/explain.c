@@ -25,17 +25,18 @@ static wf_inquiry *begin(wf_planner *planner, const wf_route_request *request)
     if (!inquiry) {
         inquiry = calloc(1, sizeof *inquiry);
         *own = (wf_ground_scratch){inquiry, release};
-        if (!inquiry || !wf_profile_create(&inquiry->room, planner->world)) {
+        if (!inquiry || !wf_profile_create(&inquiry->room, planner->world->root)) {
             wf_ground_scratch_free(own);
             return NULL;
         }
     }
     wf_arena_reset(&inquiry->arena);
     inquiry->planner = planner;
-    inquiry->world = planner->world;
-    inquiry->supposed = *planner->world;
+    inquiry->world = planner->world->root;
+    inquiry->supposed = *inquiry->world;
     inquiry->request = request;
     inquiry->traveller = planner->profile;
+    wf_fit_profile(&inquiry->traveller, inquiry->world, planner->fits);
     inquiry->link = WF_NONE;
     inquiry->scope = WF_HURDLE_MAX_COST;
     inquiry->surcharges = NULL;

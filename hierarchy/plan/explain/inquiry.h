@@ -19,6 +19,7 @@ typedef enum wf_hurdle_type {
     WF_HURDLE_REGION,
     WF_HURDLE_OBSTACLE,
     WF_HURDLE_RADIUS,
+    WF_HURDLE_TERRAIN, /* one that is impassable, by its id */
     WF_HURDLE_BUDGET,
     WF_HURDLE_MAX_COST,
     /* Only the world's author could change these. */
@@ -90,7 +91,7 @@ typedef struct wf_boarding {
 
 typedef struct wf_inquiry {
     wf_planner *planner;
-    const wf_world *world;
+    const wf_world *world; /* the root */
     const wf_route_request *request;
     wf_profile traveller; /* as they are */
     uint32_t link;        /* that trips must take, or WF_NONE */
@@ -165,6 +166,8 @@ void wf_note_trip(wf_inquiry *inquiry);
 wf_status wf_widen_scope(wf_inquiry *inquiry, wf_hurdle_type scope);
 /* Sets the planner's world and profile, and the inquiry's limits. */
 wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition);
+/* Chooses the planner's world again, for the profile's radius and weights as they now stand. */
+void wf_refit(wf_inquiry *inquiry);
 
 /* ---- trials.c ---- */
 

@@ -48,7 +48,8 @@ static wf_status schedule(hunt *work, wf_hurdles kept, wf_hurdle more)
 static wf_status gather(wf_inquiry *inquiry, wf_hurdles kept, wf_hurdles *gone)
 {
     const wf_hurdle budget = wf_hurdle_is(WF_HURDLE_BUDGET, 0), cost = wf_hurdle_is(WF_HURDLE_MAX_COST, 0);
-    *gone = (wf_hurdles){wf_take(inquiry, wf_hurdle, inquiry->encounters.count + 3), 0};
+    *gone =
+        (wf_hurdles){wf_take(inquiry, wf_hurdle, inquiry->encounters.count + inquiry->traveller.reweight_count + 3), 0};
     if (!gone->items)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < inquiry->encounters.count; i++)
@@ -58,6 +59,11 @@ static wf_status gather(wf_inquiry *inquiry, wf_hurdles kept, wf_hurdles *gone)
         add(gone, budget);
     if (inquiry->request->max_cost < INFINITY && !wf_is_among(kept, cost))
         add(gone, cost);
+    for (size_t i = 0; i < inquiry->traveller.reweight_count; i++) {
+        const wf_hurdle terrain = wf_hurdle_is(WF_HURDLE_TERRAIN, inquiry->traveller.reweights[i].terrain);
+        if (inquiry->traveller.reweights[i].weight == INFINITY && !wf_is_among(kept, terrain))
+            add(gone, terrain);
+    }
     if (inquiry->traveller.radius > 0 && !wf_is_among(kept, wf_hurdle_is(WF_HURDLE_RADIUS, 0)))
         add(gone, wf_hurdle_is(WF_HURDLE_RADIUS, 0));
     return WF_OK;

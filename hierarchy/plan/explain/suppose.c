@@ -203,12 +203,32 @@ static wf_status find_surcharges(wf_inquiry *inquiry)
     return inquiry->surcharges ? WF_OK : WF_NO_MEMORY;
 }
 
+static void suppose_terrains(wf_inquiry *inquiry, const wf_supposition *supposition, wf_profile *profile)
+{
+    profile->reweights = inquiry->room.reweight_memory;
+    profile->reweight_count = 0;
+    for (size_t i = 0; i < inquiry->traveller.reweight_count; i++) {
+        const wf_reweight own = inquiry->traveller.reweights[i];
+        if (own.weight < INFINITY || !is_gone(inquiry, supposition, WF_HURDLE_TERRAIN, own.terrain))
+            inquiry->room.reweight_memory[profile->reweight_count++] = own;
+    }
+}
+
+void wf_refit(wf_inquiry *inquiry)
+{
+    wf_planner *planner = inquiry->planner;
+    /* A trip through a link goes by the root's ports. */
+    planner->world = inquiry->scope >= WF_HURDLE_TRIGGER ? &inquiry->supposed
+                     : inquiry->link == WF_NONE          ? wf_best_world(&planner->profile)
+                                                         : inquiry->world;
+    wf_fit_profile(&planner->profile, planner->world, planner->fits);
+}
+
 wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
 {
     wf_profile *profile = &inquiry->planner->profile;
     *profile = inquiry->traveller;
     if (inquiry->scope >= WF_HURDLE_TRIGGER) {
-        profile->world = inquiry->planner->world = &inquiry->supposed;
         suppose_triggers(inquiry, supposition);
         suppose_casting(inquiry, supposition);
     }
@@ -229,6 +249,8 @@ wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
     }
     if (is_gone(inquiry, supposition, WF_HURDLE_RADIUS, 0))
         profile->radius = 0;
+    suppose_terrains(inquiry, supposition, profile);
+    wf_refit(inquiry);
     if (is_gone(inquiry, supposition, WF_HURDLE_BUDGET, 0))
         profile->budget = WF_NO_BUDGET;
     const bool unhurried = is_gone(inquiry, supposition, WF_HURDLE_MAX_COST, 0);

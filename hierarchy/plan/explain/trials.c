@@ -15,6 +15,7 @@ wf_status wf_try_request(wf_inquiry *inquiry, const wf_route_request *request, i
 wf_status wf_try_trip(wf_inquiry *inquiry, wf_outcome *outcome)
 {
     inquiry->encounters.count = 0;
+    wf_refit(inquiry);
     if (inquiry->link != WF_NONE) {
         WF_TRY(wf_try_through(inquiry, outcome));
     } else {

@@ -4,9 +4,7 @@
 
 wf_cost wf_crow_cost(const wf_survey *survey, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
-    const wf_zone *own = &survey->planner->world->zones[zone];
-    return wf_cost_of_seconds(
-        wf_walk_seconds(survey->planner, own, own->ground->kind->least_effort(own->ground, from, to)));
+    return wf_crow_flight(survey->planner, &survey->planner->world->zones[zone], from, to);
 }
 
 static void add_mark(wf_survey *survey, uint32_t node, wf_cost cost, wf_cost toll)
@@ -34,6 +32,10 @@ wf_status wf_join(wf_survey *survey, const wf_location *location, wf_side side, 
     const bool by_crow = wf_goes_by_crow(survey, &planner->world->zones[location->zone]);
     const wf_cost toll = wf_zone_toll(survey, location->zone);
     end->halt = (wf_halt){*location, false};
+    if (!wf_can_halt(planner, &end->halt)) {
+        *joined = (wf_joined){.location = *location, .stranded = true};
+        return WF_OK;
+    }
     wf_join_end(planner, side);
     const uint32_t climbed = by_crow ? 0 : end->climb.reached_count;
     if (!wf_array_reserve(&survey->marks, survey->marks.count + climbed + end->seeds.count))
@@ -60,6 +62,8 @@ wf_status wf_add_origin(wf_survey *survey, const wf_halt *start, size_t number, 
     const wf_own_cast *cast = number ? &profile->casts[number - 1] : NULL;
     *added = !cast || (cast->hindrance == WF_UNHINDERED && cast->price <= profile->budget &&
                        wf_location_hindrance(profile, &cast->to, NULL) == WF_UNHINDERED);
+    *added = *added && wf_can_halt(survey->planner, start) &&
+             (!cast || wf_can_halt(survey->planner, &(wf_halt){cast->to, false}));
     if (!*added)
         return WF_OK;
     wf_joined origin;
@@ -89,7 +93,7 @@ static wf_cost charted_walk(const wf_survey *survey, const wf_joined *origin, co
 wf_figure wf_walk_figure(wf_survey *survey, const wf_joined *origin, const wf_joined *goal, wf_side latest)
 {
     const wf_location *from = &origin->location, *to = &goal->location;
-    if (from->zone != to->zone || from->spot.area != to->spot.area)
+    if (from->zone != to->zone || from->spot.area != to->spot.area || goal->stranded)
         return WF_NO_FIGURE;
     const wf_cost cost = wf_goes_by_crow(survey, &survey->planner->world->zones[to->zone])
                              ? wf_crow_cost(survey, to->zone, &from->spot, &to->spot)

@@ -169,6 +169,7 @@ static void expand(wf_survey *survey, label here)
     const wf_network *network = &profile->world->network;
     const uint32_t zone = network->node_zones[here.node], *list = network->first[survey->spread->side] + here.node;
     const bool by_crow = zone != WF_NONE && wf_goes_by_crow(survey, &profile->world->zones[zone]);
+    here.in_doubt |= wf_may_strand(profile, zone);
     const bool walks_in_doubt = here.in_doubt || (zone != WF_NONE && wf_zone_toll(survey, zone) > 0);
     if (zone != WF_NONE && !here.on_foot)
         set_down(survey, zone, here);

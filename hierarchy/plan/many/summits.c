@@ -45,7 +45,7 @@ wf_status wf_begin_summits(wf_survey *survey)
 {
     const wf_world *world = survey->planner->world;
     if (!survey->summits)
-        survey->summits = make_summits(world->network.node_count);
+        survey->summits = make_summits(survey->planner->capacity.network_nodes);
     if (!survey->summits)
         return WF_NO_MEMORY;
     bool wary = survey->planner->asked.budget != WF_NO_BUDGET;
@@ -59,7 +59,8 @@ static wf_cost step_toll(wf_survey *survey, uint32_t from, uint32_t to)
 {
     const wf_profile *profile = &survey->planner->asked;
     const wf_what what = wf_cheapest_way(profile, from, to);
-    return what == WF_NONE ? WF_IN_DOUBT : wf_way_toll(survey, profile->world->network.node_zones[from], what);
+    const uint32_t zone = profile->world->network.node_zones[from];
+    return what == WF_NONE || wf_may_strand(profile, zone) ? WF_IN_DOUBT : wf_way_toll(survey, zone, what);
 }
 
 /* Of the arc by which the latest climb went from `below` to `above`. */

@@ -37,8 +37,8 @@ static wf_survey *survey_of(wf_planner *planner)
     wf_survey *survey = calloc(1, sizeof *survey);
     if (!survey)
         return NULL;
-    survey->zones = wf_allocate(wf_zone_notes, planner->world->blueprint.zones.count);
-    survey->spread = wf_spread_create(planner->world->network.node_count);
+    survey->zones = wf_allocate(wf_zone_notes, planner->capacity.zones);
+    survey->spread = wf_spread_create(planner->capacity.network_nodes);
     survey->labels_a_node = LABELS_A_NODE;
     if (!survey->zones || !survey->spread) {
         release(survey);
@@ -138,7 +138,7 @@ void wf_spare_pair(const wf_survey *survey, const wf_halt *from, const wf_goal *
 static bool is_trusted(const wf_profile *asked, const wf_zone *zone)
 {
     if (!zone->chart->index || zone->ground->kind->approximate || zone->triggers.count > 0 ||
-        asked->radius > zone->ground->free_radius)
+        !wf_chart_fits(asked, zone))
         return false;
     for (uint32_t i = 0; i < zone->patch_count; i++)
         if (wf_region_is_shut(asked, zone->patches[i].region))

@@ -49,6 +49,7 @@ typedef struct wf_joined {
     wf_span climb, gates; /* in its zone's index; of the network */
     wf_span summits;      /* in the network's index */
     bool fell_short;
+    bool stranded;        /* the traveller cannot stand there, so it is joined to nothing */
     wf_span surroundings; /* every node from which a goal costs less than `radius` */
     wf_cost radius;
 } wf_joined;

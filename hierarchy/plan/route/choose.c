@@ -14,6 +14,15 @@ wf_status wf_use_choices(wf_routing *routing)
     const wf_zone *zone = wf_goal_zone(routing);
     routing->has_choices = true;
     routing->prospects.count = 0;
+    wf_spots *spots = &routing->choices.spots;
+    size_t kept = 0;
+    for (size_t i = 0; i < spots->count; i++)
+        if (wf_can_stand_at(&routing->planner->profile, zone, &spots->items[i]))
+            spots->items[kept++] = spots->items[i];
+    /* If none will do, one stays for the search to refuse. */
+    spots->count = kept > 0 ? kept : 1;
+    if (kept == 0)
+        return WF_OK;
     return wf_has_bounds(routing->planner, zone) ? wf_choices_attach(routing->planner, zone, &routing->choices) : WF_OK;
 }
 

@@ -42,6 +42,8 @@ static uint64_t hash_point(uint64_t hash, wf_point point)
 static wf_status add_entry(wf_routing *routing, const wf_spot *spot)
 {
     wf_walk walk;
+    if (!wf_can_stand_at(&routing->planner->profile, wf_goal_zone(routing), spot))
+        return WF_OK;
     WF_TRY(set_out(routing, spot, &walk));
     uint64_t group = 0;
     for (size_t i = 0; i < walk.walker.barrier_count; i++) {
@@ -124,6 +126,13 @@ static wf_status approach(wf_routing *routing, wf_entry one)
     return WF_OK;
 }
 
+/* Whether, barriers aside, a walk is sure to lead from any spot of the goal's zone to any other in its area. */
+static bool is_all_joined(const wf_routing *routing)
+{
+    const wf_index *index = wf_goal_zone(routing)->chart->index;
+    return !wf_is_particular(&routing->planner->profile) && index && !index->directed;
+}
+
 /* Drops the entries of a group that lie in the spot's area or, with `by_walk`, only those that a walk joins to it. */
 static wf_status drop_entries(wf_routing *routing, uint64_t group, const wf_spot *spot, bool by_walk)
 {
@@ -135,7 +144,7 @@ static wf_status drop_entries(wf_routing *routing, uint64_t group, const wf_spot
             wf_walk walk;
             WF_TRY(set_out(routing, &entry.spot, &walk));
             walk.to = *spot;
-            if (walk.walker.barrier_count > 0 || walk.walker.radius > wf_goal_zone(routing)->ground->free_radius)
+            if (walk.walker.barrier_count > 0 || !is_all_joined(routing))
                 joined = wf_walk_by_search(routing->planner, wf_goal_zone(routing), &walk);
         }
         if (joined != WF_OK && joined != WF_NO_ROUTE)

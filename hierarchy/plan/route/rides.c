@@ -40,7 +40,7 @@ static wf_cost zone_toll(const scouting *scout, uint32_t number)
     const wf_profile *profile = &scout->planner->profile;
     const wf_zone *zone = &scout->world->zones[number];
     bool doubt = !zone->chart->index || zone->ground->kind->approximate || zone->triggers.count > 0 ||
-                 profile->radius > zone->ground->free_radius;
+                 !wf_chart_fits(profile, zone);
     for (uint32_t i = 0; !doubt && i < zone->patch_count; i++)
         doubt = wf_region_is_shut(profile, zone->patches[i].region);
     return doubt || wf_blocks_in(profile, number).count > 0 ? IN_DOUBT : 0;
@@ -104,6 +104,8 @@ static void seed(const scouting *scout, wf_side side, wf_location location, wf_k
     wf_end *end = &planner->ends[side];
     const wf_cost toll = zone_toll(scout, location.zone);
     end->halt = (wf_halt){location, !wf_has_bounds(planner, &scout->world->zones[location.zone])};
+    if (!wf_can_halt(planner, &end->halt))
+        return;
     wf_join_end(planner, side);
     for (size_t i = 0; i < end->seeds.count; i++)
         wf_frontier_offer(&planner->frontiers[side], end->seeds.items[i].node,
@@ -124,7 +126,10 @@ static void spread(const scouting *scout, wf_side side)
             if (wf_frontier_settled(frontier, way->other))
                 continue;
             wf_key key = add_keys(frontier->visits[node].key, way_key(scout, way));
-            key = add_keys(key, (wf_key){0, wf_what_type(way->what) <= WF_WAY_UNCHARTED ? toll : 0});
+            key = add_keys(key, (wf_key){0, wf_what_type(way->what) <= WF_WAY_UNCHARTED ||
+                                                    wf_may_strand(&scout->planner->profile, zone)
+                                                ? toll
+                                                : 0});
             if (key.major < WF_NO_COST && wf_key_less(key, wf_frontier_key(frontier, way->other)))
                 wf_frontier_open(frontier, way->other, key, node, side == WF_FORWARD && goes_astray(scout, node, way));
         }

@@ -1,0 +1,218 @@
+/* Gives each size class a sibling of the world, charted for its radius and weights. world.h says what one owns. */
+#include <string.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "hierarchy/world/fit.h"
+#include "hierarchy/world/stages.h"
+
+void wf_sibling_destroy(wf_world *sibling)
+{
+    wf_free_indexes(sibling);
+    for (size_t i = 0; i < sibling->tailored.count; i++)
+        wf_ground_destroy(sibling->tailored.items[i]);
+    for (size_t i = 0; i < sibling->junctions.count; i++)
+        wf_array_free(&sibling->junctions.items[i].rim);
+    wf_array_free(&sibling->tailored);
+    wf_array_free(&sibling->junctions);
+    free(sibling->zones);
+    free(sibling->links);
+    free(sibling->waypoints);
+    free(sibling->class_fits);
+    free(sibling->class_reweights);
+    free(sibling);
+}
+
+static void *copy_of(const void *items, size_t count, size_t size)
+{
+    void *copy = calloc(count + 1, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+/* On failure it can still be destroyed. */
+static bool copy_root(const wf_world *root, const wf_walker *walker, wf_world *sibling)
+{
+    const wf_blueprint *blueprint = &root->blueprint;
+    *sibling = *root;
+    memset(&sibling->junctions, 0, sizeof sibling->junctions);
+    memset(&sibling->charts, 0, sizeof sibling->charts);
+    memset(&sibling->network, 0, sizeof sibling->network);
+    memset(&sibling->network_indexes, 0, sizeof sibling->network_indexes);
+    memset(sibling->profile_indexes, 0, sizeof sibling->profile_indexes);
+    memset(&sibling->siblings, 0, sizeof sibling->siblings);
+    sibling->zones = copy_of(root->zones, blueprint->zones.count, sizeof *root->zones);
+    sibling->links = copy_of(root->links, blueprint->links.count, sizeof *root->links);
+    sibling->waypoints = copy_of(root->waypoints, blueprint->waypoints.count, sizeof *root->waypoints);
+    sibling->class_fits = wf_allocate(wf_fit, blueprint->grounds.count);
+    sibling->class_reweights = copy_of(walker->reweights, walker->reweight_count, sizeof *walker->reweights);
+    sibling->size_class = *walker;
+    sibling->size_class.reweights = sibling->class_reweights;
+    if (!sibling->zones || !sibling->links || !sibling->waypoints || !sibling->class_fits ||
+        !sibling->class_reweights || !wf_array_reserve(&sibling->junctions, root->junctions.count) ||
+        !wf_array_reserve(&sibling->charts, root->charts.count + 1) ||
+        !wf_array_reserve(&sibling->tailored, blueprint->grounds.count + 1))
+        return false;
+    for (size_t i = 0; i < root->junctions.count; i++) {
+        wf_junction *own = &sibling->junctions.items[sibling->junctions.count++];
+        *own = root->junctions.items[i];
+        own->rim.items = copy_of(own->rim.items, own->rim.count, sizeof *own->rim.items);
+        if (!own->rim.items)
+            return false;
+    }
+    return true;
+}
+
+/* The root, or an elder sibling, whose charts of this ground will do for the walker; or NULL. */
+static const wf_world *find_lender(const wf_world *root, const wf_ground *ground, const wf_walker *walker)
+{
+    for (size_t i = 0; i <= root->siblings.count; i++) {
+        const wf_world *other = i ? root->siblings.items[i - 1] : root;
+        if (wf_tailored_alike(ground, &other->size_class, walker))
+            return other;
+    }
+    return NULL;
+}
+
+static wf_status tailor_grounds(wf_world *sibling)
+{
+    for (size_t i = 0; i < sibling->blueprint.grounds.count; i++) {
+        const wf_ground *ground = sibling->blueprint.grounds.items[i];
+        const wf_walker walker = wf_measurements(ground, &sibling->size_class);
+        wf_ground *tailored = NULL;
+        if (!find_lender(sibling->root, ground, &sibling->size_class))
+            WF_TRY(ground->kind->tailor(ground, &walker, &tailored));
+        sibling->tailored.items[sibling->tailored.count++] = tailored;
+    }
+    return WF_OK;
+}
+
+static bool draft_chart(const wf_chart *model, const wf_ground *tailored, const wf_walker *walker, wf_chart *chart)
+{
+    *chart = (wf_chart){.ground = tailored, .ports = wf_allocate(wf_spot, model->port_count)};
+    if (!chart->ports)
+        return false;
+    uint32_t count = 0;
+    for (int usable = 1; usable >= 0; usable--) {
+        for (uint32_t i = 0; i < model->port_count; i++)
+            if (wf_ground_admits(model->ground, walker, &model->ports[i]) == usable)
+                chart->ports[count++] = model->ports[i];
+        chart->port_count = usable ? count : chart->port_count;
+    }
+    chart->key = wf_chart_key(tailored, chart->ports, chart->port_count);
+    return true;
+}
+
+/* `drafts` has room for one for each of the root's charts. */
+static wf_status assign_charts(wf_world *sibling, const wf_chart **drafts)
+{
+    const wf_world *root = sibling->root;
+    for (size_t i = 0; i < root->blueprint.zones.count; i++) {
+        wf_zone *zone = &sibling->zones[i];
+        const wf_ground *tailored = sibling->tailored.items[zone->def->ground];
+        const wf_chart **draft = &drafts[zone->chart - root->charts.items];
+        if (!*draft && !tailored) {
+            const wf_world *lender = find_lender(root, zone->ground, &sibling->size_class);
+            *draft = lender ? lender->zones[i].chart : zone->chart;
+        } else if (!*draft) {
+            wf_chart *chart = &sibling->charts.items[sibling->charts.count++];
+            if (!draft_chart(zone->chart, tailored, &sibling->size_class, chart))
+                return WF_NO_MEMORY;
+            *draft = chart;
+        }
+        zone->chart = *draft;
+        zone->seconds_per_cost = zone->chart->ground->effort_per_cost / zone->def->speed;
+    }
+    return WF_OK;
+}
+
+static void renumber(const wf_world *sibling, wf_port *port)
+{
+    if (port->zone == WF_NONE)
+        return;
+    const wf_chart *model = sibling->root->zones[port->zone].chart, *chart = sibling->zones[port->zone].chart;
+    const wf_spot *spot = &model->ports[port->number];
+    const wf_spot *found = bsearch(spot, chart->ports, chart->port_count, sizeof *spot, wf_compare_spots);
+    if (!found)
+        found = bsearch(spot, chart->ports + chart->port_count, model->port_count - chart->port_count, sizeof *spot,
+                        wf_compare_spots);
+    port->number = (uint32_t)(found - chart->ports);
+}
+
+static void renumber_ports(wf_world *sibling)
+{
+    for (size_t i = 0; i < 2 * sibling->blueprint.links.count; i++)
+        renumber(sibling, &sibling->links[i / 2].ends[i % 2]);
+    for (size_t i = 0; i < sibling->blueprint.waypoints.count; i++)
+        renumber(sibling, &sibling->waypoints[i]);
+    for (size_t i = 0; i < sibling->junctions.count; i++)
+        for (size_t k = 0; k < sibling->junctions.items[i].rim.count; k++)
+            renumber(sibling, &sibling->junctions.items[i].rim.items[k]);
+}
+
+static wf_status fill_sibling(wf_world *sibling, const wf_make_options *options)
+{
+    WF_TRY(tailor_grounds(sibling));
+    const wf_chart **drafts = wf_allocate(const wf_chart *, sibling->root->charts.count);
+    const wf_status status = drafts ? assign_charts(sibling, drafts) : WF_NO_MEMORY;
+    free(drafts);
+    WF_TRY(status);
+    renumber_ports(sibling);
+    if (wf_find_fits(sibling, &sibling->size_class, sibling->class_fits)) {
+        free(sibling->class_fits);
+        sibling->class_fits = NULL;
+    }
+    WF_TRY(wf_index_charts(sibling, options));
+    WF_TRY(wf_network_make(sibling));
+    if (!wf_array_reserve(&sibling->network_indexes, WF_PREPARED_TRAVELLERS + 1))
+        return WF_NO_MEMORY;
+    return wf_index_network(sibling, 0, options);
+}
+
+static bool serves(const wf_world *world, const wf_walker *walker)
+{
+    for (size_t i = 0; i < world->blueprint.grounds.count; i++)
+        if (!wf_tailored_alike(world->blueprint.grounds.items[i], &world->size_class, walker))
+            return false;
+    return true;
+}
+
+static void warn(const wf_make_options *options, const char *traveller, const char *trouble, const char *zone)
+{
+    wf_error text;
+    wf_error_set(&text, "traveller %s %s%s; their routes are exact, but slower", wf_quote(traveller).text, trouble,
+                 zone ? wf_quote(zone).text : "");
+    if (options->on_unindexed)
+        options->on_unindexed(options->context, &(wf_diagnostic){WF_WARNING, "", 0, 0, "", text.message});
+}
+
+static wf_status add_sibling(wf_world *root, const wf_walker *walker, const char *name, const wf_make_options *options)
+{
+    wf_world *sibling = wf_array_reserve(&root->siblings, root->siblings.count + 1) ? malloc(sizeof *sibling) : NULL;
+    if (!sibling)
+        return WF_NO_MEMORY;
+    const wf_status status = copy_root(root, walker, sibling) ? fill_sibling(sibling, options) : WF_NO_MEMORY;
+    root->siblings.items[root->siblings.count++] = sibling;
+    for (size_t i = 0; status == WF_OK && i < root->blueprint.zones.count; i++)
+        if (!sibling->zones[i].chart->index && root->zones[i].chart->index)
+            warn(options, name, "has a radius or terrains too tangled to index in zone ", root->zones[i].def->name);
+    return status;
+}
+
+wf_status wf_enter_class(wf_world *root, const wf_profile *profile, size_t number, const wf_make_options *options)
+{
+    const wf_walker walker = wf_profile_walker(profile);
+    const char *name = root->blueprint.travellers.items[number - 1].name;
+    if (!wf_is_particular(profile) || serves(root, &walker))
+        return WF_OK;
+    size_t own = 0;
+    while (own < root->siblings.count && !serves(root->siblings.items[own], &walker))
+        own++;
+    if (own == WF_MAX_SIZE_CLASSES) {
+        warn(options, name, "has a radius or terrains of their own, and the most such classes are already indexed",
+             NULL);
+        return WF_OK;
+    }
+    if (own == root->siblings.count)
+        WF_TRY(add_sibling(root, &walker, name, options));
+    return number <= WF_PREPARED_TRAVELLERS ? wf_index_network(root->siblings.items[own], number, options) : WF_OK;
+}
