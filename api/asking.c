@@ -33,22 +33,27 @@ wf_status wf_begin_asking(wf_planner *planner, const void *answer, wf_question q
     return wf_begin_question(planner, question, &ours, error);
 }
 
-wf_status wf_find_point(const wf_world *world, const wf_position *position, double snap, wf_halt *halt, wf_error *error)
+wf_status wf_find_point(const wf_planner *planner, const wf_position *position, double snap, wf_halt *halt,
+                        wf_error *error)
 {
     WF_TRY(wf_check_snap(snap, error));
     halt->anywhere = false;
-    return wf_world_locate(world, position, snap, &halt->location, error);
+    WF_TRY(wf_world_locate(planner->world, position, snap, &halt->location, error));
+    if (position->axes != 0 && wf_is_particular(&planner->profile))
+        wf_find_footing(&planner->profile, position->at, snap, &halt->location);
+    return WF_OK;
 }
 
-wf_status wf_find_zone_or_point(const wf_world *world, const wf_position *position, wf_halt *halt, wf_error *error)
+wf_status wf_find_zone_or_point(const wf_planner *planner, const wf_position *position, wf_halt *halt, wf_error *error)
 {
+    const wf_world *world = planner->world;
     if (!position || !position->name || position->axes != 0)
-        return wf_find_point(world, position, WF_ZONE_SNAP, halt, error);
+        return wf_find_point(planner, position, WF_ZONE_SNAP, halt, error);
     *halt = (wf_halt){{.zone = wf_names_find(&world->zone_names, position->name)}, true};
     if (halt->location.zone != WF_NONE)
         return WF_OK;
     if (wf_names_find(&world->place_names, position->name) != WF_NONE)
-        return wf_find_point(world, position, WF_ZONE_SNAP, halt, error);
+        return wf_find_point(planner, position, WF_ZONE_SNAP, halt, error);
     wf_suggester suggester;
     wf_suggest_begin(&suggester, position->name);
     wf_names_offer(&world->zone_names, &suggester);

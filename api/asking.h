@@ -8,10 +8,11 @@
 wf_status wf_begin_asking(wf_planner *planner, const void *answer, wf_question question, const wf_traveller *traveller,
                           wf_error *error);
 
-wf_status wf_find_point(const wf_world *world, const wf_position *position, double snap, wf_halt *halt,
+/* Coordinates go to the nearest floor where the question's traveller can stand, if there is any within `snap`. */
+wf_status wf_find_point(const wf_planner *planner, const wf_position *position, double snap, wf_halt *halt,
                         wf_error *error);
 
 /* A name alone is a whole zone, or else a place. */
-wf_status wf_find_zone_or_point(const wf_world *world, const wf_position *position, wf_halt *halt, wf_error *error);
+wf_status wf_find_zone_or_point(const wf_planner *planner, const wf_position *position, wf_halt *halt, wf_error *error);
 
 #endif

@@ -42,7 +42,8 @@ typedef struct position_list {
     size_t count;
 } position_list;
 
-static wf_status find_points(const wf_world *world, position_list list, double snap, wf_halts *halts, wf_error *error)
+static wf_status find_points(const wf_planner *planner, position_list list, double snap, wf_halts *halts,
+                             wf_error *error)
 {
     if (list.count > MOST_POSITIONS)
         return wf_fail(error, WF_TOO_LARGE, "\"%s\" may hold at most %d positions, not %zu", list.name, MOST_POSITIONS,
@@ -53,7 +54,7 @@ static wf_status find_points(const wf_world *world, position_list list, double s
         return wf_fail_memory(error);
     for (size_t i = 0; i < list.count; i++) {
         wf_error cause;
-        const wf_status status = wf_find_point(world, &list.items[i], snap, &halts->items[halts->count++], &cause);
+        const wf_status status = wf_find_point(planner, &list.items[i], snap, &halts->items[halts->count++], &cause);
         if (status != WF_OK)
             return wf_fail(error, status, "%s[%zu]: %s", list.name, i, cause.message);
     }
@@ -141,13 +142,13 @@ wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *t
     if ((tag != NULL) == (target_count > 0))
         return wf_fail(error, WF_BAD_REQUEST, "give either a tag or at least one target%s", tag ? ", not both" : "");
     wf_halt start;
-    WF_TRY(wf_find_point(planner->world, from, chosen.snap, &start, error));
+    WF_TRY(wf_find_point(planner, from, chosen.snap, &start, error));
     WF_TRY(wf_place_obstacles(planner, &chosen, &start, 1, error));
     wf_halts goals = {0};
     wf_ids places = {0};
-    wf_status status = tag ? find_tagged(planner->world, tag, &goals, &places, error)
-                           : find_points(planner->world, (position_list){"targets", targets, target_count}, chosen.snap,
-                                         &goals, error);
+    wf_status status =
+        tag ? find_tagged(planner->world, tag, &goals, &places, error)
+            : find_points(planner, (position_list){"targets", targets, target_count}, chosen.snap, &goals, error);
     if (status == WF_OK)
         status = go_to_nearest(planner, &start, &goals, tag, &chosen, error);
     if (status == WF_OK)
@@ -170,10 +171,9 @@ wf_status wf_matrix(wf_planner *planner, const wf_position *from, size_t from_co
                        from_count, to_count);
     planner->question.shape = WF_PATH_ENDS;
     wf_halts starts = {0}, goals = {0};
-    wf_status status =
-        find_points(planner->world, (position_list){"from", from, from_count}, chosen.snap, &starts, error);
+    wf_status status = find_points(planner, (position_list){"from", from, from_count}, chosen.snap, &starts, error);
     if (status == WF_OK)
-        status = find_points(planner->world, (position_list){"to", to, to_count}, chosen.snap, &goals, error);
+        status = find_points(planner, (position_list){"to", to, to_count}, chosen.snap, &goals, error);
     if (status == WF_OK)
         status = wf_place_obstacles(planner, &chosen, starts.items, starts.count, error);
     if (status == WF_OK)
@@ -230,7 +230,7 @@ wf_status wf_reach(wf_planner *planner, const wf_position *from, const wf_route_
     wf_route_options chosen;
     WF_TRY(begin(planner, visit ? planner : NULL, options, &chosen, error));
     wf_halt start;
-    WF_TRY(wf_find_point(planner->world, from, chosen.snap, &start, error));
+    WF_TRY(wf_find_point(planner, from, chosen.snap, &start, error));
     WF_TRY(wf_place_obstacles(planner, &chosen, &start, 1, error));
     planner->question.shape = WF_PATH_ENDS;
     const wf_blueprint *blueprint = &planner->world->blueprint;

@@ -26,8 +26,8 @@ wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_positi
     WF_TRY(wf_begin_asking(planner, trip, (wf_question){.by = chosen.by, .shape = WF_PATH_ENDS, .links_only = true},
                            chosen.traveller, error));
     wf_halt halts[2];
-    WF_TRY(wf_find_zone_or_point(planner->world, from, &halts[0], error));
-    WF_TRY(wf_find_zone_or_point(planner->world, to, &halts[1], error));
+    WF_TRY(wf_find_zone_or_point(planner, from, &halts[0], error));
+    WF_TRY(wf_find_zone_or_point(planner, to, &halts[1], error));
     wf_spare_halts(planner, halts, 2);
     const wf_limits limits = {planner->profile.budget, INFINITY};
     const wf_status status = wf_solve(planner, &halts[0], &halts[1], limits, &planner->store);

@@ -28,11 +28,11 @@ wf_status wf_check_route_options(const wf_route_options *options, wf_error *erro
     return WF_OK;
 }
 
-static wf_status find_stops(const wf_world *world, const wf_route_options *options, wf_halt *stops, wf_error *error)
+static wf_status find_stops(const wf_planner *planner, const wf_route_options *options, wf_halt *stops, wf_error *error)
 {
     for (size_t i = 0; i < options->via_count; i++) {
         wf_error cause;
-        const wf_status status = wf_find_point(world, &options->via[i], options->snap, &stops[i], &cause);
+        const wf_status status = wf_find_point(planner, &options->via[i], options->snap, &stops[i], &cause);
         if (status != WF_OK)
             return wf_fail(error, status, "stop %zu: %s", i + 1, cause.message);
     }
@@ -55,15 +55,15 @@ static wf_status find_floor_within(const wf_world *world, const wf_route_request
                    wf_quote(zone->def->name).text, request->within);
 }
 
-static wf_status find_goal(const wf_world *world, const wf_position *to, double snap, wf_route_request *request,
+static wf_status find_goal(const wf_planner *planner, const wf_position *to, double snap, wf_route_request *request,
                            wf_error *error)
 {
     wf_halt *goal = &request->halts[request->halt_count - 1];
-    const wf_status status = wf_find_point(world, to, snap, goal, error);
+    const wf_status status = wf_find_point(planner, to, snap, goal, error);
     if (status != WF_OK && (status != WF_OFF_MAP || request->within == 0))
         return status;
     request->target = to->axes ? (wf_point){to->at.x, to->at.y, to->axes == 3 ? to->at.z : 0} : goal->location.spot.at;
-    return status == WF_OK ? WF_OK : find_floor_within(world, request, &goal->location, error);
+    return status == WF_OK ? WF_OK : find_floor_within(planner->world, request, &goal->location, error);
 }
 
 wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_position *from, const wf_position *to,
@@ -79,9 +79,9 @@ wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_posit
     request->partial = chosen.partial;
     request->alternatives = chosen.alternatives;
     request->style = wf_style_of(&chosen);
-    WF_TRY(wf_find_point(planner->world, from, chosen.snap, &request->halts[0], error));
-    WF_TRY(find_stops(planner->world, &chosen, &request->halts[1], error));
-    WF_TRY(find_goal(planner->world, to, chosen.snap, request, error));
+    WF_TRY(wf_find_point(planner, from, chosen.snap, &request->halts[0], error));
+    WF_TRY(find_stops(planner, &chosen, &request->halts[1], error));
+    WF_TRY(find_goal(planner, to, chosen.snap, request, error));
     WF_TRY(wf_place_obstacles(planner, &chosen, request->halts, 1, error));
     wf_spare_halts(planner, request->halts, request->halt_count);
     return WF_OK;

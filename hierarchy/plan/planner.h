@@ -6,6 +6,7 @@
 #include "core/frontier.h"
 #include "hierarchy/plan/store.h"
 #include "hierarchy/world/blocks.h"
+#include "hierarchy/world/fit.h"
 
 /* Where a trip begins or ends. */
 typedef struct wf_halt {

@@ -51,7 +51,8 @@ wf_status wf_world_locate(const wf_world *world, const wf_position *position, do
         return find_place(world, position->name, location, error);
     WF_TRY(wf_world_find_zone(world, position->name, &location->zone, error));
     const wf_zone *zone = &world->zones[location->zone];
-    if (position->axes != zone->ground->axes)
+    /* A grid has one storey, so its heights need not be given. */
+    if (position->axes != zone->ground->axes && !(position->axes == 2 && zone->ground->kind->id == WF_KIND_GRID))
         return wf_fail(error, WF_BAD_REQUEST, "a point in the %s zone %s has %u coordinates, not %u",
                        zone->ground->kind->name, wf_quote(position->name).text, zone->ground->axes, position->axes);
     const wf_point at = {position->at.x, position->at.y, position->axes == 3 ? position->at.z : 0};

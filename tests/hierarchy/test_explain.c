@@ -17,7 +17,7 @@ static const char *const causes[] = {
     "trigger",  "not_in",     "one_way",    "disconnected", "used",       "costlier",     "dead_end", "out_of_reach"};
 
 typedef struct tally {
-    int causes[WF_COUNT_OF(causes)], several, with_stop, through_junctions, through_budgets;
+    int causes[WF_COUNT_OF(causes)], several, with_stop, through_junctions, through_budgets, radii, terrains;
 } tally;
 
 /* A copy may be changed freely: it shares only the grids. */
@@ -217,6 +217,10 @@ static void grant(journey *j, const wf_reason *reason)
         who->avoided_zones &= ~(UINT64_C(1) << number_in(reason->zone));
     else if (is(reason, "avoid_region"))
         who->avoided_regions &= ~(UINT64_C(1) << number_in(reason->region));
+    else if (is(reason, "radius"))
+        who->radius = round((who->radius - reason->amount) * 1e6) / 1e6;
+    else if (is(reason, "terrain"))
+        who->weights[number_in(reason->kind)] = 0;
     else if (is(reason, "budget"))
         who->budget += (int)reason->amount;
     else if (is(reason, "max_cost"))
@@ -270,6 +274,8 @@ static void check_disconnected(journey j)
     wf_plain_traveller *who = &j.plain.who;
     who->avoided_kinds = who->unlisted_kinds = who->avoided_links = who->avoided_zones = who->avoided_regions = 0;
     who->has_budget = false;
+    who->radius = 0;
+    memset(who->weights, 0, sizeof who->weights);
     for (int i = 1; i < WF_PLAIN_CONDITIONS; i++)
         waive(&j.plain, i);
     for (int i = 0; i < j.plain.link_count; i++) {
@@ -338,6 +344,8 @@ static void count_causes(const wf_explanation *explanation, tally *seen)
 {
     for (size_t i = 0; i < WF_COUNT_OF(causes); i++)
         seen->causes[i] += has(explanation, causes[i]);
+    seen->radii += has(explanation, "radius");
+    seen->terrains += has(explanation, "terrain");
     seen->several += explanation->reason_count > 1;
 }
 
@@ -417,6 +425,8 @@ static void try_question(const wf_plain_world *plain, wf_planner *planner, wf_di
         check_remedy(&j, explanation);
 }
 
+enum { FIRST_VARIED_SEED = 100000 };
+
 static tally try_worlds(uint64_t first_seed, uint64_t count, bool of_link, wf_make_options options)
 {
     tally seen = {0};
@@ -425,6 +435,8 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, bool of_link, wf_ma
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, 9);
         plain.link_count = plain.link_count < 20 ? plain.link_count : 20;
+        if (seed >= FIRST_VARIED_SEED)
+            wf_plain_world_vary(&plain, &dice);
         wf_plain_world_enrich(&plain, &dice);
         wf_world *world = wf_plain_world_make(&plain, &options);
         wf_planner *planner = NULL;
@@ -463,12 +475,22 @@ static void both_hold_with_no_index(void **state)
     assert_true(try_worlds(30000, 80, true, (wf_make_options){.threads = 1, .most_arcs = 1}).through_junctions > 5);
 }
 
+static void both_name_a_radius_or_a_terrain(void **state)
+{
+    (void)state;
+    for (int of_link = 0; of_link < 2; of_link++) {
+        const tally seen = try_worlds(FIRST_VARIED_SEED, 40, of_link, (wf_make_options){.threads = 1});
+        assert_true(seen.radii > 10 && seen.terrains > 2);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(granting_every_reason_opens_a_route),
         cmocka_unit_test(why_not_matches_dijkstra),
         cmocka_unit_test(both_hold_with_no_index),
+        cmocka_unit_test(both_name_a_radius_or_a_terrain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

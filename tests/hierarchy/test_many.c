@@ -191,14 +191,18 @@ static void ask_plain_world(trial *t, const wf_plain_world *plain, wf_dice *dice
     }
 }
 
-static void try_worlds(uint64_t first_seed, uint64_t count, bool rich, wf_make_options options)
+typedef enum variety { BARE, RICH, VARIED } variety;
+
+static void try_worlds(uint64_t first_seed, uint64_t count, variety kind, wf_make_options options)
 {
     trial t = {0};
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
-        wf_plain_world_random(&plain, &dice, rich ? 14 : 30);
-        if (rich)
+        wf_plain_world_random(&plain, &dice, kind == BARE ? 30 : 14);
+        if (kind == VARIED)
+            wf_plain_world_vary(&plain, &dice);
+        if (kind != BARE)
             wf_plain_world_enrich(&plain, &dice);
         open_trial(&t, wf_plain_world_make(&plain, &options));
         for (int i = 0; i < 3; i++) {
@@ -220,16 +224,23 @@ static void try_worlds(uint64_t first_seed, uint64_t count, bool rich, wf_make_o
 static void plain_worlds_match_routes_and_dijkstra(void **state)
 {
     (void)state;
-    try_worlds(0, 60, false, (wf_make_options){.threads = 1});
-    try_worlds(1000, 30, false, (wf_make_options){.threads = 1, .most_arcs = 300});
+    try_worlds(0, 60, BARE, (wf_make_options){.threads = 1});
+    try_worlds(1000, 30, BARE, (wf_make_options){.threads = 1, .most_arcs = 300});
+}
+
+static void sizes_and_terrains_match_routes_and_dijkstra(void **state)
+{
+    (void)state;
+    try_worlds(5000, 40, VARIED, (wf_make_options){.threads = 1});
+    try_worlds(15000, 20, VARIED, (wf_make_options){.threads = 1, .most_arcs = 400, .longest_gate_list = 2});
 }
 
 static void every_traveller_matches_routes_and_dijkstra(void **state)
 {
     (void)state;
-    try_worlds(2000, 250, true, (wf_make_options){.threads = 1});
-    try_worlds(3000, 60, true, (wf_make_options){.threads = 1, .longest_gate_list = 2});
-    try_worlds(4000, 60, true, (wf_make_options){.threads = 1, .most_arcs = 200});
+    try_worlds(2000, 250, RICH, (wf_make_options){.threads = 1});
+    try_worlds(3000, 60, RICH, (wf_make_options){.threads = 1, .longest_gate_list = 2});
+    try_worlds(4000, 60, RICH, (wf_make_options){.threads = 1, .most_arcs = 200});
 }
 
 /* ---- Navmeshes: zones 0 and 1, beside the grids of a plain world ---- */
@@ -460,6 +471,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_worlds_match_routes_and_dijkstra),
         cmocka_unit_test(every_traveller_matches_routes_and_dijkstra),
+        cmocka_unit_test(sizes_and_terrains_match_routes_and_dijkstra),
         cmocka_unit_test(navmeshes_match_routes),
         cmocka_unit_test_setup_teardown(a_tag_is_matched_whole_and_suggested, set_up, tear_down),
         cmocka_unit_test_setup_teardown(bad_questions_name_the_cause, set_up, tear_down),

@@ -13,6 +13,7 @@
 typedef struct tally {
     int found, refused, left_its_zone, unindexed_zones, indexed_zones, extra_gates;
     int hub_rides, casts_after_walks, roads, spent_all;
+    int by_class, by_near_class, by_root, discounted; /* routes found for those with a radius or weights */
 } tally;
 
 static void ask_route(const wf_plain_world *plain, wf_planner *planner, const wf_traveller *traveller, wf_dice *dice,
@@ -36,6 +37,11 @@ static void ask_route(const wf_plain_world *plain, wf_planner *planner, const wf
         return;
     wf_plain_check_route(plain, trip, from, to, options.path);
     wf_assert_close(trip->cost, best.cost);
+    const bool in_sibling = planner->world != planner->world->root;
+    seen->by_class += in_sibling && !planner->profile.fits;
+    seen->by_near_class += in_sibling && planner->profile.fits;
+    seen->by_root += !in_sibling && planner->profile.fits;
+    seen->discounted += wf_chart_discount(&planner->profile, &planner->world->zones[from.zone]) < 1;
     seen->spent_all += plain->who.has_budget && trip->price > 0 && trip->price == plain->who.budget;
     for (size_t i = 0; i < trip->leg_count; i++) {
         const wf_leg *leg = wf_trip_leg(trip, i);
@@ -90,6 +96,11 @@ static wf_traveller choose_traveller(wf_plain_world *plain, wf_dice *dice, wf_ar
     }
     if (wf_chance(dice, 70))
         return given;
+    given.radius = whole.radius;
+    plain->who.radius = stranger.radius > 0 ? stranger.radius : plain->who.radius;
+    given.terrains = whole.terrains;
+    for (int i = 0; i < WF_PLAIN_TERRAINS; i++)
+        plain->who.weights[i] = stranger.weights[i] > 0 ? stranger.weights[i] : plain->who.weights[i];
     given.attrs = whole.attrs;
     for (int i = 0; i < WF_PLAIN_ATTRS; i++)
         plain->who.attrs[i] = stranger.attrs[i] != 0 ? stranger.attrs[i] : plain->who.attrs[i];
@@ -98,14 +109,18 @@ static wf_traveller choose_traveller(wf_plain_world *plain, wf_dice *dice, wf_ar
     return given;
 }
 
-static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, bool rich, wf_make_options options)
+typedef enum variety { BARE, RICH, VARIED } variety;
+
+static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, variety kind, wf_make_options options)
 {
     tally seen = {0};
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, longest_side);
-        if (rich)
+        if (kind == VARIED)
+            wf_plain_world_vary(&plain, &dice);
+        if (kind != BARE)
             wf_plain_world_enrich(&plain, &dice);
         wf_world *world = wf_plain_world_make(&plain, &options);
         for (int i = 0; i < plain.zone_count; i++) {
@@ -136,49 +151,58 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, b
 static void small_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(0, 250, 24, false, (wf_make_options){.threads = 1});
+    const tally seen = try_worlds(0, 250, 24, BARE, (wf_make_options){.threads = 1});
     assert_true(seen.unindexed_zones == 0 && seen.left_its_zone > 0);
 }
 
 static void worlds_of_several_tiles_match_dijkstra(void **state)
 {
     (void)state;
-    assert_int_equal(try_worlds(1000, 8, 150, false, (wf_make_options){.threads = 3}).unindexed_zones, 0);
+    assert_int_equal(try_worlds(1000, 8, 150, BARE, (wf_make_options){.threads = 3}).unindexed_zones, 0);
 }
 
 static void zones_with_extra_gates_match_dijkstra(void **state)
 {
     (void)state;
-    assert_true(try_worlds(2000, 100, 32, false, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
+    assert_true(try_worlds(2000, 100, 32, BARE, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
                 50);
 }
 
 static void partly_indexed_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(3000, 200, 32, false, (wf_make_options){.threads = 1, .most_arcs = 300});
+    const tally seen = try_worlds(3000, 200, 32, BARE, (wf_make_options){.threads = 1, .most_arcs = 300});
     assert_true(seen.indexed_zones > 50 && seen.unindexed_zones > 50);
 }
 
 static void unindexed_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    assert_true(try_worlds(4000, 80, 32, false, (wf_make_options){.threads = 1, .most_arcs = 1}).unindexed_zones > 150);
+    assert_true(try_worlds(4000, 80, 32, BARE, (wf_make_options){.threads = 1, .most_arcs = 1}).unindexed_zones > 150);
 }
 
 static void every_traveller_matches_dijkstra(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(5000, 400, 14, true, (wf_make_options){.threads = 1});
+    const tally seen = try_worlds(5000, 400, 14, RICH, (wf_make_options){.threads = 1});
     assert_true(seen.hub_rides > 20 && seen.casts_after_walks > 10 && seen.roads > 20 && seen.spent_all > 10);
 }
 
 static void every_traveller_matches_dijkstra_with_extra_gates_or_no_index(void **state)
 {
     (void)state;
-    assert_true(try_worlds(6000, 100, 18, true, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
+    assert_true(try_worlds(6000, 100, 18, RICH, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
                 50);
-    assert_true(try_worlds(7000, 100, 18, true, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones > 50);
+    assert_true(try_worlds(7000, 100, 18, RICH, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones > 50);
+}
+
+static void sizes_terrains_and_heights_match_dijkstra(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(8000, 70, 14, VARIED, (wf_make_options){.threads = 1});
+    assert_true(seen.by_class > 20 && seen.by_near_class > 5 && seen.by_root > 5 && seen.discounted > 5);
+    try_worlds(18000, 15, 18, VARIED, (wf_make_options){.threads = 2, .longest_gate_list = 2});
+    try_worlds(28000, 15, 14, VARIED, (wf_make_options){.threads = 1, .most_arcs = 200});
 }
 
 int main(void)
@@ -191,6 +215,7 @@ int main(void)
         cmocka_unit_test(unindexed_worlds_match_dijkstra),
         cmocka_unit_test(every_traveller_matches_dijkstra),
         cmocka_unit_test(every_traveller_matches_dijkstra_with_extra_gates_or_no_index),
+        cmocka_unit_test(sizes_terrains_and_heights_match_dijkstra),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -395,6 +395,7 @@ static void shift_goal(trial *t, wf_dice *dice)
 /* How often each option is given, in percent. */
 typedef struct mix {
     int within, partial, via, alternatives, budget;
+    bool varied; /* the worlds */
 } mix;
 
 static void ask_at_random(trial t, mix often, wf_dice *dice)
@@ -433,6 +434,8 @@ static tally try_worlds(uint64_t first_seed, int count, int longest_side, mix of
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, longest_side);
+        if (often.varied)
+            wf_plain_world_vary(&plain, &dice);
         if (seed % 4)
             wf_plain_world_enrich(&plain, &dice);
         const wf_make_options making = {
@@ -480,8 +483,15 @@ static void alternatives_are_the_next_best(void **state)
 static void options_work_together(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(80000, 150, 9, (mix){50, 50, 50, 50, 20});
+    const tally seen = try_worlds(80000, 150, 9, (mix){50, 50, 50, 50, 20, false});
     assert_true(seen.ended_early > 50 && seen.fell_short > 10 && seen.alternatives > 30);
+}
+
+static void options_work_with_sizes_terrains_and_heights(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds(100000, 50, 11, (mix){40, 50, 20, 40, 10, true});
+    assert_true(seen.ended_early > 10 && seen.fell_short > 10 && seen.alternatives > 10);
 }
 
 int main(void)
@@ -492,6 +502,7 @@ int main(void)
         cmocka_unit_test(stops_share_one_budget),
         cmocka_unit_test(alternatives_are_the_next_best),
         cmocka_unit_test(options_work_together),
+        cmocka_unit_test(options_work_with_sizes_terrains_and_heights),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

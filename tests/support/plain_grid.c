@@ -56,9 +56,62 @@ wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side)
     return grid;
 }
 
+static void paint_patches(wf_plain_grid *grid, wf_dice *dice, int shift)
+{
+    for (int count = wf_roll(dice, 1, 8); count > 0; count--) {
+        const int cx = wf_roll(dice, 0, grid->width - 1), cy = wf_roll(dice, 0, grid->height - 1);
+        const int rx = wf_roll(dice, 0, grid->width / 2), ry = wf_roll(dice, 0, grid->height / 2);
+        const int value = wf_roll(dice, 1, 3);
+        for (int cell = 0; cell < grid->width * grid->height; cell++)
+            if (abs(cell % grid->width - cx) <= rx && abs(cell / grid->width - cy) <= ry)
+                grid->cells[cell] = (uint8_t)((grid->cells[cell] & ~(3 << shift)) | value << shift);
+    }
+}
+
+void wf_plain_grid_vary(wf_plain_grid *grid, wf_dice *dice, const double *weights)
+{
+    grid->weights = wf_chance(dice, 70) ? weights : NULL;
+    grid->has_heights = wf_chance(dice, 40);
+    grid->step_up = wf_roll(dice, 0, 2);
+    grid->step_down = wf_roll(dice, 1, 3);
+    if (grid->weights)
+        paint_patches(grid, dice, WF_PLAIN_TERRAIN_SHIFT);
+    if (grid->has_heights)
+        paint_patches(grid, dice, WF_PLAIN_HEIGHT_SHIFT);
+}
+
+static int height_of(const wf_plain_grid *grid, int cell)
+{
+    return grid->cells[cell] >> WF_PLAIN_HEIGHT_SHIFT & 3;
+}
+
+double wf_plain_weight(const wf_plain_grid *grid, int cell)
+{
+    return grid->weights ? grid->weights[grid->cells[cell] >> WF_PLAIN_TERRAIN_SHIFT & 3] : 1;
+}
+
 wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid)
 {
-    return wf_plain_grid_ground_with(grid, (wf_grid_def){0});
+    uint8_t *terrain = wf_allocate(uint8_t, grid->width * grid->height);
+    uint16_t *heights = wf_allocate(uint16_t, grid->width * grid->height);
+    wf_reweight terrains[WF_PLAIN_TERRAINS];
+    for (int cell = 0; cell < grid->width * grid->height; cell++) {
+        terrain[cell] = grid->cells[cell] >> WF_PLAIN_TERRAIN_SHIFT & 3;
+        heights[cell] = (uint16_t)height_of(grid, cell);
+    }
+    for (uint32_t i = 0; i < WF_PLAIN_TERRAINS; i++)
+        terrains[i] = (wf_reweight){i, grid->weights ? grid->weights[i] : 1};
+    wf_ground *ground =
+        wf_plain_grid_ground_with(grid, (wf_grid_def){.terrain = grid->weights ? terrain : NULL,
+                                                      .terrains = terrains,
+                                                      .terrain_count = grid->weights ? WF_PLAIN_TERRAINS : 0,
+                                                      .heights = grid->has_heights ? heights : NULL,
+                                                      .height_scale = 0.125,
+                                                      .step_up = grid->step_up / 8.0,
+                                                      .step_down = grid->step_down / 8.0});
+    free(terrain);
+    free(heights);
+    return ground;
 }
 
 wf_ground *wf_plain_grid_ground_with(const wf_plain_grid *grid, wf_grid_def def)
@@ -96,7 +149,7 @@ int wf_plain_random_floor(const wf_plain_grid *grid, wf_dice *dice)
 wf_point wf_plain_centre(const wf_plain_grid *grid, int cell)
 {
     const int x = cell % grid->width, y = cell / grid->width;
-    return (wf_point){grid->origin_x + x, grid->origin_y + y, 0};
+    return (wf_point){grid->origin_x + x, grid->origin_y + y, height_of(grid, cell) / 8.0};
 }
 
 static bool is_floor(const wf_plain_grid *grid, int x, int y)
@@ -107,13 +160,17 @@ static bool is_floor(const wf_plain_grid *grid, int x, int y)
 int wf_plain_cell(const wf_plain_grid *grid, wf_point centre)
 {
     const int x = (int)centre.x - grid->origin_x, y = (int)centre.y - grid->origin_y;
-    assert_true(centre.x == floor(centre.x) && centre.y == floor(centre.y) && centre.z == 0 && is_floor(grid, x, y));
+    assert_true(centre.x == floor(centre.x) && centre.y == floor(centre.y) && is_floor(grid, x, y));
+    assert_true(centre.z == height_of(grid, y * grid->width + x) / 8.0);
     return y * grid->width + x;
 }
 
 static bool side_is_open(const wf_plain_grid *grid, int x, int y, int dx, int dy)
 {
-    return is_floor(grid, x, y) && is_floor(grid, x + dx, y + dy) &&
+    if (!is_floor(grid, x, y) || !is_floor(grid, x + dx, y + dy))
+        return false;
+    const int rise = height_of(grid, (y + dy) * grid->width + x + dx) - height_of(grid, y * grid->width + x);
+    return rise <= grid->step_up && -rise <= grid->step_down &&
            !(grid->cells[(y - (dy < 0)) * grid->width + x - (dx < 0)] & (dx ? WF_PLAIN_WALL_X : WF_PLAIN_WALL_Y));
 }
 
@@ -124,6 +181,47 @@ double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy)
         return (dx || dy) && side_is_open(grid, x, y, dx, dy);
     return grid->diagonal * (side_is_open(grid, x, y, dx, 0) && side_is_open(grid, x + dx, y, 0, dy) &&
                              side_is_open(grid, x, y, 0, dy) && side_is_open(grid, x, y + dy, dx, 0));
+}
+
+static double step_effort(const wf_plain_grid *grid, int cell, int dx, int dy)
+{
+    return wf_plain_step(grid, cell, dx, dy) *
+           (wf_plain_weight(grid, cell) + wf_plain_weight(grid, cell + dy * grid->width + dx)) / 2;
+}
+
+double wf_plain_effort(const wf_plain_grid *grid, const wf_point *points, size_t count)
+{
+    double effort = 0;
+    for (size_t i = 1; i < count; i++) {
+        const wf_point a = points[i - 1], b = points[i];
+        const int dx = (b.x > a.x) - (b.x < a.x), dy = (b.y > a.y) - (b.y < a.y), last = wf_plain_cell(grid, b);
+        for (int cell = wf_plain_cell(grid, a); cell != last; cell += dy * grid->width + dx)
+            effort += step_effort(grid, cell, dx, dy);
+    }
+    return effort;
+}
+
+/* Between two boxes, each given as its low x and y and then its high ones. */
+static double gap_between(const double *a, const double *b)
+{
+    const double x = fmax(0, fmax(a[0] - b[2], b[0] - a[2])), y = fmax(0, fmax(a[1] - b[3], b[1] - a[3]));
+    return sqrt(x * x + y * y);
+}
+
+bool wf_plain_has_room(const wf_plain_grid *grid, int cell, int dx, int dy, double radius)
+{
+    const int x0 = cell % grid->width, y0 = cell / grid->width, reach = (int)radius + 1;
+    const double swept[4] = {x0, y0, x0 + dx, y0 + dy};
+    for (int y = y0 - reach; y <= y0 + dy + reach && radius > 0.5; y++)
+        for (int x = x0 - reach; x <= x0 + dx + reach; x++) {
+            const int own = is_floor(grid, x, y) ? grid->cells[y * grid->width + x] : 0;
+            if ((!own && gap_between(swept, (double[]){x - 0.5, y - 0.5, x + 0.5, y + 0.5}) < radius) ||
+                (own & WF_PLAIN_WALL_X &&
+                 gap_between(swept, (double[]){x + 0.5, y - 0.5, x + 0.5, y + 0.5}) < radius) ||
+                (own & WF_PLAIN_WALL_Y && gap_between(swept, (double[]){x - 0.5, y + 0.5, x + 0.5, y + 0.5}) < radius))
+                return false;
+        }
+    return true;
 }
 
 double wf_plain_replay(const wf_plain_grid *grid, const wf_point *points, size_t count, wf_path_shape shape)
@@ -212,7 +310,7 @@ wf_plain_search wf_plain_flood(const wf_plain_grid *grid, int start)
             const int dx = way % 3 - 1, dy = way / 3 - 1;
             if (wf_plain_step(grid, cell, dx, dy) > 0)
                 wf_plain_search_offer(&search, cell + dy * grid->width + dx,
-                                      search.costs[cell] + wf_plain_step(grid, cell, dx, dy));
+                                      search.costs[cell] + step_effort(grid, cell, dx, dy));
         }
     return search;
 }

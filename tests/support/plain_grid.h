@@ -6,15 +6,22 @@
 #include "tests/support/dice.h"
 
 enum { WF_PLAIN_FLOOR = 1, WF_PLAIN_WALL_X = 2, WF_PLAIN_WALL_Y = 4 };
+/* Above those bits a cell has two for its terrain, and then two for its height in eighths. */
+enum { WF_PLAIN_TERRAINS = 4, WF_PLAIN_TERRAIN_SHIFT = 3, WF_PLAIN_HEIGHT_SHIFT = 5 };
 
 typedef struct wf_plain_grid {
     int width, height, origin_x, origin_y;
-    double diagonal; /* 0 on a four-way grid */
-    uint8_t *cells;  /* row by row; at least one is floor */
+    double diagonal;       /* 0 on a four-way grid */
+    uint8_t *cells;        /* row by row; at least one is floor */
+    const double *weights; /* by terrain; NULL where there are none */
+    bool has_heights;
+    int step_up, step_down; /* in eighths */
 } wf_plain_grid;
 
 /* Open ground, noise, rooms or blobs; some have thin walls, another diagonal or another origin. */
 wf_plain_grid wf_plain_grid_random(wf_dice *dice, int longest_side);
+/* Most get patches of terrain, and some get heights. */
+void wf_plain_grid_vary(wf_plain_grid *grid, wf_dice *dice, const double *weights);
 wf_ground *wf_plain_grid_ground(const wf_plain_grid *grid);
 /* `def` has whatever a plain grid does not say. */
 wf_ground *wf_plain_grid_ground_with(const wf_plain_grid *grid, wf_grid_def def);
@@ -27,6 +34,13 @@ int wf_plain_cell(const wf_plain_grid *grid, wf_point centre);
 
 /* The length of one step, or 0 if it cannot be taken. */
 double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy);
+
+double wf_plain_weight(const wf_plain_grid *grid, int cell);
+/* Of a walk that wf_plain_replay has passed. */
+double wf_plain_effort(const wf_plain_grid *grid, const wf_point *points, size_t count);
+
+/* Whether a disc swept from a cell's centre by this straight step, or by none, keeps off every wall. */
+bool wf_plain_has_room(const wf_plain_grid *grid, int cell, int dx, int dy, double radius);
 
 /* The length of a walk. Fails the test unless every step is legal and the points have that shape. */
 double wf_plain_replay(const wf_plain_grid *grid, const wf_point *points, size_t count, wf_path_shape shape);
@@ -50,7 +64,7 @@ void wf_plain_search_offer(wf_plain_search *search, int node, double cost);
 int wf_plain_search_pop(wf_plain_search *search); /* -1 when none is left */
 void wf_plain_search_free(wf_plain_search *search);
 
-/* The length of the shortest walk from one cell to each. */
+/* The effort of the cheapest walk from one cell to each. */
 wf_plain_search wf_plain_flood(const wf_plain_grid *grid, int start);
 
 #endif

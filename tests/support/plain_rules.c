@@ -136,11 +136,41 @@ static triggers triggers_at(const wf_plain_world *plain, wf_plain_site site)
     return found;
 }
 
-/* The zone's grid, with all that bars this walk blocked. The caller frees its cells. */
+static void list_weights(const wf_plain_traveller *who, double *weights)
+{
+    for (int i = 0; i < WF_PLAIN_TERRAINS; i++)
+        weights[i] = who->weights[i] > 0 ? who->weights[i] : wf_plain_weights[i];
+}
+
+bool wf_plain_can_stand(const wf_plain_world *plain, const wf_plain_traveller *who, wf_plain_site site)
+{
+    const wf_plain_grid *grid = plain->zones[site.zone].grid;
+    return (!grid->weights || who->weights[grid->cells[site.cell] >> WF_PLAIN_TERRAIN_SHIFT & 3] < INFINITY) &&
+           wf_plain_has_room(grid, site.cell, 0, 0, who->radius);
+}
+
+/* Blocks each cell, and walls off each step, that the traveller has no room or no feet for. */
+static void narrow(const wf_plain_world *plain, const wf_plain_traveller *who, int zone, uint8_t *cells)
+{
+    for (int cell = 0; cell < cell_count(plain, zone); cell++) {
+        if (!wf_plain_can_stand(plain, who, (wf_plain_site){zone, cell}))
+            cells[cell] = 0;
+        for (int axis = 0; axis < 2 && cells[cell] & WF_PLAIN_FLOOR; axis++)
+            if (!wf_plain_has_room(plain->zones[zone].grid, cell, !axis, axis, who->radius))
+                cells[cell] |= axis ? WF_PLAIN_WALL_Y : WF_PLAIN_WALL_X;
+    }
+}
+
+/* The zone's grid, with all that bars this walk blocked, and the traveller's weights, for which `weights` has room. The
+ * caller frees its cells. */
 static wf_plain_grid grid_for(const wf_plain_world *plain, const wf_plain_traveller *who, wf_plain_site from,
-                              wf_plain_site to)
+                              wf_plain_site to, double *weights)
 {
     wf_plain_grid grid = wf_plain_grid_without(plain->zones[from.zone].grid, NULL, 0);
+    list_weights(who, weights);
+    grid.weights = grid.weights ? weights : NULL;
+    if (plain->varied)
+        narrow(plain, who, from.zone, grid.cells);
     const uint64_t shut = shut_patches(plain, who, from);
     const triggers first = triggers_at(plain, from), last = triggers_at(plain, to);
     for (int cell = 0; cell < cell_count(plain, from.zone) && plain->stored_count > 0; cell++) {
@@ -176,7 +206,8 @@ static double *walks_from(const wf_plain_world *plain, const wf_plain_traveller 
     for (int first = 0; first < cells; first++) {
         if (done[first])
             continue;
-        wf_plain_grid grid = grid_for(plain, who, from, (wf_plain_site){from.zone, first});
+        double weights[WF_PLAIN_TERRAINS];
+        wf_plain_grid grid = grid_for(plain, who, from, (wf_plain_site){from.zone, first}, weights);
         wf_plain_search flood = wf_plain_flood(&grid, from.cell);
         for (int cell = first; cell < cells; cell++)
             if (ends[cell].at_ends[0] == ends[first].at_ends[0] && ends[cell].at_ends[1] == ends[first].at_ends[1]) {
@@ -195,7 +226,8 @@ static bool may_use(const wf_plain_world *plain, const wf_plain_traveller *who, 
 {
     for (int end = 0; end < 2; end++) {
         const wf_plain_site site = end ? link->to : link->from;
-        if (site.zone >= 0 && (who->avoided_zones >> site.zone & 1 || who->avoided_regions & regions_at(plain, site)))
+        if (site.zone >= 0 && (who->avoided_zones >> site.zone & 1 || who->avoided_regions & regions_at(plain, site) ||
+                               !wf_plain_can_stand(plain, who, site)))
             return false;
     }
     return !((who->avoided_kinds | who->unlisted_kinds) >> link->kind & 1) &&
@@ -215,19 +247,22 @@ static double road_seconds(const wf_plain_world *plain, const wf_plain_traveller
     if (!(same_site(road->from, from) && same_site(road->to, to)) &&
         !(road->both_ways && same_site(road->to, from) && same_site(road->from, to)))
         return INFINITY;
-    if (is_obstructed(plain, who, from, from, to))
+    if (is_obstructed(plain, who, from, from, to) || !wf_plain_can_stand(plain, who, from) ||
+        !wf_plain_can_stand(plain, who, to))
         return INFINITY;
     const wf_point a = centre(plain, from), b = centre(plain, to);
     const uint64_t shut = shut_patches(plain, who, from);
     for (int i = 0; i < plain->patch_count; i++) {
         const wf_plain_patch *patch = &plain->patches[i];
-        const wf_barrier cells = {
-            {patch->min_x - 0.499, patch->min_y - 0.499, 0}, {patch->max_x + 0.499, patch->max_y + 0.499, 0}, 0};
+        const wf_barrier cells = {{patch->min_x - 0.499, patch->min_y - 0.499, -INFINITY},
+                                  {patch->max_x + 0.499, patch->max_y + 0.499, INFINITY},
+                                  0};
         if (shut >> i & 1 && wf_barrier_meets(&cells, a, b))
             return INFINITY;
     }
     const double speed = road->speed > 0 ? road->speed : plain->zones[from.zone].speed;
-    return (road->cost >= 0 ? road->cost : hypot(a.x - b.x, a.y - b.y) / speed) / pace(who, from.zone);
+    return (road->cost >= 0 ? road->cost : hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z) / speed) /
+           pace(who, from.zone);
 }
 
 /* A state is a cell or a hub, the money spent, and whether it was come to on foot, after which one cannot walk on. */
@@ -260,10 +295,13 @@ static void ride(explorer *e, const wf_plain_link *link, wf_plain_site to)
 static bool is_first_chance(const wf_plain_world *plain, const wf_plain_link *link, wf_plain_site site)
 {
     const wf_plain_grid *grid = plain->zones[site.zone].grid;
-    for (int way = 0; way < 9; way++)
-        if (wf_plain_step(grid, site.cell, way % 3 - 1, way / 3 - 1) > 0 &&
-            !may_cast(plain, link, (wf_plain_site){site.zone, site.cell + (way / 3 - 1) * grid->width + way % 3 - 1}))
+    for (int way = 0; way < 9; way++) {
+        const int dx = way % 3 - 1, dy = way / 3 - 1;
+        const int x = site.cell % grid->width - dx, y = site.cell / grid->width - dy, before = y * grid->width + x;
+        if (x >= 0 && y >= 0 && x < grid->width && wf_plain_step(grid, before, dx, dy) > 0 &&
+            !may_cast(plain, link, (wf_plain_site){site.zone, before}))
             return true;
+    }
     return false;
 }
 
@@ -324,7 +362,8 @@ static double *explore(const wf_plain_world *plain, const wf_plain_traveller *wh
     /* From anywhere in a zone there is no call to walk at first. */
     for (int cell = 0; cell < cell_count(plain, from.zone); cell++) {
         const wf_plain_site site = {from.zone, cell};
-        if (from.cell < 0 ? plain->zones[from.zone].grid->cells[cell] & WF_PLAIN_FLOOR : cell == from.cell)
+        if (from.cell < 0 ? plain->zones[from.zone].grid->cells[cell] & WF_PLAIN_FLOOR
+                          : cell == from.cell && wf_plain_can_stand(plain, who, site))
             offer(&e, wf_plain_node(plain, site), from.cell < 0, 0, 0);
         if (from.cell < 0 && with_links && plain->zones[from.zone].grid->cells[cell] & WF_PLAIN_FLOOR)
             take_links(&e, site, false);
@@ -437,12 +476,16 @@ static void check_walk(const wf_plain_world *plain, const wf_plain_traveller *wh
             check_road(plain, who, leg);
         return;
     }
-    wf_assert_close(leg->cost, leg->length / plain->zones[from.zone].speed / pace(who, from.zone));
-    wf_plain_grid grid = grid_for(plain, who, from, to);
+    double weights[WF_PLAIN_TERRAINS];
+    wf_plain_grid grid = grid_for(plain, who, from, to, weights);
     wf_plain_search flood = wf_plain_flood(&grid, from.cell);
-    wf_assert_close(shape == WF_PATH_ENDS ? flood.costs[to.cell]
-                                          : wf_plain_replay(&grid, leg->points, leg->point_count, shape),
-                    leg->length);
+    if (shape != WF_PATH_ENDS)
+        wf_assert_close(wf_plain_replay(&grid, leg->points, leg->point_count, shape), leg->length);
+    const double effort =
+        shape == WF_PATH_ENDS ? flood.costs[to.cell] : wf_plain_effort(&grid, leg->points, leg->point_count);
+    wf_assert_close(effort / plain->zones[from.zone].speed / pace(who, from.zone), leg->cost);
+    if (!grid.weights)
+        wf_assert_close(effort, leg->length);
     wf_plain_search_free(&flood);
     free(grid.cells);
 }

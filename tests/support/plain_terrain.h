@@ -4,8 +4,6 @@
 
 #include "tests/support/plain_grid.h"
 
-enum { WF_PLAIN_TERRAINS = 4 };
-
 typedef struct wf_plain_terrain {
     wf_plain_grid flat;
     double cell_size, height_scale, step_up, step_down;

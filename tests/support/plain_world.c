@@ -5,12 +5,20 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <cmocka.h>
 
+const double wf_plain_weights[WF_PLAIN_TERRAINS] = {1, 0.5, 2, 3.25};
+
+/* In a varied world most are roomy, or big travellers would seldom get anywhere. */
 static wf_plain_site site_in(const wf_plain_world *plain, wf_dice *dice, int zone)
 {
-    return (wf_plain_site){zone, wf_plain_random_floor(plain->zones[zone].grid, dice)};
+    const wf_plain_grid *grid = plain->zones[zone].grid;
+    int cell = wf_plain_random_floor(grid, dice);
+    for (int tries = 0; plain->varied && tries < 6 && !wf_plain_has_room(grid, cell, 0, 0, 1.5); tries++)
+        cell = wf_plain_random_floor(grid, dice);
+    return (wf_plain_site){zone, cell};
 }
 
 wf_plain_site wf_plain_random_site(const wf_plain_world *plain, wf_dice *dice)
@@ -59,6 +67,31 @@ void wf_plain_world_random(wf_plain_world *plain, wf_dice *dice, int longest_sid
     }
     for (int i = 0; i < WF_PLAIN_PLACES; i++)
         plain->places[i] = wf_plain_random_site(plain, dice);
+}
+
+void wf_plain_world_vary(wf_plain_world *plain, wf_dice *dice)
+{
+    plain->varied = true;
+    for (int i = 0; i < plain->grid_count; i++)
+        wf_plain_grid_vary(&plain->grids[i], dice, wf_plain_weights);
+    for (wf_plain_link *link = plain->links; link < plain->links + plain->link_count; link++)
+        if (wf_chance(dice, 70)) {
+            link->from = site_in(plain, dice, link->from.zone);
+            link->to = site_in(plain, dice, link->to.zone);
+        }
+}
+
+/* Few enough that strangers are often of a stored traveller's class, or near it. */
+static void vary_traveller(const wf_plain_world *plain, wf_dice *dice, wf_plain_traveller *who)
+{
+    static const double radii[] = {0, 0, 0.5, 0.6, 0.7, 0.75, 1, 1.5, 1.55}, weights[] = {0.25, 1, 6, INFINITY};
+    who->radius = radii[wf_roll(dice, 0, WF_COUNT_OF(radii) - 1)];
+    if (plain->stored_count > 0 && wf_chance(dice, 40))
+        memcpy(who->weights, plain->stored[wf_roll(dice, 0, plain->stored_count - 1)].weights, sizeof who->weights);
+    for (int changes = wf_roll(dice, -1, 2); changes > 0; changes--) {
+        const int terrain = wf_roll(dice, 1, WF_PLAIN_TERRAINS - 1);
+        who->weights[terrain] = weights[wf_roll(dice, 0, WF_COUNT_OF(weights) - 1)];
+    }
 }
 
 static uint64_t random_set(wf_dice *dice, int members, int percent)
@@ -148,6 +181,8 @@ wf_plain_traveller wf_plain_random_traveller(const wf_plain_world *plain, wf_dic
         cast->from.zone = -1;
         cast->both_ways = false;
     }
+    if (plain->varied)
+        vary_traveller(plain, dice, &who);
     return who;
 }
 
@@ -205,6 +240,8 @@ wf_traveller wf_plain_given(const wf_plain_world *plain, const wf_plain_travelle
     wf_traveller given = WF_TRAVELLER_INIT;
     given.speed = who->speed > 0 ? who->speed : WF_UNSET;
     given.budget = who->has_budget ? who->budget : WF_UNSET;
+    given.radius = who->radius > 0 ? who->radius : WF_UNSET;
+    given.terrains = value_list(arena, "terrain", who->weights, WF_PLAIN_TERRAINS);
     given.attrs = value_list(arena, NULL, who->attrs, WF_PLAIN_ATTRS);
     given.penalties = value_list(arena, "kind", who->penalties, WF_PLAIN_KINDS);
     given.speeds = value_list(arena, "zone", who->speeds, WF_PLAIN_ZONES);
@@ -265,8 +302,8 @@ static void add_riches(const wf_plain_world *plain, wf_blueprint *blueprint)
                                   (wf_region_def){named(arena, "region", patch->region),
                                                   wf_plain_condition_text(plain->region_conditions[patch->region]),
                                                   (uint32_t)patch->zone,
-                                                  {patch->min_x, patch->min_y, 0},
-                                                  {patch->max_x, patch->max_y, 0}}));
+                                                  {patch->min_x, patch->min_y, -INFINITY},
+                                                  {patch->max_x, patch->max_y, INFINITY}}));
     for (int i = 0; i < plain->road_count; i++) {
         const wf_plain_road *road = &plain->roads[i];
         assert_true(wf_array_push(&blueprint->waypoints,
@@ -276,6 +313,10 @@ static void add_riches(const wf_plain_world *plain, wf_blueprint *blueprint)
         assert_true(wf_array_push(&blueprint->roads, (wf_road_def){2 * (uint32_t)i, 2 * (uint32_t)i + 1,
                                                                    road->both_ways, road->speed, road->cost}));
     }
+    for (int i = 0; plain->varied && i < WF_PLAIN_TERRAINS; i++)
+        assert_true(wf_array_push(
+            &blueprint->terrains,
+            (wf_terrain_def){.name = named(arena, "terrain", i), .id = i, .weight = wf_plain_weights[i]}));
     for (int i = 0; i < plain->stored_count; i++)
         assert_true(
             wf_array_push(&blueprint->travellers, (wf_traveller_def){named(arena, "stored", i),
@@ -291,7 +332,7 @@ wf_world *wf_plain_world_make(const wf_plain_world *plain, const wf_make_options
         assert_true(wf_array_push(&blueprint.zones, (wf_zone_def){.name = zone->name,
                                                                   .ground = (uint32_t)(zone->grid - plain->grids),
                                                                   .speed = zone->speed,
-                                                                  .snap = 2}));
+                                                                  .snap = plain->varied ? 0 : 2}));
     for (int i = 0; i < plain->link_count; i++)
         assert_true(wf_array_push(&blueprint.links, link_def(plain, &plain->links[i], &blueprint.text)));
     for (int i = 0; i < WF_PLAIN_PLACES; i++)

@@ -6,7 +6,7 @@
 #include "hierarchy/world/make.h"
 #include "tests/support/plain_grid.h"
 
-/* Things are named by a word and their number: zone0, link7, kind2, hub1, region3, place4, stored1, own0. The
+/* Things are named by a word and their number: zone0, link7, kind2, hub1, region3, place4, stored1, own0, terrain3. The
  * attributes are a, b and c. A set of them is a word of bits. */
 enum {
     WF_PLAIN_ZONES = 6,
@@ -64,7 +64,8 @@ typedef struct wf_plain_obstacle {
 /* A zeroed one is nobody in particular. */
 typedef struct wf_plain_traveller {
     double attrs[WF_PLAIN_ATTRS], penalties[WF_PLAIN_KINDS];
-    double speed, speeds[WF_PLAIN_ZONES]; /* 0 where not given */
+    double speed, speeds[WF_PLAIN_ZONES];      /* 0 where not given */
+    double radius, weights[WF_PLAIN_TERRAINS]; /* likewise */
     bool has_budget;
     int budget;
     uint64_t avoided_kinds, unlisted_kinds, avoided_links, avoided_zones, avoided_regions;
@@ -84,6 +85,7 @@ typedef struct wf_plain_world {
     wf_plain_site places[WF_PLAIN_PLACES];
     wf_plain_traveller stored[WF_PLAIN_STORED];
     int grid_count, zone_count, link_count, node_count, region_count, patch_count, road_count, stored_count;
+    bool varied;
     wf_plain_traveller who; /* whom the searches and checks below are for; change it freely */
 } wf_plain_world;
 
@@ -91,6 +93,9 @@ typedef struct wf_plain_world {
 void wf_plain_world_random(wf_plain_world *plain, wf_dice *dice, int longest_side);
 /* Adds conditions, hubs, casts, regions, triggers, roads and stored travellers. Keep the sides under about 20. */
 void wf_plain_world_enrich(wf_plain_world *plain, wf_dice *dice);
+/* Between those two, adds terrains and heights, and gives the random travellers radii and weights of their own. Its
+ * zones have no snap, so that every end stays where it is put. */
+void wf_plain_world_vary(wf_plain_world *plain, wf_dice *dice);
 void wf_plain_world_free(wf_plain_world *plain);
 wf_world *wf_plain_world_make(const wf_plain_world *plain, const wf_make_options *options);
 
@@ -106,6 +111,11 @@ static inline int wf_plain_node(const wf_plain_world *plain, wf_plain_site site)
 wf_plain_traveller wf_plain_random_traveller(const wf_plain_world *plain, wf_dice *dice);
 /* As the library takes one. Its lists lie in the arena. */
 wf_traveller wf_plain_given(const wf_plain_world *plain, const wf_plain_traveller *who, wf_arena *arena);
+
+extern const double wf_plain_weights[WF_PLAIN_TERRAINS]; /* the world's own */
+
+/* By their radius and terrains. */
+bool wf_plain_can_stand(const wf_plain_world *plain, const wf_plain_traveller *who, wf_plain_site site);
 
 const char *wf_plain_condition_text(int condition);
 bool wf_plain_condition_holds(int condition, const double *attrs);

@@ -99,7 +99,9 @@ static wf_status find_entries(wf_routing *routing, int64_t budget)
 static double distance_to(const wf_routing *routing, const wf_spot *spot)
 {
     const wf_point target = routing->request->target;
-    return hypot(hypot(spot->at.x - target.x, spot->at.y - target.y), spot->at.z - target.z);
+    const double level = hypot(spot->at.x - target.x, spot->at.y - target.y);
+    /* On a grid a goal need have no height. */
+    return wf_goal_zone(routing)->ground->grain > 0 ? level : hypot(level, spot->at.z - target.z);
 }
 
 /* Sets `nearest` to the floor nearest the target for this entry's group, and tells them all how far off it is. */
