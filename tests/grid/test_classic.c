@@ -265,7 +265,8 @@ enum { SIDE = 100 };
 static int make_cup(void **state)
 {
     scene *s = *state = wf_allocate(scene, 1);
-    s->plan = (wf_plain_grid){SIDE, SIDE, 0, 0, sqrt(2), wf_allocate(uint8_t, SIDE * SIDE)};
+    s->plan =
+        (wf_plain_grid){.width = SIDE, .height = SIDE, .diagonal = sqrt(2), .cells = wf_allocate(uint8_t, SIDE * SIDE)};
     memset(s->plan.cells, WF_PLAIN_FLOOR, (size_t)SIDE * SIDE);
     for (int i = 30; i <= 70; i++)
         s->plan.cells[i * SIDE + 70] = s->plan.cells[30 * SIDE + i] = s->plan.cells[70 * SIDE + i] = 0;

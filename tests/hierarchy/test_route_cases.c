@@ -46,7 +46,9 @@ static wf_planner *open_grid(double strip_end)
 {
     uint8_t cells[120 * 120];
     memset(cells, WF_PLAIN_FLOOR, sizeof cells);
-    return open_field(wf_plain_grid_ground(&(wf_plain_grid){120, 120, 0, 0, sqrt(2), cells}), strip_end);
+    return open_field(
+        wf_plain_grid_ground(&(wf_plain_grid){.width = 120, .height = 120, .diagonal = sqrt(2), .cells = cells}),
+        strip_end);
 }
 
 static size_t searches_made(const wf_planner *planner)
@@ -159,7 +161,8 @@ static wf_planner *open_shore(void)
     wf_blueprint blueprint = {0};
     for (size_t i = 0; i < sizeof links / sizeof *links; i++)
         assert_true(wf_array_push(&blueprint.links, links[i]));
-    return open_blueprint(&blueprint, wf_plain_grid_ground(&(wf_plain_grid){SIDE, SIDE, 0, 0, 2, cells}));
+    return open_blueprint(&blueprint, wf_plain_grid_ground(&(wf_plain_grid){
+                                          .width = SIDE, .height = SIDE, .diagonal = 2, .cells = cells}));
 }
 
 /* `costs` ends with 0. */
