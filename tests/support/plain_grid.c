@@ -185,8 +185,9 @@ double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy)
 
 static double step_effort(const wf_plain_grid *grid, int cell, int dx, int dy)
 {
-    return wf_plain_step(grid, cell, dx, dy) *
-           (wf_plain_weight(grid, cell) + wf_plain_weight(grid, cell + dy * grid->width + dx)) / 2;
+    const double length = wf_plain_step(grid, cell, dx, dy);
+    return length > 0 ? length * (wf_plain_weight(grid, cell) + wf_plain_weight(grid, cell + dy * grid->width + dx)) / 2
+                      : 0;
 }
 
 double wf_plain_effort(const wf_plain_grid *grid, const wf_point *points, size_t count)
@@ -208,17 +209,23 @@ static double gap_between(const double *a, const double *b)
     return sqrt(x * x + y * y);
 }
 
+static bool is_walled(const wf_plain_grid *grid, int x, int y, int dx, int dy)
+{
+    return !side_is_open(grid, x, y, dx, dy) && !side_is_open(grid, x + dx, y + dy, -dx, -dy);
+}
+
 bool wf_plain_has_room(const wf_plain_grid *grid, int cell, int dx, int dy, double radius)
 {
     const int x0 = cell % grid->width, y0 = cell / grid->width, reach = (int)radius + 1;
     const double swept[4] = {x0, y0, x0 + dx, y0 + dy};
     for (int y = y0 - reach; y <= y0 + dy + reach && radius > 0.5; y++)
         for (int x = x0 - reach; x <= x0 + dx + reach; x++) {
-            const int own = is_floor(grid, x, y) ? grid->cells[y * grid->width + x] : 0;
-            if ((!own && gap_between(swept, (double[]){x - 0.5, y - 0.5, x + 0.5, y + 0.5}) < radius) ||
-                (own & WF_PLAIN_WALL_X &&
+            const bool blocked = !is_floor(grid, x, y);
+            if ((blocked && gap_between(swept, (double[]){x - 0.5, y - 0.5, x + 0.5, y + 0.5}) < radius) ||
+                (is_walled(grid, x, y, 1, 0) &&
                  gap_between(swept, (double[]){x + 0.5, y - 0.5, x + 0.5, y + 0.5}) < radius) ||
-                (own & WF_PLAIN_WALL_Y && gap_between(swept, (double[]){x - 0.5, y + 0.5, x + 0.5, y + 0.5}) < radius))
+                (is_walled(grid, x, y, 0, 1) &&
+                 gap_between(swept, (double[]){x - 0.5, y + 0.5, x + 0.5, y + 0.5}) < radius))
                 return false;
         }
     return true;
@@ -308,9 +315,9 @@ wf_plain_search wf_plain_flood(const wf_plain_grid *grid, int start)
     for (int cell; (cell = wf_plain_search_pop(&search)) >= 0;)
         for (int way = 0; way < 9; way++) {
             const int dx = way % 3 - 1, dy = way / 3 - 1;
-            if (wf_plain_step(grid, cell, dx, dy) > 0)
-                wf_plain_search_offer(&search, cell + dy * grid->width + dx,
-                                      search.costs[cell] + step_effort(grid, cell, dx, dy));
+            const double effort = step_effort(grid, cell, dx, dy);
+            if (effort > 0)
+                wf_plain_search_offer(&search, cell + dy * grid->width + dx, search.costs[cell] + effort);
         }
     return search;
 }
