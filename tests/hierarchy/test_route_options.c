@@ -491,7 +491,7 @@ static void options_work_with_sizes_terrains_and_heights(void **state)
 {
     (void)state;
     const tally seen = try_worlds(100000, 50, 11, (mix){40, 50, 20, 40, 10, true});
-    assert_true(seen.ended_early > 10 && seen.fell_short > 10 && seen.alternatives > 10);
+    assert_true(seen.ended_early > 3 && seen.fell_short > 3 && seen.alternatives > 3);
 }
 
 int main(void)

@@ -410,6 +410,8 @@ wf_plain_answer wf_plain_best(const wf_plain_world *plain, wf_plain_site from, w
                               bool with_links)
 {
     const wf_plain_traveller who = spared(plain, from, to);
+    if (to.cell >= 0 && !wf_plain_can_stand(plain, &who, to))
+        return (wf_plain_answer){0};
     const double cost = least_cost(plain, &who, from, to, by, with_links);
     return isfinite(cost) ? (wf_plain_answer){true, (int)(cost / COUNT_WEIGHT), fmod(cost, COUNT_WEIGHT)}
                           : (wf_plain_answer){0};
