@@ -70,11 +70,11 @@ wf_status wf_grid_square_off(const wf_footing *footing, wf_points *points, size_
         return WF_NO_MEMORY;
     wf_point *cells = points->items + first, *turns = cells + count, *last = turns;
     wf_cell at = wf_centre_cell(grid, cells[0]);
-    int heading = -1; /* an axis: a shortest walk never turns back */
+    int heading = 0; /* 1 along x or 2 along y, with the sign of the way it goes */
     *last = cells[0];
     for (size_t done = 0; done + 1 < count;) {
         const size_t reach = far_in_reach(footing, cells + done, count - done);
-        const int kept = heading == 1, leading = elbow_will_do(footing, cells + done, reach, kept) ? kept : !kept;
+        const int kept = abs(heading) == 2, leading = elbow_will_do(footing, cells + done, reach, kept) ? kept : !kept;
         done += reach;
         const wf_cell to = wf_centre_cell(grid, cells[done]);
         for (int i = 0; i < 2; i++) {
@@ -82,9 +82,9 @@ wf_status wf_grid_square_off(const wf_footing *footing, wf_points *points, size_
             if (steps == 0)
                 continue;
             at = wf_cell_moved(at, axis, steps);
-            last += axis != heading;
+            last += heading != (axis + 1) * wf_sign(steps);
             *last = wf_cell_centre(grid, at);
-            heading = axis;
+            heading = (axis + 1) * wf_sign(steps);
         }
     }
     points->count = first + (size_t)(last - turns) + 1;

@@ -196,8 +196,10 @@ static void check_heavy(scene *s)
 {
     make_one_terrain_heavy(s, 1000);
     check_index(s);
+    s->land.flat.diagonal = 0;
     make_one_terrain_heavy(s, 1e30);
-    check_search(s);
+    for (int i = 0; i < 4; i++)
+        check_search(s);
     wf_sketch *sketch;
     if (s->kind->weight_of(s->ground, s->land.terrains[0].terrain) > 0 &&
         s->kind->weight_of(s->ground, s->land.terrains[1].terrain) > 0)
