@@ -79,6 +79,21 @@ class Demo(WorldTest):
         self.assertEqual(self.ways("mage", "lookout", "inn"), ["home-spell"])
         self.assertNotEqual(self.ways("mage", "grotto", "inn")[0], "home-spell")
 
+    def across_the_moor(self, traveller):
+        [walk] = self.trip(traveller, "moor-edge", "cliff-foot", path="cells")["legs"]
+        return {(x, y) for x, y, _ in walk["points"]}
+
+    def test_the_pilgrim_keeps_to_the_track_and_the_ogre_wades_to_the_wide_gap(self):
+        stile, swamp = (46, 38), {(27, y) for y in range(12, 34)}
+        pilgrim, ogre = self.across_the_moor("pilgrim"), self.across_the_moor("ogre")
+        self.assertEqual([stile in pilgrim, bool(swamp & pilgrim)], [True, False])
+        self.assertEqual([stile in ogre, bool(swamp & ogre)], [False, True])
+
+    def test_the_beacon_is_reached_by_the_ramp_and_not_up_the_cliff(self):
+        [walk] = self.trip("pilgrim", "cliff-foot", "beacon")["legs"]
+        self.assertEqual([walk["points"][0], walk["points"][-1]], [[51, 22, 0], [57, 22, 6]])
+        self.assertGreater(walk["length"], 30)
+
     def test_script_prints_a_trip_and_a_chain_and_stops_its_server(self):
         done = self.demo(PROGRAM)
         self.assertEqual(done.returncode, 0, done.stderr)
