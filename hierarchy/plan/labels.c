@@ -24,7 +24,7 @@ wf_record *wf_record_at(const wf_label_search *s, uint32_t node, bool on_foot)
 {
     wf_record *own = &s->labels->records[2 * (size_t)node + on_foot];
     if (own->round != s->labels->round)
-        *own = (wf_record){WF_NO_KEY, WF_NO_KEY, INT64_MAX, INT64_MAX, s->labels->round};
+        *own = (wf_record){WF_NO_KEY, WF_NO_KEY, WF_NO_KEY, INT64_MAX, INT64_MAX, INT64_MAX, s->labels->round};
     return own;
 }
 
@@ -62,7 +62,8 @@ static wf_cost cost_to_come(const wf_label_search *s, const wf_label *label)
 
 static bool is_outdone(const wf_label *label, const wf_record *own)
 {
-    return label->spent >= own->settled_spent && !wf_key_less(key_of(label), own->settled);
+    return (label->spent >= own->settled_spent && !wf_key_less(key_of(label), own->settled)) ||
+           (label->spent >= own->latest_spent && !wf_key_less(key_of(label), own->latest));
 }
 
 static bool is_beaten(const wf_label_search *s, const wf_label *label)
@@ -147,6 +148,8 @@ static wf_status expand(wf_label_search *s, uint32_t from, const wf_label *here)
     wf_record *own = wf_record_at(s, here->node, came_on_foot(here));
     if (is_outdone(here, own))
         return WF_OK;
+    own->latest = key_of(here);
+    own->latest_spent = here->spent;
     if (here->spent <= own->settled_spent) {
         own->settled = key_of(here);
         own->settled_spent = here->spent;

@@ -272,6 +272,13 @@ static void many_goals_and_explanations_heed_them(void **state)
     assert_true(try_worlds(300000, 60, check_explanation).blamed > 20);
 }
 
+/* In this world a walk that is measured late leads to a hub that costs nothing to enter and leave. */
+static void a_free_loop_does_not_use_up_the_labels(void **state)
+{
+    (void)state;
+    try_worlds(300383, 1, check_explanation);
+}
+
 static void restyled_walks_are_legal_and_within_max_cost(void **state)
 {
     (void)state;
@@ -285,6 +292,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_round_obstacles_are_the_best),
         cmocka_unit_test(many_goals_and_explanations_heed_them),
+        cmocka_unit_test(a_free_loop_does_not_use_up_the_labels),
         cmocka_unit_test(restyled_walks_are_legal_and_within_max_cost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
