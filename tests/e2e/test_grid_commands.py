@@ -13,7 +13,7 @@ from test_travel_sources import png
 def squares(group):
     """The page's point at the middle of each square that a group's paths fill."""
     left, top, side = map(float, re.findall(r"-?[\d.]+", group.get("transform")))
-    filled = []
+    filled, column, row = [], 0, 0
     for path in group:
         for move, across, down, length in re.findall(r"([Mm])(\d+) (\d+)h(\d+)", path.get("d")):
             column, row = (int(across), int(down)) if move == "M" else (column + int(across), row)
@@ -150,7 +150,8 @@ class Compare(LandTest):
         self.assertEqual(len(ElementTree.parse(self.folder / "all.svg").findall("{*}g[@class='zone']")), 9)
 
     def test_mistakes(self):
-        write_source(self.folder, {"torn.map": grid("...", "...").replace("height 2", "height 3"), "dot.map": grid(".")})
+        write_source(self.folder, {"torn.map": grid("...", "...").replace("height 2", "height 3"),
+                                   "dot.map": grid(".")})
         dot = self.folder / "dot.map"
         for arguments, status, words in (((self.world, "split:0,0", "split:4,0"), 1, "no way"),
                                          ((self.world, "yard:2,4"), 2, "TO is missing"),

@@ -146,7 +146,8 @@ class Obstacles(LandTest):
     def test_circles_and_boxes_count_for_one_request(self):
         request = {"op": "route", "from": at("open", 0, 5), "to": at("open", 20, 5), "path": "cells"}
         circle, box, elsewhere, shut, after = self.ask(
-            {**request, "obstacles": [{"at": [10, 5], "radius": 2}]}, {**request, "obstacles": [{"rect": [9, 0, 11, 9]}]},
+            {**request, "obstacles": [{"at": [10, 5], "radius": 2}]},
+            {**request, "obstacles": [{"rect": [9, 0, 11, 9]}]},
             {**request, "obstacles": [{"zone": "yard", "rect": [9, 0, 11, 10]}]},
             {**request, "obstacles": [{"rect": [9, 0, 11, 10]}]}, {**request, "obstacles": []})
         self.assertTrue(all(math.dist(point, (10, 5)) >= 2 for point in circle["legs"][0]["points"]))

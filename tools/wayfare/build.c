@@ -28,11 +28,7 @@ static int run(const wf_arguments *arguments)
 {
     const char *output = wf_argument_text(arguments, "output");
     wf_reporter reporter;
-    wf_reporter_begin(&reporter);
-    wf_build_options options = WF_BUILD_OPTIONS_INIT;
-    options.on_diagnostic = wf_reporter_diagnostic;
-    options.on_progress = wf_reporter_progress;
-    options.context = &reporter;
+    wf_build_options options = wf_reporter_begin_build(&reporter);
     options.threads = (uint32_t)wf_argument_number(arguments, "threads", 0);
     options.lenient = wf_argument_text(arguments, "lenient") != NULL;
 

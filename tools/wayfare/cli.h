@@ -130,7 +130,8 @@ typedef struct wf_reporter {
 } wf_reporter;
 
 void wf_reporter_begin(wf_reporter *reporter);
-wf_diagnostic_fn wf_reporter_diagnostic; /* the context is the reporter */
+wf_build_options wf_reporter_begin_build(wf_reporter *reporter); /* the same, with options that report to it */
+wf_diagnostic_fn wf_reporter_diagnostic;                         /* the context is the reporter */
 wf_progress_fn wf_reporter_progress;
 void wf_reporter_end(wf_reporter *reporter);
 

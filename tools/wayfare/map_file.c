@@ -28,11 +28,7 @@ wf_words wf_map_file_zone(const char *file)
 static wf_status build_and_open(const char *folder, const char *world_file, wf_world **world, wf_error *error)
 {
     wf_reporter reporter;
-    wf_reporter_begin(&reporter);
-    wf_build_options options = WF_BUILD_OPTIONS_INIT;
-    options.on_diagnostic = wf_reporter_diagnostic;
-    options.on_progress = wf_reporter_progress;
-    options.context = &reporter;
+    const wf_build_options options = wf_reporter_begin_build(&reporter);
     const wf_status status = wf_build(folder, world_file, &options, error);
     wf_reporter_end(&reporter);
     return status == WF_OK ? wf_cli_open_world(world_file, 0, world, error) : status;

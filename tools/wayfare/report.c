@@ -139,6 +139,16 @@ void wf_reporter_progress(void *context, const char *stage, uint64_t done, uint6
     fprintf(stderr, "\r%.*s\033[K", reporter->columns - 1, line); /* a line that wrapped could not be redrawn */
 }
 
+wf_build_options wf_reporter_begin_build(wf_reporter *reporter)
+{
+    wf_reporter_begin(reporter);
+    wf_build_options options = WF_BUILD_OPTIONS_INIT;
+    options.on_diagnostic = wf_reporter_diagnostic;
+    options.on_progress = wf_reporter_progress;
+    options.context = reporter;
+    return options;
+}
+
 wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error)
 {
     wf_reporter reporter;
