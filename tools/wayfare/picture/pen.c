@@ -71,11 +71,12 @@ void wf_pen_write(FILE *out, const wf_lettering *lettering, wf_pixel at, double 
     fputs(fits ? "</text>\n" : "\u2026</text>\n", out);
 }
 
+/* Rows overlap by a hair, or rounding would leave seams between them. */
 void wf_pen_begin_squares(FILE *out, const char *name, wf_pixel corner, double side, double opacity)
 {
     fprintf(out,
             "<g class=\"%s\" transform=\"translate(%.2f %.2f) scale(%.6g)\" opacity=\"%g\" fill=\"none\" "
-            "stroke-linecap=\"butt\" shape-rendering=\"crispEdges\">\n",
+            "stroke-width=\"1.02\" stroke-linecap=\"butt\" shape-rendering=\"crispEdges\">\n",
             name, corner.x, corner.y + side / 2, side, opacity);
 }
 
