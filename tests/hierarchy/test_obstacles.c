@@ -1,4 +1,4 @@
-/* Obstacles, with every question and every style of walk, against Dijkstra's search on seeded random worlds. */
+/* Obstacles, with every question and style of walk, terrains, heights and radii, against Dijkstra's search. */
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -48,8 +48,8 @@ static void scatter_obstacles(trial *t)
         const wf_position middle = wf_plain_position(t->plain, site);
         const bool round = wf_chance(t->dice, 50);
         const double x = round ? 0 : wf_roll(t->dice, 0, 2) + 0.137, y = round ? 0 : wf_roll(t->dice, 0, 2) + 0.211;
-        const wf_barrier shape = {{middle.at.x - x, middle.at.y - y, 0},
-                                  {middle.at.x + x, middle.at.y + y, 0},
+        const wf_barrier shape = {{middle.at.x - x, middle.at.y - y, -1},
+                                  {middle.at.x + x, middle.at.y + y, 1},
                                   round ? wf_roll(t->dice, 0, 3) / 2.0 + 0.113 : 0};
         who->obstacles[i] = (wf_plain_obstacle){site.zone, shape};
         t->obstacles[i] = (wf_obstacle){
@@ -87,14 +87,10 @@ static void check_route(trial *t)
     t->seen->dearer += route(t, &options)->cost < t->best - 1e-3;
 }
 
-static bool has_triggers(const wf_plain_world *plain)
-{
-    return plain->stored_count > 0;
-}
-
 static void check_near(trial *t)
 {
-    if (has_triggers(t->plain)) /* they have rules of their own about where a route may end */
+    /* Triggers and heights have rules of their own about where a route may end. */
+    if (t->plain->stored_count > 0 || t->plain->varied)
         return;
     const wf_plain_traveller who = t->plain->who;
     const wf_plain_zone *zone = &t->plain->zones[t->ends[1].zone];
@@ -130,6 +126,8 @@ static bool note_first_place(void *context, wf_reached_type type, const char *na
 static void check_many(trial *t)
 {
     const wf_plain_site place = t->plain->places[0];
+    if (!wf_plain_can_stand(t->plain, &t->plain->who, place))
+        return;
     const wf_position starts[] = {t->from, t->to}, goals[] = {t->to, wf_plain_position(t->plain, place)};
     const double expected[] = {t->best, plain_cost(t, t->ends[0], place), 0, plain_cost(t, t->ends[1], place)};
     double costs[4], reached = INFINITY;
@@ -222,16 +220,19 @@ static void ask(trial t, void (*check)(trial *t))
 {
     wf_arena arena = {0};
     t.plain->who = wf_chance(t.dice, 50) ? wf_plain_random_traveller(t.plain, t.dice) : (wf_plain_traveller){0};
-    const wf_traveller given = wf_plain_given(t.plain, &t.plain->who, &arena);
+    const wf_plain_traveller *who = &t.plain->who;
+    const wf_traveller given = wf_plain_given(t.plain, who, &arena);
     t.options = (wf_route_options)WF_ROUTE_OPTIONS_INIT;
     t.options.traveller = &given;
     for (int end = 0; end < 2; end++)
-        t.ends[end] = wf_plain_random_site(t.plain, t.dice);
+        for (int tries = 0; tries == 0 || (tries < 20 && !wf_plain_can_stand(t.plain, who, t.ends[end])); tries++)
+            t.ends[end] = wf_plain_random_site(t.plain, t.dice);
     t.from = wf_plain_position(t.plain, t.ends[0]);
     t.to = wf_plain_position(t.plain, t.ends[1]);
     scatter_obstacles(&t);
     t.best = plain_cost(&t, t.ends[0], t.ends[1]);
-    check(&t);
+    if (wf_plain_can_stand(t.plain, who, t.ends[0]) && wf_plain_can_stand(t.plain, who, t.ends[1]))
+        check(&t);
     wf_arena_free(&arena);
 }
 
@@ -242,6 +243,8 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, 14);
+        if (seed % 5 < 2)
+            wf_plain_world_vary(&plain, &dice);
         if (seed % 2)
             wf_plain_world_enrich(&plain, &dice);
         wf_world *world = wf_plain_world_make(&plain, &(wf_make_options){.threads = 1, .most_arcs = seed % 7 ? 0 : 20});

@@ -101,14 +101,23 @@ static uint64_t shut_patches(const wf_plain_world *plain, const wf_plain_travell
     return shut;
 }
 
-/* Whether the line from `a` to `b` meets an obstacle, other than one that holds `start`, whose zone may be -1. */
+/* Whether the line from `a` to `b` comes too near an obstacle. It may stay as near as `start`, whose zone may be -1. */
 static bool is_obstructed(const wf_plain_world *plain, const wf_plain_traveller *who, wf_plain_site start,
                           wf_plain_site a, wf_plain_site b)
 {
-    for (const wf_plain_obstacle *one = who->obstacles; one < who->obstacles + who->obstacle_count; one++)
-        if (one->zone == a.zone && wf_barrier_meets(&one->shape, centre(plain, a), centre(plain, b)) &&
-            (start.zone < 0 || !wf_barrier_holds(&one->shape, centre(plain, start))))
+    for (const wf_plain_obstacle *one = who->obstacles; one < who->obstacles + who->obstacle_count; one++) {
+        wf_barrier shape = one->shape;
+        shape.reach += who->radius;
+        if (start.zone >= 0 && start.zone == one->zone) {
+            const wf_point at = centre(plain, start);
+            const double away = hypot(fmax(fmax(shape.min.x - at.x, at.x - shape.max.x), 0),
+                                      fmax(fmax(shape.min.y - at.y, at.y - shape.max.y), 0));
+            shape.reach = away > shape.reach ? shape.reach : away - 0.001;
+        }
+        if (one->zone == a.zone && shape.reach >= one->shape.reach &&
+            wf_barrier_meets(&shape, centre(plain, a), centre(plain, b)))
             return true;
+    }
     return false;
 }
 
