@@ -58,7 +58,8 @@ wf_status wf_place_obstacles(wf_planner *planner, const wf_route_options *option
     if (count == 0 || start_count == 0)
         return WF_OK;
     if (count > WF_MAX_OBSTACLES)
-        return wf_fail(error, WF_TOO_LARGE, "a request may have at most %d obstacles, not %zu", WF_MAX_OBSTACLES, count);
+        return wf_fail(error, WF_TOO_LARGE, "a request may have at most %d obstacles, not %zu", WF_MAX_OBSTACLES,
+                       count);
     if (!options->obstacles)
         return wf_fail(error, WF_BAD_REQUEST, "obstacle_count is %zu, but obstacles is missing", count);
     if (!wf_array_reserve(&planner->blocks, count))

@@ -22,7 +22,7 @@ typedef struct wf_label {
 /* A node's, kept apart for labels that came on foot through an uncharted zone, since those may not walk on. */
 typedef struct wf_record {
     wf_key best, settled; /* count and cost: of the best measured label, and of the thriftiest expanded one */
-    wf_key latest; /* of the last expanded one, which stops a late label from going round a free loop for ever */
+    wf_key latest;        /* of the last expanded one, which stops a late label from going round a free loop for ever */
     int64_t best_spent, settled_spent, latest_spent;
     uint64_t round;
 } wf_record;

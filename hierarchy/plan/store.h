@@ -7,7 +7,7 @@
 typedef struct wf_trip_store {
     wf_trip trip; /* first, so that a trip leads back to its legs */
     WF_ARRAY(wf_leg) legs;
-    wf_points points; /* of each leg in turn */
+    wf_points points;   /* of each leg in turn */
     wf_points searched; /* likewise */
     size_t hops;
     const struct wf_trip_store *alternatives; /* borrowed; `trip` says how many */

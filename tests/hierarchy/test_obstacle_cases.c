@@ -21,18 +21,19 @@ static int open_world(void **state)
     static const char *const names[] = {"grid", "mesh", "graph"};
     uint8_t cells[40 * 40];
     memset(cells, WF_PLAIN_FLOOR, sizeof cells);
-    wf_ground *grounds[3] = {wf_plain_grid_ground(&(wf_plain_grid){
-        .width = 40, .height = 40, .diagonal = sqrt(2), .cells = cells})};
+    wf_ground *grounds[3] = {
+        wf_plain_grid_ground(&(wf_plain_grid){.width = 40, .height = 40, .diagonal = sqrt(2), .cells = cells})};
     wf_mesh mesh = wf_test_mesh(&(wf_test_mesh_def){.seed = 1, .columns = 30, .rows = 20});
     assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){.mesh = &mesh, .up = 1}, &grounds[1]), WF_OK);
     wf_mesh_free(&mesh);
     assert_int_equal(wf_waypoints_create(stations, 3, 2, &grounds[2]), WF_OK);
     wf_blueprint blueprint = {.hash = "three"};
     for (uint32_t i = 0; i < 3; i++)
-        assert_true(wf_array_push(&blueprint.grounds, grounds[i]) &&
-                    wf_array_push(&blueprint.zones, (wf_zone_def){.name = names[i], .ground = i, .speed = 1, .snap = 2}) &&
-                    wf_array_push(&blueprint.waypoints, (wf_waypoint_def){names[i], {2, stations[i]}}) &&
-                    wf_array_push(&blueprint.roads, (wf_road_def){i, (i + 1) % 3, true, 0, -1}));
+        assert_true(
+            wf_array_push(&blueprint.grounds, grounds[i]) &&
+            wf_array_push(&blueprint.zones, (wf_zone_def){.name = names[i], .ground = i, .speed = 1, .snap = 2}) &&
+            wf_array_push(&blueprint.waypoints, (wf_waypoint_def){names[i], {2, stations[i]}}) &&
+            wf_array_push(&blueprint.roads, (wf_road_def){i, (i + 1) % 3, true, 0, -1}));
     wf_world *world;
     assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
     return (int)wf_planner_create(world, (wf_planner **)state, NULL);
@@ -150,7 +151,8 @@ static void bad_obstacles_are_named(void **state)
     options.obstacle_count = 2;
     for (size_t i = 0; i < WF_COUNT_OF(bad); i++) {
         pair[1] = bad[i];
-        assert_int_equal(wf_route(*state, ends, ends, &options, &trip, &error), i < 4 ? WF_BAD_REQUEST : WF_UNKNOWN_NAME);
+        assert_int_equal(wf_route(*state, ends, ends, &options, &trip, &error),
+                         i < 4 ? WF_BAD_REQUEST : WF_UNKNOWN_NAME);
         assert_non_null(strstr(error.message, "obstacles[1]: "));
     }
     options.obstacle_count = 4097;

@@ -161,8 +161,7 @@ static wf_status plan(wf_routing *routing, wf_trip_store *trip)
     const wf_limits limits = {planner->profile.budget, wf_planning_cap(request->style, request->max_cost)};
     WF_TRY(request->partial ? solve_partly(routing, limits, trip) : wf_solve_stages(routing, limits, trip));
     const bool sampled = request->within > 0 && wf_goal_zone(routing)->ground->kind->approximate;
-    trip->trip.optimal =
-        trip->trip.cost == 0 || (!sampled && wf_plans_optimally(planner, &request->halts[0].location));
+    trip->trip.optimal = trip->trip.cost == 0 || (!sampled && wf_plans_optimally(planner, &request->halts[0].location));
     if (request->alternatives > 0) {
         WF_TRY(wf_find_alternatives(routing, limits, trip));
         WF_TRY(restyle_alternatives(routing, trip));
