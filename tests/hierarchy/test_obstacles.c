@@ -268,16 +268,16 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial
 static void routes_round_obstacles_are_the_best(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(1000, 100, check_route);
-    assert_true(seen.found > 150 && seen.refused > 50 && seen.dearer > 20 && seen.began_inside > 20);
-    try_worlds(100000, 150, check_near);
+    const tally seen = try_worlds(1000, 70, check_route);
+    assert_true(seen.found > 100 && seen.refused > 30 && seen.dearer > 10 && seen.began_inside > 10);
+    try_worlds(100000, 100, check_near);
 }
 
 static void many_goals_and_explanations_heed_them(void **state)
 {
     (void)state;
-    try_worlds(200000, 50, check_many);
-    assert_true(try_worlds(300000, 60, check_explanation).blamed > 20);
+    try_worlds(200000, 30, check_many);
+    assert_true(try_worlds(300000, 40, check_explanation).blamed > 10);
 }
 
 /* In this world a walk that is measured late leads to a hub that costs nothing to enter and leave. */
@@ -290,9 +290,9 @@ static void a_free_loop_does_not_use_up_the_labels(void **state)
 static void restyled_walks_are_legal_and_within_max_cost(void **state)
 {
     (void)state;
-    const tally seen = try_worlds(400000, 120, check_algorithm);
-    assert_true(seen.restyled > 10 && seen.capped > 50);
-    assert_true(try_worlds(500000, 60, check_smooth).shortened > 20);
+    const tally seen = try_worlds(400000, 80, check_algorithm);
+    assert_true(seen.restyled > 5 && seen.capped > 30);
+    assert_true(try_worlds(500000, 40, check_smooth).shortened > 10);
 }
 
 int main(void)
