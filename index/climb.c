@@ -54,13 +54,19 @@ static uint32_t list_ancestors(wf_climb *climb, const wf_index *index, const wf_
     return begin;
 }
 
+void wf_climb_clear(wf_climb *climb, wf_side side)
+{
+    for (uint32_t i = 0; i < climb->reached_count; i++)
+        climb->best[climb->reached[i]] = UNSEEN;
+    climb->reached_count = 0;
+    climb->side = side;
+    climb->fell_short = false;
+}
+
 void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf_seeds *seeds, const uint64_t *stops)
 {
     wf_packed *best = climb->best;
-    for (uint32_t i = 0; i < climb->reached_count; i++)
-        best[climb->reached[i]] = UNSEEN;
-    climb->side = side;
-    climb->fell_short = false;
+    wf_climb_clear(climb, side);
     const uint32_t begin = list_ancestors(climb, index, seeds), end = climb->capacity;
     const wf_packed *arcs = index->arcs;
     for (uint32_t i = begin; i < end; i++)

@@ -20,6 +20,15 @@ void wf_climb_free(wf_climb *climb);
 /* Climbs from the seeds. It reaches the nodes in the set `stops`, which may be NULL, but does not go on from them. */
 void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf_seeds *seeds, const uint64_t *stops);
 
+/* Empties the climb. wf_climb_add then puts in a node that was found some other way, with the one below it. */
+void wf_climb_clear(wf_climb *climb, wf_side side);
+
+static inline void wf_climb_add(wf_climb *climb, uint32_t node, wf_cost cost, uint32_t below)
+{
+    climb->best[node] = wf_pack(cost, below);
+    climb->reached[climb->reached_count++] = node;
+}
+
 /* The cost of the cheapest meeting, and its node; WF_NO_COST if the climbs have no node in common. */
 wf_seed wf_climbs_meet(const wf_climb *forward, const wf_climb *backward);
 

@@ -1,0 +1,204 @@
+#include "grid/strides.h"
+
+/* A tile's stops by axis, sign and line, before they are laid along the diagonals. They fit where those will go. */
+typedef uint64_t straight_stops[2][2][WF_TILE];
+
+static uint64_t *straight_word(const wf_tiling *tiling, wf_strides *strides, wf_cell cell, int axis, int sign)
+{
+    straight_stops *own = (straight_stops *)&strides->store[strides->places[wf_tile_number(tiling, cell)]];
+    return &(*own)[axis][sign > 0][(axis ? cell.x : cell.y) & 63];
+}
+
+/* Notes every cell from which a run with this sign reaches `target`. It ends early where that has been done. */
+static void note_run(const wf_tiling *tiling, wf_strides *strides, wf_cell target, int axis, int sign)
+{
+    for (wf_scan scan = {0, true}; scan.marked;) {
+        scan = wf_scan_line(tiling, target, axis, -sign);
+        const wf_cell end = wf_cell_moved(target, axis, -sign * scan.steps);
+        const int from = axis ? target.y : target.x, low = sign > 0 ? from - scan.steps : from + 1;
+        for (int at = low, last = low + scan.steps - 1; at <= last; at = (at | 63) + 1) {
+            uint64_t *word = straight_word(tiling, strides, wf_cell_moved(target, axis, at - from), axis, sign);
+            const uint64_t bits = ~UINT64_C(0) << (at & 63) & ~UINT64_C(0) >> (63 - wf_lesser(last - (at & ~63), 63));
+            if (*word & bits)
+                return;
+            *word |= bits;
+        }
+        target = end;
+    }
+}
+
+static void note_corner(const wf_tiling *tiling, wf_strides *strides, wf_cell corner)
+{
+    for (int i = 0; i < 4; i++) {
+        const int dx = i % 2 ? 1 : -1, dy = i / 2 ? 1 : -1;
+        if (wf_opens_x(tiling, corner, dx) && wf_opens_y(tiling, corner, dy) &&
+            !wf_opens_diagonal(tiling, corner, dx, dy)) {
+            note_run(tiling, strides, corner, 0, -dx);
+            note_run(tiling, strides, corner, 1, -dy);
+        }
+    }
+}
+
+static uint64_t rotated(uint64_t word, int by)
+{
+    return word << (by & 63) | word >> (-by & 63);
+}
+
+static int heading_of(int dx, int dy)
+{
+    return (dx > 0) + 2 * (dy > 0);
+}
+
+static void lay_along_diagonals(const wf_tiling *tiling, size_t number, wf_stride_tile *out)
+{
+    const wf_tile *tile = tiling->tiles[number];
+    straight_stops stops;
+    memcpy(stops, out, sizeof stops);
+    for (int axis = 0; axis < 2; axis++) {
+        const wf_tile *before = tiling->tiles[number - (axis ? tiling->across : 1)];
+        for (int lane = 0; lane < WF_TILE; lane++) {
+            const wf_line line = tile->lines[axis][lane];
+            stops[axis][0][lane] |= line.mark | ~(line.open << 1 | before->lines[axis][lane].open >> 63);
+            stops[axis][1][lane] |= line.mark | ~line.open;
+        }
+    }
+    wf_transpose(stops[1][0]);
+    wf_transpose(stops[1][1]);
+    for (int i = 0; i < 8; i++) {
+        const int axis = i % 2, dx = i / 2 % 2 ? 1 : -1, dy = i / 4 ? 1 : -1;
+        uint64_t words[WF_TILE];
+        for (int y = 0; y < WF_TILE; y++)
+            words[y] = rotated(stops[axis][(axis ? dy : dx) > 0][y], -dx * dy * y);
+        wf_transpose(words);
+        for (int diagonal = 0; diagonal < WF_TILE; diagonal++)
+            out->stops[heading_of(dx, dy)][diagonal][axis] = words[diagonal];
+    }
+}
+
+static bool has_floor(const wf_tile *tile)
+{
+    uint64_t floor = 0;
+    for (int y = 0; y < WF_TILE; y++)
+        floor |= tile->floor[y];
+    return floor != 0;
+}
+
+wf_status wf_strides_make(const wf_tiling *tiling, const wf_spot *pins, uint32_t pin_count, wf_strides *strides)
+{
+    uint32_t count = 0;
+    strides->places = wf_allocate(uint32_t, tiling->count);
+    for (size_t number = 0; strides->places && number < tiling->count; number++)
+        strides->places[number] = has_floor(tiling->tiles[number]) ? count++ : WF_NONE;
+    strides->store = wf_allocate(wf_stride_tile, count);
+    if (!strides->places || !strides->store)
+        return WF_NO_MEMORY;
+    for (size_t i = 0; i < 4 * (size_t)pin_count; i++)
+        note_run(tiling, strides, wf_piece_cell(pins[i / 4].piece), i % 2, i / 2 % 2 ? 1 : -1);
+    for (size_t number = 0; number < tiling->count; number++) {
+        const wf_cell corner = wf_tile_corner(tiling, number);
+        for (int y = 0; y < WF_TILE && strides->places[number] != WF_NONE; y++)
+            for (uint64_t marks = tiling->tiles[number]->lines[0][y].mark; marks; marks &= marks - 1)
+                note_corner(tiling, strides, (wf_cell){corner.x + wf_lowest_bit(marks), corner.y + y});
+    }
+    for (size_t number = 0; number < tiling->count; number++)
+        if (strides->places[number] != WF_NONE)
+            lay_along_diagonals(tiling, number, &strides->store[strides->places[number]]);
+    return WF_OK;
+}
+
+void wf_strides_free(wf_strides *strides)
+{
+    free(strides->places);
+    free(strides->store);
+}
+
+typedef struct stop {
+    int steps;
+    bool on_axis[2];
+} stop;
+
+/* The first stop on a diagonal from a floor cell on, that cell included. */
+WF_HOT_INLINE stop stride(const wf_tiling *tiling, const wf_strides *strides, wf_cell at, int dx, int dy)
+{
+    for (int steps = 0;;) {
+        const int x = at.x & 63, y = at.y & 63, room = wf_lesser(dx > 0 ? 63 - x : x, dy > 0 ? 63 - y : y);
+        const wf_stride_tile *tile = &strides->store[strides->places[wf_tile_number(tiling, at)]];
+        const uint64_t *words = tile->stops[heading_of(dx, dy)][(x - dx * dy * y) & 63];
+        const uint64_t ahead = dy > 0 ? (words[0] | words[1]) >> y : (words[0] | words[1]) << (63 - y);
+        const int gone = !ahead ? WF_TILE : dy > 0 ? wf_lowest_bit(ahead) : 63 - wf_highest_bit(ahead);
+        if (gone <= room)
+            return (stop){steps + gone, {words[0] >> (y + dy * gone) & 1, words[1] >> (y + dy * gone) & 1}};
+        steps += room + 1;
+        at = (wf_cell){at.x + dx * (room + 1), at.y + dy * (room + 1)};
+    }
+}
+
+typedef struct strider {
+    const wf_tiling *tiling;
+    const wf_strides *strides;
+    wf_cost straight_cost, diagonal_cost;
+    wf_seed *out;
+} strider;
+
+/* Seeds the run's first mark, if it has one. False if the run cannot begin. */
+WF_HOT_INLINE bool take_run(strider *look, wf_cell from, wf_cost so_far, int axis, int sign)
+{
+    const wf_scan scan = wf_scan_line(look->tiling, from, axis, sign);
+    if (scan.marked)
+        *look->out++ = (wf_seed){wf_mark_number(look->tiling, wf_cell_moved(from, axis, sign * scan.steps)),
+                                 so_far + (wf_cost)scan.steps * look->straight_cost};
+    return scan.steps > 0;
+}
+
+WF_HOT_INLINE void take_diagonal(strider *look, wf_cell at, int dx, int dy)
+{
+    wf_cost cost = 0;
+    for (bool open = true; open;) {
+        const stop next = stride(look->tiling, look->strides, (wf_cell){at.x + dx, at.y + dy}, dx, dy);
+        at = (wf_cell){at.x + dx * (next.steps + 1), at.y + dy * (next.steps + 1)};
+        cost += look->diagonal_cost * (wf_cost)(next.steps + 1);
+        if (next.on_axis[0] && next.on_axis[1] && wf_is_mark(look->tiling, at)) {
+            *look->out++ = (wf_seed){wf_mark_number(look->tiling, at), cost};
+            return;
+        }
+        if (next.on_axis[0])
+            open &= take_run(look, at, cost, 0, dx);
+        if (next.on_axis[1])
+            open &= take_run(look, at, cost, 1, dy);
+    }
+}
+
+void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_seeds *seeds)
+{
+    strider look = {tiling, strides, grid->straight_cost, grid->diagonal_cost, seeds->items};
+    const wf_stride_tile *tile = &strides->store[strides->places[wf_tile_number(tiling, from)]];
+    for (int heading = 0; heading < 4; heading++)
+        wf_prefetch(tile->stops[heading][(heading % 3 ? from.x + from.y : from.x - from.y) & 63]);
+    /* At a cell that is no corner, two open straight steps mean an open diagonal. */
+    const bool left = take_run(&look, from, 0, 0, -1), right = take_run(&look, from, 0, 0, 1);
+    const bool up = take_run(&look, from, 0, 1, -1), down = take_run(&look, from, 0, 1, 1);
+    if (right && down)
+        take_diagonal(&look, from, 1, 1);
+    if (left && down)
+        take_diagonal(&look, from, -1, 1);
+    if (right && up)
+        take_diagonal(&look, from, 1, -1);
+    if (left && up)
+        take_diagonal(&look, from, -1, -1);
+    seeds->count = (size_t)(look.out - seeds->items);
+}
+
+bool wf_strides_reach(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to)
+{
+    const wf_steps steps = wf_steps_between(from, to);
+    const int dx = wf_sign(to.x - from.x), dy = wf_sign(to.y - from.y);
+    for (int left = steps.diagonal; left > 0;) {
+        if (!wf_opens_diagonal(tiling, from, dx, dy))
+            return false;
+        const int gone = wf_lesser(left, 1 + stride(tiling, strides, (wf_cell){from.x + dx, from.y + dy}, dx, dy).steps);
+        from = (wf_cell){from.x + dx * gone, from.y + dy * gone};
+        left -= gone;
+    }
+    const int axis = from.x == to.x;
+    return wf_line_is_open(tiling, from, axis, (axis ? dy : dx) * steps.straight);
+}

@@ -1,0 +1,35 @@
+/* A quick way to attach a point to the corner graph of plain ground. For this folder alone.
+ *
+ * Most corners in sight of a point lead nowhere, like the steps of a slanting wall that faces it. Some shortest walk goes
+ * diagonally first and then straight to a jump point, where a wall beside it ends. So only the runs that pass a jump point
+ * or a pin need a seed. That seed is the run's first mark rather than the jump point, where the wall begins rather than
+ * where it ends, because a walk seen from its other end bends there. Which runs those are is noted along each diagonal,
+ * so that a scan strides from one to the next. */
+#ifndef WF_GRID_STRIDES_H
+#define WF_GRID_STRIDES_H
+
+#include "grid/tiles.h"
+
+/* A tile's diagonals, each wrapped round at the tile's sides, with bit y for its cell in row y. For each axis, a cell is
+ * a stop if it is marked, if its run that way is worth taking, or if that run cannot begin. */
+typedef struct wf_stride_tile {
+    uint64_t stops[4][WF_TILE][2]; /* by heading, diagonal and axis */
+} wf_stride_tile;
+
+typedef struct wf_strides {
+    uint32_t *places; /* of each tile in `store` */
+    wf_stride_tile *store;
+} wf_strides;
+
+/* `tiling` has the pins marked. */
+wf_status wf_strides_make(const wf_tiling *tiling, const wf_spot *pins, uint32_t pin_count, wf_strides *strides);
+void wf_strides_free(wf_strides *strides);
+
+/* From a cell that is not marked. The seeds have the marks' numbers, and each can be reached by going diagonally first.
+ */
+void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_seeds *seeds);
+
+/* Whether the way that goes diagonally first is open. */
+bool wf_strides_reach(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to);
+
+#endif
