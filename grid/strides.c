@@ -1,5 +1,7 @@
 #include "grid/strides.h"
 
+#include <string.h>
+
 /* A tile's stops by axis, sign and line, before they are laid along the diagonals. They fit where those will go. */
 typedef uint64_t straight_stops[2][2][WF_TILE];
 
@@ -188,17 +190,32 @@ void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_st
     seeds->count = (size_t)(look.out - seeds->items);
 }
 
-bool wf_strides_reach(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to)
+/* How far one gets along the diagonal that leads towards `to`, and no farther than helps. */
+static wf_cell slant_towards(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to)
 {
-    const wf_steps steps = wf_steps_between(from, to);
     const int dx = wf_sign(to.x - from.x), dy = wf_sign(to.y - from.y);
-    for (int left = steps.diagonal; left > 0;) {
-        if (!wf_opens_diagonal(tiling, from, dx, dy))
-            return false;
+    for (int left = wf_steps_between(from, to).diagonal; left > 0 && wf_opens_diagonal(tiling, from, dx, dy);) {
         const int gone = wf_lesser(left, 1 + stride(tiling, strides, (wf_cell){from.x + dx, from.y + dy}, dx, dy).steps);
         from = (wf_cell){from.x + dx * gone, from.y + dy * gone};
         left -= gone;
     }
+    return from;
+}
+
+static bool runs_straight(const wf_tiling *tiling, wf_cell from, wf_cell to)
+{
     const int axis = from.x == to.x;
-    return wf_line_is_open(tiling, from, axis, (axis ? dy : dx) * steps.straight);
+    return (axis || from.y == to.y) && wf_line_is_open(tiling, from, axis, to.x - from.x + to.y - from.y);
+}
+
+bool wf_strides_join(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to, wf_cell *bend)
+{
+    const wf_cell ahead = slant_towards(tiling, strides, from, to);
+    *bend = to;
+    if (runs_straight(tiling, ahead, to))
+        return true;
+    *bend = slant_towards(tiling, strides, to, from);
+    const int steps = wf_steps_between(from, *bend).diagonal;
+    const wf_cell turn = {from.x + steps * wf_sign(to.x - from.x), from.y + steps * wf_sign(to.y - from.y)};
+    return steps <= abs(ahead.x - from.x) && runs_straight(tiling, turn, *bend);
 }

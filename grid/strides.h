@@ -29,7 +29,8 @@ void wf_strides_free(wf_strides *strides);
  */
 void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_seeds *seeds);
 
-/* Whether the way that goes diagonally first is open. */
-bool wf_strides_reach(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to);
+/* Finds the walks that such seeds can miss, which are as short as on open ground: diagonally and then straight to
+ * `bend`, and diagonally again from there. With two walls to slide along, each end sees only the other's far corner. */
+bool wf_strides_join(const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_cell to, wf_cell *bend);
 
 #endif

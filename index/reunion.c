@@ -163,7 +163,7 @@ static wf_status retrace_side(const wf_ancestry *ancestry, const wf_reunion *reu
     return WF_INTERNAL;
 }
 
-wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds, wf_climb *climbs)
+wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds, wf_climb *const *climbs)
 {
     wf_cost all_bits = 0;
     for (int side = 0; side < 2; side++)
@@ -176,7 +176,7 @@ wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, co
     if (!make_room(ancestry, reunion))
         return WF_NO_MEMORY;
     for (int side = 0; side < 2; side++) {
-        wf_climb_clear(&climbs[side], (wf_side)side);
+        wf_climb_clear(climbs[side], (wf_side)side);
         visit_limbs(ancestry, reunion, &seeds[side], (wf_side)side);
     }
     if (!share_limbs(reunion) || !list_parts(ancestry, reunion, &seeds[WF_FORWARD], WF_FORWARD))
@@ -192,6 +192,6 @@ wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, co
     }
     const meeting met = find_meeting(reunion);
     for (int side = 0; side < 2 && met.limb != WF_NONE; side++)
-        WF_TRY(retrace_side(ancestry, reunion, met, &seeds[side], &climbs[side]));
+        WF_TRY(retrace_side(ancestry, reunion, met, &seeds[side], climbs[side]));
     return WF_OK;
 }
