@@ -1,6 +1,9 @@
 #include "core/array.h"
 
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 void *wf_array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
 {
@@ -25,4 +28,19 @@ bool wf_bytes_append(wf_bytes *bytes, const void *more, size_t size)
     memcpy(bytes->items + bytes->count, more, size);
     bytes->count += size;
     return true;
+}
+
+void *wf_allocate_table(size_t count, size_t item_size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t page = (size_t)2 << 20, waste = page / 3; /* at most, in the last page */
+    if (count < SIZE_MAX / 2 / item_size && count * item_size >= page - waste) {
+        const size_t size = (count + 1) * item_size;
+        void *table = aligned_alloc(page, (size + page - 1) / page * page);
+        if (table)
+            (void)madvise(table, (size + waste) / page * page, MADV_HUGEPAGE);
+        return table ? memset(table, 0, size) : NULL;
+    }
+#endif
+    return calloc(count + 1, item_size);
 }

@@ -39,4 +39,7 @@ bool wf_bytes_append(wf_bytes *bytes, const void *more, size_t size);
 /* Zeroed, and NULL only on failure, even for a count of 0. */
 #define wf_allocate(type, count) ((type *)calloc((size_t)(count) + 1, sizeof(type)))
 
+/* The same, for a large table that is read at random: it asks for huge pages, where the system has them. */
+void *wf_allocate_table(size_t count, size_t item_size);
+
 #endif

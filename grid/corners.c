@@ -9,6 +9,7 @@ void wf_grid_destroy_sketch(wf_sketch *sketch)
     free(corners->copies);
     free(corners->mark_nodes);
     free(corners->node_pieces);
+    wf_strides_free(&corners->strides);
     free(corners);
 }
 
@@ -87,6 +88,8 @@ wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t 
     wf_status status = mark_pins(corners, grid, pins, pin_count);
     if (status == WF_OK)
         status = list_nodes(corners, grid, pin_count);
+    if (status == WF_OK && wf_grid_is_plain(grid))
+        status = wf_strides_make(&corners->tiling, pins, pin_count, &corners->strides);
     if (status != WF_OK) {
         wf_grid_destroy_sketch(&corners->sketch);
         return status;
@@ -119,5 +122,11 @@ wf_status wf_grid_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, co
     /* Neighbours in the graph are in plain sight of each other, so no search has anything to add. */
     const wf_corners *corners = (const wf_corners *)sketch;
     const wf_footing footing = wf_own_footing((const wf_grid *)sketch->ground);
-    return wf_grid_trail(&footing, corners->node_pieces, nodes, count, count > 0, walk);
+    if (count > 0 || !corners->strides.store)
+        return wf_grid_trail(&footing, corners->node_pieces, nodes, count, count > 0, walk);
+    wf_cell bend;
+    if (!wf_strides_join(&corners->tiling, &corners->strides, wf_piece_cell(walk->from.piece),
+                         wf_piece_cell(walk->to.piece), &bend))
+        return WF_BAD_WORLD;
+    return wf_grid_trail(&footing, &(uint32_t){wf_cell_piece(bend)}, &(uint32_t){0}, 1, false, walk);
 }

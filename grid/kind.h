@@ -3,7 +3,7 @@
 #define WF_GRID_KIND_H
 
 #include "core/flood.h"
-#include "grid/tiles.h"
+#include "grid/strides.h"
 
 bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
 void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context);
@@ -44,6 +44,7 @@ typedef struct wf_corners {
     wf_tile *copies;     /* their marks are numbered after the ground's */
     uint32_t mark_count; /* including the numbers that the copied tiles left behind */
     uint32_t *mark_nodes, *node_pieces;
+    wf_strides strides; /* on plain ground; else its `store` is NULL */
 } wf_corners;
 
 #endif

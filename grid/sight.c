@@ -57,6 +57,12 @@ WF_HOT_INLINE void look_across(looker *look, wf_cell at, int dx, int dy, int rea
     } while ((reach_x > 0 || wf_opens_x(tiling, at, dx)) && (reach_y > 0 || wf_opens_y(tiling, at, dy)));
 }
 
+static void name_nodes(const wf_corners *corners, wf_seeds *seeds)
+{
+    for (size_t i = 0; i < seeds->count; i++)
+        seeds->items[i].node = corners->mark_nodes[seeds->items[i].node];
+}
+
 /* Lists the nodes in plain sight: all of them, or only those that come later in reading order. */
 static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_seeds *seeds)
 {
@@ -75,8 +81,7 @@ static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_see
         look_across(&look, from, -1, -1, left, up);
     }
     seeds->count = (size_t)(look.out - seeds->items);
-    for (size_t i = 0; i < seeds->count; i++)
-        seeds->items[i].node = corners->mark_nodes[seeds->items[i].node];
+    name_nodes(corners, seeds);
 }
 
 void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds)
@@ -84,12 +89,15 @@ void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, 
     (void)side; /* only steps between two marks can be one-way */
     const wf_corners *corners = (const wf_corners *)sketch;
     const wf_cell cell = wf_piece_cell(spot->piece);
-    if (!wf_is_mark(&corners->tiling, cell)) {
+    if (wf_is_mark(&corners->tiling, cell)) {
+        seeds->items[0] = (wf_seed){corners->mark_nodes[wf_mark_number(&corners->tiling, cell)], 0};
+        seeds->count = 1;
+    } else if (corners->strides.store) {
+        wf_strides_attach((const wf_grid *)sketch->ground, &corners->tiling, &corners->strides, cell, seeds);
+        name_nodes(corners, seeds);
+    } else {
         look_round(corners, cell, true, seeds);
-        return;
     }
-    seeds->items[0] = (wf_seed){corners->mark_nodes[wf_mark_number(&corners->tiling, cell)], 0};
-    seeds->count = 1;
 }
 
 /* Where there are seams a walk that touches any mark is left to the nodes. */
@@ -112,17 +120,13 @@ static wf_cost direct_between_marks(const wf_grid *grid, wf_cell at, wf_cell goa
 wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to)
 {
     const wf_grid *grid = (const wf_grid *)sketch->ground;
-    const wf_cell goal = wf_piece_cell(to->piece);
-    wf_cell at = wf_piece_cell(from->piece);
-    if (!wf_grid_is_plain(grid))
-        return direct_between_marks(grid, at, goal);
-    const wf_steps steps = wf_steps_between(at, goal);
-    const int dx = wf_sign(goal.x - at.x), dy = wf_sign(goal.y - at.y);
-    for (int i = 0; i < steps.diagonal; i++, at = (wf_cell){at.x + dx, at.y + dy})
-        if (!wf_opens_diagonal(&grid->tiling, at, dx, dy))
-            return WF_NO_COST;
-    const int axis = at.x == goal.x;
-    if (!wf_line_is_open(&grid->tiling, at, axis, (axis ? dy : dx) * steps.straight))
+    const wf_corners *corners = (const wf_corners *)sketch;
+    const wf_cell start = wf_piece_cell(from->piece), goal = wf_piece_cell(to->piece);
+    const wf_steps steps = wf_steps_between(start, goal);
+    wf_cell bend;
+    if (!corners->strides.store)
+        return direct_between_marks(grid, start, goal);
+    if (!wf_strides_join(&corners->tiling, &corners->strides, start, goal, &bend))
         return WF_NO_COST;
     return (wf_cost)steps.straight * grid->straight_cost + (wf_cost)steps.diagonal * grid->diagonal_cost;
 }

@@ -91,7 +91,7 @@ wf_status wf_strides_make(const wf_tiling *tiling, const wf_spot *pins, uint32_t
     strides->places = wf_allocate(uint32_t, tiling->count);
     for (size_t number = 0; strides->places && number < tiling->count; number++)
         strides->places[number] = has_floor(tiling->tiles[number]) ? count++ : WF_NONE;
-    strides->store = wf_allocate(wf_stride_tile, count);
+    strides->store = wf_allocate_table(count, sizeof(wf_stride_tile));
     if (!strides->places || !strides->store)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < 4 * (size_t)pin_count; i++)

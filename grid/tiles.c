@@ -39,7 +39,7 @@ static void read_window(const wf_grid_def *def, const uint8_t *bitmap, wf_cell f
     }
 }
 
-static void transpose(uint64_t *words)
+void wf_transpose(uint64_t *words)
 {
     uint64_t mask = 0xFFFFFFFFU;
     for (int half = 32; half > 0; half /= 2, mask ^= mask << half)
@@ -77,8 +77,8 @@ static void fill_tile(const wf_grid_def *def, const uint8_t *seams, wf_cell firs
         open_columns[y] = down.words[y + 1][1];
         marked_columns[y] = corners;
     }
-    transpose(open_columns);
-    transpose(marked_columns);
+    wf_transpose(open_columns);
+    wf_transpose(marked_columns);
     for (int x = 0; x < WF_TILE; x++)
         tile->lines[1][x] = (wf_line){open_columns[x], marked_columns[x]};
 }
@@ -120,7 +120,7 @@ wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def, const uint8_t
     for (size_t number = 0; number < tiling->count; number++)
         used += has_floor(def, first_in_map(tiling, number));
     tiling->tiles = wf_allocate(const wf_tile *, tiling->count);
-    grid->store = calloc(used + 1, sizeof *grid->store);
+    grid->store = wf_allocate_table(used, sizeof *grid->store);
     if (!tiling->tiles || !grid->store)
         return WF_NO_MEMORY;
     wf_tile *last = grid->store;

@@ -281,6 +281,9 @@ static inline bool wf_line_is_open(const wf_tiling *tiling, wf_cell from, int ax
     return true;
 }
 
+/* Swaps the rows and columns of 64 words. */
+void wf_transpose(uint64_t *words);
+
 /* Fills in the tiling, the store, the counts and the fingerprint. `seams` is a bitmap of more cells to mark, or NULL.
  */
 wf_status wf_grid_lay_tiles(wf_grid *grid, const wf_grid_def *def, const uint8_t *seams);

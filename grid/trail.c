@@ -18,13 +18,13 @@ WF_HOT_INLINE void run(trail *so_far, wf_cell heading, int steps)
     *so_far->last = wf_cell_centre(so_far->grid, so_far->at);
 }
 
-WF_HOT_INLINE wf_steps go_to(trail *so_far, wf_cell to, bool roomy)
+WF_HOT_INLINE wf_steps go_to(trail *so_far, wf_cell to, bool roomy, bool last)
 {
     const int dx = to.x - so_far->at.x, dy = to.y - so_far->at.y;
     const wf_steps steps = wf_steps_between(so_far->at, to);
     const wf_cell slant = {wf_sign(dx), wf_sign(dy)};
     const wf_cell ahead = abs(dx) > abs(dy) ? (wf_cell){slant.x, 0} : (wf_cell){0, slant.y};
-    const bool straight_first = roomy && ahead.x == so_far->heading.x && ahead.y == so_far->heading.y;
+    const bool straight_first = roomy && (last || (ahead.x == so_far->heading.x && ahead.y == so_far->heading.y));
     run(so_far, straight_first ? ahead : slant, straight_first ? steps.straight : steps.diagonal);
     run(so_far, straight_first ? slant : ahead, straight_first ? steps.diagonal : steps.straight);
     return steps;
@@ -97,7 +97,7 @@ wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const
     size_t straight = 0, diagonal = 0;
     *so_far.last = walk->from.at;
     for (size_t i = 0; i <= count; i++) {
-        wf_steps steps = go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy);
+        wf_steps steps = go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy, i == count);
         straight += (size_t)steps.straight;
         diagonal += (size_t)steps.diagonal;
     }

@@ -5,8 +5,8 @@
 #include "grid/footing.h"
 
 /* Makes the walk through these cells. From each to the next the way that goes diagonally first must be
- * open. Where `roomy`, so must the way that goes straight first, which is then taken when it saves a turn. Cell i is
- * pieces[through[i]]. */
+ * open. Where `roomy`, the last stretch goes straight first instead, and those between the cells may go either way,
+ * to save a turn. Cell i is pieces[through[i]]. */
 wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const uint32_t *through, size_t count,
                         bool roomy, wf_walk *walk);
 

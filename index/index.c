@@ -18,8 +18,8 @@ wf_index *wf_index_allocate(uint32_t node_count, uint32_t arc_count, bool direct
                         wf_allocate(uint32_t, node_count),
                         wf_allocate(uint32_t, node_count),
                         wf_allocate(uint32_t, ((size_t)node_count << directed) + 1),
-                        wf_allocate(wf_packed, arc_count),
-                        wf_allocate(wf_halves, arc_count)};
+                        wf_allocate_table(arc_count, sizeof(wf_packed)),
+                        wf_allocate_table(arc_count, sizeof(wf_halves))};
     if (index->rank && index->parent && index->first && index->arcs && index->halves)
         return index;
     wf_index_destroy(index);

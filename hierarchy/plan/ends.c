@@ -58,7 +58,20 @@ static void add_casts(const wf_world *world, wf_end *start)
             start->seeds.items[start->seeds.count++] = (wf_seed){world->network.first_junction + i, 0};
 }
 
-void wf_join_end(wf_planner *planner, wf_side side)
+bool wf_climb_by_ancestry(wf_planner *planner, const wf_chart *chart, const wf_spot *from, const wf_spot *to,
+                          wf_climb *forward, wf_climb *backward)
+{
+    wf_seeds *seeds = planner->walk_seeds;
+    for (int side = 0; side < 2; side++) {
+        if (!chart->ancestry || !wf_array_reserve(&seeds[side], (size_t)chart->sketch->most_seeds + 1))
+            return false;
+        chart->ground->kind->attach(chart->sketch, side ? to : from, (wf_side)side, &seeds[side]);
+    }
+    return wf_ancestry_climb(chart->ancestry, &planner->reunion, seeds, (wf_climb *[]){forward, backward}) == WF_OK;
+}
+
+/* A chart with an ancestry has no gates, so once it has `climbed` by that there is only casting to see to. */
+static void join_end(wf_planner *planner, wf_side side, bool climbed)
 {
     wf_end *end = &planner->ends[side];
     const wf_location *location = &end->halt.location;
@@ -70,7 +83,7 @@ void wf_join_end(wf_planner *planner, wf_side side)
     if (end->halt.anywhere) {
         for (uint32_t port = 0; port < chart->port_count; port++)
             end->seeds.items[end->seeds.count++] = (wf_seed){zone->first_node + port, 0};
-    } else if (wf_has_bounds(planner, zone)) {
+    } else if (!climbed && wf_has_bounds(planner, zone)) {
         const bool many = side == WF_BACKWARD && planner->choices;
         if (!many)
             zone->ground->kind->attach(chart->sketch, &location->spot, side, &planner->seeds);
@@ -88,13 +101,21 @@ void wf_join_end(wf_planner *planner, wf_side side)
         add_casts(planner->world, end);
 }
 
+void wf_join_end(wf_planner *planner, wf_side side)
+{
+    join_end(planner, side, false);
+}
+
 void wf_join_ends(wf_planner *planner)
 {
-    const wf_end *start = &planner->ends[WF_FORWARD], *goal = &planner->ends[WF_BACKWARD];
+    wf_end *start = &planner->ends[WF_FORWARD], *goal = &planner->ends[WF_BACKWARD];
     const wf_location *from = &start->halt.location, *to = &goal->halt.location;
     const wf_zone *zone = &planner->world->zones[from->zone];
-    wf_join_end(planner, WF_FORWARD);
-    wf_join_end(planner, WF_BACKWARD);
+    const bool climbed = from->zone == to->zone && !start->halt.anywhere && !goal->halt.anywhere && !planner->choices &&
+                         wf_has_bounds(planner, zone) &&
+                         wf_climb_by_ancestry(planner, zone->chart, &from->spot, &to->spot, &start->climb, &goal->climb);
+    join_end(planner, WF_FORWARD, climbed);
+    join_end(planner, WF_BACKWARD, climbed);
     if (planner->choices)
         wf_choose_direct(planner);
     const bool there = from->zone == to->zone && (start->halt.anywhere || goal->halt.anywhere);

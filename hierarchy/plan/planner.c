@@ -125,6 +125,9 @@ void wf_planner_destroy(wf_planner *planner)
     wf_profile_free(&planner->room);
     wf_array_free(&planner->steps);
     wf_array_free(&planner->seeds);
+    wf_array_free(&planner->walk_seeds[WF_FORWARD]);
+    wf_array_free(&planner->walk_seeds[WF_BACKWARD]);
+    wf_reunion_free(&planner->reunion);
     wf_array_free(&planner->crossings);
     wf_array_free(&planner->spare);
     wf_array_free(&planner->nodes);

@@ -64,7 +64,8 @@ struct wf_planner {
     const wf_zone *refusing_zone;
     const char *refusal;
 
-    wf_seeds seeds;
+    wf_seeds seeds, walk_seeds[2];
+    wf_reunion reunion;
     wf_climb network_climbs[2], walk_climbs[2];
     wf_frontier frontiers[2];
     struct wf_labels *labels;

@@ -22,6 +22,9 @@ static inline bool wf_is_charted(const wf_planner *planner, const wf_zone *zone)
 void wf_join_end(wf_planner *planner, wf_side side);
 /* Both ends, and the planner's `walk_cost` and `walk_top`. */
 void wf_join_ends(wf_planner *planner);
+/* Climbs from both ends of a walk by the chart's ancestry. False if it has none, or cannot answer. */
+bool wf_climb_by_ancestry(wf_planner *planner, const wf_chart *chart, const wf_spot *from, const wf_spot *to,
+                          wf_climb *forward, wf_climb *backward);
 /* Where a trip from this halt can make one of the junction's casts, or with NULL an own cast, without moving. */
 bool wf_casting_spot(const wf_world *world, const wf_halt *halt, const wf_junction *junction, wf_location *location);
 

@@ -50,7 +50,8 @@ wf_status wf_walk_by_index(wf_planner *planner, const wf_zone *zone, wf_walk *wa
     const wf_chart *chart = zone->chart;
     const wf_ground_kind *kind = zone->ground->kind;
     wf_climb *climbs = planner->walk_climbs;
-    for (int side = 0; side < 2; side++) {
+    const bool climbed = wf_climb_by_ancestry(planner, chart, &walk->from, &walk->to, climbs, climbs + 1);
+    for (int side = 0; side < 2 && !climbed; side++) {
         kind->attach(chart->sketch, side ? &walk->to : &walk->from, (wf_side)side, &planner->seeds);
         wf_climb_run(&climbs[side], chart->index, (wf_side)side, &planner->seeds, NULL);
     }

@@ -4,6 +4,8 @@
 #include "core/hash.h"
 #include "hierarchy/world/cached.h"
 
+#define MOST_ANCESTRY_BYTES ((size_t)160 << 20) /* in a world */
+
 static int compare_numbers(double a, double b)
 {
     return (a > b) - (a < b);
@@ -70,8 +72,22 @@ wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options)
     return status == WF_TOO_LARGE ? WF_OK : status;
 }
 
+wf_status wf_add_ancestries(wf_chart *charts, size_t count)
+{
+    size_t room = MOST_ANCESTRY_BYTES;
+    for (size_t i = 0; i < count; i++) {
+        const size_t size = charts[i].index && charts[i].port_count == 0 ? wf_ancestry_size(charts[i].index) : SIZE_MAX;
+        const wf_status status = size <= room ? wf_ancestry_make(charts[i].index, &charts[i].ancestry) : WF_TOO_LARGE;
+        if (status == WF_NO_MEMORY)
+            return status;
+        room -= status == WF_OK ? size : 0;
+    }
+    return WF_OK;
+}
+
 void wf_chart_free(wf_chart *chart)
 {
+    wf_ancestry_destroy(chart->ancestry);
     free_parts(chart);
     free(chart->ports);
 }

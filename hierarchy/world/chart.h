@@ -3,6 +3,7 @@
 #define WF_WORLD_CHART_H
 
 #include "hierarchy/world/make.h"
+#include "index/ancestry.h"
 #include "index/gates.h"
 
 typedef struct wf_chart {
@@ -14,6 +15,7 @@ typedef struct wf_chart {
     wf_sketch *sketch;
     wf_index *index;
     wf_gates *gates;
+    wf_ancestry *ancestry; /* may be NULL even so */
 } wf_chart;
 
 /* By area first, so that an area's ports lie together. */
@@ -23,6 +25,10 @@ uint64_t wf_chart_key(const wf_ground *ground, const wf_spot *ports, uint32_t po
 
 /* Fills in the sketch, the index and the gates. */
 wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options);
+
+/* Gives an ancestry to each chart with no ports, while memory allows. Between ports the gates do that work. */
+wf_status wf_add_ancestries(wf_chart *charts, size_t count);
+
 void wf_chart_free(wf_chart *chart);
 
 static inline uint32_t wf_chart_gate_count(const wf_chart *chart)

@@ -95,7 +95,7 @@ wf_status wf_index_charts(wf_world *world, const wf_make_options *options)
     const wf_status status = wf_jobs_run(
         &(wf_jobs){index_chart, &work, world->charts.count, options->threads, options->progress, "indexing"});
     free(work.charts);
-    return status;
+    return status == WF_OK ? wf_add_ancestries(world->charts.items, world->charts.count) : status;
 }
 
 wf_status wf_chart_zones(wf_world *world, wf_moorings *moorings, const wf_make_options *options)
