@@ -30,7 +30,8 @@ typedef struct wf_grid_def {
     double step_up, step_down; /* with `heights`: the most that one step may rise and fall; may be INFINITY */
 } wf_grid_def;
 
-/* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0 or a number out of range, WF_TOO_LARGE or WF_NO_MEMORY. */
+/* Copies what it needs. Fails with WF_BAD_REQUEST for a side of 0 or a number out of range, WF_TOO_LARGE or
+ * WF_NO_MEMORY. */
 wf_status wf_grid_create(const wf_grid_def *def, wf_ground **ground);
 
 #endif

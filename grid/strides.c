@@ -170,7 +170,8 @@ WF_HOT_INLINE void take_diagonal(strider *look, wf_cell at, int dx, int dy)
     }
 }
 
-void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_strides *strides, wf_cell from, wf_seeds *seeds)
+void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_strides *strides, wf_cell from,
+                       wf_seeds *seeds)
 {
     strider look = {tiling, strides, grid->straight_cost, grid->diagonal_cost, seeds->items};
     const wf_stride_tile *tile = &strides->store[strides->places[wf_tile_number(tiling, from)]];
@@ -195,7 +196,8 @@ static wf_cell slant_towards(const wf_tiling *tiling, const wf_strides *strides,
 {
     const int dx = wf_sign(to.x - from.x), dy = wf_sign(to.y - from.y);
     for (int left = wf_steps_between(from, to).diagonal; left > 0 && wf_opens_diagonal(tiling, from, dx, dy);) {
-        const int gone = wf_lesser(left, 1 + stride(tiling, strides, (wf_cell){from.x + dx, from.y + dy}, dx, dy).steps);
+        const int gone =
+            wf_lesser(left, 1 + stride(tiling, strides, (wf_cell){from.x + dx, from.y + dy}, dx, dy).steps);
         from = (wf_cell){from.x + dx * gone, from.y + dy * gone};
         left -= gone;
     }

@@ -97,7 +97,8 @@ wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const
     size_t straight = 0, diagonal = 0;
     *so_far.last = walk->from.at;
     for (size_t i = 0; i <= count; i++) {
-        wf_steps steps = go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy, i == count);
+        wf_steps steps =
+            go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy, i == count);
         straight += (size_t)steps.straight;
         diagonal += (size_t)steps.diagonal;
     }

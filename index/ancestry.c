@@ -96,7 +96,8 @@ static wf_status make_parts(wf_ancestry *ancestry, uint32_t *room)
     ancestry->limbs = wf_allocate(wf_limb, count);
     ancestry->limb_nodes = wf_allocate(uint32_t, count);
     ancestry->costs[0] = wf_allocate_table(total + WF_ROW_LANES, sizeof(uint32_t));
-    ancestry->costs[1] = index->directed ? wf_allocate_table(total + WF_ROW_LANES, sizeof(uint32_t)) : ancestry->costs[0];
+    ancestry->costs[1] =
+        index->directed ? wf_allocate_table(total + WF_ROW_LANES, sizeof(uint32_t)) : ancestry->costs[0];
     if (!ancestry->lineages || !ancestry->limbs || !ancestry->limb_nodes || !ancestry->costs[0] || !ancestry->costs[1])
         return WF_NO_MEMORY;
     cut_limbs(ancestry, room, room + count, room + 2 * count);

@@ -48,6 +48,7 @@ void wf_reunion_free(wf_reunion *reunion);
 
 /* Does the work of a climb from each side's seeds, but leaves in them only the nodes of one cheapest way. WF_TOO_LARGE,
  * with the climbs untouched, if a seed costs too much. */
-wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds, wf_climb *const *climbs);
+wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds,
+                            wf_climb *const *climbs);
 
 #endif

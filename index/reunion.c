@@ -163,7 +163,8 @@ static wf_status retrace_side(const wf_ancestry *ancestry, const wf_reunion *reu
     return WF_INTERNAL;
 }
 
-wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds, wf_climb *const *climbs)
+wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds,
+                            wf_climb *const *climbs)
 {
     wf_cost all_bits = 0;
     for (int side = 0; side < 2; side++)

@@ -6,7 +6,7 @@ void wf_plain_lower(uint32_t *best, const uint32_t *row, uint32_t count, uint32_
         best[i] = row[i] + cost < best[i] ? row[i] + cost : best[i];
 }
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(WF_PORTABLE_BITS)
+#if defined(__x86_64__) && defined(__GNUC__)
 
 #include <immintrin.h>
 

@@ -111,9 +111,10 @@ void wf_join_ends(wf_planner *planner)
     wf_end *start = &planner->ends[WF_FORWARD], *goal = &planner->ends[WF_BACKWARD];
     const wf_location *from = &start->halt.location, *to = &goal->halt.location;
     const wf_zone *zone = &planner->world->zones[from->zone];
-    const bool climbed = from->zone == to->zone && !start->halt.anywhere && !goal->halt.anywhere && !planner->choices &&
-                         wf_has_bounds(planner, zone) &&
-                         wf_climb_by_ancestry(planner, zone->chart, &from->spot, &to->spot, &start->climb, &goal->climb);
+    const bool climbed =
+        from->zone == to->zone && !start->halt.anywhere && !goal->halt.anywhere && !planner->choices &&
+        wf_has_bounds(planner, zone) &&
+        wf_climb_by_ancestry(planner, zone->chart, &from->spot, &to->spot, &start->climb, &goal->climb);
     join_end(planner, WF_FORWARD, climbed);
     join_end(planner, WF_BACKWARD, climbed);
     if (planner->choices)

@@ -7,7 +7,9 @@
 
 #include <cmocka.h>
 
+#include "index/ancestry.h"
 #include "index/gates.h"
+#include "index/rows.h"
 #include "tests/support/plain_grid.h"
 
 enum { MOST_NODES = 300, PLENTY = 1000000 };
@@ -122,6 +124,76 @@ static void a_stored_index_matches_dijkstra(void **state)
     wf_array_free(&ranks);
 }
 
+static void check_reunion(const wf_ancestry *ancestry, wf_reunion *reunion, wf_dice *dice, wf_climb *climbs)
+{
+    const wf_index *index = ancestry->index;
+    wf_seed room[2][4];
+    wf_seeds seeds[2];
+    for (int side = 0; side < 2; side++) {
+        seeds[side] = (wf_seeds){room[side], (size_t)wf_roll(dice, 0, 4), 4};
+        for (int i = 0; i < 4; i++) {
+            room[side][i].node = (uint32_t)wf_roll(dice, 0, (int)index->node_count - 1);
+            room[side][i].cost = (wf_cost)wf_roll(dice, 0, 9);
+        }
+        wf_climb_run(&climbs[side], index, (wf_side)side, &seeds[side], NULL);
+    }
+    const wf_cost climbed = wf_climbs_meet(climbs, climbs + 1).cost;
+    assert_int_equal(wf_ancestry_climb(ancestry, reunion, seeds, (wf_climb *[]){climbs, climbs + 1}), WF_OK);
+    assert_int_equal(wf_climbs_meet(climbs, climbs + 1).cost, climbed);
+}
+
+static void an_ancestry_matches_the_climbs(void **state)
+{
+    (void)state;
+    wf_reunion reunion = {0};
+    wf_climb climbs[2];
+    assert_true(wf_climb_create(climbs, MOST_NODES) && wf_climb_create(climbs + 1, MOST_NODES));
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_graph graph = random_graph(&dice);
+        wf_index *index = NULL;
+        wf_ancestry *ancestry = NULL;
+        assert_int_equal(wf_index_make(&graph, PLENTY, 1, &index), WF_OK);
+        assert_int_equal(wf_ancestry_make(index, &ancestry), WF_OK);
+        for (int i = 0; i < 50; i++)
+            check_reunion(ancestry, &reunion, &dice, climbs);
+        wf_ancestry_destroy(ancestry);
+        wf_index_destroy(index);
+        wf_graph_free(&graph);
+    }
+    wf_climb_free(climbs);
+    wf_climb_free(climbs + 1);
+    wf_reunion_free(&reunion);
+}
+
+static void costs_too_great_for_an_ancestry_are_refused(void **state)
+{
+    (void)state;
+    wf_arc arcs[] = {{0, 1, 1 << 28}, {1, 2, 1 << 28}, {2, 3, 1 << 28}, {3, 4, 1 << 28}};
+    wf_index *index = NULL;
+    wf_ancestry *ancestry = NULL;
+    assert_int_equal(wf_index_make(&(wf_graph){5, 0, true, {arcs, 4, 4}, NULL}, PLENTY, 1, &index), WF_OK);
+    assert_int_equal(wf_ancestry_make(index, &ancestry), WF_TOO_LARGE);
+    wf_index_destroy(index);
+}
+
+static void rows_are_lowered_alike_on_every_processor(void **state)
+{
+    (void)state;
+    enum { LONGEST = 40 };
+    wf_dice dice = {0};
+    for (uint32_t count = 0; count <= LONGEST; count++) {
+        uint32_t row[LONGEST + WF_ROW_LANES], plain[LONGEST + WF_ROW_LANES], quick[LONGEST + WF_ROW_LANES];
+        for (size_t i = 0; i < WF_COUNT_OF(row); i++) {
+            row[i] = (uint32_t)wf_roll(&dice, 0, 99);
+            plain[i] = quick[i] = (uint32_t)wf_roll(&dice, 0, 150);
+        }
+        wf_plain_lower(plain, row, count, 7);
+        wf_quickest_lower()(quick, row, count, 7);
+        assert_memory_equal(plain, quick, sizeof plain);
+    }
+}
+
 static void the_index_does_not_depend_on_the_threads(void **state)
 {
     (void)state;
@@ -204,6 +276,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stored_index_matches_dijkstra),
+        cmocka_unit_test(an_ancestry_matches_the_climbs),
+        cmocka_unit_test(costs_too_great_for_an_ancestry_are_refused),
+        cmocka_unit_test(rows_are_lowered_alike_on_every_processor),
         cmocka_unit_test(the_index_does_not_depend_on_the_threads),
         cmocka_unit_test(passages_keep_the_costs_between_gates),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),

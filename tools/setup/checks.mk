@@ -3,8 +3,9 @@
 THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lP 'thread(?!s = 1\b)|wf_server' $(TEST_SOURCES) </dev/null)) \
                  $(wildcard tests/e2e/test_serve*.py)
 
+# The plain bit scans get their turn here, since `make test` has tried the processor's.
 sanitize:
-	@$(MAKE) BUILD=$(BUILD)/asan test \
+	@$(MAKE) BUILD=$(BUILD)/asan test CPPFLAGS=-DWF_PORTABLE_BITS \
 	    CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@mkdir -p $(BUILD)/tsan
 	@if echo 'int main(void) { return 0; }' | $(CC) -fsanitize=thread -x c - -o $(BUILD)/tsan/probe && \
