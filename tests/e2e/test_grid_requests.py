@@ -75,6 +75,14 @@ class Ground(LandTest):
         self.assertIn([5, 0, 2], self.points("fort", (0, 1), (0, 0), path="cells"))
         self.assertIn([5, 0, 2], self.points("cliff", (0, 0), (0, 1), path="cells"))
 
+    def test_a_located_point_keeps_its_place_and_gains_its_height(self):
+        wall, coarse, ray = self.ask({"op": "locate", "position": at("fort", 0.25, 0)},
+                                     {"op": "locate", "position": at("coarse", 3.6, 0)},
+                                     {"op": "raycast", "from": at("fort", 0, 0), "to": at("fort", 5, 0)})
+        self.assertEqual((wall["position"]["at"], wall["height"], wall["distance"]), ([0.25, 0, 3], 3, 0))
+        self.assertEqual(coarse["position"]["at"], [3.6, 0])
+        self.assertEqual((ray["reached"], ray["position"]["at"]), (True, [5, 0, 2]))
+
     def test_cell_size_and_four_ways(self):
         self.assertAlmostEqual(self.route("coarse", (0, 0), (10, 10))["cost"], 10 * math.sqrt(2), 3)
         self.assertAlmostEqual(self.route("blocks", (0, 0), (4, 3))["cost"], 7, 3)
