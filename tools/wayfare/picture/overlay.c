@@ -52,7 +52,7 @@ static void mark_search(const raster *squares, const wf_panel *panel, const wf_s
     }
 }
 
-static void draw_stage(FILE *out, const raster *squares, uint8_t stage)
+static void draw_stage(FILE *out, const raster *squares, int stage)
 {
     fprintf(out, "<path stroke=\"%s\" d=\"", wf_search_inks[stage - 1]);
     for (size_t row = 0; row < squares->rows; row++) {
@@ -85,7 +85,7 @@ wf_status wf_overlay_draw_search(FILE *out, const wf_panel *panel, const wf_jour
     if (!squares.stages)
         return WF_OK;
     wf_pen_begin_squares(out, "searched", squares.corner, squares.side, 0.66);
-    for (uint8_t stage = 1; stage <= WF_SEARCH_STAGES; stage++)
+    for (int stage = 1; stage <= WF_SEARCH_STAGES; stage++)
         draw_stage(out, &squares, stage);
     fputs("</g>\n", out);
     free(squares.stages);
