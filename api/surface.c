@@ -17,9 +17,10 @@ typedef struct footing {
     double snap;
 } footing;
 
-static wf_point point_of(const wf_position *position)
+/* `height` stands in for a third coordinate that was left out. */
+static wf_point point_of(const wf_position *position, double height)
 {
-    return (wf_point){position->at.x, position->at.y, position->axes == 3 ? position->at.z : 0};
+    return (wf_point){position->at.x, position->at.y, position->axes == 3 ? position->at.z : height};
 }
 
 static double height_of(const wf_ground *ground, wf_point at)
@@ -34,7 +35,8 @@ static double distance_between(wf_point a, wf_point b)
 
 static bool share_cell(const wf_ground *grid, wf_point a, wf_point b)
 {
-    return floor(a.x - grid->min.x) == floor(b.x - grid->min.x) && floor(a.y - grid->min.y) == floor(b.y - grid->min.y);
+    return floor((a.x - grid->min.x) / grid->grain) == floor((b.x - grid->min.x) / grid->grain) &&
+           floor((a.y - grid->min.y) / grid->grain) == floor((b.y - grid->min.y) / grid->grain);
 }
 
 /* `result` is the caller's sized struct. */
@@ -53,7 +55,7 @@ static wf_status begin(const wf_planner *planner, const wf_position *position, c
     /* Routes run between a grid's cell centres, but these questions keep the point as it was given. */
     if (position->axes && zone->ground->kind->id == WF_KIND_GRID &&
         share_cell(zone->ground, position->at, location.spot.at))
-        start->spot.at = point_of(position);
+        start->spot.at = (wf_point){position->at.x, position->at.y, location.spot.at.z};
     return WF_OK;
 }
 
@@ -84,7 +86,7 @@ wf_status wf_locate(wf_planner *planner, const wf_position *position, const wf_s
 {
     footing start;
     WF_TRY(begin(planner, position, options, (const size_t *)point, &start, error));
-    describe(&start, &start.spot, position->axes ? point_of(position) : start.spot.at, point);
+    describe(&start, &start.spot, position->axes ? point_of(position, start.spot.at.z) : start.spot.at, point);
     return WF_OK;
 }
 
@@ -108,9 +110,10 @@ static wf_status find_target(const footing *start, const wf_position *to, wf_poi
 {
     const wf_world *world = start->world;
     wf_location location = {0};
-    if (to && to->axes == start->zone->ground->axes) {
+    if (to &&
+        (to->axes == start->zone->ground->axes || (to->axes == 2 && start->zone->ground->kind->id == WF_KIND_GRID))) {
         WF_TRY(wf_world_find_zone(world, to->name, &location.zone, error));
-        location.spot.at = point_of(to);
+        location.spot.at = point_of(to, start->spot.at.z);
     } else { /* a place, or a mistake */
         WF_TRY(wf_world_locate(world, to, WF_ZONE_SNAP, &location, error));
     }
@@ -129,7 +132,8 @@ static bool is_on_storey(const footing *start, const wf_move *move)
 {
     const wf_ground *ground = start->zone->ground;
     wf_spot meant;
-    if (ground->axes == 2 || fabs(height_of(ground, move->stop.at) - height_of(ground, move->towards)) <= SAME_HEIGHT)
+    if (ground->kind->id == WF_KIND_GRID || ground->axes == 2 ||
+        fabs(height_of(ground, move->stop.at) - height_of(ground, move->towards)) <= SAME_HEIGHT)
         return true;
     if (!ground->kind->locate(ground, move->towards, start->snap, &meant))
         return false;
