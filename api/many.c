@@ -106,7 +106,7 @@ static wf_status go_to_nearest(wf_planner *planner, const wf_halt *start, const 
     const wf_style style = wf_style_of(chosen);
     const double max_cost = chosen->max_cost;
     wf_status status = wf_solve_nearest(planner, start, goals, wf_planning_cap(style, max_cost));
-    if (status == WF_OK) {
+    if (status == WF_OK && goals->items) {
         wf_trip *trip = &planner->store.trip;
         trip->optimal = trip->cost == 0 || wf_plans_optimally(planner, &start->location);
         wf_spare_halts(planner, (wf_halt[]){*start, goals->items[trip->target]}, 2);

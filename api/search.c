@@ -85,8 +85,9 @@ wf_status wf_search_begin(wf_search *search, wf_planner *planner, const wf_posit
     wf_route_options chosen = WF_ROUTE_OPTIONS_INIT;
     wf_route_request request;
     const wf_zone *zone;
-    if (search)
-        search->zone = NULL;
+    if (!search)
+        return wf_fail(error, WF_BAD_REQUEST, "there is no search to begin");
+    search->zone = NULL;
     WF_TRY(wf_sized_read(&chosen, options, error));
     const char *unheeded = chosen.max_cost != WF_UNSET ? "max_cost" : wf_route_only_option(&chosen);
     if (unheeded)
