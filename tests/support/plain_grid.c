@@ -165,11 +165,12 @@ int wf_plain_cell(const wf_plain_grid *grid, wf_point centre)
     return y * grid->width + x;
 }
 
-static bool side_is_open(const wf_plain_grid *grid, int x, int y, int dx, int dy)
+static inline bool side_is_open(const wf_plain_grid *grid, int x, int y, int dx, int dy)
 {
     if (!is_floor(grid, x, y) || !is_floor(grid, x + dx, y + dy))
         return false;
-    const int rise = height_of(grid, (y + dy) * grid->width + x + dx) - height_of(grid, y * grid->width + x);
+    const int cell = y * grid->width + x;
+    const int rise = grid->has_heights ? height_of(grid, cell + dy * grid->width + dx) - height_of(grid, cell) : 0;
     return rise <= grid->step_up && -rise <= grid->step_down &&
            !(grid->cells[(y - (dy < 0)) * grid->width + x - (dx < 0)] & (dx ? WF_PLAIN_WALL_X : WF_PLAIN_WALL_Y));
 }
@@ -190,7 +191,7 @@ static double step_effort(const wf_plain_grid *grid, int cell, int dx, int dy)
                       : 0;
 }
 
-double wf_plain_effort(const wf_plain_grid *grid, const wf_point *points, size_t count)
+double wf_plain_walk_effort(const wf_plain_grid *grid, const wf_point *points, size_t count)
 {
     double effort = 0;
     for (size_t i = 1; i < count; i++) {
@@ -314,10 +315,12 @@ wf_plain_search wf_plain_flood(const wf_plain_grid *grid, int start)
     wf_plain_search_offer(&search, start, 0);
     for (int cell; (cell = wf_plain_search_pop(&search)) >= 0;)
         for (int way = 0; way < 9; way++) {
-            const int dx = way % 3 - 1, dy = way / 3 - 1;
+            const int dx = way % 3 - 1, dy = way / 3 - 1, next = cell + dy * grid->width + dx;
+            if (next < 0 || next >= grid->width * grid->height || search.costs[next] <= search.costs[cell])
+                continue;
             const double effort = step_effort(grid, cell, dx, dy);
             if (effort > 0)
-                wf_plain_search_offer(&search, cell + dy * grid->width + dx, search.costs[cell] + effort);
+                wf_plain_search_offer(&search, next, search.costs[cell] + effort);
         }
     return search;
 }

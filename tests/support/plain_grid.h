@@ -37,7 +37,7 @@ double wf_plain_step(const wf_plain_grid *grid, int cell, int dx, int dy);
 
 double wf_plain_weight(const wf_plain_grid *grid, int cell);
 /* Of a walk that wf_plain_replay has passed. */
-double wf_plain_effort(const wf_plain_grid *grid, const wf_point *points, size_t count);
+double wf_plain_walk_effort(const wf_plain_grid *grid, const wf_point *points, size_t count);
 
 /* Whether a disc swept from a cell's centre by this straight step, or by none, keeps off every wall. */
 bool wf_plain_has_room(const wf_plain_grid *grid, int cell, int dx, int dy, double radius);

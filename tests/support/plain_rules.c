@@ -493,7 +493,7 @@ static void check_walk(const wf_plain_world *plain, const wf_plain_traveller *wh
     if (shape != WF_PATH_ENDS)
         wf_assert_close(wf_plain_replay(&grid, leg->points, leg->point_count, shape), leg->length);
     const double effort =
-        shape == WF_PATH_ENDS ? flood.costs[to.cell] : wf_plain_effort(&grid, leg->points, leg->point_count);
+        shape == WF_PATH_ENDS ? flood.costs[to.cell] : wf_plain_walk_effort(&grid, leg->points, leg->point_count);
     wf_assert_close(effort / plain->zones[from.zone].speed / pace(who, from.zone), leg->cost);
     if (!grid.weights)
         wf_assert_close(effort, leg->length);
