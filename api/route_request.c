@@ -62,8 +62,7 @@ static wf_status find_goal(const wf_planner *planner, const wf_position *to, dou
     const wf_status status = wf_find_point(planner, to, snap, goal, error);
     if (status != WF_OK && (status != WF_OFF_MAP || request->within == 0))
         return status;
-    const double height = to->axes == 3 ? to->at.z : status == WF_OK ? goal->location.spot.at.z : 0;
-    request->target = to->axes ? (wf_point){to->at.x, to->at.y, height} : goal->location.spot.at;
+    request->target = to->axes ? (wf_point){to->at.x, to->at.y, to->axes == 3 ? to->at.z : 0} : goal->location.spot.at;
     return status == WF_OK ? WF_OK : find_floor_within(planner->world, request, &goal->location, error);
 }
 

@@ -94,14 +94,6 @@ static void check_route(trial *t)
 
 static void check_near(trial *t)
 {
-    if (t->to.axes == 3 && t->best == INFINITY) { /* a goal given without its height is on the floor all the same */
-        t->options.partial = true;
-        const wf_trip *trip = route(t, &t->options);
-        const double cost = trip ? trip->cost : INFINITY;
-        t->to.axes = 2;
-        trip = route(t, &t->options);
-        assert_same_cost(trip ? trip->cost : INFINITY, cost);
-    }
     /* Triggers and heights have rules of their own about where a route may end. */
     if (t->plain->stored_count > 0 || t->plain->varied)
         return;
