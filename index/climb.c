@@ -69,8 +69,12 @@ void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf
     wf_climb_clear(climb, side);
     const uint32_t begin = list_ancestors(climb, index, seeds), end = climb->capacity;
     const wf_packed *arcs = index->arcs;
-    for (uint32_t i = begin; i < end; i++)
-        wf_prefetch(&arcs[index->first[wf_index_list(index, climb->room[i], side)]]);
+    for (uint32_t i = begin; i < end; i++) {
+        const uint32_t *list = index->first + wf_index_list(index, climb->room[i], side);
+        wf_prefetch(&arcs[list[0]]);
+        wf_prefetch(&arcs[(list[0] + list[1]) / 2]);
+        wf_prefetch(&arcs[list[1]]);
+    }
     uint32_t count = 0;
     for (uint32_t i = begin; i < end; i++) {
         const uint32_t node = climb->room[i];

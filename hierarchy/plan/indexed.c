@@ -44,9 +44,14 @@ static wf_status list_steps(wf_planner *planner, uint32_t top)
     if (!wf_array_reserve(&planner->steps, ranks->count))
         return WF_NO_MEMORY;
     wf_step *steps = planner->steps.items;
+    const wf_network *ways = &planner->world->network;
     for (size_t i = 0; i < ranks->count; i++) {
-        const uint32_t node = network->rank_nodes[ranks->items[i]];
-        steps[i] = (wf_step){node, i ? wf_cheapest_way(&planner->profile, steps[i - 1].node, node) : 0};
+        steps[i] = (wf_step){network->rank_nodes[ranks->items[i]], 0};
+        for (int side = 0; side < 2; side++)
+            wf_prefetch(ways->ways[side] + ways->first[side][steps[i].node]);
+    }
+    for (size_t i = 1; i < ranks->count; i++) {
+        steps[i].what = wf_cheapest_way(&planner->profile, steps[i - 1].node, steps[i].node);
         if (steps[i].what == WF_NONE)
             return WF_BAD_WORLD;
     }
