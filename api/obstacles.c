@@ -6,7 +6,7 @@
 #include "core/error.h"
 #include "hierarchy/world/blocks.h"
 
-static wf_status check_shape(const wf_obstacle *given, wf_error *error)
+static wf_status check_shape(const wf_outline *given, wf_error *error)
 {
     for (int axis = 0; axis < 2; axis++) {
         if (!(fabs(given->min[axis]) <= WF_MAX_COORDINATE && fabs(given->max[axis]) <= WF_MAX_COORDINATE))
@@ -31,7 +31,7 @@ static double bounded(double height)
 
 static wf_status read_obstacle(const wf_world *world, const void *theirs, wf_block *block, wf_error *error)
 {
-    wf_obstacle given = WF_OBSTACLE_INIT;
+    wf_outline given = WF_OUTLINE_INIT;
     WF_TRY(wf_sized_read(&given, theirs, error));
     WF_TRY(check_shape(&given, error));
     block->shape = (wf_barrier){{given.min[0], given.min[1], bounded(given.low)},

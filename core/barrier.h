@@ -9,6 +9,10 @@
 typedef struct wf_barrier {
     wf_point min, max;
     double reach;
+    /* A convex polygon in place of the box's ground extent, which then only bounds it: borrowed pairs of coordinates,
+     * turning from the first axis towards the second. NULL for none. */
+    const double *corners;
+    uint32_t corner_count;
 } wf_barrier;
 
 /* In grains. Where a grid's origin is fractional, rounding puts a centre on either side of a bound that is meant to

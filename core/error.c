@@ -30,6 +30,7 @@ const char *wf_status_name(wf_status status)
         [WF_IO_ERROR] = "io_error",
         [WF_NO_MEMORY] = "no_memory",
         [WF_INTERNAL] = "internal",
+        [WF_CONFLICT] = "conflict",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "internal";
 }

@@ -105,6 +105,13 @@ typedef struct wf_sketch {
     uint32_t most_seeds; /* that `attach` can give */
 } wf_sketch;
 
+/* A lasting change to the floor within a shape. */
+typedef struct wf_rework {
+    wf_barrier shape;
+    bool clears;      /* a grid's blocked cells and thin walls are opened; otherwise the terrain changes */
+    wf_reweight terrain; /* the new terrain, and its weight */
+} wf_rework;
+
 typedef enum wf_ground_kind_id { WF_KIND_GRID, WF_KIND_NAVMESH, WF_KIND_GRAPH, WF_KIND_COUNT } wf_ground_kind_id;
 
 typedef struct wf_ground_kind {
@@ -132,6 +139,10 @@ typedef struct wf_ground_kind {
     /* The ground as someone of this walker's radius and weights finds it, with the same pieces, so that it can be
      * indexed for them. Barriers count for nothing. It may borrow from `ground`. May be NULL. */
     wf_status (*tailor)(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
+    /* A new ground with these changes made, in order, which borrows nothing. WF_BAD_REQUEST, with `refusal` as for a
+     * walk, where this ground cannot take one. May be NULL. */
+    wf_status (*rework)(const wf_ground *ground, const wf_rework *changes, size_t count, wf_ground **reworked,
+                        const char **refusal);
     /* One radius that stands for all that can go just where this one can; 0 for those up to `free_radius`. NULL where
      * `tailor` pays no heed to a radius. */
     double (*size_of)(const wf_ground *ground, double radius);

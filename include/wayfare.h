@@ -43,7 +43,8 @@ typedef enum wf_status {
     WF_BAD_WORLD = 7,    /* not a world file that this version can read */
     WF_IO_ERROR = 8,
     WF_NO_MEMORY = 9,
-    WF_INTERNAL = 10
+    WF_INTERNAL = 10,
+    WF_CONFLICT = 11     /* it clashes with the world as it now stands, or with another user of the file */
 } wf_status;
 
 /* The status in lower case without its prefix, such as "no_route". */
@@ -97,11 +98,11 @@ typedef struct wf_open_options {
 } wf_open_options;
 #define WF_OPEN_OPTIONS_INIT {sizeof(wf_open_options), NULL, NULL, NULL, 0}
 
-/* Loads a whole world into memory. */
+/* Loads a whole world into memory, with the edits that are in force. */
 WF_API wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world,
                                wf_error *error);
 
-/* Destroy the world's planners first. NULL is ignored. */
+/* The world lasts until its planners have let go of it too. NULL is ignored. */
 WF_API void wf_world_close(wf_world *world);
 
 /* ---- What a world holds ---- */
@@ -148,6 +149,10 @@ typedef struct wf_planner wf_planner;
 
 WF_API wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_error *error);
 WF_API void wf_planner_destroy(wf_planner *planner);
+
+/* Turns the planner to another world, such as a later snapshot, which ends the life of its last answer. With NULL it
+ * only lets go of the one it had. */
+WF_API wf_status wf_planner_set_world(wf_planner *planner, const wf_world *world, wf_error *error);
 
 /* With `axes` 2 or 3, `name` is a zone and `at` a point in it. With `axes` 0, `name` is a place. */
 typedef struct wf_position {
@@ -270,15 +275,18 @@ typedef struct wf_traveller {
 #define WF_TRAVELLER_INIT {sizeof(wf_traveller), WF_UNSET, WF_UNSET, WF_UNSET, NULL, \
     {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}, {NULL, 0}}
 
-/* Everything within `radius` of a rectangle: a circle where `min` is `max`, a box where `radius` is 0. */
-typedef struct wf_obstacle {
+/* Everything within `radius` of a rectangle: a circle where `min` is `max`, a box where `radius` is 0. With `corners`,
+ * a convex polygon takes the rectangle's place. */
+typedef struct wf_outline {
     size_t size;
     const char *zone;      /* NULL for the zone of the start */
     double min[2], max[2]; /* in ground axes, bounds included */
     double radius;
     double low, high;      /* the heights that it spans */
-} wf_obstacle;
-#define WF_OBSTACLE_INIT {sizeof(wf_obstacle), NULL, {0, 0}, {0, 0}, 0, -DBL_MAX, DBL_MAX}
+    const double *corners; /* a pair of ground coordinates each, in order round it */
+    size_t corner_count;
+} wf_outline;
+#define WF_OUTLINE_INIT {sizeof(wf_outline), NULL, {0, 0}, {0, 0}, 0, -DBL_MAX, DBL_MAX, NULL, 0}
 
 #define WF_ZONE_SNAP (-1.0) /* as `snap`: the zone's own distance */
 
@@ -294,7 +302,7 @@ typedef struct wf_route_options {
     uint32_t alternatives;         /* up to this many further routes, each with other links than the rest */
     const wf_position *via;        /* stops to make, in order */
     size_t via_count;
-    const wf_obstacle *obstacles;  /* to go round this once */
+    const wf_outline *obstacles;  /* to go round this once */
     size_t obstacle_count;
     bool show_search;              /* a named algorithm fills in each walk's `searched` */
 } wf_route_options;
@@ -439,6 +447,117 @@ WF_API wf_status wf_raycast(wf_planner *planner, const wf_position *from, const 
 /* The same, but goes on along walls while that brings it nearer, and no farther in all than the straight distance. */
 WF_API wf_status wf_slide(wf_planner *planner, const wf_position *from, const wf_position *to,
                           const wf_surface_options *options, wf_stop *stop, wf_error *error);
+
+/* ---- A living world ---- */
+
+typedef enum wf_change_type {
+    WF_BLOCK = 0,
+    WF_UNBLOCK = 1,
+    WF_CLEAR = 2,       /* opens a grid's blocked cells */
+    WF_SET_TERRAIN = 3,
+    WF_RESTORE = 4,     /* takes back a WF_CLEAR or a WF_SET_TERRAIN */
+    WF_CLOSE_LINK = 5,
+    WF_OPEN_LINK = 6,
+    WF_ADD_LINK = 7,
+    WF_REMOVE_LINK = 8,
+    WF_ADD_INSTANCE = 9,
+    WF_REMOVE_INSTANCE = 10
+} wf_change_type;
+
+typedef struct wf_change {
+    size_t size;
+    wf_change_type type;
+    const char *name;          /* of the block, link or instance that it makes or concerns */
+    double lifetime;           /* seconds until it is taken back; 0 for never */
+    const wf_outline *outline; /* WF_BLOCK, WF_CLEAR and WF_SET_TERRAIN */
+    const char *terrain;       /* WF_SET_TERRAIN */
+    wf_name_list zones;        /* WF_ADD_INSTANCE: its templates */
+    /* WF_ADD_LINK, as in links.csv. An end with no name is missing, and a text that is NULL has its default. */
+    wf_position from, to;
+    const char *kind, *data, *condition, *hub, *not_in;
+    double cost, trigger;
+    int64_t price;
+    bool both_ways;
+} wf_change;
+#define WF_CHANGE_INIT {sizeof(wf_change), WF_BLOCK, NULL, 0, NULL, NULL, {NULL, 0}, {NULL, 0, {0, 0, 0}}, \
+    {NULL, 0, {0, 0, 0}}, NULL, NULL, NULL, NULL, NULL, 0, WF_UNSET, 0, false}
+
+/* A world file that takes edits. Any thread may use it. */
+typedef struct wf_live wf_live;
+
+/* WF_CONFLICT if another wf_live, in any process, has the file. `on_diagnostic` is called until wf_live_close. */
+WF_API wf_status wf_live_open(const char *world_file, const wf_open_options *options, wf_live **live, wf_error *error);
+WF_API void wf_live_close(wf_live *live);
+
+/* The world as it now stands, which stays so. Give it back with wf_world_close. It never waits for an edit. */
+WF_API wf_world *wf_live_snapshot(wf_live *live);
+
+/* Waits up to this long for the revision to be reached, and says whether it was. */
+WF_API bool wf_live_await(wf_live *live, uint64_t revision, double seconds);
+
+typedef struct wf_edit_options {
+    size_t size;
+    const char *id; /* an edit whose id is remembered is not made again, and gets the first one's revision */
+    bool durable;   /* on disk before the call returns */
+} wf_edit_options;
+#define WF_EDIT_OPTIONS_INIT {sizeof(wf_edit_options), NULL, true}
+
+/* Makes all of the changes, in order, or none. */
+WF_API wf_status wf_live_edit(wf_live *live, const wf_change *changes, size_t count, const wf_edit_options *options,
+                              uint64_t *revision, wf_error *error);
+
+/* Lent for the length of one callback. */
+typedef struct wf_edit_record {
+    const wf_change *change;
+    uint64_t revision;
+    const char *id;      /* "" for none */
+    double expires;      /* when it is taken back, in seconds since 1970; 0 for never */
+    const char *problem; /* wf_live_reload: why it no longer applies; otherwise "" */
+} wf_edit_record;
+
+/* Returns false to stop. */
+typedef bool wf_edit_fn(void *context, const wf_edit_record *record);
+
+/* Visits the changes that are in force, oldest first. */
+WF_API void wf_world_visit_edits(const wf_world *world, wf_edit_fn *visit, void *context);
+
+/* Visits every change made after this revision. WF_CONFLICT if the log no longer goes back so far. */
+WF_API wf_status wf_live_visit_log(wf_live *live, uint64_t since, wf_edit_fn *visit, void *context, wf_error *error);
+
+/* Takes up a rebuilt world: `world_file`, or with NULL the same path again. The edits are carried over, and `dropped`
+ * is told of those that no longer apply. On failure nothing has changed. */
+WF_API wf_status wf_live_reload(wf_live *live, const char *world_file, wf_edit_fn *dropped, void *context,
+                                uint64_t *revision, wf_error *error);
+
+/* Copies a world file as it is at one moment, whoever is using it. The copy is replaced whole or not at all. */
+WF_API wf_status wf_backup(const char *world_file, const char *copy_file, wf_error *error);
+
+typedef struct wf_recheck_verdict {
+    size_t size;
+    bool stands;       /* every leg can still be taken, at its cost */
+    bool best;         /* and nothing since its revision can have made a cheaper route */
+    uint64_t revision; /* that it was checked against */
+    size_t leg;        /* unless it stands: the first that does not */
+    const char *cause; /* likewise, a word from the list in the manual; else "" */
+    const char *name;  /* of the block, link or zone concerned, or ""; it lives until the planner's next question */
+} wf_recheck_verdict;
+#define WF_RECHECK_VERDICT_INIT {sizeof(wf_recheck_verdict), false, false, 0, 0, NULL, NULL}
+
+/* What wf_recheck needs of a leg: a walk's zone and points, or a link's name. */
+typedef struct wf_leg_outline {
+    size_t size;
+    const char *link, *entrance; /* NULL for a walk */
+    const char *zone;
+    const wf_point *points;
+    size_t point_count;
+    uint32_t axes;
+    bool on_road;
+} wf_leg_outline;
+#define WF_LEG_OUTLINE_INIT {sizeof(wf_leg_outline), NULL, NULL, NULL, NULL, 0, 2, false}
+
+/* Whether a route that was planned at `revision`, or what is left of it, still stands. It searches nothing. */
+WF_API wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,
+                            const wf_traveller *traveller, wf_recheck_verdict *verdict, wf_error *error);
 
 #ifdef __cplusplus
 }

@@ -100,6 +100,9 @@ struct wf_world {
     uint64_t revision;
 };
 
+/* One more holder, who lets go with wf_world_close. From any thread. */
+wf_world *wf_world_hold(const wf_world *world);
+
 /* `what` is the kind of thing, such as "zone". Fails with a suggestion. */
 wf_status wf_find_name(const wf_names *names, const char *what, const char *name, uint32_t *id, wf_error *error);
 

@@ -43,7 +43,7 @@ wf_status wf_read_shapes(const wf_field *field, void *into)
 }
 
 /* A unit stands on one storey, though its position may be given well above its feet. */
-static wf_status stand_on_floor(const wf_call *call, const wf_shape *shape, wf_point *centre, wf_obstacle *obstacle)
+static wf_status stand_on_floor(const wf_call *call, const wf_shape *shape, wf_point *centre, wf_outline *obstacle)
 {
     wf_zone_info zone = WF_ZONE_INFO_INIT;
     WF_TRY(wf_zone_get_info(call->world, shape->zone, &zone, call->error));
@@ -58,9 +58,9 @@ static wf_status stand_on_floor(const wf_call *call, const wf_shape *shape, wf_p
     return WF_OK;
 }
 
-wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_obstacle *obstacle)
+wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline *obstacle)
 {
-    *obstacle = (wf_obstacle)WF_OBSTACLE_INIT;
+    *obstacle = (wf_outline)WF_OUTLINE_INIT;
     obstacle->zone = shape->zone;
     obstacle->radius = shape->radius > 0 ? shape->radius : 0;
     wf_point centre = shape->centre.at;
@@ -90,7 +90,7 @@ static wf_status find_zone(const wf_call *call, const wf_position *position, dou
 wf_status wf_shapes_to_obstacles(const wf_call *call, const wf_shape_list *shapes, const wf_position *start,
                                  wf_route_options *options)
 {
-    wf_obstacle *obstacles = wf_scratch_take(call->scratch, (shapes->count + 1) * sizeof *obstacles);
+    wf_outline *obstacles = wf_scratch_take(call->scratch, (shapes->count + 1) * sizeof *obstacles);
     if (!obstacles)
         return wf_fail_memory(call->error);
     for (size_t i = 0; i < shapes->count; i++) {

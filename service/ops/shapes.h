@@ -29,7 +29,7 @@ wf_reader wf_read_height_span; /* const double *: low, then high */
 wf_status wf_shape_check(const wf_field *map, const wf_shape *shape);
 
 /* Puts a checked shape into ground axes. It needs its zone only if its centre has three coordinates. */
-wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_obstacle *obstacle);
+wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline *obstacle);
 
 typedef struct wf_shape_list {
     const wf_shape *items;

@@ -52,12 +52,12 @@ static wf_position at(const char *zone, double x, double y)
     return strcmp(zone, "mesh") == 0 ? (wf_position){zone, 3, {x, 0, y}} : (wf_position){zone, 2, {x, y, 0}};
 }
 
-static wf_obstacle circle(double x, double y, double radius)
+static wf_outline circle(double x, double y, double radius)
 {
-    return (wf_obstacle){sizeof(wf_obstacle), NULL, {x, y}, {x, y}, radius, -DBL_MAX, DBL_MAX};
+    return (wf_outline){sizeof(wf_outline), NULL, {x, y}, {x, y}, radius, -DBL_MAX, DBL_MAX};
 }
 
-static wf_route_options round_one(const wf_obstacle *obstacle, const wf_traveller *traveller)
+static wf_route_options round_one(const wf_outline *obstacle, const wf_traveller *traveller)
 {
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
     options.obstacles = obstacle;
@@ -89,7 +89,7 @@ static void travellers_keep_their_radius_and_are_never_trapped(void **state)
 {
     for (int i = 0; i < 6; i++) {
         const char *zone = i % 2 ? "mesh" : "grid";
-        const wf_obstacle unit = circle(15, 10, 2.5);
+        const wf_outline unit = circle(15, 10, 2.5);
         wf_traveller traveller = WF_TRAVELLER_INIT;
         traveller.radius = (double[]){0, 0.5, 1.5}[i / 2];
         wf_route_options options = round_one(&unit, &traveller);
@@ -110,7 +110,7 @@ static void travellers_keep_their_radius_and_are_never_trapped(void **state)
 
 static void an_obstacle_counts_only_in_its_zone_at_its_heights_and_once(void **state)
 {
-    wf_obstacle unit = circle(15, 10, 2);
+    wf_outline unit = circle(15, 10, 2);
     const wf_position from = at("mesh", 5, 10), to = at("mesh", 25, 10);
     assert_true(route(*state, from, to, round_one(&unit, NULL))->cost > 20.3);
     assert_true(route(*state, from, to, round_one(NULL, NULL))->cost < 20.1);
@@ -124,7 +124,7 @@ static void an_obstacle_counts_only_in_its_zone_at_its_heights_and_once(void **s
 static void an_obstacle_shuts_a_road(void **state)
 {
     const wf_position from = at("graph", 0, 0), to = at("graph", 40, 0);
-    const wf_obstacle on_road = circle(20, 0, 1), on_start = circle(0, 0, 1), on_goal = circle(40, 0, 1);
+    const wf_outline on_road = circle(20, 0, 1), on_start = circle(0, 0, 1), on_goal = circle(40, 0, 1);
     wf_assert_close(route(*state, from, to, round_one(&on_road, NULL))->cost, 50);
     wf_assert_close(route(*state, from, to, round_one(&on_start, NULL))->cost, 40);
     const wf_route_options options = round_one(&on_goal, NULL);
@@ -136,8 +136,8 @@ static void an_obstacle_shuts_a_road(void **state)
 
 static void bad_obstacles_are_named(void **state)
 {
-    wf_obstacle pair[2] = {circle(1, 1, 1)};
-    wf_obstacle bad[] = {circle(NAN, 0, 1), circle(0, 0, -1), circle(0, 0, 1), circle(0, 0, 1), circle(0, 0, 1)};
+    wf_outline pair[2] = {circle(1, 1, 1)};
+    wf_outline bad[] = {circle(NAN, 0, 1), circle(0, 0, -1), circle(0, 0, 1), circle(0, 0, 1), circle(0, 0, 1)};
     bad[2].min[1] = 1;
     bad[3].high = NAN;
     bad[4].zone = "grit";
@@ -180,7 +180,7 @@ static void searches_in_steps_agree_with_routes(void **state)
     wf_search *searches[COUNT];
     wf_trip whole[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        wf_obstacle unit = circle(15, 10, 2 + i);
+        wf_outline unit = circle(15, 10, 2 + i);
         wf_traveller traveller = WF_TRAVELLER_INIT;
         traveller.speed = 1 + i;
         wf_route_options options = round_one(&unit, &traveller);
@@ -214,7 +214,7 @@ static void searches_in_steps_agree_with_routes(void **state)
 static void a_search_in_steps_says_why_it_fails(void **state)
 {
     const wf_position from = at("grid", 5, 10), to = at("grid", 25, 10), mesh = at("mesh", 5, 10);
-    const wf_obstacle wall = {sizeof wall, NULL, {15, -1}, {15, 50}, 0, 0, 0};
+    const wf_outline wall = {sizeof wall, NULL, {15, -1}, {15, 50}, 0, 0, 0};
     wf_route_options options = round_one(&wall, NULL);
     wf_search *search;
     const wf_trip *trip;

@@ -21,7 +21,7 @@ typedef struct trial {
     wf_dice *dice;
     wf_plain_site ends[2];
     wf_position from, to;
-    wf_obstacle obstacles[WF_PLAIN_OBSTACLES];
+    wf_outline obstacles[WF_PLAIN_OBSTACLES];
     wf_route_options options;
     double best; /* INFINITY if there is no route */
     tally *seen;
@@ -52,7 +52,7 @@ static void scatter_obstacles(trial *t)
                                   {middle.at.x + x, middle.at.y + y, 1},
                                   round ? wf_roll(t->dice, 0, 3) / 2.0 + 0.113 : 0};
         who->obstacles[i] = (wf_plain_obstacle){site.zone, shape};
-        t->obstacles[i] = (wf_obstacle){sizeof(wf_obstacle),
+        t->obstacles[i] = (wf_outline){sizeof(wf_outline),
                                         middle.name,
                                         {shape.min.x, shape.min.y},
                                         {shape.max.x, shape.max.y},
