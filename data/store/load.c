@@ -259,7 +259,7 @@ static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_e
     if (self->source.zones.count == 0)
         return wf_fail(error, WF_BAD_WORLD, "%s has no zones", self->database->name);
     WF_TRY(make_grounds(self, threads, progress, error));
-    WF_TRY(wf_recheck(self->database->name, &self->source, error));
+    WF_TRY(wf_check_stored(self->database->name, &self->source, error));
     WF_TRY(set_hash(self, error));
     fill_blanks(&self->source.blueprint);
     return WF_OK;

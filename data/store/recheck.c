@@ -177,7 +177,7 @@ static void add_traveller(checker *self, wf_traveller_row *row)
     json_decref(definition);
 }
 
-wf_status wf_recheck(const char *file, wf_source *source, wf_error *error)
+wf_status wf_check_stored(const char *file, wf_source *source, wf_error *error)
 {
     checker self = {.file = file, .source = source, .error = error};
     wf_graph_points points = {0};

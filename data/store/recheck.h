@@ -9,6 +9,6 @@ wf_status wf_fail_in_row(const char *file, const wf_schema *schema, const char *
                          const char *problem, wf_error *error);
 
 /* For loaded rows whose maps have grounds. It adds the grounds of graphs and the travellers to the blueprint. */
-wf_status wf_recheck(const char *file, wf_source *source, wf_error *error);
+wf_status wf_check_stored(const char *file, wf_source *source, wf_error *error);
 
 #endif
