@@ -4,7 +4,7 @@
 #include "core/hash.h"
 #include "hierarchy/world/cached.h"
 
-#define MOST_ANCESTRY_BYTES ((size_t)160 << 20) /* in a world */
+#define ROOM_FOR_ANCESTRIES ((size_t)128 << 20) /* in a world, less what its indexes take */
 
 static int compare_numbers(double a, double b)
 {
@@ -74,7 +74,11 @@ wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options)
 
 wf_status wf_add_ancestries(wf_chart *charts, size_t count)
 {
-    size_t room = MOST_ANCESTRY_BYTES;
+    size_t room = ROOM_FOR_ANCESTRIES;
+    for (size_t i = 0; i < count; i++) {
+        const size_t size = charts[i].index ? charts[i].index->arc_count * (sizeof(wf_packed) + sizeof(wf_halves)) : 0;
+        room -= size < room ? size : room;
+    }
     for (size_t i = 0; i < count; i++) {
         const size_t size = charts[i].index && charts[i].port_count == 0 ? wf_ancestry_size(charts[i].index) : SIZE_MAX;
         const wf_status status = size <= room ? wf_ancestry_make(charts[i].index, &charts[i].ancestry) : WF_TOO_LARGE;
