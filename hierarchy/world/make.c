@@ -142,10 +142,13 @@ static wf_status fill_world(wf_world *world, wf_moorings *moorings, const wf_mak
     return WF_OK;
 }
 
+static void destroy_world(wf_world *world);
+
 wf_status wf_world_make(wf_blueprint *blueprint, const wf_make_options *options, wf_world **world, wf_error *error)
 {
     wf_world *made = calloc(1, sizeof *made);
-    if (!made) {
+    if (!made || !wf_world_count_holders(made, destroy_world)) {
+        free(made);
         wf_blueprint_free(blueprint);
         return wf_fail_memory(error);
     }
@@ -196,10 +199,8 @@ static void free_lists(wf_world *world)
     wf_array_free(&world->regions);
 }
 
-void wf_world_close(wf_world *world)
+static void destroy_world(wf_world *world)
 {
-    if (!world)
-        return;
     free_lists(world);
     wf_free_indexes(world);
     free(world->zones);

@@ -98,9 +98,14 @@ struct wf_world {
     double free_radius; /* the least of any ground's */
     bool approximate;   /* some zone's chart is, so the network's costs are no lower bound */
     uint64_t revision;
+    struct wf_holding *holding; /* apart, so that a world can be copied while others hold it. Siblings share it */
 };
 
-/* One more holder, who lets go with wf_world_close. From any thread. */
+/* Gives a root, which may be a copy of another, a count of its own and one holder. When the last lets go, `destroy` is
+ * called. False when memory runs out; the caller then destroys it. Siblings are copied from it afterwards. */
+bool wf_world_count_holders(wf_world *root, void (*destroy)(wf_world *root));
+
+/* One more holder of its root, which it returns; let go with wf_world_close. From any thread. */
 wf_world *wf_world_hold(const wf_world *world);
 
 /* `what` is the kind of thing, such as "zone". Fails with a suggestion. */
