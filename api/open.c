@@ -1,3 +1,5 @@
+#include "api/open.h"
+
 #include "api/sized.h"
 #include "core/error.h"
 #include "data/store/repair.h"
@@ -19,6 +21,17 @@ static wf_status make_world(wf_database *database, wf_blueprint *blueprint, cons
     return status == WF_OK ? WF_OK : wf_fail(error, status, "%s: %s", database->name, problem.message);
 }
 
+wf_status wf_world_load(wf_database *database, const wf_open_options *options, wf_world **built, wf_error *error)
+{
+    wf_blueprint blueprint = {0};
+    wf_progress progress = {options->on_progress, options->context};
+    wf_status status = wf_tables_load(database, options->threads, progress, &blueprint, error);
+    if (status == WF_OK)
+        status = make_world(database, &blueprint, options, built, error);
+    wf_blueprint_free(&blueprint);
+    return status;
+}
+
 wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world, wf_error *error)
 {
     if (world)
@@ -29,14 +42,9 @@ wf_status wf_world_open(const char *world_file, const wf_open_options *options, 
     WF_TRY(wf_sized_read(&ours, options, error));
     ours.threads = wf_thread_count(ours.threads);
     wf_database database;
-    wf_blueprint blueprint = {0};
     wf_status status = wf_database_open(&database, world_file, error);
     if (status == WF_OK)
-        status =
-            wf_tables_load(&database, ours.threads, (wf_progress){ours.on_progress, ours.context}, &blueprint, error);
-    if (status == WF_OK)
-        status = make_world(&database, &blueprint, &ours, world, error);
-    wf_blueprint_free(&blueprint);
+        status = wf_world_load(&database, &ours, world, error);
     wf_database_close(&database);
     return status;
 }
