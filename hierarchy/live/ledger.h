@@ -20,9 +20,13 @@ typedef struct wf_entry {
 
 /* With a copy of the change, and one holder. NULL when memory runs out. */
 wf_entry *wf_entry_make(const wf_change *change, uint64_t serial, uint64_t revision, double due);
+wf_entry *wf_entry_hold(wf_entry *entry);
 void wf_entry_release(wf_entry *entry);
 
 typedef WF_ARRAY(wf_entry *) wf_entries;
+
+/* Lets go of each, and frees the array. */
+void wf_entries_release(wf_entries *entries);
 
 typedef struct wf_ledger {
     wf_entries entries; /* by serial */
@@ -35,7 +39,7 @@ typedef struct wf_ledger {
 
 /* Empty, with one holder. NULL when memory runs out. */
 wf_ledger *wf_ledger_make(void);
-/* Takes over one hold on the entry, even on failure. Only for a ledger that nobody else has seen. */
+/* Takes over one hold on the entry, even on failure; NULL fails. Only for a ledger that nobody else has seen. */
 bool wf_ledger_append(wf_ledger *ledger, wf_entry *entry);
 wf_ledger *wf_ledger_hold(wf_ledger *ledger);
 void wf_ledger_release(wf_ledger *ledger);
