@@ -36,7 +36,9 @@ static wf_status read_obstacle(const wf_world *world, const void *theirs, wf_blo
     WF_TRY(check_shape(&given, error));
     block->shape = (wf_barrier){{given.min[0], given.min[1], bounded(given.low)},
                                 {given.max[0], given.max[1], bounded(given.high)},
-                                given.radius};
+                                given.radius,
+                                NULL,
+                                0};
     if (given.zone)
         return wf_world_find_zone(world, given.zone, &block->zone, error);
     return block->zone != WF_NONE ? WF_OK

@@ -15,6 +15,12 @@ typedef struct wf_barrier {
     uint32_t corner_count;
 } wf_barrier;
 
+/* A borrowed list. */
+typedef struct wf_barriers {
+    const wf_barrier *items;
+    size_t count;
+} wf_barriers;
+
 /* In grains. Where a grid's origin is fractional, rounding puts a centre on either side of a bound that is meant to
  * pass through it, so shapes there are made this much larger. */
 #define WF_BARRIER_SLACK 1e-6

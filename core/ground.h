@@ -93,9 +93,10 @@ typedef struct wf_hunt {
 typedef struct wf_move {
     wf_spot from;
     wf_point towards;
-    wf_spot stop;    /* results */
-    bool blocked;    /* a wall was met */
-    wf_point normal; /* of the last wall met: level, of length 1, pointing back at the floor */
+    wf_barriers barriers; /* met as walls are; `from` is outside them */
+    wf_spot stop;         /* results */
+    bool blocked;         /* a wall was met */
+    wf_point normal;      /* of the last wall met: level, of length 1, pointing back at the floor */
 } wf_move;
 
 /* A ground reduced to the few nodes that its shortest walks need, and any pinned spots. */
@@ -108,7 +109,7 @@ typedef struct wf_sketch {
 /* A lasting change to the floor within a shape. */
 typedef struct wf_rework {
     wf_barrier shape;
-    bool clears;      /* a grid's blocked cells and thin walls are opened; otherwise the terrain changes */
+    bool clears;         /* a grid's blocked cells and thin walls are opened; otherwise the terrain changes */
     wf_reweight terrain; /* the new terrain, and its weight */
 } wf_rework;
 
@@ -174,6 +175,14 @@ typedef struct wf_ground_kind {
     wf_status (*random_spot)(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                              wf_spot *spot);
 
+    /* As `locate`, `visit_floor` and `random_spot`, on the floor that some barriers leave. Call them through the
+     * functions below. NULL where barriers change nothing. */
+    bool (*locate_among)(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot);
+    wf_status (*visit_floor_among)(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                   wf_floor_fn *visit, void *context);
+    wf_status (*random_spot_among)(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
+                                   double distance, uint64_t seed, wf_spot *spot);
+
     /* Makes a sketch in which each of the distinct `pins` is a node, and says which. WF_TOO_LARGE if a shortest
      * walk might cost WF_FAR. */
     wf_status (*sketch)(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
@@ -201,6 +210,31 @@ typedef struct wf_hunt_kind {
      * `to`. */
     wf_status (*best_so_far)(const wf_ground *ground, wf_hunt *hunt, wf_walk *walk);
 } wf_hunt_kind;
+
+static inline bool wf_ground_locate(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap,
+                                    wf_spot *spot)
+{
+    return barriers.count && ground->kind->locate_among ? ground->kind->locate_among(ground, barriers, at, snap, spot)
+                                                        : ground->kind->locate(ground, at, snap, spot);
+}
+
+static inline wf_status wf_ground_visit_floor(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                              wf_floor_fn *visit, void *context)
+{
+    if (barriers.count && ground->kind->visit_floor_among)
+        return ground->kind->visit_floor_among(ground, barriers, rect, visit, context);
+    ground->kind->visit_floor(ground, rect, visit, context);
+    return WF_OK;
+}
+
+/* `centre` is outside the barriers. */
+static inline wf_status wf_ground_random_spot(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
+                                              double distance, uint64_t seed, wf_spot *spot)
+{
+    return barriers.count && ground->kind->random_spot_among
+               ? ground->kind->random_spot_among(ground, barriers, centre, distance, seed, spot)
+               : ground->kind->random_spot(ground, centre, distance, seed, spot);
+}
 
 static inline void wf_ground_destroy(wf_ground *ground)
 {

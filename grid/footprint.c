@@ -15,8 +15,11 @@ bool wf_footprint_make(const wf_grid *grid, const wf_barrier *shape, wf_footprin
     const wf_span x = cells_between(grid, 0, shape->min.x - shape->reach, shape->max.x + shape->reach);
     const wf_span y = cells_between(grid, 1, shape->min.y - shape->reach, shape->max.y + shape->reach);
     const double lowest = grid->ground.min.z, highest = grid->ground.max.z;
-    const wf_barrier outline = {
-        {shape->min.x, shape->min.y, -INFINITY}, {shape->max.x, shape->max.y, INFINITY}, shape->reach};
+    const wf_barrier outline = {{shape->min.x, shape->min.y, -INFINITY},
+                                {shape->max.x, shape->max.y, INFINITY},
+                                shape->reach,
+                                shape->corners,
+                                shape->corner_count};
     *print = (wf_footprint){
         grid, shape, outline, shape->min.z > lowest || shape->max.z < highest, {x.first, y.first}, {x.last, y.last}};
     return x.first <= x.last && y.first <= y.last && shape->min.z <= highest && shape->max.z >= lowest;

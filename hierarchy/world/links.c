@@ -74,7 +74,7 @@ static wf_status enter_end(const linker *work, const wf_link_def *def, int side,
     const wf_point at = wf_to_ground_axes(mooring.location.spot.at, zone->ground->up);
     const double height = fmax(def->trigger, LEAST_TRIGGER_HEIGHT);
     const double reach = def->trigger + WF_BARRIER_SLACK * zone->ground->grain;
-    const wf_barrier trigger = {{at.x, at.y, at.z - height}, {at.x, at.y, at.z + height}, reach};
+    const wf_barrier trigger = {{at.x, at.y, at.z - height}, {at.x, at.y, at.z + height}, reach, NULL, 0};
     return wf_array_push(&zone->triggers, trigger) ? WF_OK : wf_fail_memory(work->error);
 }
 

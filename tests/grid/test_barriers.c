@@ -183,7 +183,7 @@ static void a_four_way_walk_turns_no_more_than_it_must_round_a_barrier(void **st
     scene s = {.grid = {.width = 100, .height = 100, .cells = wf_allocate(uint8_t, 100 * 100)}};
     memset(s.grid.cells, WF_PLAIN_FLOOR, 100 * 100);
     s.ground = wf_plain_grid_ground(&s.grid);
-    const wf_barrier corners[] = {{{90, 0, 0}, {99, 9, 0}, 0}, {{0, 90, 0}, {9, 99, 0}, 0}};
+    const wf_barrier corners[] = {{{90, 0, 0}, {99, 9, 0}, 0, NULL, 0}, {{0, 90, 0}, {9, 99, 0}, 0, NULL, 0}};
     for (size_t count = 0; count <= 2; count++) {
         wf_walk walk = walk_between(&s, 0, 100 * 100 - 1, WF_PATH_TURNS);
         walk.walker = (wf_walker){.barriers = corners, .barrier_count = count};

@@ -132,7 +132,7 @@ static void a_line_keeps_out_of_a_shape_between_centres(void **state)
     (void)state;
     wf_patchwork s;
     wf_patchwork_begin(&s, 21, 8);
-    s.barriers[0] = (wf_barrier){{10, 4, -INFINITY}, {10, 4, INFINITY}, 0.9};
+    s.barriers[0] = (wf_barrier){{10, 4, -INFINITY}, {10, 4, INFINITY}, 0.9, NULL, 0};
     s.walker = (wf_walker){.barriers = s.barriers, .barrier_count = 1};
     smooth_length(&s, (wf_xy){0, 2}, (wf_xy){17, 4});
     for (size_t i = 1; i < s.points.count; i++)

@@ -48,7 +48,7 @@ static void choose_walker(scene *s)
     while (s->walker.barrier_count < MOST_SHAPES && wf_chance(&s->dice, 55)) {
         const wf_point low = wf_plain_terrain_centre(&s->land, any_floor(s));
         wf_barrier *shape = &s->shapes[s->walker.barrier_count++];
-        *shape = (wf_barrier){low, low, wf_roll(&s->dice, 0, 12) * size * 0.37};
+        *shape = (wf_barrier){low, low, wf_roll(&s->dice, 0, 12) * size * 0.37, NULL, 0};
         shape->max.x += wf_roll(&s->dice, 0, 9) * size * 0.7;
         shape->min.z -= wf_roll(&s->dice, 0, 2);
         shape->max.z += wf_roll(&s->dice, 0, 2);

@@ -50,15 +50,17 @@ static void scatter_obstacles(trial *t)
         const double x = round ? 0 : wf_roll(t->dice, 0, 2) + 0.137, y = round ? 0 : wf_roll(t->dice, 0, 2) + 0.211;
         const wf_barrier shape = {{middle.at.x - x, middle.at.y - y, -1},
                                   {middle.at.x + x, middle.at.y + y, 1},
-                                  round ? wf_roll(t->dice, 0, 3) / 2.0 + 0.113 : 0};
+                                  round ? wf_roll(t->dice, 0, 3) / 2.0 + 0.113 : 0,
+                                  NULL,
+                                  0};
         who->obstacles[i] = (wf_plain_obstacle){site.zone, shape};
         t->obstacles[i] = (wf_outline){sizeof(wf_outline),
-                                        middle.name,
-                                        {shape.min.x, shape.min.y},
-                                        {shape.max.x, shape.max.y},
-                                        shape.reach,
-                                        -1,
-                                        1};
+                                       middle.name,
+                                       {shape.min.x, shape.min.y},
+                                       {shape.max.x, shape.max.y},
+                                       shape.reach,
+                                       -1,
+                                       1};
         t->seen->began_inside += site.zone == t->ends[0].zone && wf_barrier_holds(&shape, t->from.at);
     }
     t->options.obstacles = t->obstacles;

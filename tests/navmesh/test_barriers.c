@@ -43,7 +43,9 @@ static wf_barrier random_barrier(uint64_t *seed, bool square)
     }
     return (wf_barrier){{numbers[0], numbers[1], -INFINITY},
                         {numbers[0] + numbers[2], numbers[1] + numbers[3], INFINITY},
-                        numbers[4] / 2};
+                        numbers[4] / 2,
+                        NULL,
+                        0};
 }
 
 static void assert_kept_out(const wf_field *field, const wf_barrier *barriers, size_t count)
@@ -105,7 +107,7 @@ static void a_barrier_is_a_shape_within_a_face(void **state)
 {
     (void)state;
     const wf_point from = {2, 5, 0};
-    const wf_barrier box = {{6, 2, -1}, {14, 8, 1}, 0}, disc = {{10, 5, 0}, {10, 5, 0}, 4};
+    const wf_barrier box = {{6, 2, -1}, {14, 8, 1}, 0, NULL, 0}, disc = {{10, 5, 0}, {10, 5, 0}, 4, NULL, 0};
     double length;
     assert_int_equal(cross_hall(from, box, 0, &length), WF_OK);
     wf_assert_near(length, 18, 1e-5);
@@ -114,16 +116,17 @@ static void a_barrier_is_a_shape_within_a_face(void **state)
     assert_int_equal(cross_hall(from, box, 2.01, &length), WF_NO_ROUTE);
     assert_int_equal(cross_hall(from, disc, 0, &length), WF_OK);
     wf_assert_near(length, 2 * sqrt(48) + 4 * M_PI / 3, 0.03);
-    assert_int_equal(cross_hall(from, (wf_barrier){{9, -INFINITY, 0}, {9, INFINITY, 0}, 0}, 0, &length), WF_NO_ROUTE);
-    assert_int_equal(cross_hall(from, (wf_barrier){{9, 0, 0}, {9, 10, 0}, 0}, 0, &length), WF_NO_ROUTE);
-    assert_int_equal(cross_hall(from, (wf_barrier){{9, 0, 2}, {11, 10, 4}, 0}, 0, &length), WF_OK);
+    assert_int_equal(cross_hall(from, (wf_barrier){{9, -INFINITY, 0}, {9, INFINITY, 0}, 0, NULL, 0}, 0, &length),
+                     WF_NO_ROUTE);
+    assert_int_equal(cross_hall(from, (wf_barrier){{9, 0, 0}, {9, 10, 0}, 0, NULL, 0}, 0, &length), WF_NO_ROUTE);
+    assert_int_equal(cross_hall(from, (wf_barrier){{9, 0, 2}, {11, 10, 4}, 0, NULL, 0}, 0, &length), WF_OK);
     wf_assert_near(length, 16, 1e-5);
 }
 
 static void an_end_may_be_just_outside_but_not_within(void **state)
 {
     (void)state;
-    const wf_barrier box = {{6, 2, -1}, {14, 8, 1}, 0}, disc = {{10, 5, 0}, {10, 5, 0}, 4};
+    const wf_barrier box = {{6, 2, -1}, {14, 8, 1}, 0, NULL, 0}, disc = {{10, 5, 0}, {10, 5, 0}, 4, NULL, 0};
     double length;
     assert_int_equal(cross_hall((wf_point){7, 5, 0}, box, 0, &length), WF_NO_ROUTE);
     assert_int_equal(cross_hall((wf_point){6, 5, 0}, box, 0, &length), WF_NO_ROUTE);
@@ -139,8 +142,8 @@ static void heights_are_heeded_on_slopes_and_storeys(void **state)
     int turned = 0, refused = 0;
     for (uint64_t seed = 0; seed < 24; seed++) {
         const wf_test_mesh_def def = {seed, 12, 8, 0.05, 1, 1, seed & 1, false, seed & 2};
-        const wf_barrier band = {{-INFINITY, -INFINITY, 0.85}, {INFINITY, INFINITY, 2}, 0};
-        const wf_barrier core = {{-INFINITY, -INFINITY, 0.87}, {INFINITY, INFINITY, 1.98}, 0};
+        const wf_barrier band = {{-INFINITY, -INFINITY, 0.85}, {INFINITY, INFINITY, 2}, 0, NULL, 0};
+        const wf_barrier core = {{-INFINITY, -INFINITY, 0.87}, {INFINITY, INFINITY, 1.98}, 0, NULL, 0};
         wf_field field = wf_field_of(wf_test_mesh(&def), NULL, 0);
         uint64_t chance = seed;
         for (int i = 0; i < 40; i++) {
@@ -150,7 +153,7 @@ static void heights_are_heeded_on_slopes_and_storeys(void **state)
             if (wf_field_walk(&field, from, to, (wf_walker){0}) != WF_OK)
                 continue;
             const double free_length = wf_field_check_walk(&field);
-            const wf_barrier wider = {{-INFINITY, -INFINITY, 0.83}, {INFINITY, INFINITY, 2.02}, 0};
+            const wf_barrier wider = {{-INFINITY, -INFINITY, 0.83}, {INFINITY, INFINITY, 2.02}, 0, NULL, 0};
             bool met = false;
             for (size_t j = 1; j < field.points.count; j++)
                 met |= wf_barrier_meets(&wider, field.points.items[j - 1], field.points.items[j]);

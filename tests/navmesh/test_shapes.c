@@ -32,7 +32,7 @@ static wf_barrier random_shape(wf_dice *dice)
     const int style = wf_roll(dice, 0, 9);
     wf_point low = {wf_roll(dice, -1, 2 * COLUMNS) / 2.0, 0, -INFINITY};
     low.y = wf_roll(dice, -1, 2 * ROWS) / 2.0;
-    wf_barrier shape = {low, {low.x, low.y, INFINITY}, style < 4 ? wf_roll(dice, 1, 10) / 4.0 : 0};
+    wf_barrier shape = {low, {low.x, low.y, INFINITY}, style < 4 ? wf_roll(dice, 1, 10) / 4.0 : 0, NULL, 0};
     if (style >= 3) {
         shape.max.x += wf_roll(dice, 1, 8) / 2.0;
         shape.max.y += wf_roll(dice, 1, 8) / 2.0;
@@ -89,7 +89,9 @@ static bool is_held(const scene *s, wf_point at, double margin)
     for (const wf_barrier *shape = s->shapes; shape < s->shapes + s->shape_count; shape++) {
         const wf_barrier grown = {{shape->min.x, shape->min.y, shape->min.z - margin},
                                   {shape->max.x, shape->max.y, shape->max.z + margin},
-                                  shape->reach + margin};
+                                  shape->reach + margin,
+                                  shape->corners,
+                                  shape->corner_count};
         if (wf_barrier_holds(&grown, wf_to_ground_axes(at, s->ground->up)))
             return true;
     }
@@ -194,10 +196,10 @@ static void check_sliver(scene *s)
 {
     const wf_spot spot = random_spot(s);
     const wf_point at = wf_to_ground_axes(spot.at, s->ground->up);
-    const wf_barrier halves[] = {{{-INFINITY, -INFINITY, -INFINITY}, {at.x - 1e-4, INFINITY, INFINITY}, 0},
-                                 {{at.x + 1e-4, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}, 0},
-                                 {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, at.y - 1e-4, INFINITY}, 0},
-                                 {{-INFINITY, at.y + 1e-4, -INFINITY}, {INFINITY, INFINITY, INFINITY}, 0}};
+    const wf_barrier halves[] = {{{-INFINITY, -INFINITY, -INFINITY}, {at.x - 1e-4, INFINITY, INFINITY}, 0, NULL, 0},
+                                 {{at.x + 1e-4, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}, 0, NULL, 0},
+                                 {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, at.y - 1e-4, INFINITY}, 0, NULL, 0},
+                                 {{-INFINITY, at.y + 1e-4, -INFINITY}, {INFINITY, INFINITY, INFINITY}, 0, NULL, 0}};
     assert_int_equal(s->ground->kind->rim(s->ground, halves, 4, false, &s->spots), WF_OK);
     assert_true(distance_to_nearest(&s->spots, &spot) < 1e-3);
     s->telling++;

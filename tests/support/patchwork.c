@@ -106,7 +106,7 @@ void wf_patchwork_random(wf_patchwork *s, wf_dice *dice)
         const wf_point at = wf_patchwork_centre(s, wf_patchwork_any_cell(s, dice));
         const double size = (wf_roll(dice, 0, 3) + 0.3) * s->def.cell_size, side = wf_chance(dice, 50) ? size : 0;
         s->barriers[s->walker.barrier_count] =
-            (wf_barrier){{at.x, at.y, -INFINITY}, {at.x + side, at.y + side, INFINITY}, size - side};
+            (wf_barrier){{at.x, at.y, -INFINITY}, {at.x + side, at.y + side, INFINITY}, size - side, NULL, 0};
     }
     assert_int_equal(wf_grid_create(&s->def, &s->ground), WF_OK);
 }

@@ -331,7 +331,7 @@ void wf_plain_random_shapes(const wf_plain_grid *grid, wf_dice *dice, wf_barrier
         const int largest = wf_chance(dice, 15) ? 2 * grid->width : 8, style = wf_roll(dice, 0, 19);
         wf_point low = {grid->origin_x + wf_roll(dice, -6, 2 * grid->width + 2) / 2.0, 0, -INFINITY};
         low.y = grid->origin_y + wf_roll(dice, -6, 2 * grid->height + 2) / 2.0;
-        *shape = (wf_barrier){low, {low.x, low.y, INFINITY}, 0};
+        *shape = (wf_barrier){low, {low.x, low.y, INFINITY}, 0, NULL, 0};
         if (style < 8)
             shape->reach = wf_roll(dice, 0, 2 * largest) / 4.0;
         if (style >= 6) {

@@ -265,6 +265,8 @@ static double road_seconds(const wf_plain_world *plain, const wf_plain_traveller
         const wf_plain_patch *patch = &plain->patches[i];
         const wf_barrier cells = {{patch->min_x - 0.499, patch->min_y - 0.499, -INFINITY},
                                   {patch->max_x + 0.499, patch->max_y + 0.499, INFINITY},
+                                  0,
+                                  NULL,
                                   0};
         if (shut >> i & 1 && wf_barrier_meets(&cells, a, b))
             return INFINITY;

@@ -65,7 +65,7 @@ static void a_position_moves_to_the_nearest_waypoint_within_snap(void **state)
 }
 
 static const wf_point stations[] = {{0, 0, 0}, {10, 0, 0}, {10, 0, 5}, {0, 10, 0}, {-0.0, 0, 0}};
-static const wf_barrier round_the_second = {{10, 0, -1}, {10, 0, 1}, 2};
+static const wf_barrier round_the_second = {{10, 0, -1}, {10, 0, 1}, 2, NULL, 0};
 
 static void each_position_is_one_area_whatever_the_order(void **state)
 {

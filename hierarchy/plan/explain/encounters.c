@@ -129,8 +129,11 @@ static void note_link_leg(wf_inquiry *inquiry, const wf_leg *leg, uint32_t zone)
 static bool passes(const wf_zone *zone, const wf_leg *leg, wf_barrier shape, double margin)
 {
     if (margin > 0)
-        shape = (wf_barrier){
-            {shape.min.x, shape.min.y, -INFINITY}, {shape.max.x, shape.max.y, INFINITY}, shape.reach + margin};
+        shape = (wf_barrier){{shape.min.x, shape.min.y, -INFINITY},
+                             {shape.max.x, shape.max.y, INFINITY},
+                             shape.reach + margin,
+                             shape.corners,
+                             shape.corner_count};
     for (size_t i = 1; i < leg->point_count; i++)
         if (wf_barrier_meets(&shape, wf_to_ground_axes(leg->points[i - 1], zone->ground->up),
                              wf_to_ground_axes(leg->points[i], zone->ground->up)))

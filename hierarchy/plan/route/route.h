@@ -34,8 +34,11 @@ void wf_mention_limits(wf_limits limits, wf_error *error);
 /* The floor within a distance of a point in ground axes, on every storey. */
 static inline wf_barrier wf_goal_circle(const wf_ground *ground, wf_point centre, double distance)
 {
-    return (wf_barrier){
-        {centre.x, centre.y, -INFINITY}, {centre.x, centre.y, INFINITY}, distance + WF_BARRIER_SLACK * ground->grain};
+    return (wf_barrier){{centre.x, centre.y, -INFINITY},
+                        {centre.x, centre.y, INFINITY},
+                        distance + WF_BARRIER_SLACK * ground->grain,
+                        NULL,
+                        0};
 }
 
 #endif
