@@ -9,6 +9,7 @@
 
 #include "index/ancestry.h"
 #include "index/gates.h"
+#include "index/potential.h"
 #include "index/rows.h"
 #include "tests/support/plain_grid.h"
 
@@ -240,6 +241,55 @@ static void passages_keep_the_costs_between_gates(void **state)
     }
 }
 
+typedef struct gate_truth {
+    const wf_gates *gates;
+    wf_cost by_rank[MOST_NODES];
+} gate_truth;
+
+static wf_cost true_gate_cost(void *context, uint32_t gate)
+{
+    const gate_truth *truth = context;
+    return truth->by_rank[truth->gates->nodes.items[gate]];
+}
+
+static void potentials_match_dijkstra_with_gates_and_without(void **state)
+{
+    (void)state;
+    wf_potential potential = {0};
+    wf_climb climb;
+    assert_true(wf_climb_create(&climb, MOST_NODES));
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_graph graph = random_graph(&dice);
+        wf_index *index = NULL;
+        wf_gates *gates = NULL;
+        uint32_t ranks[MOST_NODES], count = (graph.node_count + 9) / 10;
+        assert_int_equal(wf_index_make(&graph, PLENTY, 1, &index), WF_OK);
+        for (size_t gate = 0; gate < count; gate++)
+            ranks[gate] = index->rank[10 * gate];
+        if (seed % 2)
+            assert_int_equal(wf_gates_make(index, ranks, count, (uint32_t)wf_roll(&dice, 1, 12), &gates), WF_OK);
+        for (wf_arc *arc = graph.arcs.items; arc && arc < graph.arcs.items + graph.arcs.count; arc++)
+            *arc = (wf_arc){arc->head, arc->tail, arc->cost};
+        const uint32_t goal = (uint32_t)wf_roll(&dice, 0, (int)graph.node_count - 1);
+        wf_plain_search back = flood(&graph, goal);
+        gate_truth truth = {.gates = gates};
+        for (uint32_t node = 0; node < graph.node_count; node++)
+            truth.by_rank[index->rank[node]] = isfinite(back.costs[node]) ? (wf_cost)back.costs[node] : WF_NO_COST;
+        wf_climb_run(&climb, index, WF_BACKWARD, &(wf_seeds){&(wf_seed){index->rank[goal], 0}, 1, 1},
+                     gates ? gates->is_gate : NULL);
+        assert_true(wf_potential_begin(&potential, (wf_potential_goal){index, &climb, gates, true_gate_cost, &truth}));
+        for (uint32_t node = 0; node < graph.node_count; node++)
+            assert_int_equal(wf_potential_at(&potential, index->rank[node]), truth.by_rank[index->rank[node]]);
+        wf_plain_search_free(&back);
+        wf_gates_destroy(gates);
+        wf_index_destroy(index);
+        wf_graph_free(&graph);
+    }
+    wf_climb_free(&climb);
+    wf_potential_free(&potential);
+}
+
 /* Under the sanitizers this also shows that whatever is accepted is safe to search. */
 static void damaged_bytes_are_refused_or_harmless(void **state)
 {
@@ -281,6 +331,7 @@ int main(void)
         cmocka_unit_test(rows_are_lowered_alike_on_every_processor),
         cmocka_unit_test(the_index_does_not_depend_on_the_threads),
         cmocka_unit_test(passages_keep_the_costs_between_gates),
+        cmocka_unit_test(potentials_match_dijkstra_with_gates_and_without),
         cmocka_unit_test(damaged_bytes_are_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
