@@ -131,7 +131,7 @@ static const wf_trip *name_target(wf_planner *planner, const wf_position *target
                                : WF_NONE;
     if (place != WF_NONE)
         trip->target_name = world->blueprint.places.items[place].name;
-    return wf_store_seal(&planner->store, world->revision);
+    return wf_store_seal(&planner->store, planner->held->revision);
 }
 
 wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *tag, const wf_position *targets,

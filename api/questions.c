@@ -12,7 +12,7 @@ wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_positi
     wf_route_request request;
     WF_TRY(wf_begin_route(planner, trip, from, to, options, &request, error));
     WF_TRY(wf_answer_route(planner, &request, error));
-    *trip = wf_store_seal(&planner->store, planner->world->revision);
+    *trip = wf_store_seal(&planner->store, planner->held->revision);
     return WF_OK;
 }
 
@@ -34,7 +34,7 @@ wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_positi
     if (status == WF_OK) {
         planner->store.trip.optimal =
             halts[0].anywhere ? !planner->world->approximate : wf_plans_optimally(planner, &halts[0].location);
-        *trip = wf_store_seal(&planner->store, planner->world->revision);
+        *trip = wf_store_seal(&planner->store, planner->held->revision);
         return WF_OK;
     }
     const wf_status reported = wf_report_failure(planner, status, &halts[0], &halts[1], error);

@@ -106,7 +106,7 @@ wf_status wf_search_begin(wf_search *search, wf_planner *planner, const wf_posit
         return wf_fail_memory(error);
     wf_store_clear(&search->store);
     search->zone = zone;
-    search->revision = planner->world->revision;
+    search->revision = planner->held->revision;
     search->seconds_an_effort = wf_walk_seconds(planner, zone, 1);
     search->smooth = request.style.smooth && zone->ground->kind->smooth;
     return settle(search, zone->ground->kind->hunt->begin(zone->ground, hunt), error);

@@ -6,8 +6,14 @@
 #include "hierarchy/live/ledger.h"
 #include "hierarchy/world/world.h"
 
-/* The result holds both; let go of it with wf_world_close. Where one entry is to blame, `culprit` says which. */
+/* The result's `root` is `world`, whose siblings serve it too.
+ * It holds both; let go of it with wf_world_close. Where one entry is to blame, `culprit` says which. */
 wf_status wf_snapshot_make(const wf_world *world, wf_ledger *ledger, wf_world **snapshot, const wf_entry **culprit,
                            wf_error *error);
+
+/* The same, but shares the blocks of unchanged zones with `earlier`: a snapshot of a ledger from which this one
+ * descends, or NULL. */
+wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_ledger *ledger, wf_world **snapshot,
+                             const wf_entry **culprit, wf_error *error);
 
 #endif

@@ -15,7 +15,7 @@ static void climb_network(wf_planner *planner, wf_side side)
 }
 
 /* Looks from whichever end has fewer ways: a junction may have thousands. */
-wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
+static wf_way cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
 {
     const wf_network *network = &profile->world->network;
     const uint32_t *out = network->first[WF_FORWARD] + from, *in = network->first[WF_BACKWARD] + to;
@@ -27,10 +27,31 @@ wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
         if (cost < best.cost)
             best = (wf_way){best.other, ways[i].what, cost};
     }
-    return best.what;
+    return best;
 }
 
-static wf_status list_steps(wf_planner *planner, uint32_t top)
+wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
+{
+    return cheapest_way(profile, from, to).what;
+}
+
+/* The index knows of no block or closed link. False if they leave no way for a step at the cost that it took. */
+static bool keep_open_ways(wf_planner *planner, const wf_profile *unblocked)
+{
+    for (size_t i = 1; i < planner->steps.count; i++) {
+        wf_step *step = &planner->steps.items[i];
+        if (wf_what_type(step->what) == WF_WAY_PASSAGE)
+            continue;
+        const wf_way taken = cheapest_way(unblocked, step[-1].node, step->node);
+        const wf_way left = cheapest_way(&planner->profile, step[-1].node, step->node);
+        if (left.cost != taken.cost)
+            return false;
+        step->what = left.what;
+    }
+    return true;
+}
+
+static wf_status list_steps(wf_planner *planner, const wf_profile *unblocked, uint32_t top)
 {
     const wf_network_index *network = planner->profile.index;
     wf_ids *ranks = &planner->nodes;
@@ -51,12 +72,25 @@ static wf_status list_steps(wf_planner *planner, uint32_t top)
             wf_prefetch(ways->ways[side] + ways->first[side][steps[i].node]);
     }
     for (size_t i = 1; i < ranks->count; i++) {
-        steps[i].what = wf_cheapest_way(&planner->profile, steps[i - 1].node, steps[i].node);
+        steps[i].what = wf_cheapest_way(unblocked, steps[i - 1].node, steps[i].node);
         if (steps[i].what == WF_NONE)
             return WF_BAD_WORLD;
     }
     planner->steps.count = ranks->count;
     return ranks->items[ranks->count - 1] == last ? WF_OK : WF_BAD_WORLD;
+}
+
+static wf_status list_open_steps(wf_planner *planner, uint32_t top, bool *answered)
+{
+    if (!wf_may_be_blocked(&planner->profile))
+        return list_steps(planner, &planner->profile, top);
+    wf_profile unblocked = planner->profile;
+    unblocked.block_count = 0;
+    unblocked.standing = NULL;
+    WF_TRY(list_steps(planner, &unblocked, top));
+    *answered = keep_open_ways(planner, &unblocked);
+    planner->steps.count = *answered ? planner->steps.count : 0;
+    return WF_OK;
 }
 
 wf_status wf_cross_by_index(wf_planner *planner, bool *answered)
@@ -68,6 +102,6 @@ wf_status wf_cross_by_index(wf_planner *planner, bool *answered)
     *answered = meeting.cost < WF_FAR || planner->walk_cost < WF_FAR ||
                 !(climbs[WF_FORWARD].fell_short || climbs[WF_BACKWARD].fell_short);
     if (*answered && meeting.cost < planner->walk_cost)
-        return list_steps(planner, meeting.node);
+        return list_open_steps(planner, meeting.node, answered);
     return planner->walk_cost < WF_NO_COST || !*answered ? WF_OK : WF_NO_ROUTE;
 }

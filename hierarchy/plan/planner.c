@@ -69,22 +69,28 @@ static void release_memory(wf_planner *planner)
     planner->labels = NULL;
 }
 
+/* A living world grows a little at a time, so a planner that has had to grow takes room for more. */
+static uint32_t grown(uint32_t had, uint32_t needed)
+{
+    return needed <= had ? had : had == 0 ? needed : needed + needed / 8 + 16;
+}
+
 static wf_demands greater_demands(const wf_demands *a, const wf_demands *b)
 {
-    return (wf_demands){larger(a->chart_nodes, b->chart_nodes),
-                        larger(a->gates, b->gates),
-                        larger(a->seeds, b->seeds),
-                        larger(a->network_nodes, b->network_nodes),
-                        larger(a->junctions, b->junctions),
-                        larger(a->zones, b->zones),
-                        larger(a->regions, b->regions),
-                        larger(a->grounds, b->grounds)};
+    return (wf_demands){grown(a->chart_nodes, b->chart_nodes),
+                        grown(a->gates, b->gates),
+                        grown(a->seeds, b->seeds),
+                        grown(a->network_nodes, b->network_nodes),
+                        grown(a->junctions, b->junctions),
+                        grown(a->zones, b->zones),
+                        grown(a->regions, b->regions),
+                        grown(a->grounds, b->grounds)};
 }
 
 static wf_status change_root(wf_planner *planner, const wf_world *root)
 {
     const wf_demands wanted = greater_demands(&planner->capacity, &root->demands);
-    const bool roomy = planner->world && memcmp(&wanted, &planner->capacity, sizeof wanted) == 0;
+    const bool roomy = planner->fits && memcmp(&wanted, &planner->capacity, sizeof wanted) == 0;
     planner->world = NULL;
     planner->capacity = wanted;
     if (!roomy)
@@ -92,15 +98,29 @@ static wf_status change_root(wf_planner *planner, const wf_world *root)
     /* Room for a traveller is laid out for one world's names. */
     wf_ground_scratch_free(&planner->extras[WF_EXTRA_EXPLAIN]);
     wf_profile_free(&planner->room);
-    return wf_profile_create(&planner->room, root) && (roomy || reserve_memory(planner)) ? WF_OK : WF_NO_MEMORY;
+    if (wf_profile_create(&planner->room, root) && (roomy || reserve_memory(planner)))
+        return WF_OK;
+    release_memory(planner);
+    return WF_NO_MEMORY;
 }
 
 wf_status wf_bind_planner(wf_planner *planner, const wf_world *world)
 {
-    if (!planner->world || planner->world->root != world->root)
-        WF_TRY(change_root(planner, world->root));
-    planner->world = world;
-    return WF_OK;
+    wf_world *before = planner->held;
+    const wf_status status =
+        world && (!before || before->root != world->root) ? change_root(planner, world->root) : WF_OK;
+    planner->held = world && status == WF_OK ? wf_world_hold(world) : NULL;
+    planner->world = planner->held ? planner->held->root : NULL;
+    wf_world_close(before);
+    return status;
+}
+
+wf_status wf_planner_set_world(wf_planner *planner, const wf_world *world, wf_error *error)
+{
+    if (!planner)
+        return wf_fail(error, WF_BAD_REQUEST, "there is no planner to turn");
+    return (world && world == planner->held) || wf_bind_planner(planner, world) == WF_OK ? WF_OK
+                                                                                         : wf_fail_memory(error);
 }
 
 wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_error *error)
@@ -140,13 +160,17 @@ void wf_planner_destroy(wf_planner *planner)
         wf_ground_scratch_free(&planner->extras[extra]);
     wf_store_free(&planner->cast_trip);
     wf_store_free(&planner->store);
+    wf_world_close(planner->held);
     free(planner);
 }
 
 wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_traveller *traveller, wf_error *error)
 {
+    if (!planner->held)
+        return wf_fail(error, WF_BAD_REQUEST, "the planner has no world");
     planner->question = question;
     WF_TRY(wf_profile_resolve(&planner->room, traveller, &planner->asked, error));
+    planner->asked.standing = planner->held->standing;
     planner->world = planner->asked.world;
     if (wf_is_particular(&planner->asked)) {
         planner->world = wf_best_world(&planner->asked);

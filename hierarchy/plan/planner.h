@@ -44,7 +44,8 @@ typedef struct wf_step {
 typedef enum wf_extra { WF_EXTRA_ROUTE, WF_EXTRA_MANY, WF_EXTRA_EXPLAIN, WF_EXTRA_RESTYLE, WF_EXTRA_COUNT } wf_extra;
 
 struct wf_planner {
-    const wf_world *world; /* the one that it is bound to, or the sibling that the latest question went to */
+    wf_world *held;        /* the one that it is bound to, which may be a snapshot */
+    const wf_world *world; /* that one's root, or the sibling that the latest question went to */
     wf_demands capacity;
     wf_fit *fits;
     wf_question question;
@@ -72,15 +73,15 @@ struct wf_planner {
     double patience; /* how many walks the search by labels may search for one by one before it turns to floods */
     wf_ids crossings, spare, nodes;
     wf_points trial;
-    WF_ARRAY(wf_barrier) barriers;
+    wf_barrier_list barriers;
     WF_ARRAY(wf_block) blocks;
     wf_ground_scratch scratch[WF_KIND_COUNT];
     wf_ground_scratch extras[WF_EXTRA_COUNT];
     wf_trip_store cast_trip, store; /* `store` holds the answer */
 };
 
-/* Turns the planner to a world, between questions. The one before must still be open. It costs nothing for that one or
- * a sibling, and otherwise the planner grows as needed. After WF_NO_MEMORY it is bound to none, and answers nothing. */
+/* Turns the planner to a world or to none, between questions, and holds it. It costs nothing for one of the same root,
+ * and otherwise the planner grows as needed. After WF_NO_MEMORY it is bound to none, and answers nothing. */
 wf_status wf_bind_planner(wf_planner *planner, const wf_world *world);
 
 /* Begins a question, in the sibling that suits the traveller best. `traveller` may be NULL, and must last until the
@@ -90,7 +91,8 @@ wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_
 static inline bool wf_can_halt(const wf_planner *planner, const wf_halt *halt)
 {
     return halt->anywhere ||
-           wf_can_stand_at(&planner->profile, &planner->world->zones[halt->location.zone], &halt->location.spot);
+           (wf_can_stand_at(&planner->profile, &planner->world->zones[halt->location.zone], &halt->location.spot) &&
+            !wf_block_at(&planner->profile, &halt->location));
 }
 
 /* Stops avoiding the zones and regions that hold these halts, in place of those spared before. */

@@ -29,7 +29,8 @@ bool wf_climb_by_ancestry(wf_planner *planner, const wf_chart *chart, const wf_s
 bool wf_casting_spot(const wf_world *world, const wf_halt *halt, const wf_junction *junction, wf_location *location);
 
 /* These set the planner's steps, or fail with WF_NO_ROUTE. The first two find the cheapest way at the network's own
- * costs, whatever its price. The index leaves `answered` false where costs are too great for it. */
+ * costs, whatever its price. The index leaves `answered` false where costs are too great for it, or its way has
+ * been blocked or closed. */
 wf_status wf_cross_by_index(wf_planner *planner, bool *answered);
 wf_status wf_cross_from_both_ends(wf_planner *planner);
 wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits);
@@ -46,6 +47,10 @@ wf_status wf_add_own_cast(const wf_planner *planner, const wf_own_cast *cast, co
 
 /* Sets the walk's `walker`: the traveller's radius and weights, and what bars the way between its ends. */
 wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk);
+/* The same in two parts: without the standing blocks, which may be thousands and which only a search needs listed; and
+ * then with them. */
+wf_status wf_find_hopeful_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk);
+wf_status wf_add_standing(wf_planner *planner, const wf_zone *zone, wf_walk *walk);
 /* These need the walker. The first makes the walk through the planner's `nodes`, the second finds those nodes first.
  * Both say whether the walker can take it, and give at least its turns. */
 wf_status wf_refine_walk(wf_planner *planner, const wf_zone *zone, wf_walk *walk, bool *passable);

@@ -69,7 +69,7 @@ static wf_status make_walk(builder *build, const wf_zone *zone, wf_walk *walk)
     wf_planner *planner = build->planner;
     const size_t first = walk->points->count;
     bool passable = false;
-    WF_TRY(wf_find_walker(planner, zone, walk));
+    WF_TRY(wf_find_hopeful_walker(planner, zone, walk));
     if (wf_is_charted(planner, zone)) {
         WF_TRY(wf_refine_walk(planner, zone, walk, &passable));
         build->barred |= !passable;
@@ -80,6 +80,7 @@ static wf_status make_walk(builder *build, const wf_zone *zone, wf_walk *walk)
     if (passable)
         return WF_OK;
     walk->points->count = first;
+    WF_TRY(wf_add_standing(planner, zone, walk));
     return wf_walk_by_search(planner, zone, walk);
 }
 

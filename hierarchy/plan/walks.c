@@ -2,7 +2,7 @@
 #include "core/error.h"
 #include "hierarchy/plan/stages.h"
 
-wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
+wf_status wf_find_hopeful_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
 {
     planner->barriers.count = 0;
     const wf_blocks blocks = wf_blocks_in(&planner->profile, (uint32_t)(zone - planner->world->zones));
@@ -29,12 +29,29 @@ wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk
     return WF_OK;
 }
 
+wf_status wf_add_standing(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
+{
+    if (!wf_list_standing(&planner->profile, (uint32_t)(zone - planner->world->zones), &planner->barriers))
+        return WF_NO_MEMORY;
+    walk->walker.barriers = planner->barriers.items;
+    walk->walker.barrier_count = planner->barriers.count;
+    return WF_OK;
+}
+
+wf_status wf_find_walker(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
+{
+    WF_TRY(wf_find_hopeful_walker(planner, zone, walk));
+    return wf_add_standing(planner, zone, walk);
+}
+
 wf_status wf_refine_walk(wf_planner *planner, const wf_zone *zone, wf_walk *walk, bool *passable)
 {
     const wf_ground *ground = zone->ground;
     const wf_walker *walker = &walk->walker;
     const size_t first = walk->points->count;
-    if (walk->shape == WF_PATH_ENDS && walker->barrier_count > 0)
+    const uint32_t number = (uint32_t)(zone - planner->world->zones);
+    const bool blocked = wf_standing_in(planner->profile.standing, number);
+    if (walk->shape == WF_PATH_ENDS && (walker->barrier_count > 0 || blocked))
         walk->shape = WF_PATH_TURNS;
     WF_TRY(ground->kind->refine(zone->chart->sketch, &planner->scratch[ground->kind->id], planner->nodes.items,
                                 planner->nodes.count, walk));
@@ -42,6 +59,8 @@ wf_status wf_refine_walk(wf_planner *planner, const wf_zone *zone, wf_walk *walk
                 (walker->barrier_count == 0 ||
                  !ground->kind->is_barred(ground, walk->points->items + first, walk->points->count - first,
                                           walker->barriers, walker->barrier_count));
+    for (size_t i = first + 1; blocked && *passable && i < walk->points->count; i++)
+        *passable = !wf_block_on_line(&planner->profile, number, &walk->points->items[i - 1], true);
     return WF_OK;
 }
 

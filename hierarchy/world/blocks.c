@@ -19,10 +19,6 @@ void wf_set_blocks(wf_profile *profile, wf_block *blocks, size_t count)
         qsort(blocks, count, sizeof *blocks, compare_blocks);
     profile->blocks = blocks;
     profile->block_count = count;
-    /* Walks are checked as they are made, but the network's index takes links and roads on trust. */
-    for (size_t i = 0; i < count; i++)
-        if (profile->world->zones[blocks[i].zone].chart->port_count > 0)
-            profile->index = NULL;
 }
 
 static size_t count_before(const wf_profile *profile, uint32_t zone)
@@ -68,8 +64,77 @@ bool wf_block_bars(const wf_profile *profile, const wf_block *block, wf_point fr
     return barrier->reach >= block->shape.reach;
 }
 
+/* A look along a line, in ground axes, for a standing block that is in the traveller's way. */
+typedef struct sighting {
+    const wf_profile *profile;
+    const wf_ground *ground;
+    const wf_blocked_zone *zone;
+    const wf_point *line;  /* for a walk, its ends in the user's axes; else NULL */
+    wf_point from, to;
+    const char *name;
+} sighting;
+
+static bool is_lifted(const wf_profile *profile, const wf_blocked_zone *zone, uint32_t index)
+{
+    return profile->lifted && wf_bitset_has(profile->lifted, zone->first + index);
+}
+
+static bool shape_is_met(void *context, const wf_barrier *shape)
+{
+    const sighting *look = context;
+    if (look->line)
+        return look->ground->kind->is_barred(look->ground, look->line, 2, shape, 1);
+    return wf_same_point(look->from, look->to) ? wf_barrier_holds(shape, look->from)
+                                               : wf_barrier_meets(shape, look->from, look->to);
+}
+
+static bool block_is_met(void *context, uint32_t index)
+{
+    sighting *look = context;
+    const wf_standing_block *block = &look->zone->tree->blocks[index];
+    look->name = block->name;
+    return !is_lifted(look->profile, look->zone, index) &&
+           wf_find_block_shape(look->ground, &block->shape, look->profile->radius, shape_is_met, look);
+}
+
+const char *wf_block_on_line(const wf_profile *profile, uint32_t zone, const wf_point ends[2], bool walked)
+{
+    const wf_blocked_zone *blocked = wf_standing_in(profile->standing, zone);
+    if (!blocked)
+        return NULL;
+    const wf_ground *ground = profile->world->zones[zone].ground;
+    sighting look = {profile,
+                     ground,
+                     blocked,
+                     walked ? ends : NULL,
+                     wf_to_ground_axes(ends[0], ground->up),
+                     wf_to_ground_axes(ends[1], ground->up),
+                     NULL};
+    /* A diagonal step needs the cells beside it, and a wide traveller keeps clear of whole cells. */
+    const double margin = profile->radius + 2 * ground->grain;
+    return wf_block_tree_find(blocked->tree, look.from, look.to, margin, block_is_met, &look) ? look.name : NULL;
+}
+
+static bool cannot_add(void *context, const wf_barrier *shape)
+{
+    return !wf_array_push((wf_barrier_list *)context, *shape);
+}
+
+bool wf_list_standing(const wf_profile *profile, uint32_t zone, wf_barrier_list *shapes)
+{
+    const wf_blocked_zone *blocked = wf_standing_in(profile->standing, zone);
+    for (uint32_t i = 0; blocked && i < blocked->tree->count; i++)
+        if (!is_lifted(profile, blocked, i) &&
+            wf_find_block_shape(profile->world->zones[zone].ground, &blocked->tree->blocks[i].shape, profile->radius,
+                                cannot_add, shapes))
+            return false;
+    return true;
+}
+
 bool wf_location_is_blocked(const wf_profile *profile, const wf_location *location)
 {
+    if (wf_block_at(profile, location))
+        return true;
     const wf_blocks blocks = wf_blocks_in(profile, location->zone);
     for (size_t i = 0; i < blocks.count; i++) {
         const wf_barrier shape = wf_block_shape(profile, &blocks.items[i]);
@@ -85,6 +150,8 @@ static bool road_is_blocked(const wf_profile *profile, wf_port start, wf_port en
     const uint32_t up = world->zones[start.zone].ground->up;
     const wf_point from = wf_port_spot(world, start)->at, to = wf_port_spot(world, end)->at;
     const wf_blocks blocks = wf_blocks_in(profile, start.zone);
+    if (wf_block_on_line(profile, start.zone, (wf_point[]){from, to}, false))
+        return true;
     wf_barrier shape;
     for (size_t i = 0; i < blocks.count; i++)
         if (wf_block_bars(profile, &blocks.items[i], from, &shape) &&
@@ -104,6 +171,8 @@ bool wf_way_is_blocked(const wf_profile *profile, wf_what what)
     }
     if (wf_what_type(what) != WF_WAY_LINK)
         return false;
-    const wf_port end = world->links[wf_what_number(what)].ends[!reversed];
+    const wf_port *ends = world->links[wf_what_number(what)].ends, start = ends[reversed], end = ends[!reversed];
+    if (start.zone != WF_NONE && wf_block_at(profile, &(wf_location){start.zone, *wf_port_spot(world, start)}))
+        return true;
     return end.zone != WF_NONE && wf_location_is_blocked(profile, &(wf_location){end.zone, *wf_port_spot(world, end)});
 }

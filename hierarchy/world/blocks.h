@@ -1,4 +1,4 @@
-/* Shapes that stand in one question's way, though the world was built without them. */
+/* Shapes in a question's way, though the world was built without them: its own obstacles, and standing blocks. */
 #ifndef WF_WORLD_BLOCKS_H
 #define WF_WORLD_BLOCKS_H
 
@@ -18,7 +18,35 @@ typedef struct wf_blocks {
 /* Sorts the blocks, and lends them to the profile. */
 void wf_set_blocks(wf_profile *profile, wf_block *blocks, size_t count);
 
+/* The obstacles alone. */
 wf_blocks wf_blocks_in(const wf_profile *profile, uint32_t zone);
+
+/* Of either sort. */
+static inline bool wf_zone_has_blocks(const wf_profile *profile, uint32_t zone)
+{
+    return wf_blocks_in(profile, zone).count > 0 || wf_standing_in(profile->standing, zone);
+}
+
+/* Whether any way of the network may be shut that the profile's index takes to be open. */
+static inline bool wf_may_be_blocked(const wf_profile *profile)
+{
+    return profile->block_count > 0 || profile->standing;
+}
+
+typedef WF_ARRAY(wf_barrier) wf_barrier_list;
+
+/* Appends where the zone's standing blocks keep out the traveller's centre. False when memory runs out. */
+bool wf_list_standing(const wf_profile *profile, uint32_t zone, wf_barrier_list *shapes);
+
+/* The name of a standing block that bars a straight line, or NULL. One that is `walked` joins two turns of a walk. */
+const char *wf_block_on_line(const wf_profile *profile, uint32_t zone, const wf_point ends[2], bool walked);
+
+static inline const char *wf_block_at(const wf_profile *profile, const wf_location *location)
+{
+    return profile->standing
+               ? wf_block_on_line(profile, location->zone, (wf_point[]){location->spot.at, location->spot.at}, false)
+               : NULL;
+}
 
 /* Where the traveller's centre may not be. */
 wf_barrier wf_block_shape(const wf_profile *profile, const wf_block *block);
@@ -29,8 +57,7 @@ bool wf_block_bars(const wf_profile *profile, const wf_block *block, wf_point fr
 
 bool wf_location_is_blocked(const wf_profile *profile, const wf_location *location);
 
-/* Whether a road crosses a block, or a link sets the traveller down on one. A link's start needs no such test, since
- * only someone who is there already can get to it. */
+/* Whether a road crosses a block, or a link sets the traveller down on one or begins under a standing one. */
 bool wf_way_is_blocked(const wf_profile *profile, wf_what what);
 
 #endif

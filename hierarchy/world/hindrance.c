@@ -27,6 +27,8 @@ wf_hindrance wf_location_hindrance(const wf_profile *profile, const wf_location 
 wf_hindrance wf_link_hindrance(const wf_profile *profile, uint32_t link)
 {
     const wf_link *own = &profile->world->links[link];
+    if (wf_link_is_closed(profile->standing, link))
+        return WF_HINDERED_BY_CLOSURE;
     if (wf_bitset_has(profile->avoided_kinds, own->kind))
         return WF_HINDERED_BY_KIND;
     if (wf_bitset_has(profile->unlisted_kinds, own->kind))
@@ -97,7 +99,7 @@ wf_cost wf_special_way_cost(const wf_profile *profile, const wf_way *way)
 {
     const wf_world *world = profile->world;
     const wf_way_type type = wf_what_type(way->what);
-    if (profile->block_count > 0 && wf_way_is_blocked(profile, way->what))
+    if (wf_may_be_blocked(profile) && wf_way_is_blocked(profile, way->what))
         return WF_NO_COST;
     if (type == WF_WAY_LINK) {
         if (wf_link_hindrance(profile, wf_what_number(way->what)) != WF_UNHINDERED)

@@ -19,7 +19,8 @@ typedef enum wf_hindrance {
     WF_HINDERED_BY_LINK, /* avoided or banned */
     WF_HINDERED_BY_ZONE,
     WF_HINDERED_BY_REGION,
-    WF_HINDERED_BY_BLOCK
+    WF_HINDERED_BY_BLOCK,
+    WF_HINDERED_BY_CLOSURE
 } wf_hindrance;
 
 typedef struct wf_own_cast {
@@ -34,7 +35,7 @@ typedef struct wf_own_cast {
 /* A copy shares the arrays. Only the original is freed. */
 typedef struct wf_profile {
     const wf_world *world;
-    const wf_network_index *index; /* at exactly these costs, or NULL */
+    const wf_network_index *index; /* at exactly these costs but for blocks and closed links, or NULL */
     uint32_t number;               /* with an index: of the world's profile that has these costs */
     double radius, speed;
     const wf_reweight *reweights; /* only those that differ from the world's */
@@ -53,6 +54,8 @@ typedef struct wf_profile {
     size_t banned_count;
     const struct wf_block *blocks; /* of this question, zone by zone; see blocks.h */
     size_t block_count;
+    const wf_standing *standing; /* of the snapshot that is asked, or NULL */
+    const uint64_t *lifted;      /* those of its blocks that an explanation supposes gone; or NULL */
     const double *surcharges; /* seconds by link, with which an explanation steers a search; or NULL */
 
     void *memory; /* owned, and perhaps unused: the arrays are one block that begins at `values` */

@@ -5,6 +5,7 @@
 #include "hierarchy/world/chart.h"
 #include "hierarchy/world/condition.h"
 #include "hierarchy/world/network.h"
+#include "hierarchy/world/standing.h"
 
 enum { WF_PREPARED_TRAVELLERS = 32, WF_MAX_SIZE_CLASSES = 8 };
 
@@ -97,7 +98,10 @@ struct wf_world {
     wf_demands demands;
     double free_radius; /* the least of any ground's */
     bool approximate;   /* some zone's chart is, so the network's costs are no lower bound */
+    /* These are a snapshot's alone, which is a copy of its root in all else. */
     uint64_t revision;
+    const wf_standing *standing; /* NULL if nothing is blocked or closed */
+    struct wf_ledger *ledger;
     struct wf_holding *holding; /* apart, so that a world can be copied while others hold it. Siblings share it */
 };
 

@@ -143,7 +143,7 @@ static bool is_trusted(const wf_profile *asked, const wf_zone *zone)
     for (uint32_t i = 0; i < zone->patch_count; i++)
         if (wf_region_is_shut(asked, zone->patches[i].region))
             return false;
-    return wf_blocks_in(asked, (uint32_t)(zone - asked->world->zones)).count == 0;
+    return !wf_zone_has_blocks(asked, (uint32_t)(zone - asked->world->zones));
 }
 
 wf_cost wf_zone_toll(wf_survey *survey, uint32_t zone)

@@ -221,7 +221,7 @@ wf_status wf_find_alternatives(wf_routing *routing, wf_limits limits, wf_trip_st
     best->trip.alternative_count = list.count - 1;
     for (size_t i = 0; i + 1 < list.count; i++) {
         routing->alternatives[i].trip.reached = best->trip.reached;
-        wf_store_seal(&routing->alternatives[i], routing->planner->world->revision);
+        wf_store_seal(&routing->alternatives[i], routing->planner->held->revision);
     }
     return status;
 }

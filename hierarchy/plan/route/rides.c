@@ -43,7 +43,7 @@ static wf_cost zone_toll(const scouting *scout, uint32_t number)
                  !wf_chart_fits(profile, zone);
     for (uint32_t i = 0; !doubt && i < zone->patch_count; i++)
         doubt = wf_region_is_shut(profile, zone->patches[i].region);
-    return doubt || wf_blocks_in(profile, number).count > 0 ? IN_DOUBT : 0;
+    return doubt || wf_zone_has_blocks(profile, number) ? IN_DOUBT : 0;
 }
 
 static wf_cost price_toll(const scouting *scout, int64_t price)

@@ -145,7 +145,7 @@ static wf_status restyle_alternatives(wf_routing *routing, wf_trip_store *best)
         if (status == WF_NO_ROUTE)
             continue;
         WF_TRY(status);
-        wf_store_seal(&all[i], routing->planner->world->revision);
+        wf_store_seal(&all[i], routing->planner->held->revision);
         wf_store_swap(&all[kept], &all[i]);
         for (size_t at = kept++; at > 0 && wf_is_over(all[at - 1].trip.cost, all[at].trip.cost); at--)
             wf_store_swap(&all[at - 1], &all[at]);
