@@ -44,3 +44,14 @@ void *wf_allocate_table(size_t count, size_t item_size)
 #endif
     return calloc(count + 1, item_size);
 }
+
+void *wf_array_settle(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    void *table = count * item_size >= (size_t)1 << 20 ? wf_allocate_table(count, item_size) : NULL;
+    if (!table)
+        return items;
+    memcpy(table, items, count * item_size);
+    free(items);
+    *capacity = count;
+    return table;
+}

@@ -42,4 +42,9 @@ bool wf_bytes_append(wf_bytes *bytes, const void *more, size_t size);
 /* The same, for a large table that is read at random: it asks for huge pages, where the system has them. */
 void *wf_allocate_table(size_t count, size_t item_size);
 
+/* Moves a finished array's items into such a table, if they are many and there is memory. */
+void *wf_array_settle(void *items, size_t count, size_t *capacity, size_t item_size);
+#define wf_array_make_table(array)                                                                                     \
+    ((array)->items = wf_array_settle((array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items))
+
 #endif

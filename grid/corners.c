@@ -53,7 +53,7 @@ static wf_status mark_pins(wf_corners *corners, const wf_grid *grid, const wf_sp
 static wf_status list_nodes(wf_corners *corners, const wf_grid *grid, uint32_t pin_count)
 {
     const wf_tiling *tiling = &corners->tiling;
-    corners->mark_nodes = wf_allocate(uint32_t, corners->mark_count);
+    corners->mark_nodes = wf_allocate_table(corners->mark_count, sizeof(uint32_t));
     corners->node_pieces = wf_allocate(uint32_t, grid->corner_count + pin_count);
     if (!corners->mark_nodes || !corners->node_pieces)
         return WF_NO_MEMORY;
@@ -103,7 +103,7 @@ wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t 
 wf_status wf_grid_renumber(wf_sketch *sketch, const uint32_t *rank)
 {
     wf_corners *corners = (wf_corners *)sketch;
-    uint32_t *pieces = wf_allocate(uint32_t, sketch->node_count);
+    uint32_t *pieces = wf_allocate_table(sketch->node_count, sizeof(uint32_t));
     if (!pieces)
         return WF_NO_MEMORY;
     for (uint32_t node = 0; node < sketch->node_count; node++)

@@ -1,10 +1,12 @@
 #include "grid/trail.h"
 
+#include <string.h>
+
 #include "core/error.h"
 #include "grid/elbows.h"
 
+/* Most runs only lengthen the one before, so each point holds a cell until the trail is whole. */
 typedef struct trail {
-    const wf_grid *grid;
     wf_point *last;
     wf_cell at, heading;
 } trail;
@@ -15,7 +17,7 @@ WF_HOT_INLINE void run(trail *so_far, wf_cell heading, int steps)
     so_far->at = (wf_cell){so_far->at.x + steps * heading.x, so_far->at.y + steps * heading.y};
     so_far->heading = turns ? heading : so_far->heading;
     so_far->last += turns;
-    *so_far->last = wf_cell_centre(so_far->grid, so_far->at);
+    memcpy(so_far->last, &so_far->at, sizeof so_far->at);
 }
 
 WF_HOT_INLINE wf_steps go_to(trail *so_far, wf_cell to, bool roomy, bool last)
@@ -93,14 +95,19 @@ wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const
         return WF_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
         wf_prefetch(&pieces[through[i]]);
-    trail so_far = {grid, points->items + first, wf_piece_cell(walk->from.piece), {0, 0}};
+    trail so_far = {points->items + first, wf_piece_cell(walk->from.piece), {0, 0}};
     size_t straight = 0, diagonal = 0;
-    *so_far.last = walk->from.at;
+    memcpy(so_far.last, &so_far.at, sizeof so_far.at);
     for (size_t i = 0; i <= count; i++) {
         wf_steps steps =
             go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy, i == count);
         straight += (size_t)steps.straight;
         diagonal += (size_t)steps.diagonal;
+    }
+    for (wf_point *point = points->items + first; point <= so_far.last; point++) {
+        wf_cell cell;
+        memcpy(&cell, point, sizeof cell);
+        *point = wf_cell_centre(grid, cell);
     }
     points->count = (size_t)(so_far.last - points->items) + 1;
     if (grid->four_way || footing->least_weight != footing->most_weight)

@@ -20,7 +20,7 @@ size_t wf_ancestry_size(const wf_index *index)
     uint32_t *depths = wf_allocate(uint32_t, index->node_count);
     const uint64_t costs = depths ? measure(index, depths) : UINT32_MAX;
     free(depths);
-    const uint64_t size = (costs * sizeof(uint32_t) << index->directed) +
+    const uint64_t size = (costs * (sizeof(uint32_t) + 1) << index->directed) +
                           (uint64_t)index->node_count * (sizeof(wf_lineage) + sizeof(wf_limb));
     return costs < UINT32_MAX - WF_ROW_LANES && size < SIZE_MAX ? (size_t)size : SIZE_MAX;
 }
@@ -59,9 +59,9 @@ static void cut_limbs(wf_ancestry *ancestry, const uint32_t *depths, uint32_t *s
 static wf_status fill_rows(wf_ancestry *ancestry, wf_side side)
 {
     const wf_index *index = ancestry->index;
-    uint32_t *costs = ancestry->costs[side], *room = wf_allocate(uint32_t, index->node_count + WF_ROW_LANES);
+    const size_t longest = (size_t)index->node_count + WF_ROW_LANES;
+    uint32_t *costs = ancestry->costs[side], *room = wf_allocate(uint32_t, 2 * longest);
     wf_status status = room ? WF_OK : WF_NO_MEMORY;
-    wf_lower_fn *lower = wf_quickest_lower();
     for (uint32_t node = index->node_count; status == WF_OK && node-- > 0;) {
         const wf_lineage own = ancestry->lineages[node];
         const uint32_t *list = index->first + wf_index_list(index, node, side);
@@ -73,12 +73,15 @@ static wf_status fill_rows(wf_ancestry *ancestry, wf_side side)
             if (cost >= WF_NO_ANCESTOR / 2 || head.depth >= own.depth)
                 status = WF_TOO_LARGE;
             else
-                lower(room, costs + head.row, head.depth + 1, (uint32_t)cost);
+                wf_lower_and_note(room, costs + head.row, head.depth + 1, (uint32_t)cost, room + longest,
+                                  arc - list[0]);
         }
         room[own.depth] = 0;
         uint32_t bits = 0;
-        for (uint32_t depth = 0; depth <= own.depth; depth++)
+        for (uint32_t depth = 0; depth <= own.depth; depth++) {
             bits |= costs[own.row + depth] = room[depth];
+            ancestry->first_arcs[side][own.row + depth] = (uint8_t)room[longest + depth];
+        }
         status = bits & WF_NO_ANCESTOR / 2 ? WF_TOO_LARGE : status;
     }
     free(room);
@@ -95,10 +98,13 @@ static wf_status make_parts(wf_ancestry *ancestry, uint32_t *room)
     ancestry->lineages = wf_allocate(wf_lineage, count);
     ancestry->limbs = wf_allocate(wf_limb, count);
     ancestry->limb_nodes = wf_allocate(uint32_t, count);
-    ancestry->costs[0] = wf_allocate_table(total + WF_ROW_LANES, sizeof(uint32_t));
-    ancestry->costs[1] =
-        index->directed ? wf_allocate_table(total + WF_ROW_LANES, sizeof(uint32_t)) : ancestry->costs[0];
-    if (!ancestry->lineages || !ancestry->limbs || !ancestry->limb_nodes || !ancestry->costs[0] || !ancestry->costs[1])
+    bool fits = ancestry->lineages && ancestry->limbs && ancestry->limb_nodes;
+    for (uint32_t side = 0; side <= index->directed; side++) {
+        ancestry->costs[1] = ancestry->costs[side] = wf_allocate_table(total + WF_ROW_LANES, sizeof(uint32_t));
+        ancestry->first_arcs[1] = ancestry->first_arcs[side] = wf_allocate_table(total, 1);
+        fits &= ancestry->costs[side] && ancestry->first_arcs[side];
+    }
+    if (!fits)
         return WF_NO_MEMORY;
     cut_limbs(ancestry, room, room + count, room + 2 * count);
     const wf_status status = fill_rows(ancestry, WF_FORWARD);
@@ -124,9 +130,10 @@ void wf_ancestry_destroy(wf_ancestry *ancestry)
 {
     if (!ancestry)
         return;
-    if (ancestry->costs[1] != ancestry->costs[0])
-        free(ancestry->costs[1]);
-    free(ancestry->costs[0]);
+    for (uint32_t side = 0; side <= ancestry->index->directed; side++) {
+        free(ancestry->costs[side]);
+        free(ancestry->first_arcs[side]);
+    }
     free(ancestry->limb_nodes);
     free(ancestry->limbs);
     free(ancestry->lineages);

@@ -1,7 +1,7 @@
 /* Every climb of an index, made beforehand: each node's cost to each of its ancestors, from the root down.
  *
  * A meeting then needs no arcs. It is the least sum of two such rows, over the few top ancestors that both sides share,
- * and those lie side by side, to be compared many at a time. The price is four bytes for each node and ancestor. */
+ * and those lie side by side, to be compared many at a time. The price is five bytes for each node and ancestor. */
 #ifndef WF_INDEX_ANCESTRY_H
 #define WF_INDEX_ANCESTRY_H
 
@@ -24,7 +24,8 @@ typedef struct wf_ancestry {
     wf_lineage *lineages;
     wf_limb *limbs;
     uint32_t limb_count, *limb_nodes;
-    uint32_t *costs[2]; /* by wf_side; one array unless the index is directed */
+    uint32_t *costs[2];     /* by wf_side; one array unless the index is directed */
+    uint8_t *first_arcs[2]; /* beside each cost: the place in the node's list of the arc that gives it, modulo 256 */
 } wf_ancestry;
 
 /* About how many bytes it would take; SIZE_MAX if there is no memory to find out. */

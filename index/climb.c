@@ -9,7 +9,7 @@
 
 bool wf_climb_create(wf_climb *climb, uint32_t capacity)
 {
-    *climb = (wf_climb){.best = wf_allocate(wf_packed, capacity),
+    *climb = (wf_climb){.best = wf_allocate_table(capacity, sizeof(wf_packed)),
                         .reached = wf_allocate(uint32_t, capacity),
                         .capacity = capacity,
                         .room = wf_allocate(uint32_t, capacity)};
@@ -54,13 +54,35 @@ static uint32_t list_ancestors(wf_climb *climb, const wf_index *index, const wf_
     return begin;
 }
 
+WF_HOT_INLINE wf_packed least_offer(const wf_packed *best, wf_packed here, wf_packed arc)
+{
+    const wf_packed offer = here + (arc - wf_packed_node(arc)), known = best[wf_packed_node(arc)];
+    return offer < known ? offer : known;
+}
+
+/* A list's heads are distinct, so several can be read before any is written. */
+WF_HOT_INLINE void relax(wf_packed *best, wf_packed here, const wf_packed *arc, const wf_packed *end)
+{
+    for (; end - arc >= 4; arc += 4) {
+        const wf_packed a = arc[0], b = arc[1], c = arc[2], d = arc[3];
+        const wf_packed w = least_offer(best, here, a), x = least_offer(best, here, b);
+        const wf_packed y = least_offer(best, here, c), z = least_offer(best, here, d);
+        best[wf_packed_node(a)] = w;
+        best[wf_packed_node(b)] = x;
+        best[wf_packed_node(c)] = y;
+        best[wf_packed_node(d)] = z;
+    }
+    for (; arc < end; arc++)
+        best[wf_packed_node(*arc)] = least_offer(best, here, *arc);
+}
+
 void wf_climb_clear(wf_climb *climb, wf_side side)
 {
     for (uint32_t i = 0; i < climb->reached_count; i++)
         climb->best[climb->reached[i]] = UNSEEN;
     climb->reached_count = 0;
     climb->side = side;
-    climb->fell_short = false;
+    climb->fell_short = climb->knows_arcs = false;
 }
 
 void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf_seeds *seeds, const uint64_t *stops)
@@ -88,11 +110,7 @@ void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf
             continue;
         const wf_packed here = wf_pack(wf_packed_cost(best[node]), node);
         const uint32_t *list = index->first + wf_index_list(index, node, side);
-        for (const wf_packed *arc = arcs + list[0], *last = arcs + list[1]; arc < last; arc++) {
-            const uint32_t head = wf_packed_node(*arc);
-            const wf_packed offer = here + (*arc - head);
-            best[head] = offer < best[head] ? offer : best[head];
-        }
+        relax(best, here, arcs + list[0], arcs + list[1]);
     }
     climb->reached_count = count;
 }
@@ -126,7 +144,7 @@ wf_status wf_climb_trace(const wf_climb *climb, const wf_index *index, uint32_t 
         if (below > node)
             return WF_BAD_WORLD;
         const uint32_t *list = index->first + wf_index_list(index, below, climb->side);
-        uint32_t arc = list[0];
+        uint32_t arc = climb->knows_arcs ? climb->room[node] : list[0];
         while (arc < list[1] && wf_packed_node(index->arcs[arc]) != node)
             arc++;
         if (arc == list[1])

@@ -10,6 +10,7 @@ typedef struct wf_climb {
     uint32_t *reached; /* the nodes that the climb reached, from low to high along any way */
     uint32_t reached_count;
     bool fell_short; /* some way was given up for costing WF_FAR */
+    bool knows_arcs; /* `room` has the arc to each node */
     wf_side side;
     uint32_t capacity, *room;
 } wf_climb;
@@ -20,13 +21,15 @@ void wf_climb_free(wf_climb *climb);
 /* Climbs from the seeds. It reaches the nodes in the set `stops`, which may be NULL, but does not go on from them. */
 void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf_seeds *seeds, const uint64_t *stops);
 
-/* Empties the climb. wf_climb_add then puts in a node that was found some other way, with the one below it. */
+/* Empties the climb. wf_climb_add then puts in a node that was found some other way, and the arc to it from below. */
 void wf_climb_clear(wf_climb *climb, wf_side side);
 
-static inline void wf_climb_add(wf_climb *climb, uint32_t node, wf_cost cost, uint32_t below)
+static inline void wf_climb_add(wf_climb *climb, wf_seed reached, uint32_t below, uint32_t arc)
 {
-    climb->best[node] = wf_pack(cost, below);
-    climb->reached[climb->reached_count++] = node;
+    climb->best[reached.node] = wf_pack(reached.cost, below);
+    climb->reached[climb->reached_count++] = reached.node;
+    climb->room[reached.node] = arc;
+    climb->knows_arcs = true;
 }
 
 /* The cost of the cheapest meeting, and its node; WF_NO_COST if the climbs have no node in common. */

@@ -244,7 +244,11 @@ static wf_status make_all(maker *make, const uint32_t *nodes, uint32_t count)
     }
     for (uint32_t node = 0; count > 0 && node < index->node_count; node++)
         WF_TRY(visit_node(make, node));
-    return keep_needed_passages(make);
+    WF_TRY(keep_needed_passages(make));
+    wf_array_make_table(&gates->entries);
+    wf_array_make_table(&gates->ascents);
+    wf_array_make_table(&gates->passage_nodes);
+    return WF_OK;
 }
 
 wf_status wf_gates_make(const wf_index *index, const uint32_t *nodes, uint32_t count, uint32_t longest_list,
@@ -260,7 +264,7 @@ wf_status wf_gates_make(const wf_index *index, const uint32_t *nodes, uint32_t c
     if (make.gates && make.gate_of_node && make.first_feed && make.slot_of_gate) {
         *make.gates = (wf_gates){.index = index,
                                  .is_gate = wf_allocate(uint64_t, index->node_count / 64 + 1),
-                                 .first = wf_allocate(uint32_t, lists + 1)};
+                                 .first = wf_allocate_table(lists + 1, sizeof(uint32_t))};
         if (make.gates->is_gate && make.gates->first)
             status = make_all(&make, nodes, count);
     }

@@ -30,7 +30,7 @@ typedef struct wf_gates {
     wf_ids passage_nodes;
 } wf_gates;
 
-enum { WF_LONGEST_GATE_LIST = 64 };
+enum { WF_LONGEST_GATE_LIST = 20 };
 
 /* `nodes` are distinct. No list gets longer than `longest_list`, which is at least 1. */
 wf_status wf_gates_make(const wf_index *index, const uint32_t *nodes, uint32_t count, uint32_t longest_list,

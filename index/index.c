@@ -16,8 +16,8 @@ wf_index *wf_index_allocate(uint32_t node_count, uint32_t arc_count, bool direct
                         arc_count,
                         directed,
                         wf_allocate(uint32_t, node_count),
-                        wf_allocate(uint32_t, node_count),
-                        wf_allocate(uint32_t, ((size_t)node_count << directed) + 1),
+                        wf_allocate_table(node_count, sizeof(uint32_t)),
+                        wf_allocate_table(((size_t)node_count << directed) + 1, sizeof(uint32_t)),
                         wf_allocate_table(arc_count, sizeof(wf_packed)),
                         wf_allocate_table(arc_count, sizeof(wf_halves))};
     if (index->rank && index->parent && index->first && index->arcs && index->halves)

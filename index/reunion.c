@@ -126,28 +126,36 @@ static meeting find_meeting(const wf_reunion *reunion)
     return best;
 }
 
-/* Finds the way up from a seed again, each time by the highest arc that keeps to its cost. */
+/* The arc from a node on its cheapest way up to `top`. */
+static uint32_t arc_towards(const wf_ancestry *ancestry, wf_side side, uint32_t node, uint32_t top)
+{
+    const wf_index *index = ancestry->index;
+    const uint32_t *list = index->first + wf_index_list(index, node, side), depth = ancestry->lineages[top].depth;
+    const uint32_t *costs = ancestry->costs[side] + depth, row = ancestry->lineages[node].row;
+    uint32_t arc = list[0] + ancestry->first_arcs[side][row + depth];
+    for (; arc + UINT8_MAX + 1 < list[1]; arc += UINT8_MAX + 1) {
+        const uint32_t head = wf_packed_node(index->arcs[arc]);
+        if (head <= top && wf_packed_cost(index->arcs[arc]) + costs[ancestry->lineages[head].row] == costs[row])
+            break;
+    }
+    return arc;
+}
+
 static wf_status retrace(const wf_ancestry *ancestry, wf_seed seed, uint32_t top, wf_climb *climb)
 {
     const wf_index *index = ancestry->index;
-    const uint32_t *costs = ancestry->costs[climb->side] + ancestry->lineages[top].depth;
-    wf_climb_add(climb, seed.node, seed.cost, seed.node);
-    while (seed.node != top) {
-        const uint32_t *list = index->first + wf_index_list(index, seed.node, climb->side);
-        const uint32_t left = costs[ancestry->lineages[seed.node].row];
-        const wf_packed *arc = index->arcs + list[1];
-        bool found = false;
-        while (!found && arc > index->arcs + list[0]) {
-            const uint32_t head = wf_packed_node(*--arc);
-            found = head <= top && wf_packed_cost(*arc) <= left &&
-                    wf_packed_cost(*arc) + costs[ancestry->lineages[head].row] == left;
-        }
-        if (!found)
+    wf_climb_add(climb, seed, seed.node, WF_NONE);
+    while (seed.node < top) {
+        const uint32_t arc = arc_towards(ancestry, climb->side, seed.node, top), below = seed.node;
+        if (arc >= index->first[wf_index_list(index, below, climb->side) + 1])
             return WF_BAD_WORLD;
-        wf_climb_add(climb, wf_packed_node(*arc), seed.cost + wf_packed_cost(*arc), seed.node);
-        seed = (wf_seed){wf_packed_node(*arc), seed.cost + wf_packed_cost(*arc)};
+        wf_prefetch(&index->halves[arc]);
+        seed = (wf_seed){wf_packed_node(index->arcs[arc]), seed.cost + wf_packed_cost(index->arcs[arc])};
+        if (ancestry->lineages[seed.node].depth < ancestry->lineages[top].depth)
+            return WF_BAD_WORLD;
+        wf_climb_add(climb, seed, below, arc);
     }
-    return WF_OK;
+    return seed.node == top ? WF_OK : WF_BAD_WORLD;
 }
 
 static wf_status retrace_side(const wf_ancestry *ancestry, const wf_reunion *reunion, meeting met,

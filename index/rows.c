@@ -6,6 +6,19 @@ void wf_plain_lower(uint32_t *best, const uint32_t *row, uint32_t count, uint32_
         best[i] = row[i] + cost < best[i] ? row[i] + cost : best[i];
 }
 
+/* Signed, and a fixed number at a time, so that any compiler can do several at once. */
+void wf_lower_and_note(uint32_t *restrict best, const uint32_t *restrict row, uint32_t count, uint32_t cost,
+                       uint32_t *restrict notes, uint32_t note)
+{
+    for (size_t first = 0; first < count; first += WF_ROW_LANES)
+        for (int32_t lane = 0, left = (int32_t)(count - first); lane < WF_ROW_LANES; lane++) {
+            const size_t i = first + (size_t)lane;
+            const uint32_t sum = row[i] + cost, lowers = -(uint32_t)((lane < left) & ((int32_t)sum < (int32_t)best[i]));
+            best[i] ^= (best[i] ^ sum) & lowers;
+            notes[i] ^= (notes[i] ^ note) & lowers;
+        }
+}
+
 #if defined(__x86_64__) && defined(__GNUC__)
 
 #include <immintrin.h>

@@ -11,6 +11,10 @@ typedef void wf_lower_fn(uint32_t *best, const uint32_t *row, uint32_t count, ui
 
 wf_lower_fn wf_plain_lower;
 
+/* The same, and puts `note` in `notes` wherever it lowers one. */
+void wf_lower_and_note(uint32_t *restrict best, const uint32_t *restrict row, uint32_t count, uint32_t cost,
+                       uint32_t *restrict notes, uint32_t note);
+
 /* For this processor. */
 wf_lower_fn *wf_quickest_lower(void);
 

@@ -167,6 +167,37 @@ static void an_ancestry_matches_the_climbs(void **state)
     wf_reunion_free(&reunion);
 }
 
+/* Every node of a clique whose arcs are all needed has hundreds, more than one byte can tell apart. */
+static void an_ancestry_follows_long_lists_of_arcs(void **state)
+{
+    (void)state;
+    wf_dice dice = {0};
+    wf_graph graph = {.node_count = MOST_NODES, .symmetric = true};
+    for (uint32_t tail = 0; tail < MOST_NODES; tail++)
+        for (uint32_t head = 0; head < tail; head++)
+            assert_true(wf_array_push(&graph.arcs, (wf_arc){tail, head, (wf_cost)wf_roll(&dice, 100, 199)}));
+    wf_index *index = NULL;
+    wf_ancestry *ancestry = NULL;
+    wf_reunion reunion = {0};
+    wf_climb climbs[2];
+    assert_true(wf_climb_create(climbs, MOST_NODES) && wf_climb_create(climbs + 1, MOST_NODES));
+    assert_int_equal(wf_index_make(&graph, PLENTY, 1, &index), WF_OK);
+    assert_int_equal(wf_ancestry_make(index, &ancestry), WF_OK);
+    for (uint32_t arc = 0; arc < index->first[1]; arc++) {
+        wf_seed ends[] = {{0, 0}, {wf_packed_node(index->arcs[arc]), 0}};
+        const wf_seeds seeds[] = {{ends, 1, 1}, {ends + 1, 1, 1}};
+        assert_int_equal(wf_ancestry_climb(ancestry, &reunion, seeds, (wf_climb *[]){climbs, climbs + 1}), WF_OK);
+        assert_int_equal(wf_climbs_meet(climbs, climbs + 1).cost, wf_packed_cost(index->arcs[arc]));
+    }
+    assert_int_equal(index->first[1], MOST_NODES - 1);
+    wf_climb_free(climbs);
+    wf_climb_free(climbs + 1);
+    wf_reunion_free(&reunion);
+    wf_ancestry_destroy(ancestry);
+    wf_index_destroy(index);
+    wf_graph_free(&graph);
+}
+
 static void costs_too_great_for_an_ancestry_are_refused(void **state)
 {
     (void)state;
@@ -327,6 +358,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stored_index_matches_dijkstra),
         cmocka_unit_test(an_ancestry_matches_the_climbs),
+        cmocka_unit_test(an_ancestry_follows_long_lists_of_arcs),
         cmocka_unit_test(costs_too_great_for_an_ancestry_are_refused),
         cmocka_unit_test(rows_are_lowered_alike_on_every_processor),
         cmocka_unit_test(the_index_does_not_depend_on_the_threads),
