@@ -135,24 +135,29 @@ WF_HOT_INLINE stop stride(const wf_tiling *tiling, const wf_strides *strides, wf
     }
 }
 
+/* Looking goes in three passes, since each waits on memory that the one before can send for: which runs to take, where
+ * they end, and what those marks are numbered. Meanwhile a seed holds a cell, and its cost a run's direction too. */
 typedef struct strider {
     const wf_tiling *tiling;
     const wf_strides *strides;
-    wf_cost straight_cost, diagonal_cost;
+    wf_cost diagonal_cost;
     wf_seed *out;
 } strider;
 
-/* Seeds the run's first mark, if it has one. False if the run cannot begin. */
-WF_HOT_INLINE bool take_run(strider *look, wf_cell from, wf_cost so_far, int axis, int sign)
+enum { NO_RUN = 4, RUN_BITS = 3 };
+
+/* False if the run cannot begin. */
+WF_HOT_INLINE bool list_run(strider *look, wf_cell from, wf_cost so_far, int axis, int sign)
 {
-    const wf_scan scan = wf_scan_line(look->tiling, from, axis, sign);
-    if (scan.marked)
-        *look->out++ = (wf_seed){wf_mark_number(look->tiling, wf_cell_moved(from, axis, sign * scan.steps)),
-                                 so_far + (wf_cost)scan.steps * look->straight_cost};
-    return scan.steps > 0;
+    const int lane = (axis ? from.x : from.y) & 63;
+    if (!(axis ? wf_opens_y(look->tiling, from, sign) : wf_opens_x(look->tiling, from, sign)))
+        return false;
+    wf_prefetch(&wf_tile_at(look->tiling, wf_cell_moved(from, axis, sign * WF_TILE))->lines[axis][lane]);
+    *look->out++ = (wf_seed){wf_cell_piece(from), so_far << RUN_BITS | (wf_cost)(2 * axis + (sign > 0))};
+    return true;
 }
 
-WF_HOT_INLINE void take_diagonal(strider *look, wf_cell at, int dx, int dy)
+WF_HOT_INLINE void list_diagonal(strider *look, wf_cell at, int dx, int dy)
 {
     wf_cost cost = 0;
     for (bool open = true; open;) {
@@ -160,34 +165,54 @@ WF_HOT_INLINE void take_diagonal(strider *look, wf_cell at, int dx, int dy)
         at = (wf_cell){at.x + dx * (next.steps + 1), at.y + dy * (next.steps + 1)};
         cost += look->diagonal_cost * (wf_cost)(next.steps + 1);
         if (next.on_axis[0] && next.on_axis[1] && wf_is_mark(look->tiling, at)) {
-            *look->out++ = (wf_seed){wf_mark_number(look->tiling, at), cost};
+            *look->out++ = (wf_seed){wf_cell_piece(at), cost << RUN_BITS | NO_RUN};
             return;
         }
         if (next.on_axis[0])
-            open &= take_run(look, at, cost, 0, dx);
+            open &= list_run(look, at, cost, 0, dx);
         if (next.on_axis[1])
-            open &= take_run(look, at, cost, 1, dy);
+            open &= list_run(look, at, cost, 1, dy);
     }
+}
+
+static void list_runs(strider *look, wf_cell from)
+{
+    const wf_stride_tile *tile = &look->strides->store[look->strides->places[wf_tile_number(look->tiling, from)]];
+    const uint64_t *back = tile->stops[0][(from.x - from.y) & 63], *on = tile->stops[3][(from.x - from.y) & 63];
+    wf_prefetch(tile->stops[1][(from.x + from.y) & 63]);
+    wf_prefetch(tile->stops[2][(from.x + from.y) & 63]);
+    const uint64_t here = wf_bit((size_t)from.y);
+    const bool left = !(back[0] & here) || list_run(look, from, 0, 0, -1);
+    const bool right = !(on[0] & here) || list_run(look, from, 0, 0, 1);
+    const bool up = !(back[1] & here) || list_run(look, from, 0, 1, -1);
+    const bool down = !(on[1] & here) || list_run(look, from, 0, 1, 1);
+    /* At a cell that is no corner, two open straight steps mean an open diagonal. */
+    if (right && down)
+        list_diagonal(look, from, 1, 1);
+    if (left && down)
+        list_diagonal(look, from, -1, 1);
+    if (right && up)
+        list_diagonal(look, from, 1, -1);
+    if (left && up)
+        list_diagonal(look, from, -1, -1);
 }
 
 void wf_strides_attach(const wf_grid *grid, const wf_tiling *tiling, const wf_strides *strides, wf_cell from,
                        wf_seeds *seeds)
 {
-    strider look = {tiling, strides, grid->straight_cost, grid->diagonal_cost, seeds->items};
-    const wf_stride_tile *tile = &strides->store[strides->places[wf_tile_number(tiling, from)]];
-    for (int heading = 0; heading < 4; heading++)
-        wf_prefetch(tile->stops[heading][(heading % 3 ? from.x + from.y : from.x - from.y) & 63]);
-    /* At a cell that is no corner, two open straight steps mean an open diagonal. */
-    const bool left = take_run(&look, from, 0, 0, -1), right = take_run(&look, from, 0, 0, 1);
-    const bool up = take_run(&look, from, 0, 1, -1), down = take_run(&look, from, 0, 1, 1);
-    if (right && down)
-        take_diagonal(&look, from, 1, 1);
-    if (left && down)
-        take_diagonal(&look, from, -1, 1);
-    if (right && up)
-        take_diagonal(&look, from, 1, -1);
-    if (left && up)
-        take_diagonal(&look, from, -1, -1);
+    strider look = {tiling, strides, grid->diagonal_cost, seeds->items};
+    list_runs(&look, from);
+    for (wf_seed *seed = seeds->items; seed < look.out; seed++) {
+        const int run = (int)(seed->cost % (1 << RUN_BITS)), axis = run / 2, sign = run % 2 ? 1 : -1;
+        const wf_cell start = wf_piece_cell(seed->node);
+        const int steps = run == NO_RUN ? 0 : wf_scan_line(tiling, start, axis, sign).steps;
+        const wf_cell mark = wf_cell_moved(start, axis, sign * steps);
+        wf_prefetch(&wf_tile_at(tiling, mark)->lines[0][mark.y & 63]);
+        wf_prefetch(&wf_tile_at(tiling, mark)->first_mark[mark.y & 63]);
+        *seed = (wf_seed){wf_cell_piece(mark), (seed->cost >> RUN_BITS) + (wf_cost)steps * grid->straight_cost};
+    }
+    for (wf_seed *seed = seeds->items; seed < look.out; seed++)
+        seed->node = wf_mark_number(tiling, wf_piece_cell(seed->node));
     seeds->count = (size_t)(look.out - seeds->items);
 }
 

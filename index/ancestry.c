@@ -70,7 +70,7 @@ static wf_status fill_rows(wf_ancestry *ancestry, wf_side side)
         for (uint32_t arc = list[0]; status == WF_OK && arc < list[1]; arc++) {
             const wf_lineage head = ancestry->lineages[wf_packed_node(index->arcs[arc])];
             const wf_cost cost = wf_packed_cost(index->arcs[arc]);
-            if (cost >= WF_NO_ANCESTOR / 2 || head.depth >= own.depth)
+            if (cost >= WF_NO_ANCESTOR / 4 || head.depth >= own.depth)
                 status = WF_TOO_LARGE;
             else
                 wf_lower_and_note(room, costs + head.row, head.depth + 1, (uint32_t)cost, room + longest,
@@ -82,7 +82,7 @@ static wf_status fill_rows(wf_ancestry *ancestry, wf_side side)
             bits |= costs[own.row + depth] = room[depth];
             ancestry->first_arcs[side][own.row + depth] = (uint8_t)room[longest + depth];
         }
-        status = bits & WF_NO_ANCESTOR / 2 ? WF_TOO_LARGE : status;
+        status = bits & ~WF_NO_ANCESTOR & ~(WF_NO_ANCESTOR / 4 - 1) ? WF_TOO_LARGE : status;
     }
     free(room);
     return status;

@@ -31,11 +31,11 @@ typedef struct wf_ancestry {
 /* About how many bytes it would take; SIZE_MAX if there is no memory to find out. */
 size_t wf_ancestry_size(const wf_index *index);
 
-/* WF_TOO_LARGE if a cost needs more than 29 bits. */
+/* WF_TOO_LARGE if a cost needs more than 28 bits. */
 wf_status wf_ancestry_make(const wf_index *index, wf_ancestry **ancestry);
 void wf_ancestry_destroy(wf_ancestry *ancestry);
 
-/* Stands for no way. Costs and seeds are under half of it, so that no sum overflows or passes for another kind. */
+/* Stands for no way. Costs and seeds are under a quarter of it, so that no true meeting costs as much. */
 #define WF_NO_ANCESTOR (UINT32_C(1) << 30)
 
 /* One thread's memory for meetings. A zeroed one is ready, and grows to fit. */

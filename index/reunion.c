@@ -1,6 +1,5 @@
 /* Meetings by an ancestry. */
 #include "core/bits.h"
-#include "core/error.h"
 #include "index/ancestry.h"
 #include "index/rows.h"
 
@@ -115,13 +114,15 @@ static meeting find_meeting(const wf_reunion *reunion)
     meeting best = {WF_NO_ANCESTOR, WF_NONE, 0};
     for (size_t i = 0; i < reunion->visited.count; i++) {
         const limb_visit *visit = &reunion->visits.items[reunion->visited.items[i]];
-        const uint32_t count = shared_count(visit);
+        const uint32_t count = shared_count(visit), *up = reunion->best.items + visit->first;
+        uint64_t least = UINT64_MAX;
         for (uint32_t place = 0; place < count; place++) {
-            const uint32_t *up = reunion->best.items + visit->first + place, *down = up + room_for(count);
-            const uint32_t cost = *up + *down;
-            if (!((*up | *down) & WF_NO_ANCESTOR) && (cost < best.cost || best.limb == WF_NONE))
-                best = (meeting){cost, reunion->visited.items[i], place};
+            const uint32_t down = up[room_for(count) + place];
+            const uint64_t offer = (uint64_t)(up[place] + down) << 32 | place;
+            least = offer < least ? offer : least;
         }
+        if (least >> 32 < best.cost)
+            best = (meeting){(uint32_t)(least >> 32), reunion->visited.items[i], (uint32_t)least};
     }
     return best;
 }
@@ -141,34 +142,37 @@ static uint32_t arc_towards(const wf_ancestry *ancestry, wf_side side, uint32_t 
     return arc;
 }
 
-static wf_status retrace(const wf_ancestry *ancestry, wf_seed seed, uint32_t top, wf_climb *climb)
+/* The sides take turns, so that one's wait for memory hides the other's. */
+static wf_status retrace(const wf_ancestry *ancestry, wf_seed *at, uint32_t top, wf_climb *const *climbs)
 {
     const wf_index *index = ancestry->index;
-    wf_climb_add(climb, seed, seed.node, WF_NONE);
-    while (seed.node < top) {
-        const uint32_t arc = arc_towards(ancestry, climb->side, seed.node, top), below = seed.node;
-        if (arc >= index->first[wf_index_list(index, below, climb->side) + 1])
-            return WF_BAD_WORLD;
-        wf_prefetch(&index->halves[arc]);
-        seed = (wf_seed){wf_packed_node(index->arcs[arc]), seed.cost + wf_packed_cost(index->arcs[arc])};
-        if (ancestry->lineages[seed.node].depth < ancestry->lineages[top].depth)
-            return WF_BAD_WORLD;
-        wf_climb_add(climb, seed, below, arc);
-    }
-    return seed.node == top ? WF_OK : WF_BAD_WORLD;
+    while (at[WF_FORWARD].node != top || at[WF_BACKWARD].node != top)
+        for (wf_side side = WF_FORWARD; side <= WF_BACKWARD; side++) {
+            const uint32_t below = at[side].node;
+            if (below == top)
+                continue;
+            const uint32_t arc = arc_towards(ancestry, side, below, top);
+            if (arc >= index->first[wf_index_list(index, below, side) + 1])
+                return WF_BAD_WORLD;
+            wf_prefetch(&index->halves[arc]);
+            at[side] = (wf_seed){wf_packed_node(index->arcs[arc]), at[side].cost + wf_packed_cost(index->arcs[arc])};
+            if (at[side].node > top || ancestry->lineages[at[side].node].depth < ancestry->lineages[top].depth)
+                return WF_BAD_WORLD;
+            wf_climb_add(climbs[side], at[side], below, arc);
+        }
+    return WF_OK;
 }
 
-static wf_status retrace_side(const wf_ancestry *ancestry, const wf_reunion *reunion, meeting met,
-                              const wf_seeds *seeds, wf_climb *climb)
+/* The seed that gave one side its cost at the meeting. */
+static wf_seed seed_of(const wf_reunion *reunion, meeting met, const wf_seeds *seeds, wf_side side)
 {
     const limb_visit *visit = &reunion->visits.items[met.limb];
-    const uint32_t first = visit->first + climb->side * room_for(shared_count(visit));
-    const uint32_t top = ancestry->limb_nodes[ancestry->limbs[met.limb].first_node + met.place];
-    for (const row_part *part = reunion->parts.items; part < reunion->parts.items + reunion->parts.count; part++)
-        if (part->first == first && met.place < part->count &&
-            part->row[met.place] + seeds->items[part->seed].cost == reunion->best.items[first + met.place])
-            return retrace(ancestry, seeds->items[part->seed], top, climb);
-    return WF_INTERNAL;
+    const uint32_t first = visit->first + side * room_for(shared_count(visit));
+    const row_part *part = reunion->parts.items;
+    while (part->first != first || met.place >= part->count ||
+           part->row[met.place] + seeds->items[part->seed].cost != reunion->best.items[first + met.place])
+        part++;
+    return seeds->items[part->seed];
 }
 
 wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, const wf_seeds *seeds,
@@ -180,7 +184,7 @@ wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, co
             wf_prefetch(&ancestry->lineages[seeds[side].items[i].node]);
             all_bits |= seeds[side].items[i].cost;
         }
-    if (all_bits >= WF_NO_ANCESTOR / 2)
+    if (all_bits >= WF_NO_ANCESTOR / 4)
         return WF_TOO_LARGE;
     if (!make_room(ancestry, reunion))
         return WF_NO_MEMORY;
@@ -200,7 +204,12 @@ wf_status wf_ancestry_climb(const wf_ancestry *ancestry, wf_reunion *reunion, co
               (uint32_t)seeds[i >= forward_count].items[part->seed].cost);
     }
     const meeting met = find_meeting(reunion);
-    for (int side = 0; side < 2 && met.limb != WF_NONE; side++)
-        WF_TRY(retrace_side(ancestry, reunion, met, &seeds[side], climbs[side]));
-    return WF_OK;
+    if (met.limb == WF_NONE)
+        return WF_OK;
+    wf_seed ends[2];
+    for (int side = 0; side < 2; side++) {
+        ends[side] = seed_of(reunion, met, &seeds[side], (wf_side)side);
+        wf_climb_add(climbs[side], ends[side], ends[side].node, WF_NONE);
+    }
+    return retrace(ancestry, ends, ancestry->limb_nodes[ancestry->limbs[met.limb].first_node + met.place], climbs);
 }

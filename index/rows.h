@@ -2,6 +2,7 @@
 #ifndef WF_INDEX_ROWS_H
 #define WF_INDEX_ROWS_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 enum { WF_ROW_LANES = 8 }; /* both rows need this much room past their ends */

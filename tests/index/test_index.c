@@ -201,7 +201,7 @@ static void an_ancestry_follows_long_lists_of_arcs(void **state)
 static void costs_too_great_for_an_ancestry_are_refused(void **state)
 {
     (void)state;
-    wf_arc arcs[] = {{0, 1, 1 << 28}, {1, 2, 1 << 28}, {2, 3, 1 << 28}, {3, 4, 1 << 28}};
+    wf_arc arcs[] = {{0, 1, 1 << 27}, {1, 2, 1 << 27}, {2, 3, 1 << 27}, {3, 4, 1 << 27}};
     wf_index *index = NULL;
     wf_ancestry *ancestry = NULL;
     assert_int_equal(wf_index_make(&(wf_graph){5, 0, true, {arcs, 4, 4}, NULL}, PLENTY, 1, &index), WF_OK);
