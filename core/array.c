@@ -33,7 +33,7 @@ bool wf_bytes_append(wf_bytes *bytes, const void *more, size_t size)
 void *wf_allocate_table(size_t count, size_t item_size)
 {
 #ifdef MADV_HUGEPAGE
-    const size_t page = (size_t)2 << 20, waste = page / 3; /* at most, in the last page */
+    const size_t page = (size_t)2 << 20, waste = page / 2; /* at most, in the last page */
     if (count < SIZE_MAX / 2 / item_size && count * item_size >= page - waste) {
         const size_t size = (count + 1) * item_size;
         void *table = aligned_alloc(page, (size + page - 1) / page * page);

@@ -46,11 +46,6 @@ static uint64_t rotated(uint64_t word, int by)
     return word << (by & 63) | word >> (-by & 63);
 }
 
-static int heading_of(int dx, int dy)
-{
-    return (dx > 0) + 2 * (dy > 0);
-}
-
 static void lay_along_diagonals(const wf_tiling *tiling, size_t number, wf_stride_tile *out)
 {
     const wf_tile *tile = tiling->tiles[number];
@@ -73,7 +68,7 @@ static void lay_along_diagonals(const wf_tiling *tiling, size_t number, wf_strid
             words[y] = rotated(stops[axis][(axis ? dy : dx) > 0][y], -dx * dy * y);
         wf_transpose(words);
         for (int diagonal = 0; diagonal < WF_TILE; diagonal++)
-            out->stops[heading_of(dx, dy)][diagonal][axis] = words[diagonal];
+            out->stops[dx != dy][diagonal][dy > 0][axis] = words[diagonal];
     }
 }
 
@@ -90,7 +85,7 @@ wf_status wf_strides_make(const wf_tiling *tiling, const wf_spot *pins, uint32_t
     uint32_t count = 0;
     strides->places = wf_allocate(uint32_t, tiling->count);
     for (size_t number = 0; strides->places && number < tiling->count; number++)
-        strides->places[number] = has_floor(tiling->tiles[number]) ? count++ : WF_NONE;
+        strides->places[number] = has_floor(tiling->tiles[number]) ? ++count : 0;
     strides->store = wf_allocate_table(count, sizeof(wf_stride_tile));
     if (!strides->places || !strides->store)
         return WF_NO_MEMORY;
@@ -98,12 +93,12 @@ wf_status wf_strides_make(const wf_tiling *tiling, const wf_spot *pins, uint32_t
         note_run(tiling, strides, wf_piece_cell(pins[i / 4].piece), i % 2, i / 2 % 2 ? 1 : -1);
     for (size_t number = 0; number < tiling->count; number++) {
         const wf_cell corner = wf_tile_corner(tiling, number);
-        for (int y = 0; y < WF_TILE && strides->places[number] != WF_NONE; y++)
+        for (int y = 0; y < WF_TILE && strides->places[number] != 0; y++)
             for (uint64_t marks = tiling->tiles[number]->lines[0][y].mark; marks; marks &= marks - 1)
                 note_corner(tiling, strides, (wf_cell){corner.x + wf_lowest_bit(marks), corner.y + y});
     }
     for (size_t number = 0; number < tiling->count; number++)
-        if (strides->places[number] != WF_NONE)
+        if (strides->places[number] != 0)
             lay_along_diagonals(tiling, number, &strides->store[strides->places[number]]);
     return WF_OK;
 }
@@ -119,13 +114,18 @@ typedef struct stop {
     bool on_axis[2];
 } stop;
 
+WF_HOT_INLINE const uint64_t *stops_at(const wf_tiling *tiling, const wf_strides *strides, wf_cell at, int dx, int dy)
+{
+    const wf_stride_tile *tile = &strides->store[strides->places[wf_tile_number(tiling, at)]];
+    return tile->stops[dx != dy][(at.x - dx * dy * at.y) & 63][dy > 0];
+}
+
 /* The first stop on a diagonal from a floor cell on, that cell included. */
 WF_HOT_INLINE stop stride(const wf_tiling *tiling, const wf_strides *strides, wf_cell at, int dx, int dy)
 {
     for (int steps = 0;;) {
         const int x = at.x & 63, y = at.y & 63, room = wf_lesser(dx > 0 ? 63 - x : x, dy > 0 ? 63 - y : y);
-        const wf_stride_tile *tile = &strides->store[strides->places[wf_tile_number(tiling, at)]];
-        const uint64_t *words = tile->stops[heading_of(dx, dy)][(x - dx * dy * y) & 63];
+        const uint64_t *words = stops_at(tiling, strides, at, dx, dy);
         const uint64_t ahead = dy > 0 ? (words[0] | words[1]) >> y : (words[0] | words[1]) << (63 - y);
         const int gone = !ahead ? WF_TILE : dy > 0 ? wf_lowest_bit(ahead) : 63 - wf_highest_bit(ahead);
         if (gone <= room)
@@ -149,12 +149,14 @@ enum { NO_RUN = 4, RUN_BITS = 3 };
 /* False if the run cannot begin. */
 WF_HOT_INLINE bool list_run(strider *look, wf_cell from, wf_cost so_far, int axis, int sign)
 {
-    const int lane = (axis ? from.x : from.y) & 63;
-    if (!(axis ? wf_opens_y(look->tiling, from, sign) : wf_opens_x(look->tiling, from, sign)))
-        return false;
-    wf_prefetch(&wf_tile_at(look->tiling, wf_cell_moved(from, axis, sign * WF_TILE))->lines[axis][lane]);
-    *look->out++ = (wf_seed){wf_cell_piece(from), so_far << RUN_BITS | (wf_cost)(2 * axis + (sign > 0))};
-    return true;
+    const int along[] = {from.x, from.y}, lane = along[!axis] & 63, back = sign < 0;
+    const wf_cell gap = {from.x - (back & !axis), from.y - (back & axis)};
+    const bool open = wf_tile_at(look->tiling, gap)->lines[axis][lane].open >> ((along[axis] - back) & 63) & 1;
+    const wf_cell beyond = {from.x + sign * WF_TILE * !axis, from.y + sign * WF_TILE * axis};
+    wf_prefetch(&wf_tile_at(look->tiling, beyond)->lines[axis][lane]);
+    *look->out = (wf_seed){wf_cell_piece(from), so_far << RUN_BITS | (wf_cost)(2 * axis + !back)};
+    look->out += open;
+    return open;
 }
 
 WF_HOT_INLINE void list_diagonal(strider *look, wf_cell at, int dx, int dy)
@@ -164,23 +166,29 @@ WF_HOT_INLINE void list_diagonal(strider *look, wf_cell at, int dx, int dy)
         const stop next = stride(look->tiling, look->strides, (wf_cell){at.x + dx, at.y + dy}, dx, dy);
         at = (wf_cell){at.x + dx * (next.steps + 1), at.y + dy * (next.steps + 1)};
         cost += look->diagonal_cost * (wf_cost)(next.steps + 1);
-        if (next.on_axis[0] && next.on_axis[1] && wf_is_mark(look->tiling, at)) {
+        if (next.on_axis[0] != next.on_axis[1]) {
+            open = list_run(look, at, cost, next.on_axis[1], dx + (dy - dx) * next.on_axis[1]);
+        } else if (wf_is_mark(look->tiling, at)) {
             *look->out++ = (wf_seed){wf_cell_piece(at), cost << RUN_BITS | NO_RUN};
             return;
-        }
-        if (next.on_axis[0])
-            open &= list_run(look, at, cost, 0, dx);
-        if (next.on_axis[1])
+        } else {
+            open = list_run(look, at, cost, 0, dx);
             open &= list_run(look, at, cost, 1, dy);
+        }
     }
 }
 
 static void list_runs(strider *look, wf_cell from)
 {
-    const wf_stride_tile *tile = &look->strides->store[look->strides->places[wf_tile_number(look->tiling, from)]];
-    const uint64_t *back = tile->stops[0][(from.x - from.y) & 63], *on = tile->stops[3][(from.x - from.y) & 63];
-    wf_prefetch(tile->stops[1][(from.x + from.y) & 63]);
-    wf_prefetch(tile->stops[2][(from.x + from.y) & 63]);
+    const uint64_t *back = stops_at(look->tiling, look->strides, from, -1, -1);
+    const uint64_t *on = stops_at(look->tiling, look->strides, from, 1, 1);
+    for (int i = 0; i < 4; i++) {
+        const int dx = i % 2 ? 1 : -1, dy = i / 2 ? 1 : -1;
+        for (int ahead = 0; ahead < 4; ahead++) {
+            const wf_cell beside = {from.x + ahead % 2 * dx * WF_TILE, from.y + ahead / 2 * dy * WF_TILE};
+            wf_prefetch(stops_at(look->tiling, look->strides, beside, dx, dy));
+        }
+    }
     const uint64_t here = wf_bit((size_t)from.y);
     const bool left = !(back[0] & here) || list_run(look, from, 0, 0, -1);
     const bool right = !(on[0] & here) || list_run(look, from, 0, 0, 1);

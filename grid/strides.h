@@ -13,11 +13,11 @@
 /* A tile's diagonals, each wrapped round at the tile's sides, with bit y for its cell in row y. For each axis, a cell
  * is a stop if it is marked, if its run that way is worth taking, or if that run cannot begin. */
 typedef struct wf_stride_tile {
-    uint64_t stops[4][WF_TILE][2]; /* by heading, diagonal and axis */
+    uint64_t stops[2][WF_TILE][2][2]; /* by slope, diagonal, direction along it, and axis */
 } wf_stride_tile;
 
 typedef struct wf_strides {
-    uint32_t *places; /* of each tile in `store` */
+    uint32_t *places; /* of each tile in `store`, whose first is for those with no floor */
     wf_stride_tile *store;
 } wf_strides;
 

@@ -5,31 +5,40 @@
 #include "core/error.h"
 #include "grid/elbows.h"
 
-/* Most runs only lengthen the one before, so each point holds a cell until the trail is whole. */
+/* Most runs only lengthen the one before, so each point holds a piece until the trail is whole. A heading is what one
+ * step adds to a piece. No processor can guess a trail's turns, so nothing here branches. */
 typedef struct trail {
     wf_point *last;
-    wf_cell at, heading;
+    uint32_t at, heading;
+    size_t straight, diagonal;
 } trail;
 
-WF_HOT_INLINE void run(trail *so_far, wf_cell heading, int steps)
+WF_HOT_INLINE uint32_t choose(bool first, uint32_t a, uint32_t b)
 {
-    const bool turns = steps > 0 && (heading.x != so_far->heading.x || heading.y != so_far->heading.y);
-    so_far->at = (wf_cell){so_far->at.x + steps * heading.x, so_far->at.y + steps * heading.y};
-    so_far->heading = turns ? heading : so_far->heading;
-    so_far->last += turns;
+    return b ^ ((a ^ b) & -(uint32_t)first);
+}
+
+WF_HOT_INLINE void run(trail *so_far, uint32_t heading, uint32_t steps)
+{
+    heading = choose(steps > 0, heading, so_far->heading);
+    so_far->last += heading != so_far->heading;
+    so_far->at += steps * heading;
+    so_far->heading = heading;
     memcpy(so_far->last, &so_far->at, sizeof so_far->at);
 }
 
-WF_HOT_INLINE wf_steps go_to(trail *so_far, wf_cell to, bool roomy, bool last)
+WF_HOT_INLINE void go_to(trail *so_far, uint32_t piece, bool roomy, bool last)
 {
-    const int dx = to.x - so_far->at.x, dy = to.y - so_far->at.y;
-    const wf_steps steps = wf_steps_between(so_far->at, to);
-    const wf_cell slant = {wf_sign(dx), wf_sign(dy)};
-    const wf_cell ahead = abs(dx) > abs(dy) ? (wf_cell){slant.x, 0} : (wf_cell){0, slant.y};
-    const bool straight_first = roomy && (last || (ahead.x == so_far->heading.x && ahead.y == so_far->heading.y));
-    run(so_far, straight_first ? ahead : slant, straight_first ? steps.straight : steps.diagonal);
-    run(so_far, straight_first ? slant : ahead, straight_first ? steps.diagonal : steps.straight);
-    return steps;
+    const wf_cell at = wf_piece_cell(so_far->at), to = wf_piece_cell(piece);
+    const uint32_t across = (uint32_t)abs(to.x - at.x), down = (uint32_t)abs(to.y - at.y);
+    const uint32_t step_x = (uint32_t)wf_sign(to.x - at.x), step_y = (uint32_t)wf_sign(to.y - at.y) << 16;
+    const uint32_t diagonal = choose(across > down, down, across), straight = across + down - 2 * diagonal;
+    const uint32_t ahead = choose(across > down, step_x, step_y), slant = step_x + step_y;
+    const bool straight_first = roomy & (last | (ahead == so_far->heading));
+    run(so_far, choose(straight_first, ahead, slant), choose(straight_first, straight, diagonal));
+    run(so_far, choose(straight_first, slant, ahead), choose(straight_first, diagonal, straight));
+    so_far->straight += straight;
+    so_far->diagonal += diagonal;
 }
 
 /* Spreads the turns, which start at `first`, out into every cell. It works from the end, to work in place. */
@@ -95,20 +104,17 @@ wf_status wf_grid_trail(const wf_footing *footing, const uint32_t *pieces, const
         return WF_NO_MEMORY;
     for (size_t i = 0; i < count; i++)
         wf_prefetch(&pieces[through[i]]);
-    trail so_far = {points->items + first, wf_piece_cell(walk->from.piece), {0, 0}};
-    size_t straight = 0, diagonal = 0;
+    trail so_far = {.last = points->items + first, .at = walk->from.piece};
     memcpy(so_far.last, &so_far.at, sizeof so_far.at);
-    for (size_t i = 0; i <= count; i++) {
-        wf_steps steps =
-            go_to(&so_far, wf_piece_cell(i < count ? pieces[through[i]] : walk->to.piece), roomy, i == count);
-        straight += (size_t)steps.straight;
-        diagonal += (size_t)steps.diagonal;
-    }
+    for (size_t i = 0; i < count; i++)
+        go_to(&so_far, pieces[through[i]], roomy, false);
+    go_to(&so_far, walk->to.piece, roomy, true);
     for (wf_point *point = points->items + first; point <= so_far.last; point++) {
-        wf_cell cell;
-        memcpy(&cell, point, sizeof cell);
-        *point = wf_cell_centre(grid, cell);
+        uint32_t piece;
+        memcpy(&piece, point, sizeof piece);
+        *point = wf_cell_centre(grid, wf_piece_cell(piece));
     }
+    const size_t straight = so_far.straight, diagonal = so_far.diagonal;
     points->count = (size_t)(so_far.last - points->items) + 1;
     if (grid->four_way || footing->least_weight != footing->most_weight)
         return wf_grid_finish_trail(footing, first, walk);
