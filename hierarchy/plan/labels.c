@@ -16,6 +16,7 @@ void wf_labels_destroy(wf_labels *labels)
     wf_array_free(&labels->all);
     wf_array_free(&labels->heap);
     wf_array_free(&labels->floods);
+    wf_bounds_free(&labels->cost_bounds);
     free(labels->records);
     free(labels);
 }
@@ -38,9 +39,9 @@ static wf_key key_of(const wf_label *label)
     return (wf_key){label->count, label->cost};
 }
 
-static wf_cost bound_at(const wf_label_search *s, const wf_frontier *bounds, uint32_t node)
+static wf_cost bound_at(const wf_label_search *s, wf_bounds *bounds, uint32_t node)
 {
-    return bounds && node < s->start ? wf_frontier_key(bounds, node).major : 0;
+    return bounds && node < s->start ? wf_bound_at(bounds, node) : 0;
 }
 
 /* One who came on foot has to go on by something else, which is a far better bound than the node's own. */
@@ -216,20 +217,21 @@ static wf_labels *labels_of(wf_planner *planner)
     return labels && labels->records ? labels : NULL;
 }
 
-static void find_bounds(wf_label_search *s)
+static wf_status find_bounds(wf_label_search *s)
 {
     wf_planner *planner = s->planner;
     bool guided = s->budget != WF_NO_BUDGET;
     for (size_t zone = 0; zone < planner->world->blueprint.zones.count && !guided; zone++)
         guided = !wf_is_charted(planner, &planner->world->zones[zone]);
     if (guided) {
-        wf_find_bounds(planner, false, &planner->frontiers[0]);
-        s->cost_bounds = &planner->frontiers[0];
+        s->cost_bounds = &s->labels->cost_bounds;
+        WF_TRY(wf_begin_cost_bounds(planner, s->budget, s->cost_bounds));
     }
     if (s->budget != WF_NO_BUDGET) {
-        wf_find_bounds(planner, true, &planner->frontiers[1]);
-        s->price_bounds = &planner->frontiers[1];
+        s->price_bounds = &s->labels->price_bounds;
+        wf_begin_price_bounds(planner, s->price_bounds);
     }
+    return WF_OK;
 }
 
 wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits)
@@ -246,7 +248,7 @@ wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits)
     /* With room for rounding. A chart that is only near the truth may overrate a walk by more. */
     if (!planner->world->approximate || planner->question.exact)
         s.most_cost = wf_cost_of_seconds(fmax(limits.max_cost, 0) * 1.00001 + 0.01);
-    find_bounds(&s);
+    WF_TRY(find_bounds(&s));
     wf_status status = run(&s);
     if (status == WF_NO_ROUTE && s.patience <= 0) {
         s.flooding = true;

@@ -51,13 +51,14 @@ typedef struct wf_labels {
     wf_record *records;
     wf_walk_record walks[WF_REMEMBERED_WALKS];
     WF_ARRAY(wf_label_flood) floods;
+    wf_bounds cost_bounds, price_bounds;
     uint64_t round;
 } wf_labels;
 
 typedef struct wf_label_search {
     wf_planner *planner;
     wf_labels *labels;
-    const wf_frontier *cost_bounds, *price_bounds; /* NULL where they would not pay */
+    wf_bounds *cost_bounds, *price_bounds; /* NULL where they would not pay */
     int64_t budget;
     wf_cost most_cost;
     uint32_t start, goal;
