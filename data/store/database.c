@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "core/array.h"
 #include "core/error.h"
@@ -18,10 +20,11 @@ enum {
     USER_VERSION_AT = 60,
     APPLICATION_ID_AT = 68,
     PATIENCE_MS = 5000, /* with another program's lock */
+    LONG_PATIENCE_MS = 30000,
     STEPS_A_CHECK = 1000
 };
 
-const char *const wf_database_sidecars[3] = {"-journal", "-wal", "-shm"};
+static const char *const sidecars[] = {"-journal", "-wal", "-shm"};
 
 wf_status wf_database_fail(const wf_database *database, wf_error *error)
 {
@@ -45,64 +48,6 @@ wf_status wf_database_fail(const wf_database *database, wf_error *error)
     }
 }
 
-wf_status wf_database_run(wf_database *database, const char *sql, wf_error *error)
-{
-    return sqlite3_exec(database->sql, sql, NULL, NULL, NULL) == SQLITE_OK ? WF_OK : wf_database_fail(database, error);
-}
-
-wf_status wf_database_prepare(wf_database *database, const char *sql, sqlite3_stmt **statement, wf_error *error)
-{
-    int result = sqlite3_prepare_v2(database->sql, sql, -1, statement, NULL);
-    return result == SQLITE_OK ? WF_OK : wf_database_fail(database, error);
-}
-
-wf_status wf_database_prepare_built(wf_database *database, sqlite3_str *text, sqlite3_stmt **statement, wf_error *error)
-{
-    char *sql = sqlite3_str_finish(text);
-    if (!sql)
-        return wf_fail_memory(error);
-    wf_status status = wf_database_prepare(database, sql, statement, error);
-    sqlite3_free(sql);
-    return status;
-}
-
-wf_status wf_database_run_built(wf_database *database, sqlite3_str *text, wf_error *error)
-{
-    sqlite3_stmt *statement = NULL;
-    WF_TRY(wf_database_prepare_built(database, text, &statement, error));
-    wf_status status = sqlite3_step(statement) == SQLITE_DONE ? WF_OK : wf_database_fail(database, error);
-    sqlite3_finalize(statement);
-    return status;
-}
-
-bool wf_database_answers(wf_database *database, const char *sql, const char *expected)
-{
-    sqlite3_stmt *statement = NULL;
-    if (wf_database_prepare(database, sql, &statement, NULL) != WF_OK)
-        return false;
-    const char *answer = sqlite3_step(statement) == SQLITE_ROW ? (const char *)sqlite3_column_text(statement, 0) : NULL;
-    bool same = answer && strcmp(answer, expected) == 0;
-    sqlite3_finalize(statement);
-    return same;
-}
-
-wf_status wf_database_check_table(wf_database *database, const char *table, wf_error *error)
-{
-    enum { HIDDEN_COLUMN = 6 };
-    if (sqlite3_table_column_metadata(database->sql, "main", table, NULL, NULL, NULL, NULL, NULL, NULL) != SQLITE_OK)
-        return wf_fail(error, WF_BAD_WORLD, "%s has no table %s; build it again", database->name, table);
-    char sql[128];
-    (void)snprintf(sql, sizeof sql, "PRAGMA table_xinfo(%s)", table);
-    sqlite3_stmt *columns = NULL;
-    WF_TRY(wf_database_prepare(database, sql, &columns, error));
-    bool computed = false;
-    while (!computed && sqlite3_step(columns) == SQLITE_ROW)
-        computed = sqlite3_column_int(columns, HIDDEN_COLUMN) != 0;
-    sqlite3_finalize(columns);
-    return computed ? wf_fail(error, WF_BAD_WORLD, "%s: table %s has a generated column", database->name, table)
-                    : WF_OK;
-}
-
 static int out_of_steps(void *context)
 {
     wf_database *database = context;
@@ -110,6 +55,30 @@ static int out_of_steps(void *context)
         return 1;
     database->steps_left--;
     return 0;
+}
+
+void wf_database_renew(wf_database *database)
+{
+    /* Honest work takes a few steps for each byte of the file at most. */
+    database->steps_left = 50000 + database->size / 100;
+}
+
+void wf_database_moved(wf_database *database, const char *name)
+{
+    database->name = name;
+    sqlite3_progress_handler(database->sql, STEPS_A_CHECK, out_of_steps, database);
+}
+
+static int wait_a_moment(void *context, int waited_ms)
+{
+    (void)context;
+    nanosleep(&(struct timespec){0, 1000000}, NULL);
+    return waited_ms < LONG_PATIENCE_MS;
+}
+
+void wf_database_be_patient(wf_database *database)
+{
+    sqlite3_busy_handler(database->sql, wait_a_moment, NULL);
 }
 
 /* Nothing that the file says may run as code. */
@@ -123,8 +92,7 @@ static void distrust(wf_database *database)
     sqlite3_db_config(database->sql, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_drop_modules(database->sql, NULL);
     sqlite3_busy_timeout(database->sql, PATIENCE_MS);
-    /* Honest work takes a few steps for each byte of the file at most. */
-    database->steps_left = 50000 + database->size / 100;
+    wf_database_renew(database);
     sqlite3_progress_handler(database->sql, STEPS_A_CHECK, out_of_steps, database);
 }
 
@@ -144,6 +112,46 @@ static wf_status read_header(wf_database *database, uint8_t *header, wf_error *e
         file->pMethods->xFileSize(file, &size) != SQLITE_OK)
         return wf_fail(error, WF_IO_ERROR, "cannot read %s", database->name);
     database->size = (uint64_t)size;
+    return WF_OK;
+}
+
+bool wf_database_is_write_ahead(wf_database *database)
+{
+    uint8_t header[HEADER_SIZE] = {0};
+    return read_header(database, header, NULL) == WF_OK && header[WRITE_VERSION_AT] == 2;
+}
+
+static uint64_t write_ahead_bytes(const char *path)
+{
+    char log[PATH_MAX + 16];
+    struct stat about;
+    (void)snprintf(log, sizeof log, "%s-wal", path);
+    return stat(log, &about) == 0 ? (uint64_t)about.st_size : 0;
+}
+
+/* A file says that it is in write-ahead mode from before its log is begun until after that is removed. */
+bool wf_database_has_foreign_log(const char *path)
+{
+    struct stat about;
+    if (write_ahead_bytes(path) == 0 || stat(path, &about) != 0 || !S_ISREG(about.st_mode))
+        return false;
+    wf_database file = {.name = path};
+    uint8_t header[HEADER_SIZE] = {0};
+    bool read = sqlite3_open_v2(path, &file.sql, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
+                read_header(&file, header, NULL) == WF_OK;
+    wf_database_close(&file);
+    return read && read_u32(header + APPLICATION_ID_AT) == WF_APPLICATION_ID && header[WRITE_VERSION_AT] == 1 &&
+           write_ahead_bytes(path) > 0;
+}
+
+wf_status wf_database_remove_sidecars(const char *path, wf_error *error)
+{
+    for (size_t i = 0; i < WF_COUNT_OF(sidecars); i++) {
+        char sidecar[PATH_MAX + 16];
+        (void)snprintf(sidecar, sizeof sidecar, "%s%s", path, sidecars[i]);
+        if (unlink(sidecar) != 0 && errno != ENOENT)
+            return wf_fail(error, WF_IO_ERROR, "cannot remove %s: %s", sidecar, strerror(errno));
+    }
     return WF_OK;
 }
 
@@ -191,10 +199,12 @@ static wf_status check_files(wf_database *database, const char *path, bool *has_
     if (!S_ISREG(about.st_mode))
         return wf_fail(error, WF_BAD_WORLD, "%s is not a regular file", database->name);
     database->size = (uint64_t)about.st_size;
+    database->device = about.st_dev;
+    database->inode = about.st_ino;
     database->writable = (about.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) != 0; /* root respects this too */
-    for (size_t i = 0; i < WF_COUNT_OF(wf_database_sidecars); i++) {
+    for (size_t i = 0; i < WF_COUNT_OF(sidecars); i++) {
         char sidecar[PATH_MAX + 16];
-        (void)snprintf(sidecar, sizeof sidecar, "%s%s", path, wf_database_sidecars[i]);
+        (void)snprintf(sidecar, sizeof sidecar, "%s%s", path, sidecars[i]);
         if (stat(sidecar, &about) != 0)
             continue;
         if (!S_ISREG(about.st_mode))
@@ -220,11 +230,14 @@ static wf_status connect_to(wf_database *database, const char *path, int flags, 
         return status;
     /* Again, now that any interrupted write is undone and no other is under way. */
     WF_TRY(read_header(database, header, error));
+    /* Pages that are missing from the file may be in its log. */
+    if (header[WRITE_VERSION_AT] == 2)
+        database->size += write_ahead_bytes(sqlite3_db_filename(database->sql, "main"));
     WF_TRY(check_length(database, header, error));
     return status;
 }
 
-/* SQLite reads a write-ahead database in a read-only folder only when told that it cannot change. */
+/* Told that a file cannot change, SQLite needs no files beside it, and heeds none. */
 static wf_status connect_immutable(wf_database *database, const char *path, uint8_t *header, wf_error *error)
 {
     char uri[3 * PATH_MAX + 32] = "file:";
@@ -239,13 +252,20 @@ static wf_status connect_immutable(wf_database *database, const char *path, uint
 
 wf_status wf_database_open(wf_database *database, const char *world_file, wf_error *error)
 {
-    *database = (wf_database){.name = world_file};
+    return wf_database_open_at(database, world_file, world_file, error);
+}
+
+wf_status wf_database_open_at(wf_database *database, const char *file, const char *name, wf_error *error)
+{
+    *database = (wf_database){.name = name};
     char path[PATH_MAX]; /* absolute, so that SQLite takes no name for a URI */
-    if (!realpath(world_file, path))
-        return wf_fail(error, WF_IO_ERROR, "cannot open %s: %s", world_file, strerror(errno));
+    if (!realpath(file, path))
+        return wf_fail(error, WF_IO_ERROR, "cannot open %s: %s", name, strerror(errno));
     bool has_sidecar = false;
     WF_TRY(check_files(database, path, &has_sidecar, error));
     uint8_t header[HEADER_SIZE] = {0};
+    if (wf_database_has_foreign_log(path))
+        return connect_immutable(database, path, header, error);
     int flags = database->writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     wf_status status = connect_to(database, path, flags, header, error);
     if (status == WF_IO_ERROR && header[WRITE_VERSION_AT] == 2 && !has_sidecar)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/error.h"
+#include "data/store/copy.h"
 
 static wf_status fail_to_write(const char *path, wf_error *error)
 {
@@ -113,22 +114,60 @@ wf_index_cache wf_draft_cache(wf_draft *draft)
     return (wf_index_cache){fetch, keep, draft};
 }
 
-/* SQLite would apply a journal of the old file to the new one. So the old one's writers are shut out, and
- * whatever journal is left is removed. */
+/* SQLite would apply a journal of the old file to the new one. So the old one's writers are shut out, and its
+ * journal is folded in. */
 static wf_status retire_old(wf_draft *self, wf_error *error)
 {
-    wf_database_close(&self->old);
-    WF_TRY(open_old(self, error));
     if (self->old.sql && self->old.writable &&
         wf_database_run(&self->old, "COMMIT; PRAGMA journal_mode = DELETE; BEGIN IMMEDIATE", NULL) != WF_OK &&
         sqlite3_errcode(self->old.sql) == SQLITE_BUSY)
         return wf_fail(error, WF_IO_ERROR, "another program is writing to %s; it was not replaced", self->name);
-    for (size_t i = 0; i < WF_COUNT_OF(wf_database_sidecars); i++) {
-        char sidecar[PATH_MAX];
-        if (join(sidecar, self->target, wf_database_sidecars[i], "") && unlink(sidecar) != 0 && errno != ENOENT)
-            return fail_to_write(sidecar, error);
-    }
     return WF_OK;
+}
+
+wf_status wf_draft_claim(wf_draft *draft, wf_error *error)
+{
+    if (draft->served || draft->lock.held)
+        return WF_OK;
+    wf_error problem;
+    wf_status status = wf_lock_take(&draft->lock, draft->target, draft->name, &problem);
+    draft->served = status == WF_CONFLICT;
+    if (status != WF_OK && !draft->served)
+        return wf_fail(error, status, "%s", problem.message);
+    wf_database_close(&draft->old);
+    WF_TRY(open_old(draft, error));
+    if (!draft->served)
+        return retire_old(draft, error);
+    if (draft->old.sql ? draft->old.writable : access(draft->target, F_OK) != 0)
+        return WF_OK;
+    return wf_fail(error, WF_CONFLICT, "%s is being served, and cannot be written; build to another file and reload that",
+                   draft->name);
+}
+
+wf_status wf_draft_fill(wf_draft *draft, wf_database *world, wf_error *error)
+{
+    static const uint8_t plain_mode[2] = {1, 1}; /* not write-ahead, so that it opens anywhere */
+    enum { MODE_AT = 18 };
+    struct stat about;
+    WF_TRY(wf_database_run(&draft->database, "COMMIT", error));
+    if (stat(world->name, &about) == 0)
+        (void)fchmod(draft->descriptor, (about.st_mode & 0666) | S_IWUSR);
+    sqlite3_backup *copying = sqlite3_backup_init(draft->database.sql, "main", world->sql, "main");
+    int result = copying ? sqlite3_backup_step(copying, -1) : SQLITE_ERROR;
+    if (sqlite3_backup_finish(copying) != SQLITE_OK || result != SQLITE_DONE)
+        return wf_database_fail(&draft->database, error);
+    wf_database_close(&draft->database);
+    bool marked = pwrite(draft->descriptor, plain_mode, sizeof plain_mode, MODE_AT) == sizeof plain_mode;
+    return marked ? WF_OK : fail_to_write(draft->name, error);
+}
+
+/* SQLite makes this one step for the server, whose edits wait meanwhile. */
+static wf_status pour_into_old(wf_draft *self, wf_error *error)
+{
+    wf_database_be_patient(&self->old);
+    WF_TRY(wf_database_run(&self->old, "COMMIT; PRAGMA synchronous = FULL; BEGIN IMMEDIATE", error));
+    WF_TRY(wf_copy_built_tables(&self->database, &self->old, error));
+    return wf_database_run(&self->old, "COMMIT", error);
 }
 
 /* So that a server that could read the old file can read the new. Only root can give a file away. */
@@ -160,11 +199,15 @@ wf_status wf_draft_publish(wf_draft *draft, wf_error *error)
 {
     if (draft->failure.message[0])
         return wf_fail(error, WF_IO_ERROR, "%s", draft->failure.message);
-    WF_TRY(wf_database_run(&draft->database, "COMMIT", error));
+    WF_TRY(wf_draft_claim(draft, error));
+    if (draft->database.sql)
+        WF_TRY(wf_database_run(&draft->database, "COMMIT", error));
+    if (draft->served && draft->old.sql)
+        return pour_into_old(draft, error);
     wf_database_close(&draft->database);
     if (fsync(draft->descriptor) != 0)
         return fail_to_write(draft->name, error);
-    WF_TRY(retire_old(draft, error));
+    WF_TRY(wf_database_remove_sidecars(draft->target, error));
     inherit_permissions(draft);
     if (rename(draft->path, draft->target) != 0)
         return fail_to_write(draft->name, error);
@@ -181,4 +224,5 @@ void wf_draft_end(wf_draft *draft)
     if (!draft->published)
         (void)unlink(draft->path);
     close(draft->descriptor);
+    wf_lock_release(&draft->lock);
 }

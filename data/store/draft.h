@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "data/store/cache.h"
+#include "data/store/lock.h"
 #include "hierarchy/world/make.h"
 
 typedef struct wf_draft {
@@ -15,6 +16,8 @@ typedef struct wf_draft {
     const char *name;
     char target[PATH_MAX], path[PATH_MAX];
     int descriptor;   /* holds the lock that keeps other builds out; -1 until it does */
+    wf_lock lock;     /* on the target, once claimed */
+    bool served;      /* another has that lock */
     bool published;   /* `path` is no longer ours to remove */
     wf_error failure; /* of a write to the cache, or "" */
 } wf_draft;
@@ -25,7 +28,14 @@ wf_status wf_draft_begin(wf_draft *draft, const char *world_file, wf_error *erro
 /* Takes what it can from the old world, and puts every entry that is asked for or built into the draft. */
 wf_index_cache wf_draft_cache(wf_draft *draft);
 
-/* Once it returns WF_OK, the new world survives a power cut. */
+/* Makes the draft a copy of a whole world, page by page. */
+wf_status wf_draft_fill(wf_draft *draft, wf_database *world, wf_error *error);
+
+/* Opens `old` as it now is. Unless it turns out to be served, it then stays so until the draft ends. */
+wf_status wf_draft_claim(wf_draft *draft, wf_error *error);
+
+/* Claims the target if need be. A served one keeps its file and its edits, and is given the draft's other tables.
+ * Once it returns WF_OK, the new world survives a power cut. */
 wf_status wf_draft_publish(wf_draft *draft, wf_error *error);
 
 void wf_draft_end(wf_draft *draft);
