@@ -131,6 +131,7 @@ typedef struct wf_ground_kind {
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
     const struct wf_flood_kind *flood; /* see core/flood.h; may be NULL */
+    const struct wf_stream_kind *stream; /* see core/stream.h; may be NULL */
     const struct wf_hunt_kind *hunt;   /* see below; NULL on ground that has no named algorithms */
 
     /* Replaces a finished walk's turns, which are the last of its points from `first` on, with straight lines at any

@@ -67,6 +67,7 @@ static const wf_ground_kind grid_kind = {
     .least_effort = least_effort,
     .search = wf_grid_search,
     .flood = &wf_grid_flood,
+    .stream = &wf_grid_stream,
     .hunt = &wf_grid_hunt,
     .smooth = wf_grid_smooth,
     .tailor = wf_grid_tailor,

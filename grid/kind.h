@@ -3,6 +3,7 @@
 #define WF_GRID_KIND_H
 
 #include "core/flood.h"
+#include "core/stream.h"
 #include "grid/strides.h"
 
 bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
@@ -10,6 +11,7 @@ void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_f
 wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 wf_status wf_grid_smooth(const wf_ground *ground, wf_ground_scratch *scratch, size_t first, wf_walk *walk);
 extern const wf_flood_kind wf_grid_flood;
+extern const wf_stream_kind wf_grid_stream;
 extern const wf_hunt_kind wf_grid_hunt;
 
 wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
@@ -36,6 +38,12 @@ wf_status wf_grid_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, co
 wf_status wf_grid_connect(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph);
 void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds);
 wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_spot *to);
+
+/* The marks in plain sight on a footing's view that can be walked to, by their pieces and in a sketch's costs. */
+struct wf_footing;
+void wf_grid_look(const struct wf_footing *footing, wf_cell from, wf_seeds *seen);
+/* Of the way that goes diagonally first; WF_NO_COST unless it is open and leaves from no mark. */
+wf_cost wf_grid_cost_between_marks(const wf_grid *grid, const wf_tiling *tiling, wf_cell at, wf_cell goal);
 
 /* The corner graph: its nodes are the marks of a tiling of its own. */
 typedef struct wf_corners {

@@ -33,15 +33,17 @@ wf_status wf_grid_view(const wf_grid *grid, wf_grid_memory *memory, const wf_wal
     *view = (wf_view){grid->tiling, grid->corner_count, grid->run_count};
     if (walker->barrier_count == 0)
         return WF_OK;
+    const wf_underlay under = {grid, &grid->tiling, 0};
+    const wf_barriers barriers = {walker->barriers, walker->barrier_count};
     size_t slot = 0, oldest = 0;
     for (; slot < WF_OVERLAYS_KEPT &&
-           !wf_overlay_shows(&memory->overlays[slot], grid, walker->barriers, walker->barrier_count);
+           !wf_overlay_shows(&memory->overlays[slot], under, barriers);
          slot++)
         if (memory->last_used[slot] < memory->last_used[oldest])
             oldest = slot;
     if (slot == WF_OVERLAYS_KEPT) {
         slot = oldest;
-        if (wf_overlay_lay(&memory->overlays[slot], grid, walker->barriers, walker->barrier_count) != WF_OK)
+        if (wf_overlay_lay(&memory->overlays[slot], under, barriers) != WF_OK)
             return WF_NO_MEMORY;
     }
     memory->last_used[slot] = ++memory->clock;

@@ -1,11 +1,14 @@
 #include "grid/overlay.h"
 
+#include <string.h>
+
 #include "core/hash.h"
 #include "grid/footprint.h"
 
 /* Takes one shape out of one tile. */
 typedef struct cutter {
     wf_overlay *overlay;
+    const wf_tiling *under;
     const wf_footprint *print;
     size_t number;
     wf_cell corner;
@@ -14,10 +17,11 @@ typedef struct cutter {
 } cutter;
 
 /* A ground's address alone will not do: another may come to lie there. */
-static uint64_t key_of(const wf_grid *grid)
+static uint64_t key_of(wf_underlay under)
 {
+    const wf_grid *grid = under.grid;
     const uint64_t key =
-        wf_hash_add(wf_hash_add(grid->ground.fingerprint, (uintptr_t)grid->store), (uint64_t)grid->height);
+        wf_hash_add(wf_hash_add(wf_hash_add(grid->ground.fingerprint, under.key), (uintptr_t)grid->store), (uint64_t)grid->height);
     return wf_hash_number(wf_hash_number(key, grid->ground.min.x), grid->ground.min.y) | 1;
 }
 
@@ -29,7 +33,7 @@ static const wf_tile *current(const cutter *cut)
 static void replace(cutter *cut, const wf_tile *tile)
 {
     wf_overlay *overlay = cut->overlay;
-    if (current(cut) == cut->print->grid->tiling.tiles[cut->number])
+    if (current(cut) == cut->under->tiles[cut->number])
         overlay->changed.items[overlay->changed.count++] = (uint32_t)cut->number;
     overlay->table.items[cut->number] = tile;
 }
@@ -37,7 +41,7 @@ static void replace(cutter *cut, const wf_tile *tile)
 static wf_tile *writable(cutter *cut)
 {
     wf_overlay *overlay = cut->overlay;
-    if (current(cut) != cut->print->grid->tiling.tiles[cut->number])
+    if (current(cut) != cut->under->tiles[cut->number])
         return (wf_tile *)current(cut);
     if (overlay->copies_used == overlay->copies.count) {
         wf_tile *fresh = malloc(sizeof *fresh);
@@ -156,18 +160,18 @@ static void cut_shape(cutter *cut)
 }
 
 /* Makes the table the ground's again. */
-static bool reset(wf_overlay *overlay, const wf_grid *grid)
+static bool reset(wf_overlay *overlay, wf_underlay under)
 {
-    const wf_tiling *tiling = &grid->tiling;
-    overlay->barriers.count = overlay->copies_used = 0;
-    if (overlay->ground_key == key_of(grid)) {
+    const wf_tiling *tiling = under.tiling;
+    overlay->barriers.count = overlay->corners.count = overlay->copies_used = 0;
+    if (overlay->ground_key == key_of(under)) {
         for (size_t i = 0; i < overlay->changed.count; i++)
             overlay->table.items[overlay->changed.items[i]] = tiling->tiles[overlay->changed.items[i]];
     } else {
         if (!wf_array_reserve(&overlay->table, tiling->count) || !wf_array_reserve(&overlay->changed, tiling->count))
             return false;
         memcpy(overlay->table.items, tiling->tiles, tiling->count * sizeof *tiling->tiles);
-        overlay->ground_key = key_of(grid);
+        overlay->ground_key = key_of(under);
     }
     overlay->changed.count = 0;
     return true;
@@ -189,34 +193,40 @@ static void number_copies(wf_overlay *overlay, const wf_grid *grid)
     }
 }
 
-bool wf_overlay_shows(const wf_overlay *overlay, const wf_grid *grid, const wf_barrier *barriers, size_t count)
+bool wf_overlay_shows(const wf_overlay *overlay, wf_underlay under, wf_barriers barriers)
 {
-    if (overlay->barriers.count != count || overlay->ground_key != key_of(grid))
+    if (overlay->barriers.count != barriers.count || overlay->ground_key != key_of(under))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const wf_barrier *laid = &overlay->barriers.items[i];
-        if (!wf_same_point(laid->min, barriers[i].min) || !wf_same_point(laid->max, barriers[i].max) ||
-            laid->reach != barriers[i].reach)
+    for (size_t i = 0, at = 0; i < barriers.count; i++) {
+        const wf_barrier *laid = &overlay->barriers.items[i], *asked = &barriers.items[i];
+        if (!wf_same_point(laid->min, asked->min) || !wf_same_point(laid->max, asked->max) ||
+            laid->reach != asked->reach || laid->corner_count != asked->corner_count)
             return false;
+        for (uint32_t k = 0; k < 2 * asked->corner_count; k++)
+            if (overlay->corners.items[at++] != asked->corners[k])
+                return false;
     }
     return true;
 }
 
-wf_status wf_overlay_lay(wf_overlay *overlay, const wf_grid *grid, const wf_barrier *barriers, size_t count)
+wf_status wf_overlay_lay(wf_overlay *overlay, wf_underlay under, wf_barriers barriers)
 {
-    if (!reset(overlay, grid) || !wf_array_reserve(&overlay->barriers, count))
+    if (!reset(overlay, under) || !wf_array_reserve(&overlay->barriers, barriers.count))
         return WF_NO_MEMORY;
     wf_footprint print;
-    cutter cut = {.overlay = overlay, .print = &print};
-    for (size_t i = 0; i < count && !cut.failed; i++) {
-        overlay->barriers.items[i] = barriers[i];
-        if (wf_footprint_make(grid, &barriers[i], &print))
+    cutter cut = {.overlay = overlay, .under = under.tiling, .print = &print};
+    for (size_t i = 0; i < barriers.count && !cut.failed; i++) {
+        const wf_barrier *barrier = &barriers.items[i];
+        overlay->barriers.items[i] = *barrier;
+        for (uint32_t k = 0; k < 2 * barrier->corner_count; k++)
+            cut.failed |= !wf_array_push(&overlay->corners, barrier->corners[k]);
+        if (wf_footprint_make(under.grid, barrier, &print))
             cut_shape(&cut);
     }
     if (cut.failed)
         return WF_NO_MEMORY;
-    number_copies(overlay, grid);
-    overlay->barriers.count = count;
+    number_copies(overlay, under.grid);
+    overlay->barriers.count = barriers.count;
     return WF_OK;
 }
 
@@ -228,4 +238,5 @@ void wf_overlay_free(wf_overlay *overlay)
     wf_array_free(&overlay->changed);
     wf_array_free(&overlay->table);
     wf_array_free(&overlay->barriers);
+    wf_array_free(&overlay->corners);
 }

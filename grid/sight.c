@@ -13,8 +13,14 @@ enum { NODES_A_JOB = 2048 };
 typedef struct looker {
     const wf_tiling *tiling;
     wf_cost straight_cost, diagonal_cost;
-    wf_seed *out; /* with the marks' numbers for now */
+    wf_seed *out; /* with the marks' numbers for now, or their pieces */
+    bool by_piece;
 } looker;
+
+WF_HOT_INLINE void note_mark(looker *look, wf_cell mark, wf_cost cost)
+{
+    *look->out++ = (wf_seed){look->by_piece ? wf_cell_piece(mark) : wf_mark_number(look->tiling, mark), cost};
+}
 
 /* Of a straight or a diagonal step between two cells, or within one's terrain. */
 static inline wf_cost step_cost(const wf_grid *grid, wf_cell from, wf_cell to, bool diagonal)
@@ -31,8 +37,7 @@ WF_HOT_INLINE int look_along(looker *look, wf_cell from, wf_cost so_far, int axi
     if (scan.steps > reach)
         return reach;
     if (scan.marked)
-        *look->out++ = (wf_seed){wf_mark_number(look->tiling, wf_cell_moved(from, axis, sign * scan.steps)),
-                                 so_far + (wf_cost)scan.steps * look->straight_cost};
+        note_mark(look, wf_cell_moved(from, axis, sign * scan.steps), so_far + (wf_cost)scan.steps * look->straight_cost);
     return scan.steps - scan.marked;
 }
 
@@ -47,7 +52,7 @@ WF_HOT_INLINE void look_across(looker *look, wf_cell at, int dx, int dy, int rea
         at = (wf_cell){at.x + dx, at.y + dy};
         cost += look->diagonal_cost;
         if (wf_is_mark(tiling, at)) {
-            *look->out++ = (wf_seed){wf_mark_number(tiling, at), cost};
+            note_mark(look, at, cost);
             return;
         }
         if (reach_x > 0)
@@ -63,12 +68,11 @@ static void name_nodes(const wf_corners *corners, wf_seeds *seeds)
         seeds->items[i].node = corners->mark_nodes[seeds->items[i].node];
 }
 
-/* Lists the nodes in plain sight: all of them, or only those that come later in reading order. */
-static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_seeds *seeds)
+/* Lists the marks in plain sight: all of them, or only those that come later in reading order. */
+WF_HOT_INLINE void list_marks(const wf_grid *grid, const wf_tiling *tiling, wf_cell from, bool all, bool by_piece, wf_seeds *seeds)
 {
-    const wf_grid *grid = (const wf_grid *)corners->sketch.ground;
-    looker look = {&corners->tiling, step_cost(grid, from, from, false), step_cost(grid, from, from, true),
-                   seeds->items};
+    looker look = {tiling, step_cost(grid, from, from, false), step_cost(grid, from, from, true),
+                   seeds->items, by_piece};
     const int left = look_along(&look, from, 0, 0, -1, INT32_MAX);
     if (!all)
         look.out = seeds->items;
@@ -81,7 +85,40 @@ static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_see
         look_across(&look, from, -1, -1, left, up);
     }
     seeds->count = (size_t)(look.out - seeds->items);
+}
+
+static void look_round(const wf_corners *corners, wf_cell from, bool all, wf_seeds *seeds)
+{
+    list_marks((const wf_grid *)corners->sketch.ground, &corners->tiling, from, all, false, seeds);
     name_nodes(corners, seeds);
+}
+
+/* A single step may cross a seam. WF_NO_COST where it cannot be taken, or is left to two straight ones. */
+static wf_cost cost_in_sight(const wf_footing *footing, wf_cell from, wf_cell to, wf_cost even_cost)
+{
+    const wf_grid *grid = footing->grid;
+    const int dx = to.x - from.x, dy = to.y - from.y;
+    if (abs(dx) > 1 || abs(dy) > 1)
+        return even_cost;
+    /* On a four-way grid a diagonal stands for either way round, and those may differ here. */
+    if (grid->four_way && dx && dy && wf_is_mark(&grid->tiling, (wf_cell){from.x, to.y}) &&
+        wf_is_mark(&grid->tiling, (wf_cell){to.x, from.y}))
+        return WF_NO_COST;
+    return wf_can_step_by(footing, from, dx, dy) ? step_cost(grid, from, to, dx && dy) : WF_NO_COST;
+}
+
+void wf_grid_look(const wf_footing *footing, wf_cell from, wf_seeds *seen)
+{
+    list_marks(footing->grid, &footing->view.tiling, from, true, true, seen);
+    if (footing->plain)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < seen->count; i++) {
+        const wf_seed mark = seen->items[i];
+        seen->items[kept] = (wf_seed){mark.node, cost_in_sight(footing, from, wf_piece_cell(mark.node), mark.cost)};
+        kept += seen->items[kept].cost < WF_NO_COST;
+    }
+    seen->count = kept;
 }
 
 void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds)
@@ -101,9 +138,8 @@ void wf_grid_attach(const wf_sketch *sketch, const wf_spot *spot, wf_side side, 
 }
 
 /* Where there are seams a walk that touches any mark is left to the nodes. */
-static wf_cost direct_between_marks(const wf_grid *grid, wf_cell at, wf_cell goal)
+wf_cost wf_grid_cost_between_marks(const wf_grid *grid, const wf_tiling *tiling, wf_cell at, wf_cell goal)
 {
-    const wf_tiling *tiling = &grid->tiling;
     const wf_steps steps = wf_steps_between(at, goal);
     const int dx = wf_sign(goal.x - at.x), dy = wf_sign(goal.y - at.y);
     for (int i = 0; i < steps.diagonal; i++, at = (wf_cell){at.x + dx, at.y + dy})
@@ -125,7 +161,7 @@ wf_cost wf_grid_direct(const wf_sketch *sketch, const wf_spot *from, const wf_sp
     const wf_steps steps = wf_steps_between(start, goal);
     wf_cell bend;
     if (!corners->strides.store)
-        return direct_between_marks(grid, start, goal);
+        return wf_grid_cost_between_marks(grid, &grid->tiling, start, goal);
     if (!wf_strides_join(&corners->tiling, &corners->strides, start, goal, &bend))
         return WF_NO_COST;
     return (wf_cost)steps.straight * grid->straight_cost + (wf_cost)steps.diagonal * grid->diagonal_cost;
@@ -146,19 +182,10 @@ static bool add_arc(const wf_corners *corners, const wf_footing *footing, wf_arc
         return wf_array_push(arcs, arc);
     const wf_cell from = wf_piece_cell(corners->node_pieces[arc.tail]),
                   to = wf_piece_cell(corners->node_pieces[arc.head]);
-    const int dx = to.x - from.x, dy = to.y - from.y;
-    bool there = true, back = true;
-    if (abs(dx) <= 1 && abs(dy) <= 1) {
-        /* On a four-way grid a diagonal stands for either way round, and those may differ here. */
-        if (grid->four_way && dx && dy && wf_is_mark(&grid->tiling, (wf_cell){from.x, to.y}) &&
-            wf_is_mark(&grid->tiling, (wf_cell){to.x, from.y}))
-            return true;
-        arc.cost = step_cost(grid, from, to, dx && dy);
-        there = wf_can_step_by(footing, from, dx, dy);
-        back = wf_can_step_by(footing, to, -dx, -dy);
-    }
-    return (!there || wf_array_push(arcs, arc)) &&
-           (!back || !grid->one_way || wf_array_push(arcs, (wf_arc){arc.head, arc.tail, arc.cost}));
+    const wf_cost there = cost_in_sight(footing, from, to, arc.cost);
+    const wf_cost back = grid->one_way ? cost_in_sight(footing, to, from, arc.cost) : WF_NO_COST;
+    return (there == WF_NO_COST || wf_array_push(arcs, (wf_arc){arc.tail, arc.head, there})) &&
+           (back == WF_NO_COST || wf_array_push(arcs, (wf_arc){arc.head, arc.tail, back}));
 }
 
 static wf_status connect_share(void *context, size_t job, uint32_t worker)
