@@ -17,6 +17,7 @@ void wf_labels_destroy(wf_labels *labels)
     wf_array_free(&labels->heap);
     wf_array_free(&labels->floods);
     wf_bounds_free(&labels->cost_bounds);
+    wf_free_streams(labels);
     free(labels->records);
     free(labels);
 }
@@ -171,9 +172,10 @@ static wf_status expand(wf_label_search *s, uint32_t from, const wf_label *here)
     return !charted && wf_what_type(here->what) > WF_WAY_UNCHARTED ? wf_queue_walks(s, from) : WF_OK;
 }
 
-static wf_status list_steps(const wf_label_search *s, const wf_label *goal)
+static wf_status list_steps(const wf_label_search *s, uint32_t winner)
 {
-    const wf_label *all = s->labels->all.items;
+    const wf_label *all = s->labels->all.items, *goal = &all[winner];
+    s->labels->winner = winner;
     size_t count = 0;
     for (uint32_t at = goal->previous; at != 0; at = all[at].previous)
         count++;
@@ -191,16 +193,19 @@ static wf_status run(wf_label_search *s)
     wf_labels *labels = s->labels;
     labels->all.count = labels->heap.count = 0;
     labels->round++;
+    wf_forget_streams(labels);
     WF_TRY(wf_push_label(s, (wf_label){.node = s->start, .certainty = WF_MEASURED}));
     while (labels->heap.count > 0 && (s->flooding || s->patience > 0)) {
         const uint32_t number = wf_heap_pop(&labels->heap).node;
         const wf_label here = labels->all.items[number];
         if (here.certainty == WF_FLOOD)
             WF_TRY(wf_take_flood_turn(s, number));
+        else if (here.certainty == WF_STREAM)
+            WF_TRY(wf_take_stream_turn(s, number));
         else if (here.certainty != WF_MEASURED)
             WF_TRY(is_beaten(s, &here) ? WF_OK : wf_measure_walk(s, &here));
         else if (here.node == s->goal)
-            return list_steps(s, &here);
+            return list_steps(s, number);
         else
             WF_TRY(expand(s, number, &here));
     }
@@ -255,9 +260,18 @@ wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits)
         status = run(&s);
     }
     wf_close_floods(s.labels);
-    if (s.labels->all.capacity > KEPT_LABELS) {
-        wf_array_free(&s.labels->all);
-        wf_array_free(&s.labels->heap);
-    }
     return status;
+}
+
+void wf_forget_labels(wf_planner *planner)
+{
+    wf_labels *labels = planner->labels;
+    if (!labels)
+        return;
+    wf_forget_streams(labels);
+    if (labels->all.capacity > KEPT_LABELS) {
+        wf_array_free(&labels->all);
+        wf_array_free(&labels->heap);
+        wf_array_free(&labels->trails);
+    }
 }

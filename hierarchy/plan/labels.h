@@ -4,11 +4,11 @@
 
 #include "core/flood.h"
 #include "core/heap.h"
+#include "core/stream.h"
 #include "hierarchy/plan/bounds.h"
 
-/* How well a label's cost is known. A FLOOD label is no way at all, but the turn of the flood numbered by its `node`.
- */
-typedef enum wf_certainty { WF_BY_CROW, WF_BY_INDEX, WF_MEASURED, WF_FLOOD } wf_certainty;
+/* How well a label's cost is known. A FLOOD or STREAM label is no way at all, but the turn of the one numbered by its `node`. */
+typedef enum wf_certainty { WF_BY_CROW, WF_BY_INDEX, WF_MEASURED, WF_FLOOD, WF_STREAM } wf_certainty;
 
 /* One way of reaching a node. */
 typedef struct wf_label {
@@ -43,6 +43,14 @@ typedef struct wf_label_flood {
     uint32_t turn;   /* its one label in the heap that counts */
 } wf_label_flood;
 
+/* A walk that a stream found. Its label's `what` has its number, counted from 1. */
+typedef struct wf_trail_record {
+    wf_stream *stream;
+    uint32_t trail;
+} wf_trail_record;
+
+#define WF_MOST_FLOOD_MEMORY ((size_t)512 << 20) /* streams included */
+
 enum { WF_REMEMBERED_WALKS = 1 << 12 };
 
 typedef struct wf_labels {
@@ -52,6 +60,10 @@ typedef struct wf_labels {
     wf_walk_record walks[WF_REMEMBERED_WALKS];
     WF_ARRAY(wf_label_flood) floods;
     wf_bounds cost_bounds, price_bounds;
+    WF_ARRAY(struct wf_label_stream *) streams; /* the first `streams_used` are this search's */
+    size_t streams_used;
+    WF_ARRAY(wf_trail_record) trails;
+    uint32_t winner; /* the label that reached the goal, until its legs have been made; else 0 */
     uint64_t round;
 } wf_labels;
 
@@ -80,5 +92,16 @@ wf_status wf_queue_walks(wf_label_search *search, uint32_t from);
 wf_status wf_measure_walk(wf_label_search *search, const wf_label *label);
 wf_status wf_take_flood_turn(wf_label_search *search, uint32_t turn);
 void wf_close_floods(wf_labels *labels);
+/* Follows the label `from` by a walk to a spot, if that is a port or the goal. `cost` is of the whole trip so far. */
+wf_status wf_arrive_on_foot(wf_label_search *search, const wf_zone *zone, const wf_spot *spot, wf_cost cost,
+                            uint32_t from, uint32_t trail);
+bool wf_is_goal_in(const wf_label_search *search, const wf_zone *zone);
+
+/* The same by streams, which take the place of floods wherever they can. */
+bool wf_can_stream(const wf_planner *planner, const wf_zone *zone);
+wf_status wf_pour_into_stream(wf_label_search *search, uint32_t from, const wf_zone *zone, const wf_spot *spot);
+wf_status wf_take_stream_turn(wf_label_search *search, uint32_t turn);
+void wf_forget_streams(wf_labels *labels);
+void wf_free_streams(wf_labels *labels);
 
 #endif

@@ -99,11 +99,15 @@ static wf_status solve_after(wf_planner *planner, const wf_own_cast *cast, const
         return WF_NO_ROUTE;
     wf_join_ends(planner);
     for (bool barred = true; barred;) {
-        WF_TRY(find_steps(planner, left));
-        wf_store_clear(trip);
-        if (cast)
-            WF_TRY(wf_add_own_cast(planner, cast, &origin, trip));
-        WF_TRY(wf_add_legs(planner, trip, &barred));
+        wf_status status = find_steps(planner, left);
+        if (status == WF_OK)
+            wf_store_clear(trip);
+        if (status == WF_OK && cast)
+            status = wf_add_own_cast(planner, cast, &origin, trip);
+        if (status == WF_OK)
+            status = wf_add_legs(planner, trip, &barred);
+        wf_forget_labels(planner);
+        WF_TRY(status);
     }
     return trip->trip.cost <= limits.max_cost + 1e-9 * (1 + limits.max_cost) ? WF_OK : WF_NO_ROUTE;
 }

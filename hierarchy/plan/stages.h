@@ -34,6 +34,10 @@ bool wf_casting_spot(const wf_world *world, const wf_halt *halt, const wf_juncti
 wf_status wf_cross_by_index(wf_planner *planner, bool *answered);
 wf_status wf_cross_from_both_ends(wf_planner *planner);
 wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits);
+/* Makes a walk of the way that the search by labels found, if that search knows its course. */
+wf_status wf_recall_walk(wf_planner *planner, const wf_zone *zone, wf_walk *walk, bool *recalled);
+/* Once the legs have been made, or none will be. */
+void wf_forget_labels(wf_planner *planner);
 void wf_labels_destroy(struct wf_labels *labels);
 /* Of the ways between two neighbours in the network; WF_NONE if the traveller can take none. */
 wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to);

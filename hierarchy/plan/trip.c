@@ -75,7 +75,8 @@ static wf_status make_walk(builder *build, const wf_zone *zone, wf_walk *walk)
         build->barred |= !passable;
         return passable || wf_array_push(&planner->barred_zones, build->here.zone) ? WF_OK : WF_NO_MEMORY;
     }
-    if (wf_has_bounds(planner, zone) && wf_chart_fits(&planner->profile, zone))
+    WF_TRY(wf_recall_walk(planner, zone, walk, &passable));
+    if (!passable && wf_has_bounds(planner, zone) && wf_chart_fits(&planner->profile, zone))
         WF_TRY(wf_walk_by_index(planner, zone, walk, &passable));
     if (passable)
         return WF_OK;

@@ -3,15 +3,17 @@
  * One is dear to measure, so its label waits in the heap at a lower bound, and is measured only if it comes to the top:
  * first by the index, and then, if that walk is barred, by the ground's own search. Where barriers spoil the bounds,
  * that could mean a search for each pair of a continent's ports. So once patience runs out, the search begins again
- * with floods, which cover a zone once however many walks there are. */
+ * with floods, which cover a zone once however many walks there are. A stream does that from the first. */
 #include <math.h>
 
 #include "core/error.h"
 #include "core/hash.h"
 #include "hierarchy/plan/labels.h"
 
-#define MOST_FLOOD_MEMORY ((size_t)512 << 20)
 #define INDEX_WALKS_A_SEARCH 100.0 /* about as dear */
+
+/* Walks that end on a trigger are measured one by one. With fewer ports than this for each, a stream spares little. */
+enum { PORTS_A_TRIGGER = 4 };
 
 static bool is_on_trigger(const wf_zone *zone, const wf_spot *spot)
 {
@@ -73,7 +75,7 @@ static double seconds_of(wf_cost cost)
     return (double)cost / WF_COSTS_A_SECOND;
 }
 
-static bool is_goal_in(const wf_label_search *s, const wf_zone *zone)
+bool wf_is_goal_in(const wf_label_search *s, const wf_zone *zone)
 {
     return !s->planner->ends[WF_BACKWARD].halt.anywhere && wf_node_zone(s->planner, s->goal) == zone;
 }
@@ -87,7 +89,7 @@ static wf_status open_flood(wf_label_search *s, wf_label_flood *own, const wf_sp
     WF_TRY(kind->open(zone->ground, &walk.walker, &own->flood));
     for (uint32_t port = 0; port < zone->chart->port_count; port++)
         WF_TRY(kind->watch(own->flood, &zone->chart->ports[port]));
-    return is_goal_in(s, zone) ? kind->watch(own->flood, wf_node_spot(s->planner, zone, s->goal)) : WF_OK;
+    return wf_is_goal_in(s, zone) ? kind->watch(own->flood, wf_node_spot(s->planner, zone, s->goal)) : WF_OK;
 }
 
 /* Counts the memory that the flood has taken since it had `before`, and gives it its next turn. */
@@ -95,7 +97,7 @@ static wf_status requeue(wf_label_search *s, uint32_t number, size_t before)
 {
     wf_label_flood *own = &s->labels->floods.items[number];
     s->flood_memory += own->flood->memory - before;
-    if (s->flood_memory > MOST_FLOOD_MEMORY)
+    if (s->flood_memory > WF_MOST_FLOOD_MEMORY)
         return WF_TOO_LARGE;
     const wf_key key = {own->count, wf_cost_of_seconds(wf_walk_seconds(s->planner, own->zone, own->flood->level))};
     own->turn = (uint32_t)s->labels->all.count;
@@ -142,6 +144,20 @@ static wf_status pour(wf_label_search *s, uint32_t from, const wf_zone *zone, co
     return requeue(s, number, before);
 }
 
+wf_status wf_arrive_on_foot(wf_label_search *s, const wf_zone *zone, const wf_spot *spot, wf_cost cost, uint32_t from, uint32_t trail)
+{
+    const wf_chart *chart = zone->chart;
+    const wf_spot *port = chart->ports ? bsearch(spot, chart->ports, chart->port_count, sizeof *port, wf_compare_spots) : NULL;
+    const wf_cost begun = s->labels->all.items[from].cost;
+    wf_way walk = {s->goal, wf_what_is(WF_WAY_UNCHARTED, trail, false), cost > begun ? cost - begun : 0};
+    if (wf_is_goal_in(s, zone) && wf_compare_spots(spot, wf_node_spot(s->planner, zone, s->goal)) == 0)
+        WF_TRY(wf_extend_label(s, from, walk, WF_MEASURED));
+    if (!port)
+        return WF_OK;
+    walk.other = zone->first_node + (uint32_t)(port - chart->ports);
+    return wf_extend_label(s, from, walk, WF_MEASURED);
+}
+
 wf_status wf_take_flood_turn(wf_label_search *s, uint32_t turn)
 {
     wf_labels *labels = s->labels;
@@ -156,20 +172,8 @@ wf_status wf_take_flood_turn(wf_label_search *s, uint32_t turn)
     const size_t before = own.flood->memory;
     wf_wetting wetting;
     WF_TRY(zone->ground->kind->flood->rise(own.flood, until, &wetting));
-    if (wetting.tag != WF_NONE) {
-        const wf_chart *chart = zone->chart;
-        const wf_spot *port =
-            chart->ports ? bsearch(&wetting.spot, chart->ports, chart->port_count, sizeof *port, wf_compare_spots)
-                         : NULL;
-        const wf_cost cost = wf_cost_of_seconds(wf_walk_seconds(s->planner, zone, wetting.effort)),
-                      begun = labels->all.items[wetting.tag].cost;
-        wf_way walk = {s->goal, wf_what_is(WF_WAY_UNCHARTED, 0, false), cost > begun ? cost - begun : 0};
-        if (is_goal_in(s, zone) && wf_compare_spots(&wetting.spot, wf_node_spot(s->planner, zone, s->goal)) == 0)
-            WF_TRY(wf_extend_label(s, wetting.tag, walk, WF_MEASURED));
-        walk.other = port ? zone->first_node + (uint32_t)(port - chart->ports) : WF_NONE;
-        if (port)
-            WF_TRY(wf_extend_label(s, wetting.tag, walk, WF_MEASURED));
-    }
+    if (wetting.tag != WF_NONE)
+        WF_TRY(wf_arrive_on_foot(s, zone, &wetting.spot, wf_cost_of_seconds(wf_walk_seconds(s->planner, zone, wetting.effort)), wetting.tag, 0));
     return requeue(s, number, before);
 }
 
@@ -199,13 +203,15 @@ wf_status wf_queue_walks(wf_label_search *s, uint32_t from)
     const bool ordinary = adds_up && is_ordinary(planner, zone, spot);
     if (ordinary && was_passed_on_foot(s, &here))
         return WF_OK;
-    const bool flooded = ordinary && s->flooding && zone->ground->kind->flood;
+    const bool streamed = ordinary && wf_can_stream(planner, zone) &&
+                          (s->flooding || zone->triggers.count * PORTS_A_TRIGGER <= zone->chart->port_count);
+    const bool flooded = streamed || (ordinary && s->flooding && zone->ground->kind->flood);
     if (flooded)
-        WF_TRY(pour(s, from, zone, spot));
+        WF_TRY(streamed ? wf_pour_into_stream(s, from, zone, spot) : pour(s, from, zone, spot));
     if (flooded && zone->triggers.count == 0)
         return WF_OK;
     const wf_node_range ports = wf_area_nodes(planner, zone, here.node);
-    const bool to_goal = is_goal_in(s, zone) && wf_node_spot(planner, zone, s->goal)->area == spot->area;
+    const bool to_goal = wf_is_goal_in(s, zone) && wf_node_spot(planner, zone, s->goal)->area == spot->area;
     for (uint32_t i = ports.first; i < ports.end + to_goal; i++) {
         const uint32_t to = i < ports.end ? i : s->goal;
         /* A flood keeps off every trigger, so cannot end on one. */
