@@ -130,9 +130,9 @@ typedef struct wf_ground_kind {
     /* The cheapest walk, found with no sketch or index: WF_OK, WF_NO_ROUTE, WF_BAD_REQUEST or WF_NO_MEMORY. */
     wf_status (*search)(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 
-    const struct wf_flood_kind *flood; /* see core/flood.h; may be NULL */
+    const struct wf_flood_kind *flood;   /* see core/flood.h; may be NULL */
     const struct wf_stream_kind *stream; /* see core/stream.h; may be NULL */
-    const struct wf_hunt_kind *hunt;   /* see below; NULL on ground that has no named algorithms */
+    const struct wf_hunt_kind *hunt;     /* see below; NULL on ground that has no named algorithms */
 
     /* Replaces a finished walk's turns, which are the last of its points from `first` on, with straight lines at any
      * angle that its walker can take, and its length and effort with theirs, which are no greater. May be NULL. */

@@ -1,5 +1,6 @@
-/* A flood that knows its way: the part of the zone interface for walks among barriers on ground that has a sketch. It is
- * A* over the sketch as the barriers leave it, to which starts may be added while it runs. Costs are in its user's unit.
+/* A flood that knows its way: the part of the zone interface for walks among barriers on ground that has a sketch. It
+ * is A* over the sketch as the barriers leave it, to which starts may be added while it runs. Costs are in its user's
+ * unit.
  */
 #ifndef WF_CORE_STREAM_H
 #define WF_CORE_STREAM_H

@@ -36,9 +36,7 @@ wf_status wf_grid_view(const wf_grid *grid, wf_grid_memory *memory, const wf_wal
     const wf_underlay under = {grid, &grid->tiling, 0};
     const wf_barriers barriers = {walker->barriers, walker->barrier_count};
     size_t slot = 0, oldest = 0;
-    for (; slot < WF_OVERLAYS_KEPT &&
-           !wf_overlay_shows(&memory->overlays[slot], under, barriers);
-         slot++)
+    for (; slot < WF_OVERLAYS_KEPT && !wf_overlay_shows(&memory->overlays[slot], under, barriers); slot++)
         if (memory->last_used[slot] < memory->last_used[oldest])
             oldest = slot;
     if (slot == WF_OVERLAYS_KEPT) {

@@ -20,8 +20,8 @@ typedef struct cutter {
 static uint64_t key_of(wf_underlay under)
 {
     const wf_grid *grid = under.grid;
-    const uint64_t key =
-        wf_hash_add(wf_hash_add(wf_hash_add(grid->ground.fingerprint, under.key), (uintptr_t)grid->store), (uint64_t)grid->height);
+    const uint64_t key = wf_hash_add(
+        wf_hash_add(wf_hash_add(grid->ground.fingerprint, under.key), (uintptr_t)grid->store), (uint64_t)grid->height);
     return wf_hash_number(wf_hash_number(key, grid->ground.min.x), grid->ground.min.y) | 1;
 }
 

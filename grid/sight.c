@@ -37,7 +37,8 @@ WF_HOT_INLINE int look_along(looker *look, wf_cell from, wf_cost so_far, int axi
     if (scan.steps > reach)
         return reach;
     if (scan.marked)
-        note_mark(look, wf_cell_moved(from, axis, sign * scan.steps), so_far + (wf_cost)scan.steps * look->straight_cost);
+        note_mark(look, wf_cell_moved(from, axis, sign * scan.steps),
+                  so_far + (wf_cost)scan.steps * look->straight_cost);
     return scan.steps - scan.marked;
 }
 
@@ -69,10 +70,11 @@ static void name_nodes(const wf_corners *corners, wf_seeds *seeds)
 }
 
 /* Lists the marks in plain sight: all of them, or only those that come later in reading order. */
-WF_HOT_INLINE void list_marks(const wf_grid *grid, const wf_tiling *tiling, wf_cell from, bool all, bool by_piece, wf_seeds *seeds)
+WF_HOT_INLINE void list_marks(const wf_grid *grid, const wf_tiling *tiling, wf_cell from, bool all, bool by_piece,
+                              wf_seeds *seeds)
 {
-    looker look = {tiling, step_cost(grid, from, from, false), step_cost(grid, from, from, true),
-                   seeds->items, by_piece};
+    looker look = {tiling, step_cost(grid, from, from, false), step_cost(grid, from, from, true), seeds->items,
+                   by_piece};
     const int left = look_along(&look, from, 0, 0, -1, INT32_MAX);
     if (!all)
         look.out = seeds->items;

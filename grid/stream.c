@@ -240,8 +240,8 @@ static wf_status flow_on(grid_stream *own, wf_open from, wf_cost to_goal)
     wf_seeds *seen = &own->seen;
     wf_grid_look(&own->footing, cell, seen);
     if (goal && here.previous == WF_NONE && !to_goal)
-        to_goal = wf_grid_cost_between_marks(own->footing.grid, &own->footing.view.tiling, cell,
-                                             wf_piece_cell(goal->piece));
+        to_goal =
+            wf_grid_cost_between_marks(own->footing.grid, &own->footing.view.tiling, cell, wf_piece_cell(goal->piece));
     if (goal && to_goal && to_goal < WF_NO_COST)
         seen->items[seen->count++] = (wf_seed){goal->piece, to_goal};
     if (!make_room(own, seen->count))

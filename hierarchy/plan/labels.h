@@ -7,7 +7,8 @@
 #include "core/stream.h"
 #include "hierarchy/plan/bounds.h"
 
-/* How well a label's cost is known. A FLOOD or STREAM label is no way at all, but the turn of the one numbered by its `node`. */
+/* How well a label's cost is known. A FLOOD or STREAM label is no way at all, but the turn of the one numbered by its
+ * `node`. */
 typedef enum wf_certainty { WF_BY_CROW, WF_BY_INDEX, WF_MEASURED, WF_FLOOD, WF_STREAM } wf_certainty;
 
 /* One way of reaching a node. */

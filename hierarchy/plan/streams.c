@@ -1,5 +1,5 @@
-/* Walks in a zone whose chart would be the whole truth but for barriers. These only make ways dearer, so the cost to the
- * goal without them, which the indexes give for any node, leads a stream straight there but for the way round. */
+/* Walks in a zone whose chart would be the whole truth but for barriers. These only make ways dearer, so the cost to
+ * the goal without them, which the indexes give for any node, leads a stream straight there but for the way round. */
 #include <math.h>
 
 #include "core/error.h"
@@ -49,13 +49,14 @@ static wf_status set_course(wf_label_search *s, const wf_zone *zone, const wf_sp
     const wf_chart *chart = zone->chart;
     wf_walk walk = {.from = *ordinary, .to = *ordinary};
     WF_TRY(wf_find_walker(s->planner, zone, &walk));
-    *course = (wf_course){.sketch = chart->sketch,
-                          .key = chart->key,
-                          .barriers = {walk.walker.barriers, walk.walker.barrier_count},
-                          .scale = wf_walk_seconds(s->planner, zone, chart->ground->effort_per_cost) * WF_COSTS_A_SECOND,
-                          .watched = chart->gates->is_gate,
-                          .goal = wf_is_goal_in(s, zone) ? wf_node_spot(s->planner, zone, s->goal) : NULL,
-                          .ahead = cost_from_node};
+    *course =
+        (wf_course){.sketch = chart->sketch,
+                    .key = chart->key,
+                    .barriers = {walk.walker.barriers, walk.walker.barrier_count},
+                    .scale = wf_walk_seconds(s->planner, zone, chart->ground->effort_per_cost) * WF_COSTS_A_SECOND,
+                    .watched = chart->gates->is_gate,
+                    .goal = wf_is_goal_in(s, zone) ? wf_node_spot(s->planner, zone, s->goal) : NULL,
+                    .ahead = cost_from_node};
     return WF_OK;
 }
 
@@ -94,7 +95,8 @@ static wf_status open_stream(wf_label_search *s, const wf_label *here, const wf_
     if (!own)
         return WF_NO_MEMORY;
     course.context = twin ? twin->course.context : own;
-    *own = (wf_label_stream){own->stream, zone, here->count, here->spent, WF_NONE, course, s->cost_bounds, own->potential};
+    *own =
+        (wf_label_stream){own->stream, zone, here->count, here->spent, WF_NONE, course, s->cost_bounds, own->potential};
     const wf_potential_goal goal = {zone->chart->index, course.goal ? &s->planner->ends[WF_BACKWARD].climb : NULL,
                                     zone->chart->gates, cost_from_gate, own};
     if (!twin && !wf_potential_begin(&own->potential, goal))
@@ -153,7 +155,8 @@ wf_status wf_take_stream_turn(wf_label_search *s, uint32_t turn)
     if (arrival.tag != WF_NONE) {
         if (!wf_array_push(&labels->trails, (wf_trail_record){own->stream, arrival.trail}))
             return WF_NO_MEMORY;
-        WF_TRY(wf_arrive_on_foot(s, own->zone, &arrival.spot, arrival.cost, arrival.tag, (uint32_t)labels->trails.count));
+        WF_TRY(
+            wf_arrive_on_foot(s, own->zone, &arrival.spot, arrival.cost, arrival.tag, (uint32_t)labels->trails.count));
     }
     return queue_stream(s, number, before);
 }

@@ -144,10 +144,12 @@ static wf_status pour(wf_label_search *s, uint32_t from, const wf_zone *zone, co
     return requeue(s, number, before);
 }
 
-wf_status wf_arrive_on_foot(wf_label_search *s, const wf_zone *zone, const wf_spot *spot, wf_cost cost, uint32_t from, uint32_t trail)
+wf_status wf_arrive_on_foot(wf_label_search *s, const wf_zone *zone, const wf_spot *spot, wf_cost cost, uint32_t from,
+                            uint32_t trail)
 {
     const wf_chart *chart = zone->chart;
-    const wf_spot *port = chart->ports ? bsearch(spot, chart->ports, chart->port_count, sizeof *port, wf_compare_spots) : NULL;
+    const wf_spot *port =
+        chart->ports ? bsearch(spot, chart->ports, chart->port_count, sizeof *port, wf_compare_spots) : NULL;
     const wf_cost begun = s->labels->all.items[from].cost;
     wf_way walk = {s->goal, wf_what_is(WF_WAY_UNCHARTED, trail, false), cost > begun ? cost - begun : 0};
     if (wf_is_goal_in(s, zone) && wf_compare_spots(spot, wf_node_spot(s->planner, zone, s->goal)) == 0)
@@ -173,7 +175,9 @@ wf_status wf_take_flood_turn(wf_label_search *s, uint32_t turn)
     wf_wetting wetting;
     WF_TRY(zone->ground->kind->flood->rise(own.flood, until, &wetting));
     if (wetting.tag != WF_NONE)
-        WF_TRY(wf_arrive_on_foot(s, zone, &wetting.spot, wf_cost_of_seconds(wf_walk_seconds(s->planner, zone, wetting.effort)), wetting.tag, 0));
+        WF_TRY(wf_arrive_on_foot(s, zone, &wetting.spot,
+                                 wf_cost_of_seconds(wf_walk_seconds(s->planner, zone, wetting.effort)), wetting.tag,
+                                 0));
     return requeue(s, number, before);
 }
 
