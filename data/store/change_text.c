@@ -6,8 +6,8 @@
 #include "core/array.h"
 #include "core/error.h"
 
-static const char *const type_words[] = {"block",    "unblock",     "clear",        "set_terrain",
-                                         "restore",  "close_link",  "open_link",    "add_link",
+static const char *const type_words[] = {"block",       "unblock",      "clear",          "set_terrain",
+                                         "restore",     "close_link",   "open_link",      "add_link",
                                          "remove_link", "add_instance", "remove_instance"};
 
 typedef struct flat_change {

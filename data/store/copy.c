@@ -58,7 +58,8 @@ wf_status wf_copy_built_tables(wf_database *from, wf_database *to, wf_error *err
 {
     /* Zeroing the old pages would only double the writing. */
     sqlite3_str *drop = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(drop, "PRAGMA secure_delete = OFF; DROP TABLE IF EXISTS index_cache; DROP TABLE IF EXISTS maps");
+    sqlite3_str_appendall(drop,
+                          "PRAGMA secure_delete = OFF; DROP TABLE IF EXISTS index_cache; DROP TABLE IF EXISTS maps");
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
         sqlite3_str_appendf(drop, "; DROP TABLE IF EXISTS %s", wf_schemas[i].name);
     char *sql = sqlite3_str_finish(drop);

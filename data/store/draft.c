@@ -140,8 +140,8 @@ wf_status wf_draft_claim(wf_draft *draft, wf_error *error)
         return retire_old(draft, error);
     if (draft->old.sql ? draft->old.writable : access(draft->target, F_OK) != 0)
         return WF_OK;
-    return wf_fail(error, WF_CONFLICT, "%s is being served, and cannot be written; build to another file and reload that",
-                   draft->name);
+    return wf_fail(error, WF_CONFLICT,
+                   "%s is being served, and cannot be written; build to another file and reload that", draft->name);
 }
 
 wf_status wf_draft_fill(wf_draft *draft, wf_database *world, wf_error *error)

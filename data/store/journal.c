@@ -160,8 +160,8 @@ static wf_status begin_writing(wf_journal *self, bool durable, wf_error *error)
 {
     wf_database_renew(&self->database);
     WF_TRY(go_write_ahead(self, error));
-    WF_TRY(wf_database_run(&self->database, durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL",
-                           error));
+    WF_TRY(
+        wf_database_run(&self->database, durable ? "PRAGMA synchronous = FULL" : "PRAGMA synchronous = NORMAL", error));
     return wf_database_run(&self->database, "BEGIN IMMEDIATE", error);
 }
 

@@ -19,9 +19,9 @@ void wf_journal_close(wf_journal *journal);
 wf_status wf_journal_read(wf_journal *journal, const char *hash, wf_ledger **ledger, wf_error *error);
 
 typedef struct wf_commit {
-    const wf_ledger *before; /* as last read or committed */
-    const wf_ledger *after;  /* at a later revision; or at the same one, and then nothing is logged */
-    const char *id;          /* NULL or "" for none */
+    const wf_ledger *before;  /* as last read or committed */
+    const wf_ledger *after;   /* at a later revision; or at the same one, and then nothing is logged */
+    const char *id;           /* NULL or "" for none */
     const wf_change *changes; /* for the log, as they would be given to wf_journal_recall; there may be none */
     size_t change_count;
     double time; /* in seconds since 1970 */

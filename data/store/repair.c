@@ -60,6 +60,7 @@ static void flush(wf_repair *self, bool last)
         give_up(self, problem.message);
         if (sqlite3_txn_state(self->database->sql, "main") == SQLITE_TXN_WRITE)
             (void)wf_database_run(self->database, "ROLLBACK", NULL);
+        (void)wf_database_run(self->database, "BEGIN", NULL); /* the edits are still to be read, as of one moment */
     }
     drop_waiting(self);
 }
