@@ -15,20 +15,29 @@ static void place(slot *slots, size_t capacity, slot entry)
     slots[at] = entry;
 }
 
+bool wf_names_reserve(wf_names *names, size_t count)
+{
+    if (2 * count <= names->capacity)
+        return true;
+    size_t capacity = 16;
+    while (capacity < 2 * count)
+        capacity *= 2;
+    slot *slots = wf_allocate(slot, capacity);
+    if (!slots)
+        return false;
+    for (size_t i = 0; i < names->capacity; i++)
+        if (names->slots[i].name)
+            place(slots, capacity, names->slots[i]);
+    free(names->slots);
+    names->slots = slots;
+    names->capacity = capacity;
+    return true;
+}
+
 bool wf_names_add(wf_names *names, const char *name, uint32_t id)
 {
-    if (2 * (names->count + 1) > names->capacity) {
-        size_t capacity = names->capacity ? 2 * names->capacity : 16;
-        slot *slots = wf_allocate(slot, capacity);
-        if (!slots)
-            return false;
-        for (size_t i = 0; i < names->capacity; i++)
-            if (names->slots[i].name)
-                place(slots, capacity, names->slots[i]);
-        free(names->slots);
-        names->slots = slots;
-        names->capacity = capacity;
-    }
+    if (!wf_names_reserve(names, names->count + 1))
+        return false;
     place(names->slots, names->capacity, (slot){name, (uint32_t)wf_hash_text(0, name), id});
     names->count++;
     return true;

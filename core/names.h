@@ -13,6 +13,9 @@ typedef struct wf_names {
 /* The name must be new. False when memory runs out. */
 bool wf_names_add(wf_names *names, const char *name, uint32_t id);
 
+/* Makes room for this many in all. */
+bool wf_names_reserve(wf_names *names, size_t count);
+
 /* WF_NONE if there is no such name. */
 uint32_t wf_names_find(const wf_names *names, const char *name);
 

@@ -38,9 +38,8 @@ bool wf_casting_spot(const wf_world *world, const wf_halt *halt, const wf_juncti
     *location = halt->location;
     if (!halt->anywhere)
         return try_spot(&look, halt->location.spot);
-    for (size_t i = 0; junction && i < junction->barred_zones.count; i++)
-        if (junction->barred_zones.items[i] == location->zone)
-            return false;
+    if (junction && wf_bars_zone(world, junction, location->zone))
+        return false;
     /* A piece of floor that is barred only in part has a port on the rim. */
     for (uint32_t port = 0; port < zone->chart->port_count; port++)
         if (try_spot(&look, zone->chart->ports[port]))

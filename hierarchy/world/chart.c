@@ -72,16 +72,18 @@ wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options)
     return status == WF_TOO_LARGE ? WF_OK : status;
 }
 
-wf_status wf_add_ancestries(wf_chart *charts, size_t count)
+wf_status wf_add_ancestries(wf_chart *const *charts, size_t count)
 {
     size_t room = ROOM_FOR_ANCESTRIES;
     for (size_t i = 0; i < count; i++) {
-        const size_t size = charts[i].index ? charts[i].index->arc_count * (sizeof(wf_packed) + sizeof(wf_halves)) : 0;
+        size_t size = charts[i]->index ? charts[i]->index->arc_count * (sizeof(wf_packed) + sizeof(wf_halves)) : 0;
+        size += charts[i]->ancestry ? wf_ancestry_size(charts[i]->index) : 0;
         room -= size < room ? size : room;
     }
     for (size_t i = 0; i < count; i++) {
-        const size_t size = charts[i].index && charts[i].port_count == 0 ? wf_ancestry_size(charts[i].index) : SIZE_MAX;
-        const wf_status status = size <= room ? wf_ancestry_make(charts[i].index, &charts[i].ancestry) : WF_TOO_LARGE;
+        const bool wanted = !charts[i]->finished && charts[i]->index && charts[i]->port_count == 0;
+        const size_t size = wanted ? wf_ancestry_size(charts[i]->index) : SIZE_MAX;
+        const wf_status status = size <= room ? wf_ancestry_make(charts[i]->index, &charts[i]->ancestry) : WF_TOO_LARGE;
         if (status == WF_NO_MEMORY)
             return status;
         room -= status == WF_OK ? size : 0;
@@ -89,11 +91,45 @@ wf_status wf_add_ancestries(wf_chart *charts, size_t count)
     return WF_OK;
 }
 
-void wf_chart_free(wf_chart *chart)
+wf_chart *wf_chart_create(const wf_ground *ground, wf_spot *ports, uint32_t port_count, uint64_t key)
 {
+    wf_chart *chart = malloc(sizeof *chart);
+    if (chart)
+        *chart = (wf_chart){.ground = ground, .ports = ports, .port_count = port_count, .key = key, .holders = 1};
+    else
+        free(ports);
+    return chart;
+}
+
+wf_chart *wf_chart_hold(wf_chart *chart)
+{
+    atomic_fetch_add(&chart->holders, 1);
+    return chart;
+}
+
+void wf_chart_release(wf_chart *chart)
+{
+    if (atomic_fetch_sub(&chart->holders, 1) > 1)
+        return;
     wf_ancestry_destroy(chart->ancestry);
     free_parts(chart);
     free(chart->ports);
+    free(chart);
+}
+
+uint32_t wf_chart_find_port(const wf_chart *chart, const wf_spot *spot)
+{
+    for (uint32_t low = 0, high = chart->port_count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        const int order = wf_compare_spots(&chart->ports[middle], spot);
+        if (order == 0)
+            return middle;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return WF_NONE;
 }
 
 uint32_t wf_chart_first_port(const wf_chart *chart, uint32_t area)

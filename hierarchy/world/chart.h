@@ -2,6 +2,8 @@
 #ifndef WF_WORLD_CHART_H
 #define WF_WORLD_CHART_H
 
+#include <stdatomic.h>
+
 #include "hierarchy/world/make.h"
 #include "index/ancestry.h"
 #include "index/gates.h"
@@ -10,8 +12,11 @@ typedef struct wf_chart {
     const wf_ground *ground;
     wf_spot *ports; /* distinct, in the order of wf_compare_spots. Port i is gate i */
     uint32_t port_count;
-    uint64_t key; /* of the ground and the ports */
-    /* All NULL where the ground is too tangled to index. */
+    uint64_t key;       /* of the ground and the ports */
+    uint64_t model_key; /* in a sibling: the key of the root's chart that it is drawn after; else 0 */
+    atomic_size_t holders;
+    bool finished; /* indexing has been tried. Only such a chart is lent to another world */
+    /* All NULL where the ground is too tangled to index, or the chart is unfinished. */
     wf_sketch *sketch;
     wf_index *index;
     wf_gates *gates;
@@ -26,10 +31,18 @@ uint64_t wf_chart_key(const wf_ground *ground, const wf_spot *ports, uint32_t po
 /* Fills in the sketch, the index and the gates. */
 wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options);
 
-/* Gives an ancestry to each chart with no ports, while memory allows. Between ports the gates do that work. */
-wf_status wf_add_ancestries(wf_chart *charts, size_t count);
+/* Gives an ancestry to each unfinished chart with no ports, while memory allows. Between ports the gates do that work.
+ */
+wf_status wf_add_ancestries(wf_chart *const *charts, size_t count);
 
-void wf_chart_free(wf_chart *chart);
+/* Unfinished, and with one holder. Takes the ports over, even when memory runs out and it gives NULL. */
+wf_chart *wf_chart_create(const wf_ground *ground, wf_spot *ports, uint32_t port_count, uint64_t key);
+wf_chart *wf_chart_hold(wf_chart *chart);
+/* Its ground must still be there. */
+void wf_chart_release(wf_chart *chart);
+
+/* WF_NONE if the spot is not one of its ports. */
+uint32_t wf_chart_find_port(const wf_chart *chart, const wf_spot *spot);
 
 static inline uint32_t wf_chart_gate_count(const wf_chart *chart)
 {

@@ -12,8 +12,15 @@ typedef struct linker {
     wf_world *world;
     wf_moorings *moorings;
     wf_names hubs, casts; /* junctions, by name and by `not_in` */
+    wf_ids forerunners;   /* for each junction, the built world's that is barred in the same places, or WF_NONE */
+    uint32_t original;    /* of the link in hand, or WF_NONE */
     wf_error *error;
 } linker;
+
+static const wf_world *built_world(const linker *work)
+{
+    return work->world->lending->lenders[0];
+}
 
 static wf_status read_not_in(const linker *work, const wf_link_def *def, wf_junction *junction)
 {
@@ -53,9 +60,26 @@ static wf_status find_junction(linker *work, const wf_link_def *def, uint32_t *n
     if (*number != WF_NONE)
         return WF_OK;
     *number = (uint32_t)world->junctions.count;
-    if (!wf_array_push(&world->junctions, (wf_junction){.is_hub = is_hub}) || !wf_names_add(names, name, *number))
+    const uint32_t forerunner = work->original == WF_NONE ? WF_NONE : built_world(work)->links[work->original].junction;
+    if (!wf_array_push(&work->forerunners, forerunner) ||
+        !wf_array_push(&world->junctions, (wf_junction){.is_hub = is_hub}) || !wf_names_add(names, name, *number))
         return wf_fail_memory(work->error);
     return is_hub ? WF_OK : read_not_in(work, def, &world->junctions.items[*number]);
+}
+
+/* Where the built world found an end of the link in hand. A copy may have its original's ends the other way round. */
+static const wf_location *recall_end(const linker *work, wf_site site, wf_location *known)
+{
+    for (int side = 0; side < 2 && work->original != WF_NONE; side++) {
+        const wf_world *built = built_world(work);
+        const wf_link_def *def = &built->blueprint.links.items[work->original];
+        const wf_site *own = side ? &def->to : &def->from;
+        if (own->zone == work->world->zones[site.zone].original && wf_same_point(own->at, site.at)) {
+            *known = wf_port_location(built, built->links[work->original].ends[side]);
+            return known;
+        }
+    }
+    return NULL;
 }
 
 static wf_status enter_end(const linker *work, const wf_link_def *def, int side, wf_port *port)
@@ -65,7 +89,9 @@ static wf_status enter_end(const linker *work, const wf_link_def *def, int side,
     *port = (wf_port){WF_NONE, 0};
     if (site.zone == WF_NONE)
         return WF_OK;
-    WF_TRY(wf_locate_site(work->world, "an end of link", def->name, site, &mooring.location, work->error));
+    wf_location known;
+    WF_TRY(wf_locate_site(work->world, "an end of link", def->name, site, recall_end(work, site, &known),
+                          &mooring.location, work->error));
     if (!wf_array_push(work->moorings, mooring))
         return wf_fail_memory(work->error);
     if (!def->has_trigger || (side && !def->both_ways))
@@ -83,12 +109,16 @@ static wf_status enter_link(linker *work, size_t number)
     wf_world *world = work->world;
     const wf_link_def *def = &world->blueprint.links.items[number];
     wf_link *link = &world->links[number];
-    WF_TRY(wf_enter_name(&world->link_names, "link", def->name, number, work->error));
+    wf_lending *lending = world->lending;
+    work->original = lending ? wf_take_up_row(lending, &lending->links, number) : WF_NONE;
+    if (work->original != WF_NONE && lending->links.items[number].maker != WF_NONE)
+        wf_note_copy(&world->link_copies, work->original, (uint32_t)number);
+    WF_TRY(wf_enter_name(world, &world->link_names, "link", def->name, number, work->error));
     WF_TRY(wf_enter_condition(world, "link", def->name, def->condition, &link->condition, work->error));
     link->kind = wf_names_find(&world->kind_names, def->kind);
     if (link->kind == WF_NONE) {
         link->kind = (uint32_t)world->kind_names.count;
-        WF_TRY(wf_enter_name(&world->kind_names, "kind", def->kind, link->kind, work->error));
+        WF_TRY(wf_enter_name(world, &world->kind_names, "kind", def->kind, link->kind, work->error));
     }
     WF_TRY(find_junction(work, def, &link->junction));
     WF_TRY(enter_end(work, def, 0, &link->ends[0]));
@@ -103,14 +133,46 @@ static bool lists(const wf_ids *ids, uint32_t id)
     return false;
 }
 
+bool wf_bars_zone(const wf_world *world, const wf_junction *junction, uint32_t zone)
+{
+    const uint32_t original = world->zones[zone].original;
+    return lists(&junction->barred_zones, zone) || (original != zone && lists(&junction->barred_zones, original));
+}
+
+bool wf_bars_region(const wf_world *world, const wf_junction *junction, uint32_t region)
+{
+    const uint32_t original = world->regions.items[region].original;
+    return lists(&junction->barred_regions, region) ||
+           (original != region && lists(&junction->barred_regions, original));
+}
+
 bool wf_can_cast(const wf_world *world, const wf_junction *junction, const wf_location *location)
 {
     const wf_zone *zone = &world->zones[location->zone];
     for (uint32_t i = 0; i < zone->patch_count && junction->barred_regions.count > 0; i++)
-        if (lists(&junction->barred_regions, zone->patches[i].region) &&
+        if (wf_bars_region(world, junction, zone->patches[i].region) &&
             wf_zone_holds(zone, &zone->patches[i].shape, location->spot.at))
             return false;
-    return !junction->is_hub && !lists(&junction->barred_zones, location->zone);
+    return !junction->is_hub && !wf_bars_zone(world, junction, location->zone);
+}
+
+/* A rim lies zone by zone. */
+static wf_status recall_rim(const linker *work, const wf_junction *forerunner, uint32_t zone)
+{
+    const uint32_t original = work->world->zones[zone].original;
+    const wf_port *rim = forerunner->rim.items;
+    size_t low = 0;
+    for (size_t high = forerunner->rim.count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (rim[middle].zone < original)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < forerunner->rim.count && rim[low].zone == original; low++)
+        if (!wf_array_push(work->moorings, (wf_mooring){{zone, *wf_port_spot(built_world(work), rim[low])}, NULL}))
+            return WF_NO_MEMORY;
+    return WF_OK;
 }
 
 /* `shapes` has room for the zone's patches. */
@@ -119,10 +181,13 @@ static wf_status moor_rim_in(const linker *work, wf_junction *junction, uint32_t
     const wf_zone *zone = &work->world->zones[number];
     size_t count = 0;
     for (uint32_t i = 0; i < zone->patch_count; i++)
-        if (lists(&junction->barred_regions, zone->patches[i].region))
+        if (wf_bars_region(work->world, junction, zone->patches[i].region))
             shapes[count++] = zone->patches[i].shape;
-    if (count == 0 || lists(&junction->barred_zones, number))
+    if (count == 0 || wf_bars_zone(work->world, junction, number))
         return WF_OK;
+    const uint32_t forerunner = work->forerunners.items[junction - work->world->junctions.items];
+    if (forerunner != WF_NONE && built_world(work)->zones[zone->original].ground == zone->ground)
+        return recall_rim(work, &built_world(work)->junctions.items[forerunner], number);
     wf_spots rim = {0};
     wf_status status = zone->ground->kind->rim(zone->ground, shapes, count, false, &rim);
     for (size_t i = 0; status == WF_OK && i < rim.count; i++)
@@ -150,13 +215,16 @@ wf_status wf_enter_links(wf_world *world, wf_moorings *moorings, wf_error *error
     linker work = {.world = world, .moorings = moorings, .error = error};
     wf_barrier *shapes = wf_allocate(wf_barrier, world->blueprint.regions.count);
     world->links = wf_allocate(wf_link, world->blueprint.links.count);
-    wf_status status = world->links && shapes ? WF_OK : wf_fail_memory(error);
+    wf_status status = world->links && shapes && wf_names_reserve(&world->link_names, world->blueprint.links.count)
+                           ? WF_OK
+                           : wf_fail_memory(error);
     for (size_t i = 0; status == WF_OK && i < world->blueprint.links.count; i++)
         status = enter_link(&work, i);
     for (size_t i = 0; status == WF_OK && i < world->junctions.count; i++)
         if (moor_rim(&work, &world->junctions.items[i], shapes) != WF_OK)
             status = wf_fail_memory(error);
     free(shapes);
+    wf_array_free(&work.forerunners);
     wf_names_free(&work.hubs);
     wf_names_free(&work.casts);
     return status;

@@ -3,6 +3,8 @@
 #ifndef WF_WORLD_NETWORK_H
 #define WF_WORLD_NETWORK_H
 
+#include <stdatomic.h>
+
 #include "hierarchy/world/make.h"
 #include "index/index.h"
 
@@ -62,9 +64,10 @@ typedef struct wf_network_index {
     uint64_t key;
     wf_index *index;
     uint32_t *rank_nodes;
+    atomic_size_t holders;
 } wf_network_index;
 
-void wf_network_index_destroy(wf_network_index *index);
+void wf_network_index_release(wf_network_index *index);
 
 static inline wf_cost wf_cost_of_seconds(double seconds)
 {

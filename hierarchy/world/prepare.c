@@ -9,8 +9,10 @@
 /* Searching the network without an index is bearable, so less is spent on one than on a ground's. */
 enum { SHARE_OF_ARCS = 4 };
 
-void wf_network_index_destroy(wf_network_index *index)
+void wf_network_index_release(wf_network_index *index)
 {
+    if (atomic_fetch_sub(&index->holders, 1) > 1)
+        return;
     wf_index_destroy(index->index);
     free(index->rank_nodes);
     free(index);
@@ -46,25 +48,72 @@ static uint64_t key_of(const wf_profile *profile)
     return key;
 }
 
+static wf_network_index *find_index(const wf_world *world, uint64_t key)
+{
+    for (size_t i = 0; i < world->network_indexes.count; i++)
+        if (world->network_indexes.items[i]->key == key)
+            return world->network_indexes.items[i];
+    return NULL;
+}
+
+/* The lenders and their siblings, one by one, whose networks are the size of this one's. NULL after the last. */
+static const wf_world *next_lookalike(const wf_world *world, size_t *turn)
+{
+    const wf_network *own = &world->network;
+    while (world->lending && *turn < (size_t)WF_LENDERS * (WF_MAX_SIZE_CLASSES + 1)) {
+        const wf_world *root = world->lending->lenders[*turn % WF_LENDERS];
+        const size_t member = (*turn)++ / WF_LENDERS;
+        if (!root || member > root->siblings.count)
+            continue;
+        const wf_world *other = member ? root->siblings.items[member - 1] : root;
+        if (other->network_indexes.count > 0 && other->network.node_count == own->node_count &&
+            other->network.first[WF_FORWARD][own->node_count] == own->first[WF_FORWARD][own->node_count])
+            return other;
+    }
+    return NULL;
+}
+
+static wf_network_index *borrow_index(wf_world *world, uint64_t key)
+{
+    size_t turn = 0;
+    for (const wf_world *other; (other = next_lookalike(world, &turn)) != NULL;) {
+        wf_network_index *index = find_index(other, key);
+        if (index) {
+            atomic_fetch_add(&index->holders, 1);
+            return world->network_indexes.items[world->network_indexes.count++] = index;
+        }
+    }
+    return NULL;
+}
+
 /* Travellers to whom every way costs the same share one. */
 wf_status wf_index_network(wf_world *world, size_t number, const wf_make_options *options)
 {
     /* Indexing would be as hopeless for the others as it was for the first. */
     if ((number > 0 || world != world->root) && !world->root->profile_indexes[0])
         return WF_OK;
+    if (wf_is_in_haste(world) && !next_lookalike(world, &(size_t){0})) {
+        world->unfinished = true;
+        return WF_OK;
+    }
+    if (wf_is_cancelled(world))
+        return WF_CONFLICT;
     wf_profile profile = world->root->profiles.items[number];
     profile.world = world;
     const uint32_t count = world->network.node_count;
     const wf_index_recipe recipe = {key_of(&profile), count, options->most_arcs / SHARE_OF_ARCS, draw, &profile};
-    wf_network_index *index = NULL;
-    for (size_t i = 0; i < world->network_indexes.count; i++)
-        index = world->network_indexes.items[i]->key == recipe.key ? world->network_indexes.items[i] : index;
+    wf_network_index *index = find_index(world, recipe.key);
+    index = index ? index : borrow_index(world, recipe.key);
+    if (!index && wf_is_in_haste(world)) {
+        world->unfinished = true;
+        return WF_OK;
+    }
     if (!index) {
         index = calloc(1, sizeof *index);
         if (!index)
             return WF_NO_MEMORY;
         world->network_indexes.items[world->network_indexes.count++] = index;
-        *index = (wf_network_index){recipe.key, NULL, wf_allocate(uint32_t, count)};
+        *index = (wf_network_index){recipe.key, NULL, wf_allocate(uint32_t, count), 1};
         WF_TRY(index->rank_nodes ? wf_cached_index(&recipe, options, &index->index) : WF_NO_MEMORY);
         for (uint32_t node = 0; index->index && node < count; node++)
             index->rank_nodes[index->index->rank[node]] = node;
@@ -112,10 +161,11 @@ wf_status wf_prepare_travellers(wf_world *world, const wf_make_options *options,
 {
     const size_t count = world->blueprint.travellers.count;
     for (size_t i = 0; i < count; i++)
-        WF_TRY(
-            wf_enter_name(&world->traveller_names, "traveller", world->blueprint.travellers.items[i].name, i, error));
+        WF_TRY(wf_enter_name(world, &world->traveller_names, "traveller", world->blueprint.travellers.items[i].name, i,
+                             error));
     for (size_t i = 0; i < world->blueprint.terrains.count; i++)
-        WF_TRY(wf_enter_name(&world->terrain_names, "terrain", world->blueprint.terrains.items[i].name, i, error));
+        WF_TRY(
+            wf_enter_name(world, &world->terrain_names, "terrain", world->blueprint.terrains.items[i].name, i, error));
     wf_profile room;
     const bool fits = wf_profile_create(&room, world) &&
                       wf_array_reserve(&world->profiles, WF_PREPARED_TRAVELLERS + 1) &&

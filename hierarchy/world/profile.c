@@ -171,6 +171,7 @@ typedef struct set_rule {
     const char *strict;
     const lineage *own_casts; /* whose names pass too */
     bool inverse;             /* the set holds all that the list does not */
+    const wf_copies *copies;  /* which join the set with their original; may be NULL */
 } set_rule;
 
 static wf_status apply_set(const wf_name_list *list, const set_rule *rule, uint64_t *set, wf_error *error)
@@ -182,9 +183,10 @@ static wf_status apply_set(const wf_name_list *list, const set_rule *rule, uint6
     for (size_t i = 0; i < list->count; i++) {
         const char *name = list->items[i];
         uint32_t id = name ? wf_names_find(rule->names, name) : WF_NONE;
+        const bool was_built = wf_add_copies(rule->copies, name, set);
         if (id != WF_NONE)
             wf_bitset_add(set, id);
-        else if (!name || (rule->strict && !(rule->own_casts && names_own_cast(rule->own_casts, name))))
+        else if (!name || (rule->strict && !was_built && !(rule->own_casts && names_own_cast(rule->own_casts, name))))
             WF_TRY(wf_find_name(rule->names, rule->strict ? rule->strict : "kind", name, &id, error));
     }
     for (size_t i = 0; rule->inverse && i < words; i++)
@@ -210,11 +212,13 @@ static wf_status apply_lists(wf_profile *profile, const lineage *line, const wf_
     WF_TRY(apply_set(&who->avoid_kinds, &(set_rule){.names = &world->kind_names}, profile->avoided_kinds, error));
     WF_TRY(apply_set(&who->only_kinds, &(set_rule){.names = &world->kind_names, .inverse = true},
                      profile->unlisted_kinds, error));
-    WF_TRY(apply_set(&who->avoid_links, &(set_rule){&world->link_names, "link", line, false}, profile->avoided_links,
-                     error));
-    WF_TRY(apply_set(&who->avoid_zones, &(set_rule){.names = &world->zone_names, .strict = "zone"},
+    WF_TRY(apply_set(&who->avoid_links, &(set_rule){&world->link_names, "link", line, false, &world->link_copies},
+                     profile->avoided_links, error));
+    WF_TRY(apply_set(&who->avoid_zones,
+                     &(set_rule){.names = &world->zone_names, .strict = "zone", .copies = &world->zone_copies},
                      profile->avoided_zones, error));
-    WF_TRY(apply_set(&who->avoid_regions, &(set_rule){.names = &world->region_names, .strict = "region"},
+    WF_TRY(apply_set(&who->avoid_regions,
+                     &(set_rule){.names = &world->region_names, .strict = "region", .copies = &world->region_copies},
                      profile->avoided_regions, error));
     profile->even_pace &= profile->speed == 1 && who->speeds.count == 0;
     profile->avoids_zones = who->avoid_zones.items ? who->avoid_zones.count > 0 : profile->avoids_zones;

@@ -56,7 +56,7 @@ typedef struct wf_profile {
     size_t block_count;
     const wf_standing *standing; /* of the snapshot that is asked, or NULL */
     const uint64_t *lifted;      /* those of its blocks that an explanation supposes gone; or NULL */
-    const double *surcharges; /* seconds by link, with which an explanation steers a search; or NULL */
+    const double *surcharges;    /* seconds by link, with which an explanation steers a search; or NULL */
 
     void *memory; /* owned, and perhaps unused: the arrays are one block that begins at `values` */
     size_t memory_size;
@@ -88,7 +88,10 @@ static inline double wf_profile_surcharge(const wf_profile *profile, size_t link
 
 static inline double wf_profile_speed(const wf_profile *profile, uint32_t zone)
 {
-    return profile->speeds[zone] > 0 ? profile->speeds[zone] : profile->speed;
+    if (profile->speeds[zone] > 0)
+        return profile->speeds[zone];
+    const uint32_t original = profile->world->zones[zone].original;
+    return profile->speeds[original] > 0 ? profile->speeds[original] : profile->speed;
 }
 
 static inline double wf_chart_discount(const wf_profile *profile, const wf_zone *zone)

@@ -6,24 +6,35 @@
 #include "core/text.h"
 #include "hierarchy/world/stages.h"
 
-static wf_status enter_row(wf_world *world, const wf_region_def *row, wf_patch *patch, wf_error *error)
+static wf_status enter_row(wf_world *world, size_t row_number, wf_patch *patch, wf_error *error)
 {
+    const wf_region_def *row = &world->blueprint.regions.items[row_number];
+    wf_lending *lending = world->lending;
+    const size_t source = lending ? wf_take_up_row(lending, &lending->regions, row_number) : row_number;
     uint32_t number = wf_names_find(&world->region_names, row->name), condition;
     if (number == WF_NONE) {
         number = (uint32_t)world->regions.count;
-        if (!wf_array_push(&world->regions, (wf_region){row->name, "", WF_NONE}))
+        if (!wf_array_push(&world->regions, (wf_region){row->name, "", WF_NONE, number}))
             return wf_fail_memory(error);
-        WF_TRY(wf_enter_name(&world->region_names, "region", row->name, number, error));
+        WF_TRY(wf_enter_name(world, &world->region_names, "region", row->name, number, error));
     }
     wf_region *region = &world->regions.items[number];
+    if (source != row_number && number < lending->lenders[0]->regions.count)
+        return wf_fail(error, WF_CONFLICT, "two regions are named %s", wf_quote(row->name).text);
+    if (source != row_number && region->original == number) {
+        region->original = wf_names_find(&world->region_names, world->blueprint.regions.items[source].name);
+        wf_note_copy(&world->region_copies, region->original, number);
+    }
     WF_TRY(wf_enter_condition(world, "region", row->name, row->condition, &condition, error));
     if (condition != WF_NONE && region->condition != WF_NONE && condition != region->condition)
         return wf_fail(error, WF_BAD_WORLD, "the rows of region %s require different things", wf_quote(row->name).text);
     if (condition != WF_NONE)
-        *region = (wf_region){row->name, row->condition, condition};
+        *region = (wf_region){row->name, row->condition, condition, region->original};
     const wf_ground *ground = world->zones[row->zone].ground;
-    *patch = (wf_patch){
-        {wf_to_ground_axes(row->min, ground->up), wf_to_ground_axes(row->max, ground->up), 0}, row->zone, number, 0};
+    *patch = (wf_patch){{wf_to_ground_axes(row->min, ground->up), wf_to_ground_axes(row->max, ground->up), 0, NULL, 0},
+                        row->zone,
+                        number,
+                        0};
     const double slack = WF_BARRIER_SLACK * ground->grain;
     patch->shape.min.x -= slack;
     patch->shape.min.y -= slack;
@@ -80,8 +91,14 @@ wf_status wf_enter_regions(wf_world *world, wf_error *error)
     if (!world->patches)
         return wf_fail_memory(error);
     for (uint32_t i = 0; i < count; i++)
-        WF_TRY(enter_row(world, &world->blueprint.regions.items[i], &world->patches[i], error));
-    qsort(world->patches, count, sizeof *world->patches, compare_patches);
+        WF_TRY(enter_row(world, i, &world->patches[i], error));
+    /* An instance's rows come zone by zone, so they are sorted in short runs. */
+    const uint32_t built = world->lending ? (uint32_t)world->lending->lenders[0]->blueprint.regions.count : count;
+    for (uint32_t first = 0, end = built; first < count; first = end++) {
+        while (end < count && end > built && world->patches[end].zone == world->patches[first].zone)
+            end++;
+        qsort(world->patches + first, end - first, sizeof *world->patches, compare_patches);
+    }
     for (uint32_t i = count; i-- > 0;) {
         wf_zone *zone = &world->zones[world->patches[i].zone];
         zone->patches = &world->patches[i];

@@ -10,7 +10,7 @@ void wf_sibling_destroy(wf_world *sibling)
 {
     wf_free_indexes(sibling);
     for (size_t i = 0; i < sibling->tailored.count; i++)
-        wf_ground_destroy(sibling->tailored.items[i]);
+        wf_shared_ground_release(sibling->tailored.items[i]);
     for (size_t i = 0; i < sibling->junctions.count; i++)
         wf_array_free(&sibling->junctions.items[i].rim);
     wf_array_free(&sibling->tailored);
@@ -73,52 +73,91 @@ static const wf_world *find_lender(const wf_world *root, const wf_ground *ground
     return NULL;
 }
 
+static wf_shared_ground *borrow_tailored(const wf_world *sibling, size_t number)
+{
+    const wf_ground *ground = sibling->blueprint.grounds.items[number];
+    for (int i = 0; sibling->lending && i < WF_LENDERS && sibling->lending->lenders[i]; i++) {
+        const wf_world *root = sibling->lending->lenders[i];
+        /* Reworked grounds follow the built world's, and may have changed places. */
+        const size_t built = sibling->lending->lenders[0]->blueprint.grounds.count;
+        size_t at = number < built ? number : built;
+        while (at < root->blueprint.grounds.count && root->blueprint.grounds.items[at] != ground)
+            at++;
+        for (size_t k = 0; at < root->blueprint.grounds.count && k < root->siblings.count; k++) {
+            const wf_world *other = root->siblings.items[k];
+            if (other->tailored.items[at] && wf_tailored_alike(ground, &other->size_class, &sibling->size_class))
+                return wf_shared_ground_hold(other->tailored.items[at]);
+        }
+    }
+    return NULL;
+}
+
+/* In haste a ground may go untailored, since only its index would need that. */
 static wf_status tailor_grounds(wf_world *sibling)
 {
     for (size_t i = 0; i < sibling->blueprint.grounds.count; i++) {
         const wf_ground *ground = sibling->blueprint.grounds.items[i];
-        const wf_walker walker = wf_measurements(ground, &sibling->size_class);
-        wf_ground *tailored = NULL;
-        if (!find_lender(sibling->root, ground, &sibling->size_class))
+        const bool wanted = !find_lender(sibling->root, ground, &sibling->size_class);
+        wf_shared_ground *shared = wanted ? borrow_tailored(sibling, i) : NULL;
+        if (wanted && !shared && !wf_is_in_haste(sibling)) {
+            const wf_walker walker = wf_measurements(ground, &sibling->size_class);
+            wf_ground *tailored = NULL;
             WF_TRY(ground->kind->tailor(ground, &walker, &tailored));
-        sibling->tailored.items[sibling->tailored.count++] = tailored;
+            shared = tailored ? wf_share_ground(tailored) : NULL;
+            if (tailored && !shared)
+                return WF_NO_MEMORY;
+        }
+        sibling->tailored.items[sibling->tailored.count++] = shared;
     }
     return WF_OK;
 }
 
-static bool draft_chart(const wf_chart *model, const wf_ground *tailored, const wf_walker *walker, wf_chart *chart)
+static wf_chart *draft_chart(const wf_chart *model, const wf_ground *tailored, const wf_walker *walker)
 {
-    *chart = (wf_chart){.ground = tailored, .ports = wf_allocate(wf_spot, model->port_count)};
-    if (!chart->ports)
-        return false;
-    uint32_t count = 0;
+    wf_spot *ports = wf_allocate(wf_spot, model->port_count);
+    if (!ports)
+        return NULL;
+    uint32_t count = 0, usable_count = 0;
     for (int usable = 1; usable >= 0; usable--) {
         for (uint32_t i = 0; i < model->port_count; i++)
             if (wf_ground_admits(model->ground, walker, &model->ports[i]) == usable)
-                chart->ports[count++] = model->ports[i];
-        chart->port_count = usable ? count : chart->port_count;
+                ports[count++] = model->ports[i];
+        usable_count = usable ? count : usable_count;
     }
-    chart->key = wf_chart_key(tailored, chart->ports, chart->port_count);
-    return true;
+    wf_chart *chart = wf_chart_create(tailored, ports, usable_count, wf_chart_key(tailored, ports, usable_count));
+    if (chart)
+        chart->model_key = model->key;
+    return chart;
+}
+
+/* For a zone that still has its root's chart. NULL when memory runs out. */
+static const wf_chart *choose_chart(wf_world *sibling, size_t number)
+{
+    const wf_zone *zone = &sibling->zones[number];
+    const wf_shared_ground *tailored = sibling->tailored.items[zone->def->ground];
+    const wf_world *lender = tailored ? NULL : find_lender(sibling->root, zone->ground, &sibling->size_class);
+    if (lender)
+        return lender->zones[number].chart;
+    if (!tailored && !wf_is_in_haste(sibling))
+        return zone->chart;
+    wf_chart *chart =
+        tailored && sibling->lending ? wf_shelved_draft(sibling->lending, tailored->ground, zone->chart) : NULL;
+    chart = chart ? wf_chart_hold(chart)
+                  : draft_chart(zone->chart, tailored ? tailored->ground : zone->ground, &sibling->size_class);
+    if (chart)
+        sibling->charts.items[sibling->charts.count++] = chart;
+    return chart;
 }
 
 /* `drafts` has room for one for each of the root's charts. */
 static wf_status assign_charts(wf_world *sibling, const wf_chart **drafts)
 {
-    const wf_world *root = sibling->root;
-    for (size_t i = 0; i < root->blueprint.zones.count; i++) {
+    for (size_t i = 0; i < sibling->blueprint.zones.count; i++) {
         wf_zone *zone = &sibling->zones[i];
-        const wf_ground *tailored = sibling->tailored.items[zone->def->ground];
-        const wf_chart **draft = &drafts[zone->chart - root->charts.items];
-        if (!*draft && !tailored) {
-            const wf_world *lender = find_lender(root, zone->ground, &sibling->size_class);
-            *draft = lender ? lender->zones[i].chart : zone->chart;
-        } else if (!*draft) {
-            wf_chart *chart = &sibling->charts.items[sibling->charts.count++];
-            if (!draft_chart(zone->chart, tailored, &sibling->size_class, chart))
-                return WF_NO_MEMORY;
-            *draft = chart;
-        }
+        const wf_chart **draft = &drafts[zone->chart_number];
+        *draft = *draft ? *draft : choose_chart(sibling, i);
+        if (!*draft)
+            return WF_NO_MEMORY;
         zone->chart = *draft;
         zone->seconds_per_cost = zone->chart->ground->effort_per_cost / zone->def->speed;
     }
@@ -130,6 +169,8 @@ static void renumber(const wf_world *sibling, wf_port *port)
     if (port->zone == WF_NONE)
         return;
     const wf_chart *model = sibling->root->zones[port->zone].chart, *chart = sibling->zones[port->zone].chart;
+    if (chart == model)
+        return;
     const wf_spot *spot = &model->ports[port->number];
     const wf_spot *found = bsearch(spot, chart->ports, chart->port_count, sizeof *spot, wf_compare_spots);
     if (!found)

@@ -2,7 +2,7 @@
 #ifndef WF_WORLD_STAGES_H
 #define WF_WORLD_STAGES_H
 
-#include "hierarchy/world/world.h"
+#include "hierarchy/world/lending.h"
 
 /* A port to be: once its zone's ports are known, `port` is told which. */
 typedef struct wf_mooring {
@@ -11,15 +11,18 @@ typedef struct wf_mooring {
 } wf_mooring;
 typedef WF_ARRAY(wf_mooring) wf_moorings;
 
-wf_status wf_enter_name(wf_names *names, const char *what, const char *name, size_t id, wf_error *error);
-wf_status wf_locate_site(const wf_world *world, const char *what, const char *name, wf_site site, wf_location *location,
-                         wf_error *error);
+wf_status wf_enter_name(const wf_world *world, wf_names *names, const char *what, const char *name, size_t id,
+                        wf_error *error);
+/* `known` is where the built world found the same site, or NULL. */
+wf_status wf_locate_site(const wf_world *world, const char *what, const char *name, wf_site site,
+                         const wf_location *known, wf_location *location, wf_error *error);
 wf_status wf_enter_condition(wf_world *world, const char *what, const char *name, const char *text, uint32_t *id,
                              wf_error *error);
 
 wf_status wf_enter_regions(wf_world *world, wf_error *error);
 wf_status wf_enter_links(wf_world *world, wf_moorings *moorings, wf_error *error);
 wf_status wf_chart_zones(wf_world *world, wf_moorings *moorings, const wf_make_options *options);
+/* Finishes those that are unfinished, unless the world is in haste. */
 wf_status wf_index_charts(wf_world *world, const wf_make_options *options);
 wf_status wf_network_make(wf_world *world);
 wf_status wf_prepare_travellers(wf_world *world, const wf_make_options *options, wf_error *error);

@@ -31,6 +31,18 @@ static wf_status find_place(const wf_world *world, const char *name, wf_location
                    wf_names_hint(&world->place_names, name).text);
 }
 
+wf_status wf_read_point(const wf_ground *ground, const wf_position *position, wf_point *at, wf_error *error)
+{
+    /* A grid has one storey, so its heights need not be given. */
+    if (position->axes != ground->axes && !(position->axes == 2 && ground->kind->id == WF_KIND_GRID))
+        return wf_fail(error, WF_BAD_REQUEST, "a point in the %s zone %s has %u coordinates, not %u",
+                       ground->kind->name, wf_quote(position->name).text, ground->axes, position->axes);
+    *at = (wf_point){position->at.x, position->at.y, position->axes == 3 ? position->at.z : 0};
+    if (!isfinite(at->x) || !isfinite(at->y) || !isfinite(at->z))
+        return wf_fail(error, WF_BAD_REQUEST, "a position's coordinates must be finite");
+    return WF_OK;
+}
+
 static wf_status fail_off_map(const wf_zone *zone, wf_point at, double snap, wf_error *error)
 {
     char point[96];
@@ -51,13 +63,8 @@ wf_status wf_world_locate(const wf_world *world, const wf_position *position, do
         return find_place(world, position->name, location, error);
     WF_TRY(wf_world_find_zone(world, position->name, &location->zone, error));
     const wf_zone *zone = &world->zones[location->zone];
-    /* A grid has one storey, so its heights need not be given. */
-    if (position->axes != zone->ground->axes && !(position->axes == 2 && zone->ground->kind->id == WF_KIND_GRID))
-        return wf_fail(error, WF_BAD_REQUEST, "a point in the %s zone %s has %u coordinates, not %u",
-                       zone->ground->kind->name, wf_quote(position->name).text, zone->ground->axes, position->axes);
-    const wf_point at = {position->at.x, position->at.y, position->axes == 3 ? position->at.z : 0};
-    if (!isfinite(at.x) || !isfinite(at.y) || !isfinite(at.z))
-        return wf_fail(error, WF_BAD_REQUEST, "a position's coordinates must be finite");
+    wf_point at;
+    WF_TRY(wf_read_point(zone->ground, position, &at, error));
     snap = snap < 0 ? zone->def->snap : snap;
     if (!zone->ground->kind->locate(zone->ground, at, snap, &location->spot))
         return fail_off_map(zone, at, snap, error);

@@ -4,7 +4,9 @@
 
 #include "hierarchy/world/chart.h"
 #include "hierarchy/world/condition.h"
+#include "hierarchy/world/copies.h"
 #include "hierarchy/world/network.h"
+#include "hierarchy/world/shared_ground.h"
 #include "hierarchy/world/standing.h"
 
 enum { WF_PREPARED_TRAVELLERS = 32, WF_MAX_SIZE_CLASSES = 8 };
@@ -13,6 +15,7 @@ typedef struct wf_region {
     const char *name;
     const char *condition_text;
     uint32_t condition; /* WF_NONE unless it is a door or a gated area */
+    uint32_t original;  /* the region that it copies; else its own number */
 } wf_region;
 
 /* One row of a region. */
@@ -30,6 +33,8 @@ typedef struct wf_zone {
     double seconds_per_cost; /* of its chart */
     const wf_patch *patches;
     uint32_t patch_count;
+    uint32_t original;     /* the zone that it copies; else its own number */
+    uint32_t chart_number; /* of its root's chart, among the root's */
     WF_ARRAY(wf_barrier) triggers;
 } wf_zone;
 
@@ -85,24 +90,28 @@ struct wf_world {
     wf_port *waypoints;
     /* Stored travellers who have been made ready, the first being nobody in particular; see profile.h. */
     WF_ARRAY(struct wf_profile) profiles;
-    WF_ARRAY(wf_chart) charts;
+    WF_ARRAY(wf_chart *) charts; /* held, like the indexes and tailored grounds */
     wf_network network;
     WF_ARRAY(wf_network_index *) network_indexes;
     const wf_network_index *profile_indexes[WF_PREPARED_TRAVELLERS + 1]; /* for each profile, one of those or NULL */
     wf_walker size_class;                                                /* zeroed in the root */
     wf_reweight *class_reweights;
-    wf_fit *class_fits;             /* by ground; NULL if all are exact */
-    WF_ARRAY(wf_ground *) tailored; /* by ground; NULL where it has none of its own */
-    const wf_world *root;           /* which is its own root */
-    WF_ARRAY(wf_world *) siblings;  /* the root's alone, like `demands` */
+    wf_fit *class_fits;                    /* by ground; NULL if all are exact */
+    WF_ARRAY(wf_shared_ground *) tailored; /* by ground; NULL where it has none of its own */
+    const wf_world *root;                  /* which is its own root */
+    WF_ARRAY(wf_world *) siblings;         /* the root's alone, like `demands` */
     wf_demands demands;
     double free_radius; /* the least of any ground's */
     bool approximate;   /* some zone's chart is, so the network's costs are no lower bound */
+    bool unfinished;    /* it was remade in haste, and some index was left out */
+    wf_copies zone_copies, region_copies, link_copies;
+    const struct wf_remade *remade; /* NULL in a built world */
+    struct wf_lending *lending;     /* only while it is being remade */
+    struct wf_holding *holding;     /* apart, so that a world can be copied while others hold it. Siblings share it */
     /* These are a snapshot's alone, which is a copy of its root in all else. */
     uint64_t revision;
     const wf_standing *standing; /* NULL if nothing is blocked or closed */
     struct wf_ledger *ledger;
-    struct wf_holding *holding; /* apart, so that a world can be copied while others hold it. Siblings share it */
 };
 
 /* Gives a root, which may be a copy of another, a count of its own and one holder. When the last lets go, `destroy` is
@@ -120,9 +129,16 @@ static inline wf_status wf_world_find_zone(const wf_world *world, const char *na
     return wf_find_name(&world->zone_names, "zone", name, zone, error);
 }
 
+/* Checks the point of a caller's position in a zone of this ground. */
+wf_status wf_read_point(const wf_ground *ground, const wf_position *position, wf_point *at, wf_error *error);
+
 /* Checks a caller's position and moves it to the floor. A negative `snap` is the zone's own. */
 wf_status wf_world_locate(const wf_world *world, const wf_position *position, double snap, wf_location *location,
                           wf_error *error);
+
+/* Whether a junction's `not_in` names this zone or region, or what it copies. */
+bool wf_bars_zone(const wf_world *world, const wf_junction *junction, uint32_t zone);
+bool wf_bars_region(const wf_world *world, const wf_junction *junction, uint32_t region);
 
 /* Whether the casts that start at this junction can be cast here. */
 bool wf_can_cast(const wf_world *world, const wf_junction *junction, const wf_location *location);

@@ -88,12 +88,10 @@ void wf_note_ride(wf_inquiry *inquiry, uint32_t link, bool reversed, const wf_lo
     wf_encounter encounter = on_link(WF_HURDLE_NOT_IN, number, link);
     encounter.zone = from->zone;
     const wf_zone *zone = &world->zones[from->zone];
-    const wf_ids *barred = &world->junctions.items[number].barred_regions;
     for (uint32_t i = 0; i < zone->patch_count; i++)
-        for (size_t j = 0; j < barred->count; j++)
-            if (zone->patches[i].region == barred->items[j] &&
-                wf_zone_holds(zone, &zone->patches[i].shape, from->spot.at))
-                encounter.region = barred->items[j];
+        if (wf_bars_region(world, &world->junctions.items[number], zone->patches[i].region) &&
+            wf_zone_holds(zone, &zone->patches[i].shape, from->spot.at))
+            encounter.region = zone->patches[i].region;
     wf_note(inquiry, encounter);
 }
 
