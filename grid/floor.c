@@ -1,7 +1,9 @@
 /* Finding and listing a grid's floor. */
 #include <math.h>
 
+#include "grid/footprint.h"
 #include "grid/kind.h"
+#include "grid/overlay.h"
 
 static const double SNAP_SLACK = 1 + 1e-12; /* so that 0.3 is three cells of 0.1 */
 
@@ -45,9 +47,35 @@ static int previous_floor(const wf_tiling *tiling, wf_cell from, int first)
     return first - 1;
 }
 
+/* The column past the barrier that holds a cell, in that direction; the cell's own if none does. */
+static int past_barrier(const wf_grid *grid, wf_barriers barriers, wf_cell cell, int sign)
+{
+    for (size_t i = 0; i < barriers.count; i++) {
+        wf_footprint print;
+        if (!wf_barrier_holds(&barriers.items[i], wf_cell_centre(grid, cell)))
+            continue;
+        if (!wf_footprint_make(grid, &barriers.items[i], &print) || print.patchy)
+            return cell.x + sign;
+        const wf_span span = wf_footprint_span(&print, 0, cell.y);
+        return sign > 0 ? wf_greater(span.last, cell.x) + 1 : wf_lesser(span.first, cell.x) - 1;
+    }
+    return cell.x;
+}
+
+/* The first floor outside the barriers, from a cell to column `end`; beyond that if there is none. */
+static int free_floor(const wf_grid *grid, wf_barriers barriers, wf_cell from, int end, int sign)
+{
+    for (;;) {
+        const int found = from.x =
+            sign > 0 ? next_cell(&grid->tiling, from, end, true) : previous_floor(&grid->tiling, from, end);
+        if (sign * (found - end) > 0 || (from.x = past_barrier(grid, barriers, from, sign)) == found)
+            return found;
+    }
+}
+
 /* `snap` is measured from the centre of the position's own cell; of the floor within it, the cell nearest to the
  * position itself wins, and then the first in reading order. */
-static bool nearest_floor(const wf_grid *grid, double x, double y, double snap, wf_cell *nearest)
+static bool nearest_floor(const wf_grid *grid, wf_barriers barriers, double x, double y, double snap, wf_cell *nearest)
 {
     const double column = floor(x + 0.5), row = floor(y + 0.5);
     box near;
@@ -57,8 +85,8 @@ static bool nearest_floor(const wf_grid *grid, double x, double y, double snap, 
     double least = INFINITY;
     for (int cy = near.low.y; cy <= near.high.y; cy++) {
         const wf_cell from = {middle, cy};
-        const int found[2] = {previous_floor(&grid->tiling, from, near.low.x),
-                              next_cell(&grid->tiling, from, near.high.x, true)};
+        const int found[2] = {free_floor(grid, barriers, from, near.low.x, -1),
+                              free_floor(grid, barriers, from, near.high.x, 1)};
         for (int i = 0; i < 2; i++) {
             double fx = found[i] - WF_TILE, fy = cy - WF_TILE, distance = (fx - x) * (fx - x) + (fy - y) * (fy - y);
             if (found[i] >= near.low.x && found[i] <= near.high.x && distance < least &&
@@ -71,17 +99,30 @@ static bool nearest_floor(const wf_grid *grid, double x, double y, double snap, 
     return least < INFINITY;
 }
 
-bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot)
+WF_HOT_INLINE bool find_floor(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot)
 {
     const wf_grid *grid = (const wf_grid *)ground;
     const double x = wf_in_cells(grid, 0, at.x), y = wf_in_cells(grid, 1, at.y);
     const bool inside = x >= 0 && y >= 0 && x < grid->width && y < grid->height;
     wf_cell cell = inside ? (wf_cell){(int)x + WF_TILE, (int)y + WF_TILE} : (wf_cell){0, 0};
-    if (!wf_is_floor(&grid->tiling, cell) &&
-        !nearest_floor(grid, x - 0.5, y - 0.5, snap / grid->cell_size * SNAP_SLACK, &cell))
-        return false;
+    if (!wf_is_floor(&grid->tiling, cell) || wf_cell_is_barred(grid, barriers, cell)) {
+        wf_few_barriers room;
+        const wf_barriers near = wf_barriers_near(barriers, at, at, snap + grid->cell_size, &room);
+        if (!nearest_floor(grid, near, x - 0.5, y - 0.5, snap / grid->cell_size * SNAP_SLACK, &cell))
+            return false;
+    }
     *spot = wf_grid_spot(grid, cell);
     return true;
+}
+
+bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot)
+{
+    return find_floor(ground, (wf_barriers){0}, at, snap, spot);
+}
+
+bool wf_grid_locate_among(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot)
+{
+    return find_floor(ground, barriers, at, snap, spot);
 }
 
 /* Just past the level stretch of floor that begins at a cell. */
@@ -130,4 +171,22 @@ void wf_grid_visit_floor(const wf_ground *ground, const double *rect, wf_floor_f
             if (!visit(context, corners, 4))
                 return;
         }
+}
+
+wf_status wf_grid_visit_floor_among(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                    wf_floor_fn *visit, void *context)
+{
+    wf_few_barriers room;
+    const wf_barriers near = wf_barriers_near(barriers, (wf_point){rect[0], rect[1], 0},
+                                              (wf_point){rect[2], rect[3], 0}, ground->grain, &room);
+    const wf_grid *grid = (const wf_grid *)ground;
+    wf_grid rest = *grid;
+    wf_overlay overlay = {0};
+    const wf_status status = near.count ? wf_overlay_lay(&overlay, (wf_underlay){grid, &grid->tiling, 0}, near) : WF_OK;
+    if (near.count)
+        rest.tiling = overlay.view.tiling;
+    if (status == WF_OK)
+        wf_grid_visit_floor(&rest.ground, rect, visit, context);
+    wf_overlay_free(&overlay);
+    return status;
 }

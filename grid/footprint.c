@@ -30,6 +30,27 @@ static bool outline_holds(const wf_footprint *print, wf_cell cell)
     return wf_barrier_holds(&print->outline, wf_cell_centre(print->grid, cell));
 }
 
+/* Narrows the bounds along a line to those of the polygon's part that is within reach of it. */
+static void narrow_to_polygon(const wf_footprint *print, int axis, double line, double *low, double *high)
+{
+    const wf_barrier *shape = print->shape;
+    const double reach = shape->reach + WF_BARRIER_SLACK * print->grid->cell_size;
+    *low = INFINITY;
+    *high = -INFINITY;
+    for (size_t i = 0, before = shape->corner_count - 1; i < shape->corner_count; before = i++) {
+        const double *a = shape->corners + 2 * before, *b = shape->corners + 2 * i;
+        const double from = a[!axis] - line, to = b[!axis] - line;
+        if ((from < -reach && to < -reach) || (from > reach && to > reach))
+            continue;
+        for (int end = 0; end < 2; end++) {
+            const double share = from == to ? end : (fmin(fmax(end ? to : from, -reach), reach) - from) / (to - from);
+            const double at = a[axis] + share * (b[axis] - a[axis]);
+            *low = fmin(*low, at);
+            *high = fmax(*high, at);
+        }
+    }
+}
+
 wf_span wf_footprint_span(const wf_footprint *print, int axis, int line)
 {
     const wf_barrier *shape = print->shape;
@@ -40,8 +61,10 @@ wf_span wf_footprint_span(const wf_footprint *print, int axis, int line)
     if (off > shape->reach)
         return (wf_span){1, 0};
     const double bulge = off > 0 ? sqrt(shape->reach * shape->reach - off * off) : shape->reach;
-    wf_span span = cells_between(print->grid, axis, (axis ? shape->min.y : shape->min.x) - bulge,
-                                 (axis ? shape->max.y : shape->max.x) + bulge);
+    double low = axis ? shape->min.y : shape->min.x, high = axis ? shape->max.y : shape->max.x;
+    if (shape->corners)
+        narrow_to_polygon(print, axis, axis ? at.x : at.y, &low, &high);
+    wf_span span = cells_between(print->grid, axis, low - bulge, high + bulge);
     while (span.first <= span.last && !outline_holds(print, wf_cell_moved(start, axis, span.first)))
         span.first++;
     while (span.first < span.last && !outline_holds(print, wf_cell_moved(start, axis, span.last)))

@@ -28,4 +28,9 @@ static inline bool wf_footprint_holds(const wf_footprint *print, wf_cell cell)
     return wf_barrier_holds(print->patchy ? print->shape : &print->outline, wf_cell_centre(print->grid, cell));
 }
 
+static inline bool wf_cell_is_barred(const wf_grid *grid, wf_barriers barriers, wf_cell cell)
+{
+    return barriers.count && wf_barriers_hold(barriers, wf_cell_centre(grid, cell));
+}
+
 #endif

@@ -15,12 +15,20 @@ extern const wf_stream_kind wf_grid_stream;
 extern const wf_hunt_kind wf_grid_hunt;
 
 wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
+wf_status wf_grid_rework(const wf_ground *ground, const wf_rework *changes, size_t count, wf_ground **reworked,
+                         const char **refusal);
 double wf_grid_size_of(const wf_ground *ground, double radius);
 
 void wf_grid_raycast(const wf_ground *ground, wf_move *move);
 void wf_grid_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                               wf_spot *spot);
+
+bool wf_grid_locate_among(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot);
+wf_status wf_grid_visit_floor_among(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                    wf_floor_fn *visit, void *context);
+wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
+                                    double distance, uint64_t seed, wf_spot *spot);
 
 bool wf_grid_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
                        size_t barrier_count);

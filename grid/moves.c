@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "grid/footing.h"
+#include "grid/footprint.h"
 #include "grid/kind.h"
 
 /* How far short of a wall a move stops, so that the stop is still this side of it as a float or to three decimals. */
@@ -12,6 +13,7 @@ static const double SKIN = 1e-3;
 typedef struct mover {
     const wf_grid *grid;
     wf_footing footing;
+    wf_barriers barriers; /* those near the move */
     wf_move *move;
     wf_cell cell, goal;
     double at[2], target[2];
@@ -31,7 +33,8 @@ static int heading(const mover *m, int axis)
 
 static bool opens(const mover *m, int axis, int sign)
 {
-    return wf_can_step(&m->footing, m->cell, axis, sign);
+    return wf_can_step(&m->footing, m->cell, axis, sign) &&
+           !wf_cell_is_barred(m->grid, m->barriers, wf_cell_moved(m->cell, axis, sign));
 }
 
 static double side_ahead(const mover *m, int axis)
@@ -92,7 +95,8 @@ static int cell_towards(double at, int cells)
     return (int)floor(fmin(fmax(at, -1), cells)) + WF_TILE;
 }
 
-static mover begin(const wf_ground *ground, wf_move *move)
+/* Even a slide keeps between its two ends, and looks only at the cells next to its own. */
+static mover begin(const wf_ground *ground, wf_move *move, wf_few_barriers *room)
 {
     const wf_grid *grid = (const wf_grid *)ground;
     const double x = wf_in_cells(grid, 0, move->from.at.x), y = wf_in_cells(grid, 1, move->from.at.y);
@@ -101,6 +105,9 @@ static mover begin(const wf_ground *ground, wf_move *move)
     move->normal = (wf_point){0, 0, 0};
     return (mover){.grid = grid,
                    .footing = wf_own_footing(grid),
+                   .barriers = move->barriers.count ? wf_barriers_near(move->barriers, move->from.at, move->towards,
+                                                                       2 * grid->cell_size, room)
+                                                    : move->barriers,
                    .move = move,
                    .cell = wf_piece_cell(move->from.piece),
                    .goal = {cell_towards(to_x, grid->width), cell_towards(to_y, grid->height)},
@@ -138,11 +145,13 @@ static bool has_arrived(const mover *m)
 static void pass_corner(mover *m)
 {
     const int dx = heading(m, 0), dy = heading(m, 1);
-    if (wf_can_step_by(&m->footing, m->cell, dx, dy)) {
-        m->cell = (wf_cell){m->cell.x + dx, m->cell.y + dy};
+    const wf_cell beyond = {m->cell.x + dx, m->cell.y + dy};
+    const bool open_x = opens(m, 0, dx), open_y = opens(m, 1, dy);
+    if (open_x && open_y && wf_can_step_by(&m->footing, m->cell, dx, dy) &&
+        !wf_cell_is_barred(m->grid, m->barriers, beyond)) {
+        m->cell = beyond;
         return;
     }
-    const bool open_x = opens(m, 0, dx), open_y = opens(m, 1, dy);
     meet_wall(m, open_x);
     if (open_x == open_y)
         m->move->normal = (wf_point){-dx * M_SQRT1_2, -dy * M_SQRT1_2, 0};
@@ -150,7 +159,8 @@ static void pass_corner(mover *m)
 
 void wf_grid_raycast(const wf_ground *ground, wf_move *move)
 {
-    mover m = begin(ground, move);
+    wf_few_barriers room;
+    mover m = begin(ground, move, &room);
     while (!move->blocked && !has_arrived(&m)) {
         const double shares[2] = {leaving(&m, 0), leaving(&m, 1)};
         const int axis = shares[1] < shares[0];
@@ -198,7 +208,8 @@ static bool slide_one_cell(mover *m)
 
 void wf_grid_slide(const wf_ground *ground, wf_move *move)
 {
-    mover m = begin(ground, move);
+    wf_few_barriers room;
+    mover m = begin(ground, move, &room);
     bool moving = true;
     while (moving && !has_arrived(&m))
         moving = slide_one_cell(&m);

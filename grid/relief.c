@@ -1,6 +1,7 @@
 #include "grid/relief.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/error.h"
 #include "core/hash.h"
@@ -23,13 +24,28 @@ static void set(const survey *map, uint8_t *bitmap, int x, int y)
     bitmap[(size_t)y * wf_bitmap_stride(map->def->width) + (size_t)x / 8] |= (uint8_t)(1 << x % 8);
 }
 
+/* The first set cell of a row from `x` on; past the map's width if there is none. Most of a sparse map is skipped. */
+static int next_set(const survey *map, const uint8_t *bitmap, int x, int y)
+{
+    static const uint8_t blank[8] = {0};
+    const size_t stride = wf_bitmap_stride(map->def->width);
+    const uint8_t *row = bitmap + (size_t)y * stride;
+    while (x < map->grid->width) {
+        const size_t at = (size_t)x / 8;
+        if (row[at] >> x % 8)
+            return x + wf_lowest_bit((uint64_t)row[at] >> x % 8);
+        x = (x & ~7) + (at + 8 <= stride && memcmp(row + at, blank, 8) == 0 ? 64 : 8);
+    }
+    return x;
+}
+
+/* From a floor cell. */
 static void survey_step(survey *map, int x, int y, int axis)
 {
     wf_grid *grid = map->grid;
     const int next_x = x + !axis, next_y = y + axis;
     const wf_cell from = {x + WF_TILE, y + WF_TILE}, to = wf_cell_moved(from, axis, 1);
-    const bool joined = next_x < grid->width && next_y < grid->height && has(map, map->def->floor, x, y) &&
-                        has(map, map->def->floor, next_x, next_y) &&
+    const bool joined = next_x < grid->width && next_y < grid->height && has(map, map->def->floor, next_x, next_y) &&
                         !has(map, axis ? map->def->walls_y : map->def->walls_x, x, y);
     const bool there = joined && (!grid->heights || wf_slope_allows(grid, from, to));
     const bool back = joined && (!grid->heights || wf_slope_allows(grid, to, from));
@@ -43,33 +59,77 @@ static void survey_step(survey *map, int x, int y, int axis)
     }
 }
 
-/* Whether any side of the four cells' square is in these bitmaps. */
-static bool square_has(const survey *map, uint8_t *const steps[2], int x, int y)
+static bool is_like_neighbours(const wf_grid *grid, const void *cells, size_t bytes_each, size_t index)
 {
-    return has(map, steps[0], x, y) || has(map, steps[0], x, y + 1) || has(map, steps[1], x, y) ||
-           has(map, steps[1], x + 1, y);
+    if (!cells)
+        return true;
+    const uint8_t *own = (const uint8_t *)cells + index * bytes_each;
+    return memcmp(own, own + bytes_each, 8 * bytes_each) == 0 &&
+           memcmp(own, own + (size_t)grid->width * bytes_each, 8 * bytes_each) == 0;
+}
+
+/* Eight cells at once, where no step from them changes terrain or height. False if that is not so. */
+static bool survey_even_byte(survey *map, int x, int y)
+{
+    const wf_grid *grid = map->grid;
+    const size_t index = (size_t)y * (size_t)grid->width + (size_t)x;
+    if (x + 8 >= grid->width || y + 1 >= grid->height || !is_like_neighbours(grid, grid->terrain, 1, index) ||
+        !is_like_neighbours(grid, grid->heights, sizeof *grid->heights, index))
+        return false;
+    const size_t at = (size_t)y * wf_bitmap_stride(map->def->width) + (size_t)x / 8;
+    if (map->def->walls_x && map->def->walls_x[at])
+        map->walls[0][at] = map->def->walls_x[at];
+    if (map->def->walls_y && map->def->walls_y[at])
+        map->walls[1][at] = map->def->walls_y[at];
+    return true;
+}
+
+/* The four cells round an uneven step are seams too, if all four steps between them are open. */
+static void mark_square(survey *map, int x, int y)
+{
+    if (x < 0 || y < 0 || x + 1 >= map->grid->width || y + 1 >= map->grid->height)
+        return;
+    for (int i = 0; i < 4; i++)
+        if (!has(map, map->def->floor, x + i % 2, y + i / 2))
+            return;
+    if (has(map, map->walls[0], x, y) || has(map, map->walls[0], x, y + 1) || has(map, map->walls[1], x, y) ||
+        has(map, map->walls[1], x + 1, y))
+        return;
+    for (int i = 0; i < 4; i++)
+        set(map, map->seams, x + i % 2, y + i / 2);
 }
 
 static void find_seams(survey *map)
 {
     const wf_grid *grid = map->grid;
     for (int y = 0; y < grid->height; y++)
-        for (int x = 0; x < grid->width; x++) {
-            survey_step(map, x, y, 0);
-            survey_step(map, x, y, 1);
+        for (int x = 0; (x = next_set(map, map->def->floor, x, y)) < grid->width; x = (x | 7) + 1) {
+            if (survey_even_byte(map, x & ~7, y))
+                continue;
+            for (int at = x; at <= (x | 7) && at < grid->width; at++)
+                for (int axis = 0; axis < 2 && has(map, map->def->floor, at, y); axis++)
+                    survey_step(map, at, y, axis);
         }
-    for (int y = 0; y + 1 < grid->height; y++)
-        for (int x = 0; x + 1 < grid->width; x++)
-            if (square_has(map, map->uneven, x, y) && !square_has(map, map->walls, x, y))
-                for (int i = 0; i < 4; i++)
-                    set(map, map->seams, x + i % 2, y + i / 2);
+    for (int y = 0; y < grid->height; y++)
+        for (int axis = 0; axis < 2; axis++)
+            for (int x = 0; (x = next_set(map, map->uneven[axis], x, y)) < grid->width; x++) {
+                mark_square(map, x, y);
+                mark_square(map, x - axis, y - !axis);
+            }
 }
 
-static void *copy_cells(const wf_grid *grid, const void *cells, size_t bytes_each)
+/* Blank pages are left unwritten, and so take no memory. */
+void *wf_grid_copy_cells(const wf_grid *grid, const void *cells, size_t bytes_each)
 {
+    static const uint8_t blank[4096] = {0};
     const size_t size = (size_t)grid->width * (size_t)grid->height * bytes_each;
-    void *copy = malloc(size);
-    return copy ? memcpy(copy, cells, size) : NULL;
+    uint8_t *copy = calloc(size, 1);
+    for (size_t at = 0; copy && cells && at < size; at += sizeof blank) {
+        const size_t part = size - at < sizeof blank ? size - at : sizeof blank;
+        if (memcmp((const uint8_t *)cells + at, blank, part) != 0)
+            memcpy(copy + at, (const uint8_t *)cells + at, part);
+    }
+    return copy;
 }
 
 /* Looks through the floor for the terrains that occur and the range of heights, and adds both to the fingerprint. */
@@ -79,11 +139,9 @@ static wf_status take_stock(const survey *map)
     uint64_t hash =
         wf_hash_add(wf_hash_add(grid->ground.fingerprint, (uint64_t)grid->most_rise), (uint64_t)grid->most_fall);
     unsigned lowest = UINT16_MAX, highest = 0;
-    size_t at = 0;
     for (int y = 0; y < grid->height; y++)
-        for (int x = 0; x < grid->width; x++, at++) {
-            if (!has(map, map->def->floor, x, y))
-                continue;
+        for (int x = 0; (x = next_set(map, map->def->floor, x, y)) < grid->width; x++) {
+            const size_t at = (size_t)y * (size_t)grid->width + (size_t)x;
             const unsigned terrain = grid->terrain ? grid->terrain[at] : 0,
                            level = grid->heights ? grid->heights[at] : 0;
             if (terrain >= grid->terrain_count)
@@ -121,8 +179,8 @@ wf_status wf_grid_lay_relief(wf_grid *grid, const wf_grid_def *def)
     grid->occurs[0] = !def->terrain;
     if (!def->terrain && !def->heights)
         return wf_grid_lay_tiles(grid, def, NULL);
-    if ((def->terrain && !(grid->terrain = copy_cells(grid, def->terrain, sizeof *def->terrain))) ||
-        (def->heights && !(grid->heights = copy_cells(grid, def->heights, sizeof *def->heights))))
+    if ((def->terrain && !(grid->terrain = wf_grid_copy_cells(grid, def->terrain, sizeof *def->terrain))) ||
+        (def->heights && !(grid->heights = wf_grid_copy_cells(grid, def->heights, sizeof *def->heights))))
         return WF_NO_MEMORY;
     const size_t size = wf_bitmap_stride(def->width) * def->height;
     uint8_t *bits = wf_allocate(uint8_t, 5 * size);

@@ -11,4 +11,7 @@ wf_status wf_grid_lay_relief(wf_grid *grid, const wf_grid_def *def);
 /* Chooses the whole numbers that its sketches count in. The tiles must be laid. */
 wf_status wf_grid_choose_costs(wf_grid *grid);
 
+/* A copy of one of a grid's layers, or with NULL a blank one. NULL when memory runs out. */
+void *wf_grid_copy_cells(const wf_grid *grid, const void *cells, size_t bytes_each);
+
 #endif

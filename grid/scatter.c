@@ -5,6 +5,7 @@
 #include "core/chance.h"
 #include "core/error.h"
 #include "grid/footing.h"
+#include "grid/footprint.h"
 #include "grid/kind.h"
 
 enum { MOST_DRAWS = 256 }; /* from the circle's box, and then as many from the flood */
@@ -46,7 +47,9 @@ static run pop_run(run_heap *heap)
 
 typedef struct scatter {
     const wf_grid *grid;
-    wf_footing footing;
+    wf_barriers barriers; /* those near the circle */
+    wf_footing footing;   /* with them taken out, once the flood has begun */
+    wf_overlay overlay;
     const wf_spot *centre;
     double x, y, radius; /* counted as cells are */
     uint64_t chance;
@@ -76,8 +79,9 @@ static wf_status reach(scatter *s, wf_cell cell)
     if (!touches_circle(s, cell) || *word_at(s, cell) & wf_bit((size_t)cell.x))
         return WF_OK;
     const wf_cell first = {cell.x & ~63, cell.y};
-    const uint64_t closed =
-        s->grid->one_way ? ~UINT64_C(0) : ~wf_tile_at(&s->grid->tiling, cell)->lines[0][cell.y & 63].open | wf_bit(63);
+    const uint64_t closed = s->grid->one_way
+                                ? ~UINT64_C(0)
+                                : ~wf_tile_at(&s->footing.view.tiling, cell)->lines[0][cell.y & 63].open | wf_bit(63);
     const uint64_t before = wf_bit((size_t)cell.x) - 1;
     int left = closed & before ? wf_highest_bit(closed & before) + 1 : 0, right = wf_lowest_bit(closed & ~before);
     while (!touches_circle(s, (wf_cell){first.x + left, cell.y}))
@@ -93,7 +97,7 @@ static wf_status reach(scatter *s, wf_cell cell)
 
 static wf_status spread(scatter *s, run from, int sign)
 {
-    const wf_tiling *tiling = &s->grid->tiling;
+    const wf_tiling *tiling = &s->footing.view.tiling;
     const wf_cell end = {from.first.x + (sign > 0 ? wf_highest_bit(from.cells) : wf_lowest_bit(from.cells)),
                          from.first.y};
     const wf_cell row = {from.first.x, from.first.y + sign};
@@ -123,6 +127,10 @@ static span span_of(double middle, double radius, int cells)
 static wf_status begin_flood(scatter *s, wf_cell goal)
 {
     const span xs = span_of(s->x, s->radius, s->grid->width), ys = span_of(s->y, s->radius, s->grid->height);
+    if (s->barriers.count) {
+        WF_TRY(wf_overlay_lay(&s->overlay, (wf_underlay){s->grid, &s->grid->tiling, 0}, s->barriers));
+        s->footing.view = s->overlay.view;
+    }
     s->goal = goal;
     s->low = (wf_cell){((int)xs.low - 1) & ~63, (int)ys.low - 2};
     s->across = (size_t)((int)xs.high + 1 - s->low.x) / WF_TILE + 1;
@@ -157,7 +165,8 @@ static bool make_spot(const scatter *s, double x, double y, wf_spot *spot)
     if (dx * dx + dy * dy > reach * reach || !wf_grid_locate(ground, at, 0, spot))
         return false;
     spot->at = (wf_point){at.x, at.y, spot->at.z};
-    return spot->area == s->centre->area && spot->piece == wf_cell_piece((wf_cell){(int)x, (int)y});
+    return spot->area == s->centre->area && spot->piece == wf_cell_piece((wf_cell){(int)x, (int)y}) &&
+           !wf_cell_is_barred(s->grid, s->barriers, wf_piece_cell(spot->piece));
 }
 
 static bool covers_map(const scatter *s)
@@ -169,7 +178,7 @@ static bool covers_map(const scatter *s)
 
 static bool is_in_sight(const scatter *s, const wf_spot *spot)
 {
-    wf_move move = {.from = *s->centre, .towards = spot->at};
+    wf_move move = {.from = *s->centre, .towards = spot->at, .barriers = s->barriers};
     wf_grid_raycast(&s->grid->ground, &move);
     return !move.blocked;
 }
@@ -208,7 +217,7 @@ static wf_status draw(scatter *s, wf_spot *spot)
         const double y = ys.low + (ys.high - ys.low) * wf_chance_fraction(&s->chance);
         if (!make_spot(s, x, y, spot))
             continue;
-        if (!s->reached && ((!s->grid->one_way && covers_map(s)) || is_in_sight(s, spot)))
+        if (!s->reached && ((!s->grid->one_way && !s->barriers.count && covers_map(s)) || is_in_sight(s, spot)))
             return WF_OK;
         const wf_cell cell = wf_piece_cell(spot->piece);
         WF_TRY(flood(s, &cell));
@@ -218,11 +227,13 @@ static wf_status draw(scatter *s, wf_spot *spot)
     return draw_from_flood(s, spot);
 }
 
-wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
-                              wf_spot *spot)
+wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
+                                    double distance, uint64_t seed, wf_spot *spot)
 {
     const wf_grid *grid = (const wf_grid *)ground;
+    wf_few_barriers room;
     scatter s = {.grid = grid,
+                 .barriers = wf_barriers_near(barriers, centre->at, centre->at, distance + 2 * grid->cell_size, &room),
                  .footing = wf_own_footing(grid),
                  .centre = centre,
                  .x = wf_in_cells(grid, 0, centre->at.x) + WF_TILE,
@@ -230,7 +241,14 @@ wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, do
                  .radius = fmin(distance / grid->cell_size, grid->width + grid->height),
                  .chance = seed};
     const wf_status status = draw(&s, spot);
+    wf_overlay_free(&s.overlay);
     free(s.reached);
     wf_array_free(&s.front);
     return status;
+}
+
+wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
+                              wf_spot *spot)
+{
+    return wf_grid_random_spot_among(ground, (wf_barriers){0}, centre, distance, seed, spot);
 }

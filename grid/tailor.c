@@ -4,6 +4,7 @@
 
 #include "core/hash.h"
 #include "grid/clearance.h"
+#include "grid/describe.h"
 #include "grid/kind.h"
 
 typedef struct pattern {
@@ -48,14 +49,6 @@ static bool take_weights(pattern *cut, const wf_walker *walker)
     return differs;
 }
 
-/* Only bytes with a bit to set are written, so a sparse map's empty pages are never touched. */
-static void write_row(const wf_grid *grid, uint8_t *bitmap, wf_cell first, uint64_t bits)
-{
-    size_t at = (size_t)(first.y - WF_TILE) * wf_bitmap_stride((uint32_t)grid->width) + (size_t)(first.x - WF_TILE) / 8;
-    for (; bits; bits >>= 8, at++)
-        bitmap[at] = (uint8_t)bits;
-}
-
 static void cut_tile(const pattern *cut, size_t number)
 {
     const wf_grid *grid = cut->grid;
@@ -76,34 +69,10 @@ static void cut_tile(const pattern *cut, size_t number)
             walls[1] |= (uint64_t)(wf_room_onward(entry, 1) < cut->needed || !(tile->lines[1][x].open >> y & 1)) << x;
         }
         const wf_cell first = wf_cell_moved(corner, 1, y);
-        write_row(grid, cut->floor, first, floor);
-        write_row(grid, cut->walls[0], first, walls[0]);
-        write_row(grid, cut->walls[1], first, walls[1]);
+        wf_bitmap_write_row(grid, cut->floor, first, floor);
+        wf_bitmap_write_row(grid, cut->walls[0], first, walls[0]);
+        wf_bitmap_write_row(grid, cut->walls[1], first, walls[1]);
     }
-}
-
-static wf_grid_def describe(const pattern *cut)
-{
-    const wf_grid *grid = cut->grid;
-    return (wf_grid_def){
-        .width = (uint32_t)grid->width,
-        .height = (uint32_t)grid->height,
-        .floor = cut->floor,
-        .walls_x = cut->walls[0],
-        .walls_y = cut->walls[1],
-        .origin_x = wf_decimal_at(&grid->xs, 0),
-        .origin_y = wf_decimal_at(&grid->ys, 0),
-        .cell_size = grid->cell_size,
-        .diagonal = grid->diagonal,
-        .four_way = grid->four_way,
-        .terrain = grid->terrain,
-        .terrains = cut->terrains,
-        .terrain_count = grid->terrain_count,
-        .heights = grid->heights,
-        .height_scale = wf_decimal_at(&grid->ups, 1),
-        .step_up = wf_decimal_at(&grid->ups, grid->most_rise),
-        .step_down = wf_decimal_at(&grid->ups, grid->most_fall),
-    };
 }
 
 /* Terrain and heights take far more room than tiles, so the copies are given up for the originals. */
@@ -125,7 +94,7 @@ wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_gr
     *tailored = NULL;
     if (!take_weights(&cut, walker) && cut.needed == 1)
         return WF_OK;
-    const size_t size = wf_bitmap_stride((uint32_t)grid->width) * (size_t)grid->height;
+    const size_t size = wf_bitmap_size(grid);
     if (!(cut.floor = wf_allocate(uint8_t, 3 * size)))
         return WF_NO_MEMORY;
     cut.walls[0] = cut.floor + size;
@@ -133,7 +102,7 @@ wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_gr
     for (size_t number = 0; number < grid->tiling.count; number++)
         if (grid->tiling.tiles[number] != grid->store)
             cut_tile(&cut, number);
-    const wf_grid_def def = describe(&cut);
+    const wf_grid_def def = wf_grid_describe(grid, cut.floor, cut.terrains);
     const wf_status status = wf_grid_create(&def, tailored);
     free(cut.floor);
     if (status == WF_OK)

@@ -1,14 +1,6 @@
 /* Whether a finished walk meets a barrier. */
 #include "navmesh/kind.h"
 
-static bool is_beside(const wf_barrier *barrier, wf_point a, wf_point b)
-{
-    const double min_x = barrier->min.x - barrier->reach, max_x = barrier->max.x + barrier->reach;
-    const double min_y = barrier->min.y - barrier->reach, max_y = barrier->max.y + barrier->reach;
-    return (a.x < min_x && b.x < min_x) || (a.x > max_x && b.x > max_x) || (a.y < min_y && b.y < min_y) ||
-           (a.y > max_y && b.y > max_y);
-}
-
 bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
                           size_t barrier_count)
 {
@@ -22,7 +14,7 @@ bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_
     /* The floor may be this far above or below the walk's line. */
     const double doubt = mesh->level ? 0 : WF_HEIGHT_TOLERANCE + mesh->slack;
     for (size_t k = 0; k < barrier_count; k++) {
-        if (is_beside(&barriers[k], low, high))
+        if (!wf_barrier_is_near(&barriers[k], low, high, 0))
             continue;
         wf_barrier taller = barriers[k];
         taller.min.z -= doubt;
@@ -30,7 +22,7 @@ bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_
         for (size_t i = 0; i < count; i++) {
             const wf_point from = wf_to_ground_axes(points[i - (i > 0)], ground->up),
                            to = wf_to_ground_axes(points[i], ground->up);
-            if (!is_beside(&taller, from, to) && wf_barrier_meets(&taller, from, to))
+            if (wf_barrier_is_near(&taller, from, to, 0) && wf_barrier_meets(&taller, from, to))
                 return true;
         }
     }

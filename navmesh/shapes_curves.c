@@ -84,6 +84,7 @@ size_t wf_curve_crossings(const wf_curve *curve, const wf_curve *other, double *
 typedef struct lister {
     const wf_barrier *shape;
     wf_xy low, high; /* round the face, with room to spare */
+    double slack;
     wf_curves *curves;
     bool failed;
 } lister;
@@ -91,9 +92,36 @@ typedef struct lister {
 static void add(lister *list, wf_curve curve)
 {
     const wf_xy a = curve.from, b = curve.to;
-    if ((a.x != b.x || a.y != b.y) && fmax(a.x, b.x) >= list->low.x && fmin(a.x, b.x) <= list->high.x &&
-        fmax(a.y, b.y) >= list->low.y && fmin(a.y, b.y) <= list->high.y)
+    const double bulge = list->shape->corners ? curve.radius : 0; /* a box's arcs keep within their ends' bounds */
+    if ((a.x != b.x || a.y != b.y) && fmax(a.x, b.x) + bulge >= list->low.x && fmin(a.x, b.x) - bulge <= list->high.x &&
+        fmax(a.y, b.y) + bulge >= list->low.y && fmin(a.y, b.y) - bulge <= list->high.y)
         list->failed |= !wf_array_push(list->curves, curve);
+}
+
+static wf_xy polygon_corner(const wf_barrier *shape, uint32_t number)
+{
+    const wf_point corner = wf_barrier_corner(shape, number);
+    return (wf_xy){corner.x, corner.y};
+}
+
+/* Each corner's arc is added in two halves, since it may be nearly half a circle. */
+static void add_polygon(lister *list)
+{
+    const wf_barrier *shape = list->shape;
+    const double reach = shape->reach;
+    for (uint32_t i = 0; i < shape->corner_count; i++) {
+        const wf_xy before = polygon_corner(shape, i), corner = polygon_corner(shape, i + 1);
+        const wf_xy in = heading_between(before, corner), out = heading_between(corner, polygon_corner(shape, i + 2));
+        const wf_xy right = {in.y, -in.x}, next_right = {out.y, -out.x};
+        const wf_xy between =
+            heading_between(wf_xy_minus(out, in), (wf_xy){right.x + next_right.x, right.y + next_right.y});
+        const wf_xy end = stepped(corner, right, reach), middle = stepped(corner, between, reach);
+        add(list, (wf_curve){.from = stepped(before, right, reach), .to = end});
+        if (wf_xy_cross(in, out) * reach <= list->slack && wf_xy_dot(in, out) > 0)
+            continue;
+        add(list, (wf_curve){end, middle, corner, reach});
+        add(list, (wf_curve){middle, stepped(corner, next_right, reach), corner, reach});
+    }
 }
 
 static void add_outline(lister *list)
@@ -136,7 +164,7 @@ static void add_contours(lister *list, const wf_point *corners, uint32_t count)
 
 bool wf_curves_over_face(const wf_navmesh *mesh, uint32_t face, const wf_barrier *shape, wf_curves *curves)
 {
-    lister list = {shape, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, curves, false};
+    lister list = {shape, {INFINITY, INFINITY}, {-INFINITY, -INFINITY}, mesh->slack, curves, false};
     wf_point corners[WF_MESH_MAX_CORNERS];
     const uint32_t count = mesh->faces[face].count, *triangles = mesh->relief.first.items + face;
     for (uint32_t i = 0; i < count; i++) {
@@ -145,7 +173,7 @@ bool wf_curves_over_face(const wf_navmesh *mesh, uint32_t face, const wf_barrier
         list.high = (wf_xy){fmax(list.high.x, at.x + mesh->slack), fmax(list.high.y, at.y + mesh->slack)};
     }
     if (isfinite(shape->reach))
-        add_outline(&list);
+        (shape->corners ? add_polygon : add_outline)(&list);
     if (triangles[0] == triangles[1])
         add_contours(&list, corners, count);
     for (size_t triangle = triangles[0]; triangle < triangles[1]; triangle++) {

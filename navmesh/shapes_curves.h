@@ -5,8 +5,8 @@
 
 #include "navmesh/surface.h"
 
-/* A straight line from `from` to `to`; or, with a radius, the quarter circle that has that line as its chord. The
- * shape lies to its left. A share, from 0 to 1, names a point of it. */
+/* A straight line from `from` to `to`; or, with a radius, the arc, a quarter circle at most, that has that line as its
+ * chord. The shape lies to its left. A share, from 0 to 1, names a point of it. */
 typedef struct wf_curve {
     wf_xy from, to, centre;
     double radius;

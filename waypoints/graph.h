@@ -20,6 +20,7 @@ static inline wf_spot wf_waypoint_spot(const wf_waypoints *graph, uint32_t piece
 void wf_waypoints_arrange(wf_waypoints *graph);
 
 bool wf_waypoints_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
+bool wf_waypoints_locate_among(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot);
 
 /* Makes the only walk that there is, which goes nowhere. */
 wf_status wf_waypoints_stay(wf_walk *walk);

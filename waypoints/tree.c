@@ -69,6 +69,7 @@ void wf_waypoints_arrange(wf_waypoints *graph)
 
 typedef struct locating {
     const wf_waypoints *graph;
+    wf_barriers barriers;
     wf_point wanted;
     double gaps[3]; /* from there to the box round the range in hand, along each axis */
     double least;   /* the square of the distance */
@@ -88,7 +89,8 @@ static void look_among(locating *best, uint32_t first, uint32_t count)
     const uint32_t half = count / 2, middle = first + half, rest = count - half - 1;
     const wf_point *point = &best->graph->points[middle];
     const double distance = squared(point->x - best->wanted.x, point->y - best->wanted.y, point->z - best->wanted.z);
-    if (distance < best->least || (distance == best->least && best->nearest == WF_NONE)) {
+    if ((distance < best->least || (distance == best->least && best->nearest == WF_NONE)) &&
+        !wf_barriers_hold(best->barriers, *point)) {
         best->least = distance;
         best->nearest = middle;
     }
@@ -100,10 +102,14 @@ static void look_among(locating *best, uint32_t first, uint32_t count)
     best->gaps[axis] = kept;
 }
 
-bool wf_waypoints_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot)
+bool wf_waypoints_locate_among(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot)
 {
     at.z = ground->axes == 2 ? 0 : at.z;
-    locating best = {.graph = (const wf_waypoints *)ground, .wanted = at, .least = snap * snap, .nearest = WF_NONE};
+    locating best = {.graph = (const wf_waypoints *)ground,
+                     .barriers = barriers,
+                     .wanted = at,
+                     .least = snap * snap,
+                     .nearest = WF_NONE};
     for (int axis = 0; axis < 3; axis++)
         best.gaps[axis] =
             fmax(0, fmax(along(&ground->min, axis) - along(&at, axis), along(&at, axis) - along(&ground->max, axis)));
@@ -112,4 +118,9 @@ bool wf_waypoints_locate(const wf_ground *ground, wf_point at, double snap, wf_s
         return false;
     *spot = wf_waypoint_spot(best.graph, best.nearest);
     return true;
+}
+
+bool wf_waypoints_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot)
+{
+    return wf_waypoints_locate_among(ground, (wf_barriers){0}, at, snap, spot);
 }

@@ -15,12 +15,20 @@ static void destroy(wf_ground *ground)
     free(graph);
 }
 
-static void visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context)
+static wf_status visit_free_waypoints(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                      wf_floor_fn *visit, void *context)
 {
     const wf_point *points = ((const wf_waypoints *)ground)->points;
     for (const wf_point *at = points; at < points + ground->area_count; at++)
-        if (at->x >= rect[0] && at->y >= rect[1] && at->x <= rect[2] && at->y <= rect[3] && !visit(context, at, 1))
-            return;
+        if (at->x >= rect[0] && at->y >= rect[1] && at->x <= rect[2] && at->y <= rect[3] &&
+            !wf_barriers_hold(barriers, *at) && !visit(context, at, 1))
+            break;
+    return WF_OK;
+}
+
+static void visit_floor(const wf_ground *ground, const double *rect, wf_floor_fn *visit, void *context)
+{
+    visit_free_waypoints(ground, (wf_barriers){0}, rect, visit, context);
 }
 
 static double distance(const wf_ground *ground, wf_point a, wf_point b)
@@ -126,6 +134,8 @@ static const wf_ground_kind graph_kind = {
     .destroy = destroy,
     .locate = wf_waypoints_locate,
     .visit_floor = visit_floor,
+    .locate_among = wf_waypoints_locate_among,
+    .visit_floor_among = visit_free_waypoints,
     .least_effort = least_effort,
     .search = search,
     .is_barred = is_barred,

@@ -1,5 +1,7 @@
 #include "navmesh/exact/carve.h"
 
+#include <string.h>
+
 /* Far past what memory holds in practice; it keeps every number within 32 bits. */
 #define MOST_NUMBERS (UINT32_MAX / 2)
 
@@ -77,7 +79,7 @@ static wf_piece cut(wf_carving *carving, wf_piece piece, const wf_half *half, do
 }
 
 /* Whether the shape overlaps the piece, and if so which halves bound the overlap: no other need cut it. */
-static bool find_bounds(wf_carving *carving, wf_piece piece, const wf_shape *shape, uint32_t *bounds)
+static bool find_bounds(wf_carving *carving, wf_piece piece, const wf_shape *shape, bool *bounds)
 {
     const size_t rim_count = carving->rims.count;
     bool overlaps = true;
@@ -87,19 +89,19 @@ static bool find_bounds(wf_carving *carving, wf_piece piece, const wf_shape *sha
         if (placed == ASTRIDE)
             piece = cut(carving, piece, &shape->halves[i], -1, carving->line_count + i);
     }
-    *bounds = 0;
+    memset(bounds, 0, shape->count * sizeof *bounds);
     for (uint32_t i = piece.first; overlaps && i < piece.first + piece.count; i++)
         if (carving->rims.items[i].line >= carving->line_count)
-            *bounds |= 1U << (carving->rims.items[i].line - carving->line_count);
+            bounds[carving->rims.items[i].line - carving->line_count] = true;
     carving->rims.count = rim_count;
     return overlaps;
 }
 
 /* Adds what the shape leaves of the piece to the end of the list. */
-static void add_remains(wf_carving *carving, wf_piece piece, const wf_shape *shape, uint32_t bounds)
+static void add_remains(wf_carving *carving, wf_piece piece, const wf_shape *shape, const bool *bounds)
 {
     for (uint32_t i = 0; i < shape->count && !carving->failed; i++) {
-        const placing placed = bounds >> i & 1 ? place(carving, piece, &shape->halves[i]) : INSIDE;
+        const placing placed = bounds[i] ? place(carving, piece, &shape->halves[i]) : INSIDE;
         if (placed == INSIDE)
             continue;
         const wf_piece outside =
@@ -118,8 +120,8 @@ bool wf_carve(wf_carving *carving, const wf_shape *shape)
 {
     for (size_t i = carving->pieces.count; i-- > 0 && !carving->failed;) {
         const wf_piece piece = carving->pieces.items[i];
-        uint32_t bounds;
-        if (!find_bounds(carving, piece, shape, &bounds))
+        bool bounds[WF_SHAPE_HALVES];
+        if (!find_bounds(carving, piece, shape, bounds))
             continue;
         carving->pieces.items[i] = carving->pieces.items[--carving->pieces.count];
         add_remains(carving, piece, shape, bounds);

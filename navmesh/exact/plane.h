@@ -10,7 +10,8 @@ typedef struct wf_half {
     double offset;
 } wf_half;
 
-#define WF_SHAPE_HALVES 32
+/* A barrier's sides, the tangents of its round parts, and a triangle and two contours to narrow it. */
+#define WF_SHAPE_HALVES (WF_BARRIER_MAX_CORNERS + 32)
 
 /* What some halves have in common. */
 typedef struct wf_shape {

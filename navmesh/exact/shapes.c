@@ -45,9 +45,9 @@ void wf_shape_round_wall(wf_xy a, wf_xy b, double radius, wf_shape *shape)
     }
 }
 
-static wf_xy nearest_in_box(const wf_barrier *barrier, wf_xy at)
+static wf_xy from_above(wf_point at)
 {
-    return (wf_xy){fmin(fmax(at.x, barrier->min.x), barrier->max.x), fmin(fmax(at.y, barrier->min.y), barrier->max.y)};
+    return (wf_xy){at.x, at.y};
 }
 
 /* Never multiplies an infinite bound by zero. */
@@ -56,26 +56,39 @@ static double farthest(double normal, double min, double max)
     return normal > 0 ? normal * max : normal < 0 ? normal * min : 0;
 }
 
-static void add_box_tangent(wf_shape *shape, wf_xy normal, const wf_barrier *barrier, double margin)
+static void add_tangent(wf_shape *shape, wf_xy normal, const wf_barrier *barrier, double margin)
 {
-    add_half(shape, normal,
-             farthest(normal.x, barrier->min.x, barrier->max.x) + farthest(normal.y, barrier->min.y, barrier->max.y) +
-                 barrier->reach + margin);
+    double most = barrier->corners ? -INFINITY
+                                   : farthest(normal.x, barrier->min.x, barrier->max.x) +
+                                         farthest(normal.y, barrier->min.y, barrier->max.y);
+    for (uint32_t i = 0; i < barrier->corner_count; i++) {
+        const double along = wf_xy_dot(normal, from_above(wf_barrier_corner(barrier, i)));
+        most = along > most ? along : most;
+    }
+    add_half(shape, normal, most + barrier->reach + margin);
 }
 
 static void outline(const wf_barring *barring, const wf_barrier *barrier, double margin, wf_shape *shape)
 {
     shape->count = 0;
+    for (uint32_t i = 0; i < barrier->corner_count; i++) {
+        const wf_xy a = from_above(wf_barrier_corner(barrier, i)), b = from_above(wf_barrier_corner(barrier, i + 1));
+        if (a.x == b.x || a.y == b.y) /* those along the axes follow */
+            continue;
+        const wf_xy outwards = turned_left(wf_heading(b, a));
+        add_half(shape, outwards, wf_xy_dot(outwards, a) + barrier->reach + margin);
+    }
     for (size_t i = 0; i < (barrier->reach > 0 ? WF_COUNT_OF(quarter) : 1); i++) {
         wf_xy normal = quarter[i];
         for (int turn = 0; turn < 4; turn++, normal = turned_left(normal))
-            add_box_tangent(shape, normal, barrier, margin);
+            add_tangent(shape, normal, barrier, margin);
     }
     for (int end = 0; end < 2; end++) {
-        const wf_xy at = barring->ends[end], nearest = nearest_in_box(barrier, at);
+        const wf_xy at = barring->ends[end],
+                    nearest = from_above(wf_barrier_nearest(barrier, (wf_point){at.x, at.y, 0}));
         const double distance = wf_xy_distance(nearest, at);
         if (distance > barrier->reach && distance < 2 * barrier->reach)
-            add_box_tangent(shape, wf_heading(nearest, at), barrier, margin);
+            add_tangent(shape, wf_heading(nearest, at), barrier, margin);
     }
 }
 
