@@ -81,7 +81,10 @@ ARCHIVES := $(BUILD)/libservice.a $(BUILD)/libwayfare.a
 objects: $(OBJECTS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/compile.flags
-	$(call step,CC,$<) $(COMPILE_C) -MMD -MP -c $< -o $@
+	$(call step,CC,$<) $(COMPILE_C) $(OWN_FLAGS) -MMD -MP -c $< -o $@
+
+# The plain references are slow by design, and under a sanitizer would take most of the time of the tests.
+$(BUILD)/obj/tests/support/plain_%.o: OWN_FLAGS := $(if $(findstring -fsanitize,$(CFLAGS)),-O2 -fno-sanitize=all)
 
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/compile.flags
 	$(call step,CXX,$<) $(COMPILE_CXX) -MMD -MP -c $< -o $@

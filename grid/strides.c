@@ -90,7 +90,7 @@ wf_status wf_strides_make(const wf_tiling *tiling, const wf_spot *pins, uint32_t
     if (!strides->places || !strides->store)
         return WF_NO_MEMORY;
     for (size_t i = 0; i < 4 * (size_t)pin_count; i++)
-        note_run(tiling, strides, wf_piece_cell(pins[i / 4].piece), i % 2, i / 2 % 2 ? 1 : -1);
+        note_run(tiling, strides, wf_piece_cell(pins[i / 4].piece), (int)(i % 2), i / 2 % 2 ? 1 : -1);
     for (size_t number = 0; number < tiling->count; number++) {
         const wf_cell corner = wf_tile_corner(tiling, number);
         for (int y = 0; y < WF_TILE && strides->places[number] != 0; y++)

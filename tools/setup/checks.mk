@@ -6,11 +6,11 @@ THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lP 'thread(?!s = 1\b)|w
 # The plain bit scans get their turn here, since `make test` has tried the processor's.
 sanitize:
 	@$(MAKE) BUILD=$(BUILD)/asan test CPPFLAGS=-DWF_PORTABLE_BITS \
-	    CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	    CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@mkdir -p $(BUILD)/tsan
 	@if echo 'int main(void) { return 0; }' | $(CC) -fsanitize=thread -x c - -o $(BUILD)/tsan/probe && \
 	    $(BUILD)/tsan/probe; then \
-	    $(MAKE) BUILD=$(BUILD)/tsan test-threads CFLAGS='-O1 -g -fsanitize=thread'; \
+	    $(MAKE) BUILD=$(BUILD)/tsan test-threads CFLAGS='-O1 -g1 -fsanitize=thread'; \
 	else \
 	    echo 'warning: ThreadSanitizer does not run on this machine, so races were not looked for.' >&2; \
 	fi
