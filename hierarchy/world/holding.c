@@ -23,6 +23,11 @@ wf_world *wf_world_hold(const wf_world *world)
     return world->holding->root;
 }
 
+bool wf_world_is_held_once(const wf_world *world)
+{
+    return atomic_load_explicit(&world->holding->holders, memory_order_relaxed) == 1;
+}
+
 void wf_world_close(wf_world *world)
 {
     wf_holding *holding = world ? world->holding : NULL;

@@ -121,6 +121,9 @@ bool wf_world_count_holders(wf_world *root, void (*destroy)(wf_world *root));
 /* One more holder of its root, which it returns; let go with wf_world_close. From any thread. */
 wf_world *wf_world_hold(const wf_world *world);
 
+/* Whether the caller's hold is the only one. */
+bool wf_world_is_held_once(const wf_world *world);
+
 /* `what` is the kind of thing, such as "zone". Fails with a suggestion. */
 wf_status wf_find_name(const wf_names *names, const char *what, const char *name, uint32_t *id, wf_error *error);
 
