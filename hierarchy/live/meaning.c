@@ -20,15 +20,31 @@ static bool copies_zone(const wf_world *built, const wf_entry *instance, uint32_
     return false;
 }
 
+static bool begins_inside(const wf_world *built, const wf_entry *instance, const wf_link_def *link)
+{
+    return copies_zone(built, instance, link->from.zone) ||
+           (link->both_ways && copies_zone(built, instance, link->to.zone));
+}
+
+/* A hub that can be entered from inside is copied with all of its exits. */
+static bool copies_link(const wf_world *built, const wf_entry *instance, uint32_t id)
+{
+    const wf_link_def *links = built->blueprint.links.items;
+    if (begins_inside(built, instance, &links[id]))
+        return true;
+    const bool is_exit = links[id].hub && *links[id].hub && (links[id].both_ways || links[id].from.zone == WF_NONE);
+    for (size_t i = 0; is_exit && i < built->blueprint.links.count; i++)
+        if (built->links[i].junction == built->links[id].junction && begins_inside(built, instance, &links[i]))
+            return true;
+    return false;
+}
+
 static bool copies(const wf_world *built, const wf_entry *instance, wf_noun noun, uint32_t id)
 {
     if (noun == WF_NOUN_ZONE || noun == WF_NOUN_PLACE)
         return copies_zone(built, instance, noun == WF_NOUN_ZONE ? id : built->places[id].zone);
-    if (noun == WF_NOUN_LINK) {
-        const wf_link_def *link = &built->blueprint.links.items[id];
-        return copies_zone(built, instance, link->from.zone) ||
-               (link->both_ways && copies_zone(built, instance, link->to.zone));
-    }
+    if (noun == WF_NOUN_LINK)
+        return copies_link(built, instance, id);
     for (size_t i = 0; i < built->blueprint.regions.count; i++)
         if (built->patches[i].region == id && copies_zone(built, instance, built->patches[i].zone))
             return true;
