@@ -132,6 +132,7 @@ typedef struct wf_ground_kind {
 
     const struct wf_flood_kind *flood;   /* see core/flood.h; may be NULL */
     const struct wf_stream_kind *stream; /* see core/stream.h; may be NULL */
+    const struct wf_seep_kind *seep;     /* see core/seep.h; may be NULL */
     const struct wf_hunt_kind *hunt;     /* see below; NULL on ground that has no named algorithms */
 
     /* Replaces a finished walk's turns, which are the last of its points from `first` on, with straight lines at any

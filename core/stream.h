@@ -25,8 +25,9 @@ typedef struct wf_course {
 
 typedef struct wf_stream {
     const struct wf_stream_kind *kind;
-    wf_cost level; /* the least estimate of a whole trip still to be tried; WF_NO_COST once it has run dry */
-    size_t memory; /* in bytes */
+    wf_cost level;  /* the least estimate of a whole trip still to be tried; WF_NO_COST once it has run dry */
+    size_t memory;  /* in bytes */
+    uint32_t steps; /* of its latest run */
 } wf_stream;
 
 /* A watched spot, the cost to it, and the tag of the start that gives that. */

@@ -68,6 +68,7 @@ static const wf_ground_kind grid_kind = {
     .search = wf_grid_search,
     .flood = &wf_grid_flood,
     .stream = &wf_grid_stream,
+    .seep = &wf_grid_seep,
     .hunt = &wf_grid_hunt,
     .smooth = wf_grid_smooth,
     .tailor = wf_grid_tailor,

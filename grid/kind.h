@@ -3,6 +3,7 @@
 #define WF_GRID_KIND_H
 
 #include "core/flood.h"
+#include "core/seep.h"
 #include "core/stream.h"
 #include "grid/strides.h"
 
@@ -12,6 +13,7 @@ wf_status wf_grid_search(const wf_ground *ground, wf_ground_scratch *scratch, wf
 wf_status wf_grid_smooth(const wf_ground *ground, wf_ground_scratch *scratch, size_t first, wf_walk *walk);
 extern const wf_flood_kind wf_grid_flood;
 extern const wf_stream_kind wf_grid_stream;
+extern const wf_seep_kind wf_grid_seep;
 extern const wf_hunt_kind wf_grid_hunt;
 
 wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);

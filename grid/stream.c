@@ -257,9 +257,9 @@ static wf_status run_stream(wf_stream *stream, wf_cost until, wf_arrival *arriva
 {
     grid_stream *own = (grid_stream *)stream;
     arrival->tag = WF_NONE;
-    for (int step = 0; step < STEPS_A_RUN && own->heap.count > 0 && arrival->tag == WF_NONE &&
-                       (step == 0 || own->heap.items[0].key.major < until);
-         step++) {
+    for (stream->steps = 0; stream->steps < STEPS_A_RUN && own->heap.count > 0 && arrival->tag == WF_NONE &&
+                            (stream->steps == 0 || own->heap.items[0].key.major < until);
+         stream->steps++) {
         const wf_open next = wf_heap_pop(&own->heap);
         const drop here = own->drops.items[next.node];
         const slot known = *find_slot(&own->table, here.piece);

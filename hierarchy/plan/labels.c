@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "core/error.h"
+#include "hierarchy/plan/probe.h"
 
 enum { MOST_LABELS = 20000000, KEPT_LABELS = 1 << 18 };
 
@@ -196,6 +197,7 @@ static wf_status run(wf_label_search *s)
     wf_forget_streams(labels);
     WF_TRY(wf_push_label(s, (wf_label){.node = s->start, .certainty = WF_MEASURED}));
     while (labels->heap.count > 0 && (s->flooding || s->patience > 0)) {
+        WF_TRY(wf_probe_turn(s->planner, WF_WORK_OF_LABEL));
         const uint32_t number = wf_heap_pop(&labels->heap).node;
         const wf_label here = labels->all.items[number];
         if (here.certainty == WF_FLOOD)
@@ -254,6 +256,7 @@ wf_status wf_cross_by_labels(wf_planner *planner, wf_limits limits)
     if (!planner->world->approximate || planner->question.exact)
         s.most_cost = wf_cost_of_seconds(fmax(limits.max_cost, 0) * 1.00001 + 0.01);
     WF_TRY(find_bounds(&s));
+    WF_TRY(wf_begin_probe(planner));
     wf_status status = run(&s);
     if (status == WF_NO_ROUTE && s.patience <= 0) {
         s.flooding = true;

@@ -40,8 +40,15 @@ typedef struct wf_step {
     wf_what what;
 } wf_step;
 
-/* The questions built on wf_solve each keep memory of their own, made at first need. */
-typedef enum wf_extra { WF_EXTRA_ROUTE, WF_EXTRA_MANY, WF_EXTRA_EXPLAIN, WF_EXTRA_RESTYLE, WF_EXTRA_COUNT } wf_extra;
+/* The probe, and the questions built on wf_solve, each keep memory of their own, made at first need. */
+typedef enum wf_extra {
+    WF_EXTRA_ROUTE,
+    WF_EXTRA_MANY,
+    WF_EXTRA_EXPLAIN,
+    WF_EXTRA_RESTYLE,
+    WF_EXTRA_PROBE,
+    WF_EXTRA_COUNT
+} wf_extra;
 
 struct wf_planner {
     wf_world *held;        /* the one that it is bound to, which may be a snapshot */

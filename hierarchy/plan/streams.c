@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "hierarchy/plan/labels.h"
+#include "hierarchy/plan/probe.h"
 
 /* A stream waits this much longer than its level, so that a label which has come out of it goes on first. */
 enum { COURTESY = 2 * WF_STREAM_SLACK };
@@ -152,6 +153,7 @@ wf_status wf_take_stream_turn(wf_label_search *s, uint32_t turn)
     const size_t before = own->stream->memory;
     wf_arrival arrival;
     WF_TRY(own->stream->kind->run(own->stream, rival > COURTESY ? rival - COURTESY : 0, &arrival));
+    WF_TRY(wf_probe_turn(s->planner, (uint64_t)own->stream->steps * WF_WORK_OF_LABEL));
     if (arrival.tag != WF_NONE) {
         if (!wf_array_push(&labels->trails, (wf_trail_record){own->stream, arrival.trail}))
             return WF_NO_MEMORY;

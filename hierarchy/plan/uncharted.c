@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "hierarchy/plan/labels.h"
+#include "hierarchy/plan/probe.h"
 
 #define INDEX_WALKS_A_SEARCH 100.0 /* about as dear */
 
@@ -46,6 +47,7 @@ static wf_status learn(wf_label_search *s, wf_walk_record *known)
     const bool by_index = known->certainty == WF_BY_CROW && wf_has_bounds(planner, zone);
     bool passable = true;
     planner->trial.count = 0;
+    WF_TRY(wf_probe_turn(planner, by_index ? WF_WORK_OF_INDEXED_WALK : WF_WORK_OF_SEARCH));
     wf_status status = wf_find_walker(planner, zone, &walk);
     if (status == WF_OK && wf_compare_spots(&walk.from, &walk.to) != 0)
         status = by_index ? wf_walk_by_index(planner, zone, &walk, &passable) : wf_walk_by_search(planner, zone, &walk);
@@ -101,6 +103,7 @@ static wf_status requeue(wf_label_search *s, uint32_t number, size_t before)
         return WF_TOO_LARGE;
     const wf_key key = {own->count, wf_cost_of_seconds(wf_walk_seconds(s->planner, own->zone, own->flood->level))};
     own->turn = (uint32_t)s->labels->all.count;
+    WF_TRY(wf_probe_turn(s->planner, (own->flood->memory - before) / WF_FLOOD_BYTES_A_WORK));
     if (key.minor < s->most_cost)
         return wf_queue_label(s->labels, (wf_label){.node = number, .certainty = WF_FLOOD}, key);
     own->turn = WF_NONE;

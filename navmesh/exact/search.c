@@ -4,6 +4,7 @@
 #include "navmesh/exact/corridor.h"
 #include "navmesh/exact/ends.h"
 #include "navmesh/exact/intervals.h"
+#include "navmesh/exact/pocket.h"
 #include "navmesh/kind.h"
 
 #define GUIDE_POINTS 3
@@ -16,6 +17,7 @@ typedef struct workspace {
     wf_intervals intervals;
     wf_sampling sampling;
     wf_stepping stepping;
+    wf_pocket pocket;
     wf_gates guide, gates;
     wf_ids doubted, chosen; /* faces, and faces or cells */
     wf_bends shortest, lightest;
@@ -39,6 +41,7 @@ static void release(void *memory)
     wf_intervals_free(&work->intervals);
     wf_sampling_free(&work->sampling);
     wf_stepping_free(&work->stepping);
+    wf_pocket_free(&work->pocket);
     wf_array_free(&work->guide);
     wf_array_free(&work->gates);
     wf_array_free(&work->doubted);
@@ -239,6 +242,8 @@ static wf_status find_walk(request *r)
     WF_TRY(wf_cells_reset(cells, &r->barring, r->radius));
     for (int end = 0; end < 2 && (cells->radius > 0 || r->barring.count > 0); end++)
         WF_TRY(wf_step_clear(&r->work->stepping, cells, &r->ends[end]));
+    if (r->barring.count > 0)
+        WF_TRY(wf_look_for_pocket(&r->work->pocket, cells, r->ends));
     return cells->radius > 0 ? cross_with_radius(r) : cross_all_cells(r);
 }
 

@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "navmesh/exact/pocket.h"
 #include "tests/support/meshes.h"
 #include "tests/support/walks.h"
 
@@ -135,6 +136,32 @@ static void an_end_may_be_just_outside_but_not_within(void **state)
     assert_int_equal(cross_hall(beside, disc, 0, &length), WF_OK);
 }
 
+static void a_pocket_is_known_from_within(void **state)
+{
+    (void)state;
+    const double hall[][5] = {{0, 0, 20, 10}};
+    wf_field field = wf_field_of(wf_mesh_of_rooms(hall, 1), NULL, 0);
+    const wf_navmesh *mesh = (const wf_navmesh *)field.ground;
+    const wf_barrier walls[] = {{.min = {15, 3, -1}, .max = {16, 7, 1}},
+                                {.min = {15, 3, -1}, .max = {21, 4, 1}},
+                                {.min = {15, 6, -1}, .max = {21, 7, 1}}};
+    wf_bend ends[2];
+    for (int end = 0; end < 2; end++) {
+        wf_spot spot;
+        assert_true(field.ground->kind->locate(field.ground, (wf_point){end ? 18 : 2, 5, 0}, 1, &spot));
+        ends[end] = (wf_bend){wf_plan_view(mesh, spot.at), spot.piece};
+    }
+    wf_cells cells = {0};
+    wf_pocket pocket = {0};
+    for (size_t count = 1; count <= 3; count++) {
+        assert_int_equal(wf_cells_reset(&cells, &(wf_barring){mesh, walls, count, {ends[0].at, ends[1].at}}, 0), WF_OK);
+        assert_int_equal(wf_look_for_pocket(&pocket, &cells, ends), count < 3 ? WF_OK : WF_NO_ROUTE);
+    }
+    wf_pocket_free(&pocket);
+    wf_cells_free(&cells);
+    wf_field_free(&field);
+}
+
 /* The barrier is a range of heights everywhere, so it follows the hills' contours and cuts the ramps. */
 static void heights_are_heeded_on_slopes_and_storeys(void **state)
 {
@@ -179,6 +206,7 @@ int main(void)
         cmocka_unit_test(walks_keep_out_and_are_as_short_as_a_rasters),
         cmocka_unit_test(a_barrier_is_a_shape_within_a_face),
         cmocka_unit_test(an_end_may_be_just_outside_but_not_within),
+        cmocka_unit_test(a_pocket_is_known_from_within),
         cmocka_unit_test(heights_are_heeded_on_slopes_and_storeys),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
