@@ -30,11 +30,17 @@ static int open_realm(void **state)
         {.name = "pit", .from = {TOWN, {3, 3, 0}}, .to = {VAULT, {3, 3, 0}}, .cost = 1},
         {.name = "summons", .from = {.zone = WF_NONE}, .to = {TOWN, {6, 6, 0}}, .cost = 50, .not_in = "vault"},
         {.name = "ring_in", .from = {VAULT, {5, 1, 0}}, .to = {.zone = WF_NONE}, .hub = "rings", .both_ways = true},
-        {.name = "ring_out", .from = {TOWN, {5, 1, 0}}, .to = {.zone = WF_NONE}, .hub = "rings", .both_ways = true, .cost = 20}};
+        {.name = "ring_out",
+         .from = {TOWN, {5, 1, 0}},
+         .to = {.zone = WF_NONE},
+         .hub = "rings",
+         .both_ways = true,
+         .cost = 20}};
     uint8_t cells[SIDE * SIDE];
     for (int i = 0; i < SIDE * SIDE; i++)
         cells[i] = i % SIDE != WALL || i / SIDE == SIDE - 1;
-    wf_ground *ground = wf_plain_grid_ground(&(wf_plain_grid){.width = SIDE, .height = SIDE, .diagonal = 2, .cells = cells});
+    wf_ground *ground =
+        wf_plain_grid_ground(&(wf_plain_grid){.width = SIDE, .height = SIDE, .diagonal = 2, .cells = cells});
     wf_blueprint rows = {0};
     assert_true(wf_array_push(&rows.grounds, ground));
     for (size_t i = 0; i < WF_COUNT_OF(zones); i++)
@@ -160,7 +166,8 @@ static void instances_and_removals_need_no_new_chart(void **state)
     for (size_t i = 0; i < r->world->blueprint.zones.count; i++) {
         const uint32_t original = r->world->zones[i].original;
         assert_ptr_equal(r->world->zones[i].chart, r->built->zones[original].chart);
-        assert_ptr_equal(r->world->siblings.items[0]->zones[i].chart, r->built->siblings.items[0]->zones[original].chart);
+        assert_ptr_equal(r->world->siblings.items[0]->zones[i].chart,
+                         r->built->siblings.items[0]->zones[original].chart);
     }
     wf_assert_close(cost_for(r, "ogre", at("town", 2, 1), at("run/crypt", 2, 1)), 2);
 }
