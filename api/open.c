@@ -2,8 +2,11 @@
 
 #include "api/sized.h"
 #include "core/error.h"
+#include "data/store/edits.h"
 #include "data/store/repair.h"
 #include "data/store/tables.h"
+#include "hierarchy/live/revive.h"
+#include "hierarchy/world/world.h"
 
 static wf_status make_world(wf_database *database, wf_blueprint *blueprint, const wf_open_options *options,
                             wf_world **world, wf_error *error)
@@ -32,6 +35,36 @@ wf_status wf_world_load(wf_database *database, const wf_open_options *options, w
     return status;
 }
 
+bool wf_report_drop(void *report, const wf_edit_record *record)
+{
+    const wf_drop_report *to = report;
+    wf_error warning;
+    wf_error_set(&warning, "the edit \"%s\" no longer applies: %s", record->change->name, record->problem);
+    if (to->on_diagnostic)
+        to->on_diagnostic(to->context, &(wf_diagnostic){WF_WARNING, to->file, 0, 0, "", warning.message});
+    return true;
+}
+
+static wf_status apply_stored_edits(wf_database *database, const wf_open_options *options, const wf_world *built,
+                                    wf_world **world, wf_error *error)
+{
+    wf_drop_report report = {database->name, options->on_diagnostic, options->context};
+    wf_revival revival = {.built = built,
+                          .indexes = true,
+                          .options = {.threads = options->threads},
+                          .on_dropped = wf_report_drop,
+                          .context = &report};
+    wf_revived revived = {0};
+    WF_TRY(wf_edits_load(database, built->blueprint.hash, NULL, NULL, &revival.ledger, error));
+    wf_database_close(database); /* so that no writer waits for the indexing */
+    wf_status status = wf_revive(&revival, &revived, error);
+    *world = revived.snapshot;
+    revived.snapshot = NULL;
+    wf_revived_free(&revived);
+    wf_ledger_release(revival.ledger);
+    return status;
+}
+
 wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world, wf_error *error)
 {
     if (world)
@@ -42,9 +75,13 @@ wf_status wf_world_open(const char *world_file, const wf_open_options *options, 
     WF_TRY(wf_sized_read(&ours, options, error));
     ours.threads = wf_thread_count(ours.threads);
     wf_database database;
+    wf_world *built = NULL;
     wf_status status = wf_database_open(&database, world_file, error);
     if (status == WF_OK)
-        status = wf_world_load(&database, &ours, world, error);
+        status = wf_world_load(&database, &ours, &built, error);
+    if (status == WF_OK)
+        status = apply_stored_edits(&database, &ours, built, world, error);
+    wf_world_close(built);
     wf_database_close(&database);
     return status;
 }
