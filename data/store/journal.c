@@ -84,7 +84,9 @@ static wf_status claim_journal(wf_journal *self, wf_error *error)
 {
     if (!realpath(self->address, self->path))
         return wf_fail(error, WF_IO_ERROR, "cannot open %s: %s", self->name, strerror(errno));
-    if (wf_lock_take(&self->lock, self->path, self->name, &self->refusal) == WF_CONFLICT)
+    struct stat about;
+    bool plain = stat(self->path, &about) == 0 && S_ISREG(about.st_mode); /* nothing is made beside a device */
+    if (plain && wf_lock_take(&self->lock, self->path, self->name, &self->refusal) == WF_CONFLICT)
         return wf_fail(error, WF_CONFLICT, "%s", self->refusal.message);
     if (self->lock.held && wf_database_has_foreign_log(self->path))
         WF_TRY(wf_database_remove_sidecars(self->path, error));
