@@ -68,6 +68,7 @@ class Build(WorldTest):
     def test_threads_do_not_change_the_answers(self):
         answers = []
         for threads in (1, 3):
+            self.output.unlink(missing_ok=True)  # or the second build would reuse the index, and raise the revision
             self.assertEqual(self.build(rubble(3), "--threads", threads).returncode, 0)
             answers.append((self.info(), run("route", self.output, "z2:3,3", "z2:60,50", "--json").stdout))
         self.assertEqual(answers[0], answers[1])
