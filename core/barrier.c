@@ -63,19 +63,34 @@ bool wf_barrier_holds(const wf_barrier *barrier, wf_point point)
     return point.z >= barrier->min.z && point.z <= barrier->max.z && within_reach(barrier, point.x, point.y);
 }
 
+static double larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* How far its bounds are from a rectangle, along the axis that parts them most. It needs no branch, which matters to
+ * a scan of many barriers. */
+static double gap_to_bounds(const wf_barrier *barrier, wf_point low, wf_point high)
+{
+    return larger(larger(barrier->min.x - high.x, low.x - barrier->max.x),
+                  larger(barrier->min.y - high.y, low.y - barrier->max.y));
+}
+
 bool wf_barriers_hold(wf_barriers barriers, wf_point point)
 {
     for (size_t i = 0; i < barriers.count; i++)
-        if (wf_barrier_holds(&barriers.items[i], point))
+        if (gap_to_bounds(&barriers.items[i], point, point) <= barriers.items[i].reach &&
+            wf_barrier_holds(&barriers.items[i], point))
             return true;
     return false;
 }
 
 wf_barriers wf_barriers_near(wf_barriers all, wf_point a, wf_point b, double margin, wf_few_barriers *room)
 {
+    const wf_point low = {-larger(-a.x, -b.x), -larger(-a.y, -b.y), 0}, high = {larger(a.x, b.x), larger(a.y, b.y), 0};
     size_t count = 0;
     for (size_t i = 0; i < all.count; i++) {
-        if (!wf_barrier_is_near(&all.items[i], a, b, margin))
+        if (gap_to_bounds(&all.items[i], low, high) > all.items[i].reach + margin)
             continue;
         if (count == WF_COUNT_OF(room->items))
             return all;

@@ -9,6 +9,8 @@ void wf_navmesh_visit_floor(const wf_ground *ground, const double *rect, wf_floo
 
 wf_status wf_navmesh_search(const wf_ground *ground, wf_ground_scratch *scratch, wf_walk *walk);
 wf_status wf_navmesh_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
+wf_status wf_navmesh_rework(const wf_ground *ground, const wf_rework *changes, size_t count, wf_ground **reworked,
+                            const char **refusal);
 
 bool wf_navmesh_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
                           size_t barrier_count);
@@ -20,6 +22,12 @@ void wf_navmesh_raycast(const wf_ground *ground, wf_move *move);
 void wf_navmesh_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_navmesh_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                                  wf_spot *spot);
+
+bool wf_navmesh_locate_among(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot);
+wf_status wf_navmesh_visit_floor_among(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                       wf_floor_fn *visit, void *context);
+wf_status wf_navmesh_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
+                                       double distance, uint64_t seed, wf_spot *spot);
 
 wf_status wf_navmesh_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
                             wf_sketch **sketch);

@@ -1,6 +1,9 @@
 /* Finding the floor: near a point, or within a rectangle. */
+#include "navmesh/exact/carve.h"
+#include "navmesh/exact/shapes.h"
 #include "navmesh/kind.h"
 #include "navmesh/sides.h"
+#include "navmesh/touch.h"
 
 typedef struct locating {
     const wf_navmesh *mesh;
@@ -60,6 +63,93 @@ bool wf_navmesh_locate(const wf_ground *ground, wf_point at, double snap, wf_spo
     return true;
 }
 
+/* What barriers leave of one face at a time. */
+typedef struct remains {
+    wf_barring barring;
+    double margin;
+    wf_carving carving;
+} remains;
+
+static bool carve_barrier(void *carving, const wf_shape *shape)
+{
+    return wf_carve(carving, shape);
+}
+
+/* Returns whether the face has lost anything. */
+static bool find_remains(remains *left, uint32_t face)
+{
+    const wf_navmesh *mesh = left->barring.mesh;
+    wf_carving *carving = &left->carving;
+    if (carving->failed) {
+        carving->pieces.count = 0;
+        return true;
+    }
+    wf_carving_reset(carving, mesh, mesh->slack);
+    wf_carving_begin(carving, mesh, face);
+    wf_visit_barred(&left->barring, face, left->margin, carve_barrier, carving);
+    return carving->pieces.count != 1 || carving->pieces.items[0].first != 0;
+}
+
+typedef struct escaping {
+    locating best;
+    remains left;
+} escaping;
+
+static double try_remains(void *context, uint32_t face)
+{
+    escaping *work = context;
+    if (!find_remains(&work->left, face))
+        return try_face(&work->best, face);
+    const wf_carving *carving = &work->left.carving;
+    const wf_xy wanted = {work->best.wanted.x, work->best.wanted.y};
+    for (size_t piece = 0; piece < carving->pieces.count; piece++) {
+        const wf_rim *rims = carving->rims.items + carving->pieces.items[piece].first;
+        bool inside = true;
+        for (uint32_t i = 0, count = carving->pieces.items[piece].count, before = count - 1; i < count; before = i++) {
+            inside &= !wf_is_left_by(rims[i].at, rims[before].at, wanted, 0);
+            offer(&work->best, face, wf_nearest_between(rims[before].at, rims[i].at, wanted));
+        }
+        if (inside)
+            offer(&work->best, face, wanted);
+    }
+    return work->best.squared_distance;
+}
+
+/* A point just outside a round part, the nearest way out from `at`, so that its polygon gets a side there. */
+static wf_xy way_out(const wf_barrier *barrier, wf_point at)
+{
+    const wf_point core = wf_barrier_nearest(barrier, at);
+    const double gap = wf_point_distance(core, at);
+    return wf_xy_between((wf_xy){core.x, core.y}, (wf_xy){at.x, at.y}, gap > 0 ? 1.5 * barrier->reach / gap : 0);
+}
+
+bool wf_navmesh_locate_among(const wf_ground *ground, wf_barriers barriers, wf_point at, double snap, wf_spot *spot)
+{
+    const wf_navmesh *mesh = (const wf_navmesh *)ground;
+    if (!wf_navmesh_locate(ground, at, snap, spot))
+        return false;
+    const wf_point wanted = wf_to_ground_axes(at, ground->up), found = wf_to_ground_axes(spot->at, ground->up);
+    const wf_barrier *holder = barriers.items;
+    while (holder < barriers.items + barriers.count && !wf_barrier_holds(holder, found))
+        holder++;
+    if (holder == barriers.items + barriers.count)
+        return true;
+    /* A position on a barrier's very edge moves off it, even with no snap. */
+    const double skin = wf_navmesh_skin(mesh), reach = snap + 2 * skin;
+    wf_few_barriers room;
+    const wf_barriers near = wf_barriers_near(barriers, wanted, wanted, reach + skin, &room);
+    const wf_xy out = way_out(holder, wanted);
+    escaping work = {
+        {mesh, wanted, reach * reach, WF_NONE, {0, 0}},
+        {.barring = {.mesh = mesh, .barriers = near.items, .count = near.count, .ends = {out, out}}, .margin = skin}};
+    wf_box_tree_near(&mesh->tree, wanted, work.best.squared_distance, try_remains, &work);
+    const bool escaped = work.best.face != WF_NONE && !work.left.carving.failed;
+    if (escaped)
+        *spot = wf_face_spot(mesh, work.best.face, work.best.at);
+    wf_carving_free(&work.left.carving);
+    return escaped;
+}
+
 typedef struct visiting {
     const wf_navmesh *mesh;
     wf_floor_fn *visit;
@@ -108,4 +198,42 @@ void wf_navmesh_visit_floor(const wf_ground *ground, const double *rect, wf_floo
 {
     visiting work = {(const wf_navmesh *)ground, visit, context};
     wf_box_tree_within(&work.mesh->tree, rect, visit_face, &work);
+}
+
+typedef struct touring {
+    visiting whole;
+    remains left;
+    wf_points corners;
+} touring;
+
+static bool visit_remains(void *context, uint32_t face)
+{
+    touring *work = context;
+    const wf_navmesh *mesh = work->whole.mesh;
+    wf_carving *carving = &work->left.carving;
+    if (wf_face_is_impassable(mesh, face) || !find_remains(&work->left, face))
+        return visit_face(&work->whole, face);
+    carving->failed |= !wf_array_reserve(&work->corners, carving->rims.count);
+    for (size_t i = 0; i < carving->pieces.count && !carving->failed; i++) {
+        const wf_piece piece = carving->pieces.items[i];
+        for (uint32_t k = 0; k < piece.count; k++)
+            work->corners.items[k] = wf_face_spot(mesh, face, carving->rims.items[piece.first + k].at).at;
+        if (!work->whole.visit(work->whole.context, work->corners.items, piece.count))
+            return false;
+    }
+    return !carving->failed;
+}
+
+wf_status wf_navmesh_visit_floor_among(const wf_ground *ground, wf_barriers barriers, const double *rect,
+                                       wf_floor_fn *visit, void *context)
+{
+    const wf_navmesh *mesh = (const wf_navmesh *)ground;
+    touring work = {.whole = {mesh, visit, context},
+                    .left = {.barring = {.mesh = mesh, .barriers = barriers.items, .count = barriers.count},
+                             .margin = 4 * mesh->slack}};
+    wf_box_tree_within(&mesh->tree, rect, visit_remains, &work);
+    const bool failed = work.left.carving.failed;
+    wf_carving_free(&work.left.carving);
+    wf_array_free(&work.corners);
+    return failed ? WF_NO_MEMORY : WF_OK;
 }

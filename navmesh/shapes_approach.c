@@ -159,7 +159,7 @@ static wf_status seek_nearest(seeker *seek, wf_spots *spots)
     if (seek->queue.count == 0)
         return seek->cells.failed ? WF_NO_MEMORY : WF_OK;
     const wf_xy start = wf_plan_view(mesh, seek->candidates.items[0].spot.at);
-    const wf_barring barring = {mesh, seek->walker->barriers, seek->walker->barrier_count, {start, start}};
+    const wf_barring barring = {mesh, seek->walker->barriers, seek->walker->barrier_count, {start, start}, NULL};
     WF_TRY(wf_cells_reset(&seek->cells, &barring, fmax(seek->walker->radius - mesh->ground.free_radius, 0)));
     const double reach = seek->queue.items[0].key + mesh->slack;
     wf_box_tree_near(&mesh->tree, seek->target, reach * reach, offer_face, seek);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define LEAST_HAIR 1e-6
+#define FEWEST_SIEVED 4
 
 wf_status wf_cells_reset(wf_cells *cells, const wf_barring *barring, double radius)
 {
@@ -21,6 +22,11 @@ wf_status wf_cells_reset(wf_cells *cells, const wf_barring *barring, double radi
     wf_carving_reset(&cells->carving, mesh, cells->slack);
     if (radius == 0 && barring->count == 0)
         return WF_OK;
+    if (barring->count >= FEWEST_SIEVED) {
+        if (!wf_sieve_fill(&cells->sieve, mesh, (wf_barriers){barring->barriers, barring->count}))
+            return WF_NO_MEMORY;
+        cells->barring.sieve = &cells->sieve;
+    }
     const bool ready = wf_spread_reserve(&cells->spread, mesh) && wf_rounds_reserve(&cells->chosen, mesh->face_count) &&
                        wf_rounds_reserve(&cells->walls_taken, mesh->corner_count);
     return ready ? WF_OK : WF_NO_MEMORY;
@@ -36,6 +42,7 @@ void wf_cells_free(wf_cells *cells)
     wf_array_free(&cells->chosen);
     wf_array_free(&cells->walls_taken);
     wf_array_free(&cells->contacts);
+    wf_array_free(&cells->sieve.bits);
     wf_carving_free(&cells->carving);
     wf_spread_free(&cells->spread);
 }

@@ -59,6 +59,7 @@ typedef struct wf_cells {
     WF_ARRAY(wf_contact) contacts;
     wf_carving carving;
     wf_spread spread;
+    wf_sieve sieve;
 } wf_cells;
 
 /* Forgets all cells, and the choice of faces. */

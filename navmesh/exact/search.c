@@ -260,7 +260,7 @@ static wf_status search(const wf_navmesh *mesh, wf_ground_scratch *scratch, wf_w
         .mesh = mesh,
         .walk = walk,
         .first_point = walk->points->count,
-        .barring = {mesh, walk->walker.barriers, walk->walker.barrier_count, {from, to}},
+        .barring = {mesh, walk->walker.barriers, walk->walker.barrier_count, {from, to}, NULL},
         .radius = fmax(walk->walker.radius - mesh->ground.free_radius, 0),
         .ends = {{from, walk->from.piece}, {to, walk->to.piece}},
     };

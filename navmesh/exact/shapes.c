@@ -1,5 +1,6 @@
 #include "navmesh/exact/shapes.h"
 
+#include "core/bits.h"
 #include "navmesh/exact/walls.h"
 
 /* A circle becomes 24 tangents, whose corners stand 0.86% outside it. These are a quarter of their normals, written
@@ -100,8 +101,9 @@ static const extent no_extent = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -IN
 
 static void extend(extent *box, wf_point at)
 {
-    box->min = (wf_point){fmin(box->min.x, at.x), fmin(box->min.y, at.y), fmin(box->min.z, at.z)};
-    box->max = (wf_point){fmax(box->max.x, at.x), fmax(box->max.y, at.y), fmax(box->max.z, at.z)};
+    const wf_point min = box->min, max = box->max; /* fmin and fmax would be calls */
+    box->min = (wf_point){at.x < min.x ? at.x : min.x, at.y < min.y ? at.y : min.y, at.z < min.z ? at.z : min.z};
+    box->max = (wf_point){at.x > max.x ? at.x : max.x, at.y > max.y ? at.y : max.y, at.z > max.z ? at.z : max.z};
 }
 
 static wf_point relief_point(const wf_navmesh *mesh, size_t index)
@@ -186,15 +188,22 @@ bool wf_visit_barred(const wf_barring *barring, uint32_t face, double margin, wf
     if (barring->count == 0)
         return true;
     const extent box = face_extent(barring->mesh, face);
-    for (const wf_barrier *barrier = barring->barriers; barrier < barring->barriers + barring->count; barrier++) {
-        if (!may_touch(barrier, &box, margin))
-            continue;
-        wf_shape shape;
-        outline(barring, barrier, margin, &shape);
-        const bool all_heights = box.min.z >= barrier->min.z - margin && box.max.z <= barrier->max.z + margin;
-        if (all_heights ? !visit(context, &shape)
-                        : !visit_slopes(barring->mesh, face, barrier, margin, &shape, visit, context))
-            return false;
+    const wf_strips strips =
+        barring->sieve ? wf_sieve_strips(barring->sieve, box.min, box.max, margin) : (wf_strips){0};
+    for (size_t first = 0; first < barring->count; first += 64) {
+        const uint64_t all = barring->count - first < 64 ? wf_bit(barring->count) - 1 : ~UINT64_C(0);
+        for (uint64_t left = barring->sieve ? wf_sieve_word(barring->sieve, &strips, first / 64) : all; left;
+             left &= left - 1) {
+            const wf_barrier *barrier = barring->barriers + first + wf_lowest_bit(left);
+            if (!may_touch(barrier, &box, margin))
+                continue;
+            wf_shape shape;
+            outline(barring, barrier, margin, &shape);
+            const bool all_heights = box.min.z >= barrier->min.z - margin && box.max.z <= barrier->max.z + margin;
+            if (all_heights ? !visit(context, &shape)
+                            : !visit_slopes(barring->mesh, face, barrier, margin, &shape, visit, context))
+                return false;
+        }
     }
     return true;
 }

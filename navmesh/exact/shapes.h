@@ -3,6 +3,7 @@
 #define WF_NAVMESH_EXACT_SHAPES_H
 
 #include "navmesh/exact/plane.h"
+#include "navmesh/exact/sieve.h"
 
 /* Everything within `radius` of a wall. */
 void wf_shape_round_wall(wf_xy a, wf_xy b, double radius, wf_shape *shape);
@@ -11,7 +12,8 @@ typedef struct wf_barring {
     const wf_navmesh *mesh;
     const wf_barrier *barriers;
     size_t count;
-    wf_xy ends[2]; /* no polygon takes in one of these that its circle leaves out */
+    wf_xy ends[2];         /* no polygon takes in one of these that its circle leaves out */
+    const wf_sieve *sieve; /* of these barriers; may be NULL */
 } wf_barring;
 
 /* Returns whether to go on. */
