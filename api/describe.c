@@ -3,7 +3,7 @@
 
 #include "api/sized.h"
 #include "core/error.h"
-#include "hierarchy/world/world.h"
+#include "hierarchy/world/blocks.h"
 
 const char *wf_version(void)
 {
@@ -44,6 +44,11 @@ wf_status wf_zone_visit_floor(const wf_world *world, const char *zone, const dou
     if (rect && !(rect[0] <= rect[2] && rect[1] <= rect[3]))
         return wf_fail(error, WF_BAD_REQUEST, "a rect is both minima, then both maxima");
     const wf_ground *ground = world->zones[number].ground;
-    ground->kind->visit_floor(ground, rect ? rect : everywhere, visit, context);
-    return WF_OK;
+    const wf_profile nobody = wf_onlooker(world);
+    wf_barrier_list blocks = {0};
+    const bool visited = wf_list_standing(&nobody, number, &blocks) &&
+                         wf_ground_visit_floor(ground, (wf_barriers){blocks.items, blocks.count},
+                                               rect ? rect : everywhere, visit, context) == WF_OK;
+    wf_array_free(&blocks);
+    return visited ? WF_OK : wf_fail_memory(error);
 }

@@ -90,12 +90,20 @@ static wf_status fail_unknown_tag(const wf_world *world, const char *tag, wf_err
     return WF_UNKNOWN_NAME;
 }
 
+/* One that is buried under a block is left there, out of reach. */
+static wf_halt halt_at_place(const wf_world *world, uint32_t place)
+{
+    wf_halt halt = {.anywhere = false};
+    (void)wf_locate_place(world, place, &halt.location, NULL);
+    return halt;
+}
+
 static wf_status find_tagged(const wf_world *world, const char *tag, wf_halts *halts, wf_ids *places, wf_error *error)
 {
     const size_t length = strlen(tag);
     for (uint32_t i = 0; length > 0 && !strchr(tag, ';') && i < world->blueprint.places.count; i++)
         if (has_tag(world->blueprint.places.items[i].tags, tag, length) &&
-            !(wf_array_push(halts, (wf_halt){world->places[i], false}) && wf_array_push(places, i)))
+            !(wf_array_push(halts, halt_at_place(world, i)) && wf_array_push(places, i)))
             return wf_fail_memory(error);
     return halts->count > 0 ? WF_OK : fail_unknown_tag(world, tag, error);
 }
@@ -147,7 +155,7 @@ wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *t
     wf_halts goals = {0};
     wf_ids places = {0};
     wf_status status =
-        tag ? find_tagged(planner->world, tag, &goals, &places, error)
+        tag ? find_tagged(planner->held, tag, &goals, &places, error)
             : find_points(planner, (position_list){"targets", targets, target_count}, chosen.snap, &goals, error);
     if (status == WF_OK)
         status = go_to_nearest(planner, &start, &goals, tag, &chosen, error);
@@ -210,7 +218,7 @@ static wf_status list_reached(wf_planner *planner, const wf_halt *start, double 
     double *costs = wf_allocate(double, count);
     wf_status status = goals.items && costs ? WF_OK : WF_NO_MEMORY;
     for (uint32_t i = 0; status == WF_OK && i < count; i++)
-        goals.items[i] = i < zones ? (wf_halt){{.zone = i}, true} : (wf_halt){world->places[i - zones], false};
+        goals.items[i] = i < zones ? (wf_halt){{.zone = i}, true} : halt_at_place(planner->held, i - (uint32_t)zones);
     if (status == WF_OK)
         status = wf_solve_reach(planner, start, &goals, max_cost, costs);
     for (uint32_t i = 0; status == WF_OK && i < count; i++) {

@@ -47,8 +47,10 @@ static wf_status find_floor_within(const wf_world *world, const wf_route_request
     const wf_ground *ground = zone->ground;
     const wf_point centre = wf_to_ground_axes(request->target, ground->up);
     const wf_barrier circle = wf_goal_circle(ground, centre, request->within);
+    const wf_profile nobody = wf_onlooker(world);
     /* A grid measures its snap from the centre of a cell. */
     if (ground->kind->locate(ground, request->target, request->within + ground->grain, &goal->spot) &&
+        wf_step_off_blocks(&nobody, request->target, request->within + ground->grain, goal) == WF_OK &&
         wf_zone_holds(zone, &circle, goal->spot.at))
         return WF_OK;
     return wf_fail(error, WF_OFF_MAP, "zone %s has no floor within %g of the goal, nor within its snap",
@@ -63,7 +65,7 @@ static wf_status find_goal(const wf_planner *planner, const wf_position *to, dou
     if (status != WF_OK && (status != WF_OFF_MAP || request->within == 0))
         return status;
     request->target = to->axes ? (wf_point){to->at.x, to->at.y, to->axes == 3 ? to->at.z : 0} : goal->location.spot.at;
-    return status == WF_OK ? WF_OK : find_floor_within(planner->world, request, &goal->location, error);
+    return status == WF_OK ? WF_OK : find_floor_within(planner->held, request, &goal->location, error);
 }
 
 wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_position *from, const wf_position *to,

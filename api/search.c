@@ -9,7 +9,8 @@
 
 struct wf_search {
     const wf_zone *zone; /* NULL until a search has begun, and after it has failed */
-    uint64_t revision;
+    wf_world *world; /* held, for its ground and its blocks */
+    WF_ARRAY(double) corners;
     double seconds_an_effort;
     bool smooth, hopeless;
     wf_hunt hunt;
@@ -35,7 +36,9 @@ void wf_search_destroy(wf_search *search)
     wf_ground_scratch_free(&search->smoothing);
     wf_array_free(&search->barriers);
     wf_array_free(&search->reweights);
+    wf_array_free(&search->corners);
     wf_store_free(&search->store);
+    wf_world_close(search->world);
     free(search);
 }
 
@@ -53,6 +56,22 @@ static wf_status find_zone(const wf_world *world, const wf_route_request *reques
     return WF_OK;
 }
 
+static bool keep_corners(wf_search *search, size_t barrier_count)
+{
+    size_t numbers = 0;
+    for (size_t i = 0; i < barrier_count; i++)
+        numbers += 2 * (size_t)search->barriers.items[i].corner_count;
+    if (!wf_array_reserve(&search->corners, numbers))
+        return false;
+    for (size_t i = 0, used = 0; i < barrier_count; i++) {
+        wf_barrier *shape = &search->barriers.items[i];
+        if (shape->corners)
+            shape->corners = memcpy(search->corners.items + used, shape->corners, sizeof(double[2]) * shape->corner_count);
+        used += 2 * (size_t)shape->corner_count;
+    }
+    return true;
+}
+
 static bool keep_lists(wf_search *search, wf_walker *walker)
 {
     if (!wf_array_reserve(&search->barriers, walker->barrier_count) ||
@@ -63,7 +82,7 @@ static bool keep_lists(wf_search *search, wf_walker *walker)
     if (walker->reweight_count > 0)
         walker->reweights =
             memcpy(search->reweights.items, walker->reweights, walker->reweight_count * sizeof(wf_reweight));
-    return true;
+    return keep_corners(search, walker->barrier_count);
 }
 
 /* Takes in what the ground made of the search. */
@@ -106,7 +125,8 @@ wf_status wf_search_begin(wf_search *search, wf_planner *planner, const wf_posit
         return wf_fail_memory(error);
     wf_store_clear(&search->store);
     search->zone = zone;
-    search->revision = planner->held->revision;
+    wf_world_close(search->world);
+    search->world = wf_world_hold(planner->held);
     search->seconds_an_effort = wf_walk_seconds(planner, zone, 1);
     search->smooth = request.style.smooth && zone->ground->kind->smooth;
     return settle(search, zone->ground->kind->hunt->begin(zone->ground, hunt), error);
@@ -148,7 +168,7 @@ static wf_status make_trip(wf_search *search)
         WF_TRY(ground->kind->smooth(ground, &search->smoothing, 0, &walk));
     WF_TRY(wf_store_add_walk(store, wf_zone_position(search->zone, walk.from.at), &walk, 0,
                              walk.effort * search->seconds_an_effort, store->searched.count));
-    wf_store_seal(store, search->revision);
+    wf_store_seal(store, search->world->revision);
     /* The points stay where they are, but the ground's next walk is to begin the list. */
     store->points.count = 0;
     return WF_OK;

@@ -43,19 +43,32 @@ static bool share_cell(const wf_ground *grid, wf_point a, wf_point b)
 static wf_status begin(const wf_planner *planner, const wf_position *position, const wf_surface_options *options,
                        const size_t *result, footing *start, wf_error *error)
 {
-    if (!planner || !result || *result <= sizeof *result)
-        return wf_fail(error, WF_BAD_REQUEST, "a question needs a planner, and a result made from its WF_*_INIT");
+    if (!planner || !planner->held || !result || *result <= sizeof *result)
+        return wf_fail(error, WF_BAD_REQUEST, "a question needs a planner with a world, and a result made from its WF_*_INIT");
     wf_surface_options chosen = WF_SURFACE_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&chosen, options, error));
     WF_TRY(wf_check_snap(chosen.snap, error));
     wf_location location;
-    WF_TRY(wf_world_locate(planner->world, position, chosen.snap, &location, error));
+    WF_TRY(wf_world_locate(planner->held, position, chosen.snap, &location, error));
     const wf_zone *zone = &planner->world->zones[location.zone];
-    *start = (footing){planner->world, zone, location.spot, chosen.snap < 0 ? zone->def->snap : chosen.snap};
+    *start = (footing){planner->held, zone, location.spot, chosen.snap < 0 ? zone->def->snap : chosen.snap};
     /* Routes run between a grid's cell centres, but these questions keep the point as it was given. */
     if (position->axes && zone->ground->kind->id == WF_KIND_GRID &&
         share_cell(zone->ground, position->at, location.spot.at))
         start->spot.at = (wf_point){position->at.x, position->at.y, location.spot.at.z};
+    return WF_OK;
+}
+
+/* The blocks that a move of this length could meet. They last until the planner's next question. */
+static wf_status find_barriers(wf_planner *planner, const footing *start, double length, wf_barriers *barriers,
+                               wf_error *error)
+{
+    const wf_profile nobody = wf_onlooker(start->world);
+    planner->barriers.count = 0;
+    if (!wf_list_standing_near(&nobody, (uint32_t)(start->zone - start->world->zones), start->spot.at, length,
+                               &planner->barriers))
+        return wf_fail_memory(error);
+    *barriers = (wf_barriers){planner->barriers.items, planner->barriers.count};
     return WF_OK;
 }
 
@@ -99,7 +112,9 @@ wf_status wf_random_point(wf_planner *planner, const wf_position *from, double w
     WF_TRY(begin(planner, from, options, (const size_t *)point, &start, error));
     const wf_ground *ground = start.zone->ground;
     wf_spot spot;
-    if (ground->kind->random_spot(ground, &start.spot, within, seed, &spot) != WF_OK)
+    wf_barriers barriers = {NULL, 0};
+    WF_TRY(find_barriers(planner, &start, within, &barriers, error));
+    if (wf_ground_random_spot(ground, barriers, &start.spot, within, seed, &spot) != WF_OK)
         return wf_fail_memory(error);
     describe(&start, &spot, start.spot.at, point);
     return WF_OK;
@@ -115,7 +130,7 @@ static wf_status find_target(const footing *start, const wf_position *to, wf_poi
         WF_TRY(wf_world_find_zone(world, to->name, &location.zone, error));
         location.spot.at = point_of(to, start->spot.at.z);
     } else { /* a place, or a mistake */
-        WF_TRY(wf_world_locate(world, to, WF_ZONE_SNAP, &location, error));
+        WF_TRY(wf_world_locate(world->root, to, WF_ZONE_SNAP, &location, error));
     }
     if (&world->zones[location.zone] != start->zone)
         return wf_fail(error, WF_BAD_REQUEST, "a move stays in one zone, but this one is from %s to %s",
@@ -150,6 +165,7 @@ static wf_status make_move(wf_planner *planner, const wf_position *from, const w
     const wf_ground *ground = start.zone->ground;
     wf_move move = {.from = start.spot};
     WF_TRY(find_target(&start, to, &move.towards, error));
+    WF_TRY(find_barriers(planner, &start, distance_between(start.spot.at, move.towards), &move.barriers, error));
     (sliding ? ground->kind->slide : ground->kind->raycast)(ground, &move);
     wf_stop ours = WF_STOP_INIT;
     ours.position = wf_zone_position(start.zone, move.stop.at);

@@ -377,6 +377,7 @@ typedef struct wf_reason {
     const char *link, *region, *zone, *kind; /* what it concerns; "" where that does not apply */
     const char *condition; /* the one that is not met, or "" */
     double amount;         /* how much more money or cost it takes, or how much less radius; else 0 */
+    const char *block;     /* the standing block that is in the way, or "" */
 } wf_reason;
 
 /* The planner owns it, and its reasons, until its next question. */

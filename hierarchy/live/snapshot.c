@@ -3,12 +3,16 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/hash.h"
 #include "hierarchy/world/outline.h"
+
+enum { NAME_GROUPS = 128 };
 
 typedef struct snapshot_memory {
     wf_world world;
     wf_standing standing;
     wf_world *under;
+    uint64_t unrecorded[NAME_GROUPS]; /* names share these by their hash, so that it takes no more with age */
 } snapshot_memory;
 
 typedef struct placed_block {
@@ -96,6 +100,34 @@ static bool stand_blocks(wf_standing *standing, const wf_world *earlier, placed_
     return true;
 }
 
+static size_t group_of(const char *name)
+{
+    return wf_hash_text(0, name) % NAME_GROUPS;
+}
+
+uint64_t wf_snapshot_unrecorded(const wf_world *snapshot, const char *name)
+{
+    return ((const snapshot_memory *)snapshot)->unrecorded[group_of(name)];
+}
+
+static void note_unrecorded(snapshot_memory *own, const wf_world *earlier)
+{
+    const wf_ledger *now = own->world.ledger, *then = earlier ? earlier->ledger : NULL;
+    for (size_t i = 0; i < NAME_GROUPS; i++)
+        own->unrecorded[i] = then ? ((const snapshot_memory *)earlier)->unrecorded[i] : now->remade;
+    for (size_t i = 0, kept = 0; then && now->remade > then->revision && i < then->entries.count; i++) {
+        const wf_entry *entry = then->entries.items[i];
+        const wf_change_type type = entry->change.type;
+        while (kept < now->entries.count && now->entries.items[kept]->serial < entry->serial)
+            kept++;
+        if (entry->due != 0 || (kept < now->entries.count && now->entries.items[kept]->serial == entry->serial))
+            continue;
+        if (type == WF_CLEAR || type == WF_SET_TERRAIN || type == WF_REMOVE_LINK)
+            own->unrecorded[group_of(type == WF_REMOVE_LINK ? entry->change.name : entry->change.outline->zone)] =
+                now->remade;
+    }
+}
+
 wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_ledger *ledger, wf_world **snapshot,
                              const wf_entry **culprit, wf_error *error)
 {
@@ -106,6 +138,7 @@ wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_
     own->world = *own->under;
     own->world.ledger = wf_ledger_hold(ledger);
     own->world.revision = ledger->revision;
+    note_unrecorded(own, earlier);
     placed_blocks blocks = {0};
     wf_status status = WF_OK;
     for (size_t i = 0; status == WF_OK && i < ledger->entries.count; i++) {

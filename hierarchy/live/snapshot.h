@@ -12,8 +12,12 @@ wf_status wf_snapshot_make(const wf_world *world, wf_ledger *ledger, wf_world **
                            wf_error *error);
 
 /* The same, but shares the blocks of unchanged zones with `earlier`: a snapshot of a ledger from which this one
- * descends, or NULL. */
+ * descends, on the same built world; or NULL. */
 wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_ledger *ledger, wf_world **snapshot,
                              const wf_entry **culprit, wf_error *error);
+
+/* The last revision at which the zone or link of this name may have changed in a way that left no entry: by a reload,
+ * or when a change to it was taken back. It may be too late, never too early. */
+uint64_t wf_snapshot_unrecorded(const wf_world *snapshot, const char *name);
 
 #endif

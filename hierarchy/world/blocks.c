@@ -79,11 +79,32 @@ static bool is_lifted(const wf_profile *profile, const wf_blocked_zone *zone, ui
     return profile->lifted && wf_bitset_has(profile->lifted, zone->first + index);
 }
 
+bool wf_stride_is_barred(const wf_ground *ground, const wf_point ends[2], const wf_barrier *shape)
+{
+    if (ground->grain == 0)
+        return ground->kind->is_barred(ground, ends, 2, shape, 1);
+    wf_move move = {.towards = ends[1], .barriers = {shape, 1}};
+    wf_spot last;
+    if (!ground->kind->locate(ground, ends[0], 0, &move.from) || !ground->kind->locate(ground, ends[1], 0, &last))
+        return true;
+    const wf_point centres[2] = {move.from.at, last.at};
+    const double slack = 1e-3 * ground->grain, dx = fabs(ends[1].x - ends[0].x), dy = fabs(ends[1].y - ends[0].y);
+    const bool centred = fabs(ends[0].x - centres[0].x) + fabs(ends[0].y - centres[0].y) < slack &&
+                         fabs(ends[1].x - centres[1].x) + fabs(ends[1].y - centres[1].y) < slack;
+    if (centred && (dx < slack || dy < slack || fabs(dx - dy) < slack))
+        return ground->kind->is_barred(ground, centres, 2, shape, 1);
+    if (wf_barrier_holds(shape, centres[0]))
+        return true;
+    move.from.at = (wf_point){ends[0].x, ends[0].y, centres[0].z};
+    ground->kind->raycast(ground, &move);
+    return move.blocked;
+}
+
 static bool shape_is_met(void *context, const wf_barrier *shape)
 {
     const sighting *look = context;
     if (look->line)
-        return look->ground->kind->is_barred(look->ground, look->line, 2, shape, 1);
+        return wf_stride_is_barred(look->ground, look->line, shape);
     return wf_same_point(look->from, look->to) ? wf_barrier_holds(shape, look->from)
                                                : wf_barrier_meets(shape, look->from, look->to);
 }
@@ -129,6 +150,47 @@ bool wf_list_standing(const wf_profile *profile, uint32_t zone, wf_barrier_list 
                                 cannot_add, shapes))
             return false;
     return true;
+}
+
+typedef struct gathering {
+    const wf_profile *profile;
+    const wf_blocked_zone *zone;
+    wf_barrier_list *shapes;
+} gathering;
+
+static bool cannot_gather(void *context, uint32_t index)
+{
+    const gathering *work = context;
+    return wf_find_block_shape(work->profile->world->zones[work->zone->zone].ground,
+                               &work->zone->tree->blocks[index].shape, work->profile->radius, cannot_add, work->shapes);
+}
+
+bool wf_list_standing_near(const wf_profile *profile, uint32_t zone, wf_point at, double distance,
+                           wf_barrier_list *shapes)
+{
+    gathering work = {profile, wf_standing_in(profile->standing, zone), shapes};
+    const wf_ground *ground = profile->world->zones[zone].ground;
+    const wf_point centre = wf_to_ground_axes(at, ground->up);
+    const double margin = fmin(distance, 8 * WF_MAX_COORDINATE) + profile->radius + 2 * ground->grain;
+    return !work.zone || !wf_block_tree_find(work.zone->tree, centre, centre, margin, cannot_gather, &work);
+}
+
+wf_status wf_step_off_blocks(const wf_profile *profile, wf_point at, double snap, wf_location *location)
+{
+    if (!wf_block_at(profile, location))
+        return WF_OK;
+    wf_barrier_list near = {0};
+    wf_location found = *location;
+    wf_status status = wf_list_standing_near(profile, location->zone, at, snap, &near) ? WF_OFF_MAP : WF_NO_MEMORY;
+    if (status == WF_OFF_MAP &&
+        wf_ground_locate(profile->world->zones[found.zone].ground, (wf_barriers){near.items, near.count}, at, snap,
+                         &found.spot) &&
+        !wf_block_at(profile, &found)) {
+        *location = found;
+        status = WF_OK;
+    }
+    wf_array_free(&near);
+    return status;
 }
 
 bool wf_location_is_blocked(const wf_profile *profile, const wf_location *location)

@@ -38,6 +38,23 @@ typedef WF_ARRAY(wf_barrier) wf_barrier_list;
 /* Appends where the zone's standing blocks keep out the traveller's centre. False when memory runs out. */
 bool wf_list_standing(const wf_profile *profile, uint32_t zone, wf_barrier_list *shapes);
 
+/* The same, of those that may come within `distance` of a point. */
+bool wf_list_standing_near(const wf_profile *profile, uint32_t zone, wf_point at, double distance,
+                           wf_barrier_list *shapes);
+
+/* A snapshot's blocks as they are to someone of no size. It serves the functions here alone. */
+static inline wf_profile wf_onlooker(const wf_world *world)
+{
+    return (wf_profile){.world = world, .standing = world->standing};
+}
+
+/* Moves a location that was found for `at`, if a standing block keeps the traveller from it, to the nearest floor that
+ * is left. WF_OFF_MAP, and it stays, if there is none within `snap`. */
+wf_status wf_step_off_blocks(const wf_profile *profile, wf_point at, double snap, wf_location *location);
+
+/* Whether a straight part of a walk, at any angle, enters the shape. */
+bool wf_stride_is_barred(const wf_ground *ground, const wf_point ends[2], const wf_barrier *shape);
+
 /* The name of a standing block that bars a straight line, or NULL. One that is `walked` joins two turns of a walk. */
 const char *wf_block_on_line(const wf_profile *profile, uint32_t zone, const wf_point ends[2], bool walked);
 

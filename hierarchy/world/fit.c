@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "hierarchy/world/blocks.h"
+
 enum { MOST_CELLS_TO_FOOTING = 64 };
 
 static double weight_for(const wf_walker *walker, uint32_t terrain, double otherwise)
@@ -19,11 +21,30 @@ bool wf_ground_admits(const wf_ground *ground, const wf_walker *walker, const wf
     return walker->reweight_count == 0 || weight_for(walker, ground->kind->terrain(ground, spot), 1) < INFINITY;
 }
 
-static bool is_in_sight(const wf_ground *ground, const wf_spot *from, const wf_spot *to)
+static bool is_in_sight(const wf_profile *profile, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
+    const wf_ground *ground = profile->world->zones[zone].ground;
+    const wf_profile slim = {.world = profile->world, .standing = profile->standing};
     wf_move move = {.from = *from, .towards = to->at};
     ground->kind->raycast(ground, &move);
-    return !move.blocked;
+    return !move.blocked && !wf_block_on_line(&slim, zone, (wf_point[]){from->at, to->at}, true);
+}
+
+static bool has_footing(const wf_profile *profile, uint32_t zone, const wf_spot *spot)
+{
+    return wf_can_stand_at(profile, &profile->world->zones[zone], spot) &&
+           !wf_block_at(profile, &(wf_location){zone, *spot});
+}
+
+wf_status wf_make_elbow_room(const wf_profile *profile, wf_location *location)
+{
+    if (profile->radius == 0 || profile->world->zones[location->zone].ground->grain > 0)
+        return WF_OK;
+    wf_location clear = *location;
+    const wf_status status = wf_step_off_blocks(profile, location->spot.at, 2 * profile->radius, &clear);
+    if (status == WF_OK && is_in_sight(profile, location->zone, &location->spot, &clear.spot))
+        *location = clear;
+    return status == WF_OFF_MAP ? WF_OK : status;
 }
 
 void wf_find_footing(const wf_profile *profile, wf_point at, double snap, wf_location *location)
@@ -31,7 +52,7 @@ void wf_find_footing(const wf_profile *profile, wf_point at, double snap, wf_loc
     const wf_zone *zone = &profile->world->zones[location->zone];
     const wf_ground *ground = zone->ground;
     const wf_spot given = location->spot;
-    if (ground->grain == 0 || wf_can_stand_at(profile, zone, &given))
+    if (ground->grain == 0 || has_footing(profile, location->zone, &given))
         return;
     /* Like a grid's own snap, it counts from the centre of the cell that holds the point. */
     const double cells = fmin((snap < 0 ? zone->def->snap : snap) / ground->grain, MOST_CELLS_TO_FOOTING) + 1e-9;
@@ -44,7 +65,7 @@ void wf_find_footing(const wf_profile *profile, wf_point at, double snap, wf_loc
             const double away = (centre.x - at.x) * (centre.x - at.x) + (centre.y - at.y) * (centre.y - at.y);
             wf_spot spot;
             if (away < nearest && x * x + y * y <= cells * cells && ground->kind->locate(ground, centre, 0, &spot) &&
-                wf_can_stand_at(profile, zone, &spot) && is_in_sight(ground, &given, &spot)) {
+                has_footing(profile, location->zone, &spot) && is_in_sight(profile, location->zone, &given, &spot)) {
                 nearest = away;
                 location->spot = spot;
             }

@@ -44,6 +44,9 @@ static inline bool wf_can_stand_at(const wf_profile *profile, const wf_zone *zon
  */
 void wf_find_footing(const wf_profile *profile, wf_point at, double snap, wf_location *location);
 
+/* On continuous ground, moves a location that is too near a standing block for the traveller, if there is room. */
+wf_status wf_make_elbow_room(const wf_profile *profile, wf_location *location);
+
 /* As much of a walker as a tailor of this ground heeds. */
 wf_walker wf_measurements(const wf_ground *ground, const wf_walker *walker);
 /* Whether the two would have this ground tailored alike. */

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "hierarchy/world/blocks.h"
 
 wf_status wf_find_name(const wf_names *names, const char *what, const char *name, uint32_t *id, wf_error *error)
 {
@@ -18,13 +19,31 @@ wf_status wf_find_name(const wf_names *names, const char *what, const char *name
     return WF_OK;
 }
 
+static wf_status leave_blocks(const wf_world *world, wf_point at, double snap, wf_location *location, wf_error *error)
+{
+    if (!world->standing)
+        return WF_OK;
+    const wf_profile nobody = wf_onlooker(world);
+    const wf_status status = wf_step_off_blocks(&nobody, at, snap, location);
+    if (status != WF_OFF_MAP)
+        return status == WF_OK ? WF_OK : wf_fail_memory(error);
+    return wf_fail(error, status, "block %s in zone %s leaves no floor within %g of the position",
+                   wf_quote(wf_block_at(&nobody, location)).text, wf_quote(world->zones[location->zone].def->name).text,
+                   snap);
+}
+
+wf_status wf_locate_place(const wf_world *world, uint32_t place, wf_location *location, wf_error *error)
+{
+    *location = world->places[place];
+    return leave_blocks(world, world->blueprint.places.items[place].site.at, world->zones[location->zone].def->snap,
+                        location, error);
+}
+
 static wf_status find_place(const wf_world *world, const char *name, wf_location *location, wf_error *error)
 {
     const uint32_t place = wf_names_find(&world->place_names, name);
-    if (place != WF_NONE) {
-        *location = world->places[place];
-        return WF_OK;
-    }
+    if (place != WF_NONE)
+        return wf_locate_place(world, place, location, error);
     if (wf_names_find(&world->zone_names, name) != WF_NONE)
         return wf_fail(error, WF_UNKNOWN_NAME, "%s is a zone, not a place: give a point in it", wf_quote(name).text);
     return wf_fail(error, WF_UNKNOWN_NAME, "there is no place %s%s", wf_quote(name).text,
@@ -68,5 +87,5 @@ wf_status wf_world_locate(const wf_world *world, const wf_position *position, do
     snap = snap < 0 ? zone->def->snap : snap;
     if (!zone->ground->kind->locate(zone->ground, at, snap, &location->spot))
         return fail_off_map(zone, at, snap, error);
-    return WF_OK;
+    return leave_blocks(world, at, snap, location, error);
 }

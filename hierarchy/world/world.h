@@ -142,6 +142,8 @@ wf_status wf_world_locate(const wf_world *world, const wf_position *position, do
 /* Whether a junction's `not_in` names this zone or region, or what it copies. */
 bool wf_bars_zone(const wf_world *world, const wf_junction *junction, uint32_t zone);
 bool wf_bars_region(const wf_world *world, const wf_junction *junction, uint32_t region);
+/* A place moves off a standing block as a position does. After WF_OFF_MAP the location is under the block. */
+wf_status wf_locate_place(const wf_world *world, uint32_t place, wf_location *location, wf_error *error);
 
 /* Whether the casts that start at this junction can be cast here. */
 bool wf_can_cast(const wf_world *world, const wf_junction *junction, const wf_location *location);

@@ -52,6 +52,7 @@ void wf_note_link(wf_inquiry *inquiry, uint32_t link)
 {
     const wf_profile *who = &inquiry->traveller;
     const wf_own_cast *cast = wf_own_cast_of(inquiry, link);
+    wf_note_link_edits(inquiry, link);
     if (cast) {
         note_own_cast(inquiry, link, cast);
         return;
@@ -168,6 +169,7 @@ static void note_obstacles(wf_inquiry *inquiry, const wf_leg *leg, uint32_t numb
 {
     const wf_zone *zone = &inquiry->world->zones[number];
     const wf_blocks blocks = wf_blocks_in(&inquiry->traveller, number);
+    wf_note_blocks_near(inquiry, leg, number);
     for (size_t i = 0; i < blocks.count; i++)
         if (passes(zone, leg, blocks.items[i].shape, margin_in(inquiry, zone)))
             wf_note(inquiry, (wf_encounter){wf_hurdle_is(WF_HURDLE_OBSTACLE, blocks.items[i].number), WF_NONE, WF_NONE,

@@ -41,6 +41,7 @@ static wf_inquiry *begin(wf_planner *planner, const wf_route_request *request)
     inquiry->scope = WF_HURDLE_MAX_COST;
     inquiry->surcharges = NULL;
     inquiry->blocks = NULL;
+    inquiry->lifted = NULL;
     inquiry->searches = inquiry->effort = inquiry->text.count = inquiry->reasons.list.count = 0;
     inquiry->ends_at_link = inquiry->owns_network = inquiry->out_of_room = false;
     planner->question.shape = WF_PATH_TURNS;

@@ -18,6 +18,7 @@ typedef enum wf_hurdle_type {
     WF_HURDLE_ZONE,
     WF_HURDLE_REGION,
     WF_HURDLE_OBSTACLE,
+    WF_HURDLE_EDIT, /* a closed link or a standing block, which may at least pass; see edits.c */
     WF_HURDLE_RADIUS,
     WF_HURDLE_TERRAIN, /* one that is impassable, by its id */
     WF_HURDLE_BUDGET,
@@ -105,6 +106,8 @@ typedef struct wf_inquiry {
     wf_profile room;    /* for the traveller as supposed */
     double *surcharges; /* by link, own casts too */
     wf_block *blocks;   /* room for those that are not supposed gone */
+    wf_standing standing; /* as supposed */
+    uint64_t *lifted;
     bool owns_network;
 
     WF_ARRAY(wf_encounter) encounters; /* of the last trip tried, in its order */
@@ -160,6 +163,12 @@ void wf_note_ride(wf_inquiry *inquiry, uint32_t link, bool reversed, const wf_lo
 /* The obstacles that keep anyone from being set down there. */
 void wf_note_arrival(wf_inquiry *inquiry, uint32_t zone, wf_point at);
 void wf_note_trip(wf_inquiry *inquiry);
+
+/* ---- edits.c ---- */
+
+void wf_note_link_edits(wf_inquiry *inquiry, uint32_t link);
+void wf_note_blocks_near(wf_inquiry *inquiry, const wf_leg *leg, uint32_t zone);
+void wf_word_edit(wf_inquiry *inquiry, const wf_encounter *encounter, wf_reason *reason);
 
 /* ---- suppose.c ---- */
 

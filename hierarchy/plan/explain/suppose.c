@@ -190,6 +190,30 @@ static wf_status suppose_obstacles(wf_inquiry *inquiry, const wf_supposition *su
     return inquiry->blocks ? WF_OK : WF_NO_MEMORY;
 }
 
+static wf_status suppose_edits(wf_inquiry *inquiry, const wf_supposition *supposition, wf_profile *profile)
+{
+    const wf_standing *real = inquiry->traveller.standing;
+    const size_t links = inquiry->world->blueprint.links.count;
+    if (!real)
+        return WF_OK;
+    if (!inquiry->lifted) {
+        inquiry->standing = *real;
+        inquiry->standing.closed_links = real->closed_links ? wf_take(inquiry, uint64_t, links / 64) : NULL;
+        inquiry->lifted = wf_take(inquiry, uint64_t, real->block_count / 64);
+    }
+    if (!inquiry->lifted || (real->closed_links && !inquiry->standing.closed_links))
+        return WF_NO_MEMORY;
+    if (real->closed_links)
+        thin_out(inquiry, supposition, WF_HURDLE_EDIT, links, real->closed_links, inquiry->standing.closed_links);
+    memset(inquiry->lifted, 0, (real->block_count / 64 + 1) * sizeof *inquiry->lifted);
+    for (uint32_t i = 0; i < real->block_count; i++)
+        if (is_gone(inquiry, supposition, WF_HURDLE_EDIT, links + i))
+            wf_bitset_add(inquiry->lifted, i);
+    profile->standing = &inquiry->standing;
+    profile->lifted = inquiry->lifted;
+    return WF_OK;
+}
+
 static wf_status find_surcharges(wf_inquiry *inquiry)
 {
     const size_t count = inquiry->world->blueprint.links.count + inquiry->traveller.cast_count;
@@ -246,6 +270,7 @@ wf_status wf_suppose(wf_inquiry *inquiry, const wf_supposition *supposition)
         suppose_wishes(inquiry, supposition, profile);
         suppose_own_casts(inquiry, supposition, profile);
         WF_TRY(suppose_obstacles(inquiry, supposition, profile));
+        WF_TRY(suppose_edits(inquiry, supposition, profile));
     }
     if (is_gone(inquiry, supposition, WF_HURDLE_RADIUS, 0))
         profile->radius = 0;

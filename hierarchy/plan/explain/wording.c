@@ -32,7 +32,7 @@ wf_status wf_give_reason(wf_inquiry *inquiry, wf_reason reason)
         return WF_NO_MEMORY;
     wf_text_mend(message);
     reason.message = message;
-    const char **texts[] = {&reason.link, &reason.region, &reason.zone, &reason.kind, &reason.condition};
+    const char **texts[] = {&reason.link, &reason.region, &reason.zone, &reason.kind, &reason.condition, &reason.block};
     for (size_t i = 0; i < WF_COUNT_OF(texts); i++)
         *texts[i] = keep(inquiry, *texts[i]);
     return !inquiry->out_of_room && wf_array_push(&inquiry->reasons.list, reason) ? WF_OK : WF_NO_MEMORY;
@@ -154,6 +154,8 @@ static wf_status give_encounter(wf_inquiry *inquiry, const wf_encounter *encount
     } else if (type == WF_HURDLE_OBSTACLE) {
         reason.cause = "obstacle";
         wf_say(inquiry, "obstacles[%u] is in the way in %s", wf_number_of(encounter->hurdle), reason.zone);
+    } else if (type == WF_HURDLE_EDIT) {
+        wf_word_edit(inquiry, encounter, &reason);
     } else if (type == WF_HURDLE_TRIGGER) {
         reason.cause = "trigger";
         wf_say(inquiry, "the way through %s cannot get past %s without setting off its trigger", reason.zone,
