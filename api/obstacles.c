@@ -4,7 +4,9 @@
 
 #include "api/sized.h"
 #include "core/error.h"
+#include "hierarchy/live/tidy.h"
 #include "hierarchy/world/blocks.h"
+#include "hierarchy/world/outline.h"
 
 static wf_status check_shape(const wf_outline *given, wf_error *error)
 {
@@ -29,18 +31,18 @@ static double bounded(double height)
     return fabs(height) > 2 * WF_MAX_COORDINATE ? copysign(2 * WF_MAX_COORDINATE, height) : height;
 }
 
-static wf_status read_obstacle(const wf_world *world, const void *theirs, wf_block *block, wf_error *error)
+static wf_status read_obstacle(wf_planner *planner, const void *theirs, wf_block *block, wf_error *error)
 {
     wf_outline given = WF_OUTLINE_INIT;
     WF_TRY(wf_sized_read(&given, theirs, error));
+    if (given.corners || given.corner_count > 0)
+        WF_TRY(wf_tidy_polygon(&given, &planner->corners, error));
     WF_TRY(check_shape(&given, error));
-    block->shape = (wf_barrier){{given.min[0], given.min[1], bounded(given.low)},
-                                {given.max[0], given.max[1], bounded(given.high)},
-                                given.radius,
-                                NULL,
-                                0};
+    given.low = bounded(given.low);
+    given.high = bounded(given.high);
+    block->shape = wf_outline_shape(&given);
     if (given.zone)
-        return wf_world_find_zone(world, given.zone, &block->zone, error);
+        return wf_world_find_zone(planner->world, given.zone, &block->zone, error);
     return block->zone != WF_NONE ? WF_OK
                                   : wf_fail(error, WF_BAD_REQUEST, "it needs a zone, since the starts are in several");
 }
@@ -66,6 +68,7 @@ wf_status wf_place_obstacles(wf_planner *planner, const wf_route_options *option
         return wf_fail(error, WF_BAD_REQUEST, "obstacle_count is %zu, but obstacles is missing", count);
     if (!wf_array_reserve(&planner->blocks, count))
         return wf_fail_memory(error);
+    wf_arena_reset(&planner->corners);
     const uint32_t zone = shared_zone(starts, start_count);
     for (uint32_t i = 0; i < count; i++) {
         wf_error cause;
@@ -73,7 +76,7 @@ wf_status wf_place_obstacles(wf_planner *planner, const wf_route_options *option
         *block = (wf_block){.zone = zone, .number = i};
         /* They lie as far apart as the caller's struct is long. */
         const char *theirs = (const char *)options->obstacles + i * options->obstacles->size;
-        const wf_status status = read_obstacle(planner->world, theirs, block, &cause);
+        const wf_status status = read_obstacle(planner, theirs, block, &cause);
         if (status != WF_OK)
             return wf_fail(error, status, "obstacles[%u]: %s", i, cause.message);
     }

@@ -9,7 +9,7 @@
 
 struct wf_search {
     const wf_zone *zone; /* NULL until a search has begun, and after it has failed */
-    wf_world *world; /* held, for its ground and its blocks */
+    wf_world *world;     /* held, for its ground and its blocks */
     WF_ARRAY(double) corners;
     double seconds_an_effort;
     bool smooth, hopeless;
@@ -66,7 +66,8 @@ static bool keep_corners(wf_search *search, size_t barrier_count)
     for (size_t i = 0, used = 0; i < barrier_count; i++) {
         wf_barrier *shape = &search->barriers.items[i];
         if (shape->corners)
-            shape->corners = memcpy(search->corners.items + used, shape->corners, sizeof(double[2]) * shape->corner_count);
+            shape->corners =
+                memcpy(search->corners.items + used, shape->corners, sizeof(double[2]) * shape->corner_count);
         used += 2 * (size_t)shape->corner_count;
     }
     return true;

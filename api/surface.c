@@ -44,7 +44,8 @@ static wf_status begin(const wf_planner *planner, const wf_position *position, c
                        const size_t *result, footing *start, wf_error *error)
 {
     if (!planner || !planner->held || !result || *result <= sizeof *result)
-        return wf_fail(error, WF_BAD_REQUEST, "a question needs a planner with a world, and a result made from its WF_*_INIT");
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "a question needs a planner with a world, and a result made from its WF_*_INIT");
     wf_surface_options chosen = WF_SURFACE_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&chosen, options, error));
     WF_TRY(wf_check_snap(chosen.snap, error));

@@ -52,7 +52,7 @@ static int winding_of(const double *corners, size_t count)
     return (int)left - (int)right;
 }
 
-static wf_status tidy_polygon(wf_outline *outline, wf_arena *arena, wf_error *error)
+wf_status wf_tidy_polygon(wf_outline *outline, wf_arena *arena, wf_error *error)
 {
     const double *given = outline->corners;
     const size_t count = outline->corner_count;
@@ -96,7 +96,7 @@ static wf_status tidy_outline(const wf_outline *given, wf_arena *arena, wf_chang
     if (!outline->zone)
         return wf_fail(error, WF_BAD_REQUEST, "zone is missing");
     if (outline->corners || outline->corner_count > 0)
-        WF_TRY(tidy_polygon(outline, arena, error));
+        WF_TRY(wf_tidy_polygon(outline, arena, error));
     for (int axis = 0; axis < 2; axis++) {
         WF_TRY(check_coordinate(outline->min[axis], error));
         WF_TRY(check_coordinate(outline->max[axis], error));

@@ -12,6 +12,9 @@ enum { WF_MAX_CHANGES = 100000, WF_MAX_TEMPLATES = 10000 };
  * the first axis towards the second, and `not_in` trimmed. It borrows from `given` and from the arena. */
 wf_status wf_change_tidy(const wf_change *given, wf_arena *arena, wf_change *tidy, wf_error *error);
 
+/* Checks an outline's corners, puts them in order in the arena, and sets its bounds. */
+wf_status wf_tidy_polygon(wf_outline *outline, wf_arena *arena, wf_error *error);
+
 /* Puts the change's number and name before the cause. */
 wf_status wf_change_blame(size_t number, const char *name, wf_status status, const wf_error *cause, wf_error *error);
 

@@ -154,6 +154,7 @@ void wf_planner_destroy(wf_planner *planner)
     wf_array_free(&planner->trial);
     wf_array_free(&planner->barriers);
     wf_array_free(&planner->blocks);
+    wf_arena_free(&planner->corners);
     wf_array_free(&planner->verdict_name);
     for (int kind = 0; kind < WF_KIND_COUNT; kind++)
         wf_ground_scratch_free(&planner->scratch[kind]);

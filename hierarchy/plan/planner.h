@@ -82,6 +82,7 @@ struct wf_planner {
     wf_points trial;
     wf_barrier_list barriers;
     WF_ARRAY(wf_block) blocks;
+    wf_arena corners; /* of those that are polygons */
     wf_bytes verdict_name;
     wf_ground_scratch scratch[WF_KIND_COUNT];
     wf_ground_scratch extras[WF_EXTRA_COUNT];

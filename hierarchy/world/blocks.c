@@ -58,8 +58,8 @@ bool wf_block_bars(const wf_profile *profile, const wf_block *block, wf_point fr
     *barrier = wf_block_shape(profile, block);
     if (!wf_barrier_holds(barrier, at))
         return true;
-    const double away = hypot(at.x - fmin(fmax(at.x, barrier->min.x), barrier->max.x),
-                              at.y - fmin(fmax(at.y, barrier->min.y), barrier->max.y));
+    const wf_point nearest = wf_barrier_nearest(barrier, at);
+    const double away = hypot(at.x - nearest.x, at.y - nearest.y);
     barrier->reach = away - ELBOW_ROOM * (ground->grain > 0 ? ground->grain : 1);
     return barrier->reach >= block->shape.reach;
 }
@@ -69,7 +69,7 @@ typedef struct sighting {
     const wf_profile *profile;
     const wf_ground *ground;
     const wf_blocked_zone *zone;
-    const wf_point *line;  /* for a walk, its ends in the user's axes; else NULL */
+    const wf_point *line; /* for a walk, its ends in the user's axes; else NULL */
     wf_point from, to;
     const char *name;
 } sighting;

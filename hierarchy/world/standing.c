@@ -188,10 +188,9 @@ bool wf_find_block_shape(const wf_ground *ground, const wf_barrier *block, doubl
     if (grain == 0 || radius <= ground->free_radius)
         return take(context, &shape);
     const wf_extent extent = extent_of(&shape);
-    const cell_box all = {ceil((extent.min[0] - ground->min.x) / grain - 0.5),
-                          ceil((extent.min[1] - ground->min.y) / grain - 0.5),
-                          floor((extent.max[0] - ground->min.x) / grain - 0.5),
-                          floor((extent.max[1] - ground->min.y) / grain - 0.5)};
+    const cell_box all = {
+        ceil((extent.min[0] - ground->min.x) / grain - 0.5), ceil((extent.min[1] - ground->min.y) / grain - 0.5),
+        floor((extent.max[0] - ground->min.x) / grain - 0.5), floor((extent.max[1] - ground->min.y) / grain - 0.5)};
     if (!block->corners && block->reach == 0)
         return offer_cells(ground, &shape, all, radius, take, context);
     if (all.right - all.left < MOST_CELLS_ACROSS && all.bottom - all.top < MOST_CELLS_ACROSS)

@@ -7,8 +7,7 @@ static void pack_reason(wf_packer *reply, const wf_reason *reason)
     const char *const texts[][2] = {
         {"cause", reason->cause},         {"message", reason->message}, {"link", reason->link},
         {"region", reason->region},       {"zone", reason->zone},       {"kind", reason->kind},
-        {"condition", reason->condition},
-        {"block", reason->block},
+        {"condition", reason->condition}, {"block", reason->block},
     };
     size_t count = reason->amount != 0;
     for (size_t i = 0; i < WF_COUNT_OF(texts); i++)

@@ -52,8 +52,14 @@ static wf_outline random_outline(trial *t, wf_plain_site site, double *corners)
     const int sort = wf_roll(&t->dice, 0, 2);
     const double x = sort ? wf_roll(&t->dice, 0, 2) + 0.137 : 0, y = sort ? wf_roll(&t->dice, 0, 2) + 0.211 : 0;
     memcpy(corners, (double[]){at.x - x, at.y - y, at.x + x, at.y - y, at.x + 0.0171, at.y + y}, sizeof(double[6]));
-    return (wf_outline){sizeof(wf_outline), t->plain.zones[site.zone].name, {at.x - x, at.y - y}, {at.x + x, at.y + y},
-                        sort ? 0 : wf_roll(&t->dice, 0, 4) / 2.0 + 0.113, -100, 100, sort == 2 ? corners : NULL,
+    return (wf_outline){sizeof(wf_outline),
+                        t->plain.zones[site.zone].name,
+                        {at.x - x, at.y - y},
+                        {at.x + x, at.y + y},
+                        sort ? 0 : wf_roll(&t->dice, 0, 4) / 2.0 + 0.113,
+                        -100,
+                        100,
+                        sort == 2 ? corners : NULL,
                         sort == 2 ? 3 : 0};
 }
 
@@ -103,7 +109,8 @@ static void rebuild(trial *t)
     wf_plain_traveller *who = &t->after.who;
     who->avoided_links |= t->closed;
     for (int i = 0; i < t->plain.link_count; i++)
-        who->avoided_links |= (uint64_t)(is_covered(t, t->plain.links[i].from) || is_covered(t, t->plain.links[i].to)) << i;
+        who->avoided_links |= (uint64_t)(is_covered(t, t->plain.links[i].from) || is_covered(t, t->plain.links[i].to))
+                              << i;
     for (int i = who->cast_count; i-- > 0;)
         if (is_covered(t, who->casts[i].to))
             who->casts[i] = who->casts[--who->cast_count];
@@ -209,8 +216,10 @@ static wf_recheck_verdict recheck(trial *t, const wf_trip *trip)
     assert_true(trip->leg_count <= MOST_LEGS);
     for (size_t i = 0; i < trip->leg_count; i++) {
         const wf_leg *leg = wf_trip_leg(trip, i);
-        legs[i] = (wf_leg_outline){sizeof *legs, leg->type == WF_LEG_LINK ? leg->name : NULL, leg->entrance,
-                                   leg->from.name, leg->points, leg->point_count, leg->from.axes, leg->on_road};
+        legs[i] = (wf_leg_outline){sizeof *legs,   leg->type == WF_LEG_LINK ? leg->name : NULL,
+                                   leg->entrance,  leg->from.name,
+                                   leg->points,    leg->point_count,
+                                   leg->from.axes, leg->on_road};
     }
     wf_planner *other;
     wf_recheck_verdict verdict = WF_RECHECK_VERDICT_INIT;
@@ -247,13 +256,31 @@ static void check_locating(trial *t)
     double nearest = INFINITY;
     for (int cell = 0; cell < grid->width * grid->height; cell++)
         if (grid->cells[cell] & WF_PLAIN_FLOOR)
-            nearest = fmin(nearest, hypot(wf_plain_centre(grid, cell).x - at.at.x, wf_plain_centre(grid, cell).y - at.at.y));
+            nearest =
+                fmin(nearest, hypot(wf_plain_centre(grid, cell).x - at.at.x, wf_plain_centre(grid, cell).y - at.at.y));
     wf_floor_point point = WF_FLOOR_POINT_INIT;
-    const wf_status status = wf_locate(t->planner, &at, &(wf_surface_options){sizeof(wf_surface_options), 1.5}, &point, NULL);
+    const wf_status status =
+        wf_locate(t->planner, &at, &(wf_surface_options){sizeof(wf_surface_options), 1.5}, &point, NULL);
     assert_int_equal(status, nearest <= 1.5 ? WF_OK : WF_OFF_MAP);
     if (status == WF_OK)
         wf_assert_close(hypot(point.position.at.x - at.at.x, point.position.at.y - at.at.y), nearest);
     t->seen->moved += status == WF_OK && nearest > 0;
+}
+
+/* For someone of no size who begins outside them, the same shapes as obstacles do as much. */
+static void check_as_obstacles(trial *t)
+{
+    wf_outline outlines[WF_PLAIN_OBSTACLES];
+    wf_route_options options = t->options;
+    options.obstacles = outlines;
+    for (size_t i = 0; i < t->snapshot->ledger->entries.count; i++)
+        if (t->snapshot->ledger->entries.items[i]->change.type == WF_BLOCK)
+            outlines[options.obstacle_count++] = *t->snapshot->ledger->entries.items[i]->change.outline;
+    if (t->closed || t->plain.who.radius > 0)
+        return;
+    const wf_trip *trip = route(t, t->world, &options);
+    assert_same_cost(trip ? trip->cost : INFINITY, t->best);
+    t->seen->found += trip != NULL;
 }
 
 static bool can_be_end(const trial *t, wf_plain_site site)
@@ -347,6 +374,12 @@ static void a_position_moves_off_a_block(void **state)
     assert_true(try_worlds(500000, 40, check_locating).moved > 5);
 }
 
+static void obstacles_may_be_polygons(void **state)
+{
+    (void)state;
+    assert_true(try_worlds(600000, 80, check_as_obstacles).found > 20);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -355,6 +388,7 @@ int main(void)
         cmocka_unit_test(explanations_name_what_is_in_the_way),
         cmocka_unit_test(a_route_that_stands_can_be_replayed),
         cmocka_unit_test(a_position_moves_off_a_block),
+        cmocka_unit_test(obstacles_may_be_polygons),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,11 +101,11 @@ typedef struct wf_inquiry {
     size_t searches;
     size_t effort; /* the same, with each counted again for every stop and own cast */
 
-    wf_world supposed;  /* shares all with the world but what a wider scope lets it change */
-    wf_limits limits;   /* as supposed */
-    wf_profile room;    /* for the traveller as supposed */
-    double *surcharges; /* by link, own casts too */
-    wf_block *blocks;   /* room for those that are not supposed gone */
+    wf_world supposed;    /* shares all with the world but what a wider scope lets it change */
+    wf_limits limits;     /* as supposed */
+    wf_profile room;      /* for the traveller as supposed */
+    double *surcharges;   /* by link, own casts too */
+    wf_block *blocks;     /* room for those that are not supposed gone */
     wf_standing standing; /* as supposed */
     uint64_t *lifted;
     bool owns_network;

@@ -84,7 +84,8 @@ static wf_status weigh(weighing *work, ride r, double least_before)
 {
     const int64_t left = less(work->inquiry->limits.budget, r.price);
     wf_outcome before, after, best_after;
-    if (left < 0 || wf_block_at(work->who, &r.ends[WF_FORWARD]) || (!work->inquiry->ends_at_link && wf_location_is_blocked(work->who, &r.ends[WF_BACKWARD])))
+    if (left < 0 || wf_block_at(work->who, &r.ends[WF_FORWARD]) ||
+        (!work->inquiry->ends_at_link && wf_location_is_blocked(work->who, &r.ends[WF_BACKWARD])))
         return WF_OK;
     WF_TRY(find_half(work, &r, WF_BACKWARD, left, &best_after));
     if (!best_after.found || !improves(work, least_before + r.cost + best_after.cost))

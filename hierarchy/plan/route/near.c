@@ -18,7 +18,8 @@ static bool may_end_at(const wf_routing *routing, const wf_spot *spot)
     const wf_hindrance hindrance = wf_location_hindrance(profile, &(wf_location){goal->zone, *spot}, NULL);
     /* Someone who begins inside a block may end in it. */
     return hindrance == WF_UNHINDERED ||
-           (hindrance == WF_HINDERED_BY_BLOCK && !wf_block_at(profile, &(wf_location){goal->zone, *spot}) && wf_location_is_blocked(profile, &wf_goal_of(routing)[-1].location));
+           (hindrance == WF_HINDERED_BY_BLOCK && !wf_block_at(profile, &(wf_location){goal->zone, *spot}) &&
+            wf_location_is_blocked(profile, &wf_goal_of(routing)[-1].location));
 }
 
 static wf_status add_rims(const wf_routing *routing, const wf_barrier *circle, wf_spots *spots)
