@@ -1,7 +1,5 @@
 #include "navmesh/parts.h"
 
-#include <string.h>
-
 #define THINNEST_IN_SLACKS 1000
 
 wf_parts wf_parts_of(const wf_navmesh *mesh)
@@ -15,8 +13,10 @@ wf_parts wf_parts_of(const wf_navmesh *mesh)
     for (uint32_t face = 0; face < mesh->face_count; face++)
         cut.parts.items[cut.parts.count++] =
             (wf_part){mesh->faces[face].first, face, WF_NONE, mesh->faces[face].terrain};
-    memcpy(cut.corners.items, mesh->corners, (cut.corners.count = mesh->corner_count) * sizeof *mesh->corners);
-    memcpy(cut.vertices.items, mesh->vertices, (cut.vertices.count = mesh->vertex_count) * sizeof *mesh->vertices);
+    for (uint32_t i = 0; i < mesh->corner_count; i++)
+        cut.corners.items[cut.corners.count++] = mesh->corners[i];
+    for (uint32_t i = 0; i < mesh->vertex_count; i++)
+        cut.vertices.items[cut.vertices.count++] = mesh->vertices[i];
     return cut;
 }
 

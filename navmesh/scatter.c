@@ -86,10 +86,10 @@ static bool add_patch(scatter *s, uint64_t *seen, uint32_t piece)
 {
     outline shape;
     cut_to_box(s, piece, &shape);
+    if (seen)
+        seen[piece / 64] |= wf_bit(piece);
     if (s->cells)
         s->cells->cells.items[piece].confined = true;
-    else
-        seen[piece / 64] |= wf_bit(piece);
     const patch added = {piece,
                          area_of(&shape) + (s->patches.count ? s->patches.items[s->patches.count - 1].area_so_far : 0)};
     return wf_array_push(&s->patches, added);
