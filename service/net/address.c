@@ -1,5 +1,7 @@
 #include "service/net/address.h"
 
+#include <arpa/inet.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/un.h>
@@ -48,4 +50,16 @@ wf_status wf_address_check(const char *url, wf_error *error)
         return wf_fail(error, WF_BAD_REQUEST, "%s: TLS is not supported by this version", wf_quote(url).text);
     return wf_fail(error, WF_BAD_REQUEST, "%s is not an address: write tcp://HOST:PORT or ipc://PATH",
                    wf_quote(url).text);
+}
+
+bool wf_address_is_local(const char *url)
+{
+    if (wf_address_ipc_path(url))
+        return true;
+    const char *begin = strstr(url, "://") + 3;
+    char host[64];
+    (void)snprintf(host, sizeof host, "%.*s", (int)(strrchr(begin, ':') - begin), begin);
+    uint8_t number[4];
+    return strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
+           (inet_pton(AF_INET, host, number) == 1 && number[0] == 127);
 }

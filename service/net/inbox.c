@@ -1,6 +1,5 @@
 #include "service/net/inbox.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -73,7 +72,7 @@ static void finish_receiving(wf_inbox *inbox, slot *taken)
     nng_msg *message = nng_aio_result(taken->transfer) == 0 ? nng_aio_get_msg(taken->transfer) : NULL;
     nng_pipe client = message ? nng_msg_get_pipe(message) : (nng_pipe)NNG_PIPE_INITIALIZER;
     if (message)
-        taken->letter = (wf_letter){nng_msg_body(message), nng_msg_len(message), wf_clock_seconds()};
+        taken->letter = (wf_letter){.bytes = nng_msg_body(message), .size = nng_msg_len(message), .arrival = wf_clock_seconds()};
     pthread_mutex_lock(&inbox->lock);
     inbox->receiving--;
     if (message) {
@@ -153,8 +152,7 @@ static slot *dequeue(wf_inbox *inbox)
  * stop reading from just one of them, so the worst is cut off. */
 static void wait_for_room(wf_inbox *inbox)
 {
-    double soon = wf_clock_seconds() + CROWDED_SEND_TIMEOUT_S / 10.0;
-    struct timespec until = {(time_t)soon, (long)((soon - floor(soon)) * 1e9)};
+    const struct timespec until = wf_clock_timespec(wf_clock_seconds() + CROWDED_SEND_TIMEOUT_S / 10.0);
     if (pthread_cond_timedwait(&inbox->changed, &inbox->lock, &until) == 0 || inbox->receiving > 0)
         return;
     const slot *oldest = NULL;
@@ -231,23 +229,29 @@ void wf_inbox_reply(wf_inbox *inbox, wf_letter *letter, const wf_bytes *reply)
     nng_ctx_send(answered->context, answered->transfer);
 }
 
+void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter)
+{
+    slot *again = (slot *)letter;
+    pthread_mutex_lock(&inbox->lock);
+    again->state = QUEUED;
+    again->next = inbox->queue;
+    inbox->queue = again;
+    if (!again->next)
+        inbox->queue_end = &again->next;
+    pthread_cond_signal(&inbox->changed);
+    pthread_mutex_unlock(&inbox->lock);
+}
+
 static wf_inbox *allocate_inbox(void)
 {
     wf_inbox *inbox = calloc(1, sizeof *inbox);
-    pthread_condattr_t attributes;
-    if (!inbox || pthread_condattr_init(&attributes) != 0) {
+    if (!inbox || !wf_clock_make_condition(&inbox->changed)) {
         free(inbox);
         return NULL;
     }
     inbox->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     inbox->queue_end = &inbox->queue;
-    bool ready = pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC) == 0 &&
-                 pthread_cond_init(&inbox->changed, &attributes) == 0;
-    pthread_condattr_destroy(&attributes);
-    if (ready)
-        return inbox;
-    free(inbox);
-    return NULL;
+    return inbox;
 }
 
 wf_status wf_inbox_open(nng_socket socket, wf_inbox **inbox, wf_error *error)

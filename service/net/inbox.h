@@ -6,7 +6,7 @@
 #include <nng/nng.h>
 
 #include "core/array.h"
-#include "wayfare.h"
+#include "service/ops/ops.h"
 
 typedef struct wf_inbox wf_inbox;
 
@@ -15,6 +15,7 @@ typedef struct wf_letter {
     const uint8_t *bytes;
     size_t size;
     double arrival; /* by wf_clock_seconds */
+    wf_delay delay; /* for whoever holds it */
 } wf_letter;
 
 wf_status wf_inbox_open(nng_socket socket, wf_inbox **inbox, wf_error *error);
@@ -24,6 +25,9 @@ wf_letter *wf_inbox_take(wf_inbox *inbox);
 
 /* Copies the reply and ends the letter's life. */
 void wf_inbox_reply(wf_inbox *inbox, wf_letter *letter, const wf_bytes *reply);
+
+/* Makes it the next to be taken. */
+void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter);
 
 void wf_inbox_stop(wf_inbox *inbox);
 

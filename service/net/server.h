@@ -3,11 +3,13 @@
 #define WF_NET_SERVER_H
 
 #include "service/net/address.h"
+#include "service/ops/ops.h"
 
 typedef struct wf_server wf_server;
 
-/* Starts the workers, each with a planner of its own. The world must outlive the server. */
-wf_status wf_server_start(const wf_world *world, uint32_t threads, wf_server **server, wf_error *error);
+/* Starts the workers, each with a planner of its own. The host must outlive the server. An admin server has one
+ * more, for reloads and backups. */
+wf_status wf_server_start(wf_host *host, wf_role role, uint32_t threads, wf_server **server, wf_error *error);
 
 /* `bound` is the URL to dial, which differs from `url` where that asks for port 0. */
 wf_status wf_server_listen(wf_server *server, const char *url, wf_address *bound, wf_error *error);

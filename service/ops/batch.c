@@ -18,8 +18,9 @@ wf_status wf_op_batch(wf_call *call)
     wf_pack_list(call->reply, requests->size);
     wf_call inner = *call;
     inner.batch = call;
-    for (uint32_t i = 0; i < requests->size && call->reply->status == WF_OK; i++) {
-        WF_TRY(wf_call_check_deadline(call));
+    for (uint32_t i = 0; i < requests->size && call->reply->status == WF_OK && !call->message->put_off; i++) {
+        if (!call->message->acted)
+            WF_TRY(wf_call_check_deadline(call));
         wf_call_answer(&inner, &requests->ptr[i]);
     }
     return WF_OK;

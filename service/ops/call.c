@@ -4,19 +4,46 @@
 #include <math.h>
 
 #include "service/ops/clock.h"
+#include "service/ops/limits.h"
 
-#define FUNCTION_OF(name) wf_op_##name,
-#define NAME_OF(name) #name,
+#define FUNCTION_OF(name, role) wf_op_##name,
+#define NAME_OF(name, role) #name,
+#define ROLE_OF(name, role) WF_ROLE_##role,
 
 static wf_operation *const operations[] = {WF_OPERATIONS(FUNCTION_OF)};
+static const wf_role least_roles[] = {WF_OPERATIONS(ROLE_OF)};
 
 /* Those of the table, then the rest of the protocol's. */
 static const char *const operation_names[] = {
-    WF_OPERATIONS(NAME_OF) "verify", "edit", "edits", "reload", "recheck", NULL};
+    WF_OPERATIONS(NAME_OF) "verify", NULL};
 
 wf_status wf_call_read(const wf_call *call, const wf_key *keys, size_t count)
 {
     return wf_read_map(&call->request, &(wf_keys){keys, count, false, call->common_keys});
+}
+
+wf_status wf_call_look(wf_call *call)
+{
+    const wf_message *message = call->message;
+    const wf_status status = wf_host_look(message->host, message->view, call->error);
+    call->world = message->view->world;
+    call->planner = message->view->planner;
+    return status;
+}
+
+bool wf_call_put_off(const wf_call *call, wf_delay delay)
+{
+    wf_message *message = call->message;
+    message->put_off = message->delay && !message->acted;
+    if (message->put_off)
+        *message->delay = delay;
+    return message->put_off;
+}
+
+wf_status wf_call_forbid(wf_call *call, const char *why)
+{
+    call->code = "forbidden";
+    return wf_fail(call->error, WF_BAD_REQUEST, "%s", why);
 }
 
 wf_status wf_call_check_deadline(wf_call *call)
@@ -39,8 +66,11 @@ static wf_status check_revision(wf_call *call, uint64_t wanted)
     wf_world_get_info(call->world, &info);
     if (wanted <= info.revision)
         return WF_OK;
-    call->code = "conflict";
-    return wf_fail(call->error, WF_BAD_REQUEST,
+    const double deadline_ms = fmin(call->deadline_ms, call->batch ? call->batch->deadline_ms : INFINITY);
+    const double until = call->arrival + fmin(deadline_ms, WF_REVISION_WAIT_MS) / 1000;
+    if (wf_clock_seconds() < until)
+        (void)wf_call_put_off(call, (wf_delay){.revision = wanted, .until = until});
+    return wf_fail(call->error, WF_CONFLICT,
                    "\"min_revision\" is %" PRIu64 ", but the world is at revision %" PRIu64, wanted, info.revision);
 }
 
@@ -51,7 +81,6 @@ void wf_call_succeed(const wf_call *call, size_t count)
     wf_pack_bool(call->reply, true);
 }
 
-/* The protocol has no codes for the library's troubles with files and memory. */
 static const char *code_of(wf_status status)
 {
     switch (status) {
@@ -60,6 +89,9 @@ static const char *code_of(wf_status status)
     case WF_OFF_MAP:
     case WF_NO_ROUTE:
     case WF_TOO_LARGE:
+    case WF_CONFLICT:
+    case WF_BAD_WORLD:
+    case WF_IO_ERROR:
         return wf_status_name(status);
     default:
         return "internal";
@@ -91,12 +123,18 @@ static wf_status dispatch(wf_call *call)
     };
     const wf_keys common_keys = {keys, WF_COUNT_OF(keys), true, NULL};
     WF_TRY(wf_read_map(&call->request, &common_keys));
+    if (call->message->role < least_roles[operation.chosen])
+        return wf_call_forbid(call, call->message->role == WF_ROLE_PUBLIC
+            ? "this operation is taken only at the server's --admin address"
+            : "`wayfare call` only reads a file; use `wayfare edit` or `wayfare backup`, or a server's --admin address");
+    if (call->message->acted) /* a batch sees its own edits */
+        WF_TRY(wf_call_look(call));
     WF_TRY(check_revision(call, min_revision));
     WF_TRY(wf_call_check_deadline(call));
     call->common_keys = &common_keys;
     wf_status status = operations[operation.chosen](call);
     call->common_keys = NULL;
-    if (status == WF_OK || status == WF_NO_ROUTE)
+    if ((status == WF_OK || status == WF_NO_ROUTE) && !call->message->acted)
         WF_TRY(wf_call_check_deadline(call));
     return status;
 }

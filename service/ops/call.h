@@ -4,10 +4,22 @@
 #define WF_OPS_CALL_H
 
 #include "service/ops/fields.h"
+#include "service/ops/ops.h"
 #include "service/ops/pack.h"
+
+/* What the requests of one message share. */
+typedef struct wf_message {
+    wf_host *host;
+    wf_view *view;
+    wf_role role;
+    wf_delay *delay; /* NULL if it must be answered now */
+    bool put_off;
+    bool acted; /* it has done what cannot be taken back, so it must not be answered anew, nor said to be too late */
+} wf_message;
 
 /* One request being answered. */
 typedef struct wf_call {
+    wf_message *message;
     const wf_world *world;
     wf_planner *planner;
     wf_packer *reply; /* the caller looks at its status, and replaces the reply of an operation that fails */
@@ -22,16 +34,27 @@ typedef struct wf_call {
 
 typedef wf_status wf_operation(wf_call *call);
 
-#define WF_OPERATIONS(X)                                                                                               \
-    X(route)                                                                                                           \
-    X(chain)                                                                                                           \
-    X(nearest) X(matrix) X(reach) X(batch) X(info) X(floor) X(cells) X(locate) X(raycast) X(slide) X(random_point)
+/* Each with the least role that may ask for it. */
+/* clang-format off */
+#define WF_OPERATIONS(X) \
+    X(route, PUBLIC) X(chain, PUBLIC) X(nearest, PUBLIC) X(matrix, PUBLIC) X(reach, PUBLIC) X(batch, PUBLIC) \
+    X(info, PUBLIC) X(floor, PUBLIC) X(cells, PUBLIC) X(locate, PUBLIC) X(raycast, PUBLIC) X(slide, PUBLIC) \
+    X(random_point, PUBLIC) X(recheck, PUBLIC) X(edits, READER) X(edit, ADMIN) X(reload, ADMIN) X(backup, ADMIN)
+/* clang-format on */
 
-#define WF_DECLARE_OPERATION(name) wf_operation wf_op_##name;
+#define WF_DECLARE_OPERATION(name, role) wf_operation wf_op_##name;
 WF_OPERATIONS(WF_DECLARE_OPERATION)
 
 /* Reads the operation's own keys. Any other, but for those that every request takes, is an error. */
 wf_status wf_call_read(const wf_call *call, const wf_key *keys, size_t count);
+
+/* Sets `world` and `planner` to the world as it now stands. */
+wf_status wf_call_look(wf_call *call);
+
+/* Whether the whole message has been put off. If so its reply is thrown away. */
+bool wf_call_put_off(const wf_call *call, wf_delay delay);
+
+wf_status wf_call_forbid(wf_call *call, const char *why);
 
 /* Long operations ask between their steps. */
 wf_status wf_call_check_deadline(wf_call *call);

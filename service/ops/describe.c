@@ -1,5 +1,5 @@
 /* The operations that say what a world holds. */
-#include "service/ops/call.h"
+#include "service/ops/shapes.h"
 
 enum { PROTOCOL = 1 };
 
@@ -45,6 +45,23 @@ static bool pack_polygon(void *context, const wf_point *corners, size_t count)
     return polygons->reply->status == WF_OK;
 }
 
+typedef struct block_list {
+    wf_packer *reply;
+    const char *zone;
+    size_t count;
+} block_list;
+
+static bool pack_block(void *context, const wf_edit_record *record)
+{
+    block_list *blocks = context;
+    if (record->change->type == WF_BLOCK && strcmp(record->change->outline->zone, blocks->zone) == 0) {
+        wf_open_map shape = wf_pack_open_map(blocks->reply);
+        wf_pack_outline(&shape, record->change->outline);
+        blocks->count++;
+    }
+    return true;
+}
+
 wf_status wf_op_floor(wf_call *call)
 {
     const char *zone = NULL;
@@ -55,7 +72,7 @@ wf_status wf_op_floor(wf_call *call)
     WF_TRY(wf_zone_get_info(call->world, zone, &info, call->error));
 
     wf_packer *reply = call->reply;
-    wf_call_succeed(call, 7);
+    wf_call_succeed(call, 8);
     pack_text_key(reply, "kind", info.kind);
     pack_integer_key(reply, "axes", info.axes);
     pack_integer_key(reply, "up", info.up);
@@ -70,5 +87,10 @@ wf_status wf_op_floor(wf_call *call)
     size_t mark = wf_pack_open_list(reply);
     WF_TRY(wf_zone_visit_floor(call->world, zone, rect, pack_polygon, &polygons, call->error));
     wf_pack_close_list(reply, mark, polygons.count);
+    wf_pack_text(reply, "blocks");
+    block_list blocks = {reply, zone, 0};
+    mark = wf_pack_open_list(reply);
+    wf_world_visit_edits(call->world, pack_block, &blocks);
+    wf_pack_close_list(reply, mark, blocks.count);
     return WF_OK;
 }

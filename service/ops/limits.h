@@ -11,6 +11,8 @@ enum {
     WF_MAX_VALUES = 2000000, /* in a request; each takes 24 bytes once decoded */
     WF_MAX_SAMPLES = 1024,   /* along each side of a reply of cells */
     WF_MAX_BATCH = 10000,
+    WF_CHANGES_IN_A_PAGE = 10000,
+    WF_REVISION_WAIT_MS = 1000,
     WF_MAX_MATRIX_COSTS = 4000000
 };
 

@@ -9,21 +9,23 @@
 enum { KEPT_REQUEST_BYTES = WF_MEBIBYTE, KEPT_REPLY_BYTES = 4 * WF_MEBIBYTE };
 
 struct wf_answerer {
-    const wf_world *world;
-    wf_planner *planner;
+    wf_host *host;
+    wf_role role;
+    wf_view view;
     msgpack_zone *decoded;
     wf_scratch scratch;
     wf_packer reply; /* always has room for a failure */
     wf_error error;
 };
 
-wf_status wf_answerer_create(const wf_world *world, wf_answerer **answerer, wf_error *error)
+wf_status wf_answerer_create(wf_host *host, wf_role role, wf_answerer **answerer, wf_error *error)
 {
     *answerer = NULL;
     wf_answerer *made = calloc(1, sizeof *made);
     if (!made)
         return wf_fail_memory(error);
-    made->world = world;
+    made->host = host;
+    made->role = role;
     made->reply.limit = WF_MAX_REPLY_BYTES;
     made->decoded = msgpack_zone_new(KEPT_REQUEST_BYTES);
     made->scratch = (wf_scratch){.block = malloc(KEPT_REQUEST_BYTES), .size = KEPT_REQUEST_BYTES};
@@ -31,7 +33,7 @@ wf_status wf_answerer_create(const wf_world *world, wf_answerer **answerer, wf_e
         wf_answerer_destroy(made);
         return wf_fail_memory(error);
     }
-    wf_status status = wf_planner_create(world, &made->planner, error);
+    wf_status status = wf_host_look(host, &made->view, error);
     if (status == WF_OK)
         *answerer = made;
     else
@@ -43,8 +45,8 @@ void wf_answerer_destroy(wf_answerer *answerer)
 {
     if (!answerer)
         return;
-    if (answerer->planner)
-        wf_planner_destroy(answerer->planner);
+    if (answerer->view.planner)
+        wf_planner_destroy(answerer->view.planner);
     msgpack_zone_free(answerer->decoded);
     free(answerer->scratch.block);
     wf_arena_free(&answerer->scratch.overflow);
@@ -61,6 +63,11 @@ void wf_answerer_rest(wf_answerer *answerer)
         *bytes = (wf_bytes){smaller, 0, KEPT_REPLY_BYTES};
 }
 
+void wf_answerer_catch_up(wf_answerer *answerer)
+{
+    (void)wf_host_look(answerer->host, &answerer->view, NULL); /* the next request tries again, and tells */
+}
+
 /* Fails only for what concerns the whole message; a request's own failure is a reply like any other. */
 static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size)
 {
@@ -69,6 +76,7 @@ static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint
                        WF_MAX_REQUEST_BYTES);
     msgpack_object request;
     WF_TRY(wf_unpack(bytes, size, WF_MAX_VALUES, decoded, &request, call->error));
+    WF_TRY(wf_call_look(call));
     wf_call_answer(call, &request);
     if (call->reply->status == WF_TOO_LARGE)
         return wf_fail(call->error, WF_TOO_LARGE, "the reply would take more than %d bytes; ask for less at a time",
@@ -76,10 +84,10 @@ static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint
     return call->reply->status == WF_OK ? WF_OK : wf_fail_memory(call->error);
 }
 
-const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival)
+const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival, wf_delay *delay)
 {
-    wf_call call = {.world = answerer->world,
-                    .planner = answerer->planner,
+    wf_message message = {.host = answerer->host, .view = &answerer->view, .role = answerer->role, .delay = delay};
+    wf_call call = {.message = &message,
                     .reply = &answerer->reply,
                     .scratch = &answerer->scratch,
                     .error = &answerer->error,
@@ -91,10 +99,10 @@ const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, s
         wf_call_refuse(&call, status);
     }
     msgpack_zone_clear(answerer->decoded);
-    return &answerer->reply.bytes;
+    return message.put_off ? NULL : &answerer->reply.bytes;
 }
 
 const wf_bytes *wf_answer(wf_answerer *answerer, const uint8_t *request, size_t size)
 {
-    return wf_answer_since(answerer, request, size, wf_clock_seconds());
+    return wf_answer_since(answerer, request, size, wf_clock_seconds(), NULL);
 }

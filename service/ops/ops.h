@@ -4,19 +4,38 @@
 #define WF_OPS_OPS_H
 
 #include "core/array.h"
-#include "wayfare.h"
+#include "service/ops/host.h"
 
-/* One thread's planner and buffers. */
+/* Each may do all that those before it may. */
+typedef enum wf_role {
+    WF_ROLE_PUBLIC, /* ask questions */
+    WF_ROLE_READER, /* list the edits in force, as anyone could who has the file */
+    WF_ROLE_ADMIN   /* anything; the host must be editable */
+} wf_role;
+
+/* One thread's planner and buffers. The host must outlive it. */
 typedef struct wf_answerer wf_answerer;
 
-wf_status wf_answerer_create(const wf_world *world, wf_answerer **answerer, wf_error *error);
+wf_status wf_answerer_create(wf_host *host, wf_role role, wf_answerer **answerer, wf_error *error);
 void wf_answerer_destroy(wf_answerer *answerer);
 
 /* Any bytes at all get a reply, which the answerer owns until its next one. */
 const wf_bytes *wf_answer(wf_answerer *answerer, const uint8_t *request, size_t size);
 
-/* The same, for a request that has waited: its deadline counts from `arrival`, a time from wf_clock_seconds. */
-const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival);
+/* Why a message is better answered later, or by another thread. */
+typedef struct wf_delay {
+    bool lengthy;      /* it takes long */
+    uint64_t revision; /* or else it waits for this revision... */
+    double until;      /* ...but not past this time */
+} wf_delay;
+
+/* The same, for a request that has waited: its deadline counts from `arrival`, a time from wf_clock_seconds. Given a
+ * `delay`, it may fill that in and return NULL, having done nothing. */
+const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival,
+                                wf_delay *delay);
+
+/* Lets go of a world that has been replaced, as the next request would. */
+void wf_answerer_catch_up(wf_answerer *answerer);
 
 /* Ends the last reply's life, and gives its memory back if it was a big one. */
 void wf_answerer_rest(wf_answerer *answerer);

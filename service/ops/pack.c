@@ -196,3 +196,18 @@ void wf_pack_close_list(wf_packer *packer, size_t mark, size_t count)
     if (packer->status == WF_OK)
         (void)wf_put_tagged(packer->bytes.items + mark, 0xDD, count, 4);
 }
+
+wf_open_map wf_pack_open_map(wf_packer *packer)
+{
+    const wf_open_map map = {packer, packer->bytes.count};
+    wf_pack_map(packer, 0);
+    return map;
+}
+
+wf_packer *wf_pack_key(wf_open_map *map, const char *key)
+{
+    if (map->packer->status == WF_OK)
+        map->packer->bytes.items[map->mark]++;
+    wf_pack_text(map->packer, key);
+    return map->packer;
+}

@@ -146,4 +146,15 @@ void wf_pack_points(wf_packer *packer, const wf_point *points, size_t count, uin
 size_t wf_pack_open_list(wf_packer *packer);
 void wf_pack_close_list(wf_packer *packer, size_t mark, size_t count);
 
+/* A map of at most 15 keys, which are counted as they come. */
+typedef struct wf_open_map {
+    wf_packer *packer;
+    size_t mark;
+} wf_open_map;
+
+wf_open_map wf_pack_open_map(wf_packer *packer);
+
+/* Returns the packer, for the value. */
+wf_packer *wf_pack_key(wf_open_map *map, const char *key);
+
 #endif

@@ -14,14 +14,55 @@ wf_status wf_read_height_span(const wf_field *field, void *into)
     return WF_OK;
 }
 
+static wf_status read_polygon_corner(const wf_field *field, void *into)
+{
+    return wf_read_numbers(field, 2, 2, "two coordinates along the ground axes", into);
+}
+
+wf_status wf_read_polygon(const wf_field *field, void *into)
+{
+    wf_shape *shape = into;
+    void *corners;
+    WF_TRY(wf_read_items(field, read_polygon_corner, 2 * sizeof(double), &corners, &shape->corner_count));
+    shape->corners = corners;
+    return shape->corner_count >= 3 ? WF_OK : wf_field_fail(field, "must have at least 3 corners");
+}
+
 wf_status wf_shape_check(const wf_field *map, const wf_shape *shape)
 {
-    if (!shape->rect == !shape->centre.axes)
-        return wf_field_fail(map, "needs \"at\" and \"radius\" for a circle, or \"rect\" for a box%s",
-                             shape->rect ? ", not both" : "");
-    if (!shape->rect && shape->radius < 0)
+    const int given = (shape->rect != NULL) + (shape->centre.axes > 0) + (shape->corners != NULL);
+    if (given != 1)
+        return wf_field_fail(map, "needs \"at\" and \"radius\" for a circle, \"rect\" for a box, or \"polygon\"%s",
+                             given ? ", but only one of them" : "");
+    if (shape->centre.axes && shape->radius < 0)
         return wf_field_fail(map, "needs the key \"radius\"");
     return WF_OK;
+}
+
+static void pack_floats(wf_packer *reply, const double *numbers, size_t count)
+{
+    wf_pack_list(reply, count);
+    for (size_t i = 0; i < count; i++)
+        wf_pack_float(reply, numbers[i]);
+}
+
+void wf_pack_outline(wf_open_map *map, const wf_outline *outline)
+{
+    const double *min = outline->min, *max = outline->max;
+    wf_pack_text(wf_pack_key(map, "zone"), outline->zone);
+    if (outline->corner_count) {
+        wf_pack_list(wf_pack_key(map, "polygon"), outline->corner_count);
+        for (size_t i = 0; i < outline->corner_count; i++)
+            pack_floats(map->packer, outline->corners + 2 * i, 2);
+    } else if (outline->radius > 0 && min[0] == max[0] && min[1] == max[1]) {
+        pack_floats(wf_pack_key(map, "at"), min, 2);
+    } else {
+        pack_floats(wf_pack_key(map, "rect"), (double[]){min[0], min[1], max[0], max[1]}, 4);
+    }
+    if (outline->radius > 0)
+        wf_pack_float(wf_pack_key(map, "radius"), outline->radius);
+    if (outline->low > -DBL_MAX || outline->high < DBL_MAX)
+        pack_floats(wf_pack_key(map, "heights"), (double[]){outline->low, outline->high}, 2);
 }
 
 static wf_status read_shape(const wf_field *field, void *into)
@@ -63,6 +104,8 @@ wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline 
     *obstacle = (wf_outline)WF_OUTLINE_INIT;
     obstacle->zone = shape->zone;
     obstacle->radius = shape->radius > 0 ? shape->radius : 0;
+    obstacle->corners = shape->corners;
+    obstacle->corner_count = shape->corner_count;
     wf_point centre = shape->centre.at;
     if (shape->centre.axes == 3)
         WF_TRY(stand_on_floor(call, shape, &centre, obstacle));

@@ -1,4 +1,4 @@
-/* Circles and boxes on the ground, as requests give them. */
+/* Circles, boxes and polygons on the ground, as requests give them. */
 #ifndef WF_OPS_SHAPES_H
 #define WF_OPS_SHAPES_H
 
@@ -9,11 +9,14 @@ typedef struct wf_shape {
     const char *zone;
     wf_position centre; /* without a name */
     const double *rect, *heights;
+    const double *corners;
+    size_t corner_count;
     double radius;
 } wf_shape;
 #define WF_SHAPE_INIT ((wf_shape){.radius = WF_UNSET})
 
 wf_reader wf_read_height_span; /* const double *: low, then high */
+wf_reader wf_read_polygon;     /* wf_shape: its corners */
 
 /* For any map that holds a shape among keys of its own. */
 /* clang-format off */
@@ -22,6 +25,7 @@ wf_reader wf_read_height_span; /* const double *: low, then high */
     WF_OPTIONAL("at", wf_read_coordinates, &(shape).centre), \
     WF_OPTIONAL("radius", wf_read_amount, &(shape).radius), \
     WF_OPTIONAL("rect", wf_read_rect, &(shape).rect), \
+    WF_OPTIONAL("polygon", wf_read_polygon, &(shape)), \
     WF_OPTIONAL("heights", wf_read_height_span, &(shape).heights)
 /* clang-format on */
 
@@ -30,6 +34,9 @@ wf_status wf_shape_check(const wf_field *map, const wf_shape *shape);
 
 /* Puts a checked shape into ground axes. It needs its zone only if its centre has three coordinates. */
 wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline *obstacle);
+
+/* Adds the keys that would be read as this outline. */
+void wf_pack_outline(wf_open_map *map, const wf_outline *outline);
 
 typedef struct wf_shape_list {
     const wf_shape *items;

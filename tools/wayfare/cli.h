@@ -4,11 +4,12 @@
 #define WF_TOOLS_CLI_H
 
 #include <jansson.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "core/array.h"
 #include "core/error.h"
-#include "wayfare.h"
+#include "service/ops/host.h"
 
 enum { WF_EXIT_OK = 0, WF_EXIT_NO = 1 /* a sound question whose answer is no */, WF_EXIT_BAD = 2 };
 
@@ -68,7 +69,7 @@ typedef struct wf_command {
 
 extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_nearest,
     wf_command_matrix, wf_command_reach, wf_command_call, wf_command_serve, wf_command_locate, wf_command_raycast,
-    wf_command_slide, wf_command_random_point, wf_command_compare;
+    wf_command_slide, wf_command_random_point, wf_command_compare, wf_command_edit, wf_command_edits, wf_command_reload, wf_command_backup, wf_command_recheck;
 
 /* ---- Its arguments (arguments.c) ---- */
 
@@ -125,8 +126,8 @@ typedef struct wf_reporter {
     size_t errors, warnings;
     double drawn_at;
     char stage[64];
-    int columns; /* 0 when stderr is not a terminal */
-    bool line_open;
+    atomic_int columns; /* 0 when stderr is not a terminal */
+    atomic_bool line_open;
 } wf_reporter;
 
 void wf_reporter_begin(wf_reporter *reporter);
@@ -134,6 +135,9 @@ wf_build_options wf_reporter_begin_build(wf_reporter *reporter); /* the same, wi
 wf_diagnostic_fn wf_reporter_diagnostic;                         /* the context is the reporter */
 wf_progress_fn wf_reporter_progress;
 void wf_reporter_end(wf_reporter *reporter);
+
+/* wf_host_open, which shows its progress until it returns. The reporter must outlive the host. */
+wf_status wf_cli_open_host(const char *file, bool editable, uint32_t threads, wf_reporter *reporter, wf_host **host, wf_error *error);
 
 /* wf_world_open with a reporter. `threads` 0 is every core. */
 wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error);

@@ -7,45 +7,68 @@
 #include "service/ops/json.h"
 #include "service/ops/ops.h"
 #include "tools/wayfare/map_file.h"
+#include "tools/wayfare/served.h"
 
 static const double DEFAULT_TIMEOUT_SECONDS = 30;
 
 struct wf_endpoint {
-    wf_world *world; /* with `answerer`, for a file */
+    wf_host *host; /* with `reporter` and `answerer`, for a file */
+    wf_reporter reporter;
     wf_answerer *answerer;
     wf_client *client; /* with `reply`, for a server */
     wf_bytes reply;
     uint32_t timeout_ms;
 };
 
-static bool is_url(const char *text)
+bool wf_is_url(const char *text)
 {
     size_t scheme = strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789+");
     return scheme > 0 && strncmp(text + scheme, "://", 3) == 0;
 }
 
-static wf_status open_endpoint(const wf_arguments *arguments, bool maps_too, wf_endpoint **endpoint, wf_error *error)
+typedef enum purpose { TO_ASK, TO_ASK_ANY, TO_EDIT } purpose;
+
+static wf_status open_file(wf_endpoint *endpoint, const char *file, purpose why, wf_error *error)
+{
+    if (why == TO_ASK_ANY && wf_is_map_file(file)) {
+        wf_world *world;
+        WF_TRY(wf_map_file_open(file, &world, error));
+        return wf_host_adopt(world, &endpoint->host, error);
+    }
+    if (why == TO_EDIT && wf_is_marked_served(file))
+        return wf_fail(error, WF_CONFLICT, "%s is being served by a server that takes no edits; stop it, or start it with --admin and give that address in place of the file", file);
+    const wf_status status = wf_cli_open_host(file, why == TO_EDIT, 0, &endpoint->reporter, &endpoint->host, error);
+    if (status == WF_CONFLICT)
+        return wf_fail(error, status, "%s is being served or edited; give its server's --admin address in place of the file", file);
+    return status;
+}
+
+static wf_status open_endpoint(const wf_arguments *arguments, purpose why, wf_endpoint **endpoint, wf_error *error)
 {
     wf_endpoint *made = *endpoint = wf_allocate(wf_endpoint, 1);
     if (!made)
         return wf_fail_memory(error);
     made->timeout_ms = (uint32_t)ceil(1000 * wf_argument_number(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS));
     const char *where = wf_argument_text(arguments, arguments->command->operands[0].name);
-    if (is_url(where))
+    if (wf_is_url(where))
         return wf_client_dial(where, &made->client, error);
-    WF_TRY(maps_too && wf_is_map_file(where) ? wf_map_file_open(where, &made->world, error)
-                                             : wf_cli_open_world(where, 0, &made->world, error));
-    return wf_answerer_create(made->world, &made->answerer, error);
+    WF_TRY(open_file(made, where, why, error));
+    return wf_answerer_create(made->host, why == TO_EDIT ? WF_ROLE_ADMIN : WF_ROLE_READER, &made->answerer, error);
 }
 
 wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
 {
-    return open_endpoint(arguments, false, endpoint, error);
+    return open_endpoint(arguments, TO_ASK, endpoint, error);
 }
 
 wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
 {
-    return open_endpoint(arguments, true, endpoint, error);
+    return open_endpoint(arguments, TO_ASK_ANY, endpoint, error);
+}
+
+wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
+{
+    return open_endpoint(arguments, TO_EDIT, endpoint, error);
 }
 
 void wf_endpoint_close(wf_endpoint *endpoint)
@@ -54,7 +77,7 @@ void wf_endpoint_close(wf_endpoint *endpoint)
         return;
     if (endpoint->answerer)
         wf_answerer_destroy(endpoint->answerer);
-    wf_world_close(endpoint->world);
+    wf_host_close(endpoint->host);
     wf_client_close(endpoint->client);
     wf_array_free(&endpoint->reply);
     free(endpoint);

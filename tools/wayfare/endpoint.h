@@ -11,6 +11,7 @@
     {                                                                                                                  \
         .name = "WORLD|URL", .help = "a world file, or a server's tcp:// or ipc:// address"                            \
     }
+#define WF_OPERAND_ADMIN {.name = "WORLD|ADMIN_URL", .help = "a world file, or a server's --admin address"}
 #define WF_OPTION_TIMEOUT                                                                                              \
     {                                                                                                                  \
         .name = "timeout", .value = "SECONDS", .type = WF_VALUE_NUMBER, .least = 0.001, .most = 86400,                 \
@@ -19,10 +20,14 @@
 
 typedef struct wf_endpoint wf_endpoint;
 
+bool wf_is_url(const char *text);
+
 /* Close it after a failure too. */
 wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 /* The same, but a lone map will do too. */
 wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
+/* The same, but a file takes edits. It is refused if it is being served. */
+wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 void wf_endpoint_close(wf_endpoint *endpoint);
 
 /* Fails only when no reply comes: a refusal is a reply too. The endpoint owns it until the next. */

@@ -149,16 +149,31 @@ wf_build_options wf_reporter_begin_build(wf_reporter *reporter)
     return options;
 }
 
-wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error)
+static wf_open_options begin_opening(wf_reporter *reporter, uint32_t threads)
 {
-    wf_reporter reporter;
-    wf_reporter_begin(&reporter);
+    wf_reporter_begin(reporter);
     wf_open_options options = WF_OPEN_OPTIONS_INIT;
     options.on_diagnostic = wf_reporter_diagnostic;
     options.on_progress = wf_reporter_progress;
-    options.context = &reporter;
+    options.context = reporter;
     options.threads = threads;
+    return options;
+}
+
+wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error)
+{
+    wf_reporter reporter;
+    const wf_open_options options = begin_opening(&reporter, threads);
     wf_status status = wf_world_open(file, &options, world, error);
     wf_reporter_end(&reporter);
+    return status;
+}
+
+wf_status wf_cli_open_host(const char *file, bool editable, uint32_t threads, wf_reporter *reporter, wf_host **host, wf_error *error)
+{
+    const wf_open_options options = begin_opening(reporter, threads);
+    const wf_status status = wf_host_open(file, editable, &options, host, error);
+    reporter->columns = 0; /* nobody waits for the work that follows */
+    wf_reporter_end(reporter);
     return status;
 }

@@ -69,6 +69,8 @@ static json_t *pack_value(const wf_argument *argument)
 
 /* ---- Files ---- */
 
+static const char STANDARD_INPUT[] = "standard input";
+
 static wf_status read_all(FILE *in, const char *file, wf_bytes *text, wf_error *error)
 {
     char piece[1 << 16];
@@ -84,7 +86,7 @@ static wf_status read_all(FILE *in, const char *file, wf_bytes *text, wf_error *
 /* Gives UTF-8 that ends in NUL, without a byte order mark. Free `bytes` either way. */
 static wf_status read_text_file(const char *file, wf_bytes *bytes, char **text, wf_error *error)
 {
-    FILE *in = fopen(file, "rb");
+    FILE *in = file == STANDARD_INPUT ? stdin : fopen(file, "rb");
     if (!in)
         return wf_fail(error, WF_IO_ERROR, "cannot read %s: %s", file, strerror(errno));
     const wf_status status = read_all(in, file, bytes, error);
@@ -123,15 +125,33 @@ static wf_status add_position_file(json_t *list, const char *file, wf_error *err
     return json_array_size(list) > before ? WF_OK : wf_fail(error, WF_BAD_REQUEST, "%s lists no positions", file);
 }
 
+static wf_status parse_json(const char *source, const char *text, json_t **value, wf_error *error)
+{
+    json_error_t slip;
+    *value = json_loads(text, JSON_REJECT_DUPLICATES, &slip);
+    if (!*value)
+        return wf_fail(error, WF_BAD_REQUEST, "%s is not JSON: at line %d, column %d: %s", source, slip.line,
+                       slip.column, slip.text);
+    return WF_OK;
+}
+
+wf_status wf_read_json_file(const char *file, json_t **value, wf_error *error)
+{
+    const char *source = file && strcmp(file, "-") != 0 ? file : STANDARD_INPUT;
+    wf_bytes bytes = {0};
+    char *text = NULL;
+    wf_status status = read_text_file(source, &bytes, &text, error);
+    if (status == WF_OK)
+        status = parse_json(source, text, value, error);
+    wf_array_free(&bytes);
+    return status;
+}
+
 /* ---- The traveller ---- */
 
 static wf_status parse_object(const char *source, const char *text, json_t **object, wf_error *error)
 {
-    json_error_t slip;
-    *object = json_loads(text, JSON_REJECT_DUPLICATES, &slip);
-    if (!*object)
-        return wf_fail(error, WF_BAD_REQUEST, "%s is not JSON: at line %d, column %d: %s", source, slip.line,
-                       slip.column, slip.text);
+    WF_TRY(parse_json(source, text, object, error));
     if (json_is_object(*object))
         return WF_OK;
     json_decref(*object);
@@ -158,16 +178,16 @@ static wf_status read_traveller(const char *typed, json_t **traveller, wf_error 
 
 /* ---- Shapes ---- */
 
-static wf_status read_shape(const char *typed, json_t **shape, wf_error *error)
+wf_status wf_read_typed_shape(const char *option, const char *typed, json_t **shape, wf_error *error)
 {
     if (typed[strspn(typed, " \t\r\n")] == '{')
-        return parse_object("--obstacle", typed, shape, error);
+        return parse_object(option, typed, shape, error);
     const char *colon = strrchr(typed, ':');
     double at[4];
     const size_t count = read_numbers(colon ? colon + 1 : typed, at, 4);
     if (count < 3)
         return wf_fail(error, WF_BAD_REQUEST,
-                       "--obstacle takes [zone:]x,y,radius, [zone:]min_x,min_y,max_x,max_y or a JSON object, not %s",
+                       "%s takes [zone:]x,y,radius, [zone:]min_x,min_y,max_x,max_y or a JSON object, not %s", option,
                        wf_quote(typed).text);
     *shape = count == 3 ? json_pack("{s[ff] sf}", "at", at[0], at[1], "radius", at[2])
                         : json_pack("{s[ffff]}", "rect", at[0], at[1], at[2], at[3]);
@@ -224,7 +244,7 @@ static wf_status fill_key(json_t *holder, const wf_argument *argument, wf_error 
     if (parameter->type == WF_VALUE_TRAVELLER)
         WF_TRY(read_traveller(argument->text, &value, error));
     else if (parameter->type == WF_VALUE_SHAPE)
-        WF_TRY(read_shape(argument->text, &value, error));
+        WF_TRY(wf_read_typed_shape("--obstacle", argument->text, &value, error));
     else if (pair)
         value = isinf(argument->number) ? json_null() : json_real(argument->number);
     else

@@ -1,7 +1,6 @@
 #include "tools/wayfare/cli.h"
 
-#include <pthread.h>
-#include <signal.h>
+#include <inttypes.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -10,22 +9,23 @@
 #include "core/jobs.h"
 #include "core/text.h"
 #include "service/net/server.h"
+#include "service/ops/changes.h"
+#include "service/ops/clock.h"
 #include "service/ops/limits.h"
+#include "tools/wayfare/served.h"
+#include "tools/wayfare/signals.h"
 
-enum { MAX_ADDRESSES = 16, EXIT_DEADLINE_SECONDS = 3 };
+enum { MAX_ADDRESSES = 16 };
 
-/* The world file is never left half written, so there is nothing to tidy. */
-static void leave_at_once(int signal_number)
-{
-    (void)signal_number;
-    _exit(WF_EXIT_OK);
-}
-
-static void set_handler(int signal_number, void (*handler)(int))
-{
-    struct sigaction action = {.sa_handler = handler};
-    (void)sigaction(signal_number, &action, NULL);
-}
+typedef struct service {
+    const char *file, *admin_url;
+    uint32_t threads;
+    wf_reporter reporter;
+    wf_host *host;
+    wf_server *public, *admin;
+    int mark;
+    double loaded; /* the date at which the last load began */
+} service;
 
 /* Every message is an allocation inside nng. Left alone, glibc maps fresh pages for ordinary batches at first, and
  * keeps huge buffers for good later. */
@@ -39,84 +39,114 @@ static void tune_allocator(void)
 
 static wf_status check_arguments(const wf_arguments *arguments, wf_error *error)
 {
-    static const char *const unsupported[] = {"admin", "http"};
-    for (size_t i = 0; i < WF_COUNT_OF(unsupported); i++)
-        if (wf_argument_text(arguments, unsupported[i]))
-            return wf_fail(error, WF_BAD_REQUEST, "--%s is not supported by this version", unsupported[i]);
+    if (wf_argument_text(arguments, "http"))
+        return wf_fail(error, WF_BAD_REQUEST, "--http is not supported by this version");
     if (wf_argument_nth(arguments, "listen", MAX_ADDRESSES))
         return wf_fail(error, WF_BAD_REQUEST, "--listen may be given at most %d times", MAX_ADDRESSES);
     const char *url;
     for (size_t i = 0; (url = wf_argument_nth(arguments, "listen", i)); i++)
         WF_TRY(wf_address_check(url, error));
+    const char *admin = wf_argument_text(arguments, "admin");
+    if (admin)
+        WF_TRY(wf_address_check(admin, error));
+    if (admin && !wf_address_is_local(admin))
+        return wf_fail(error, WF_BAD_REQUEST, "--admin must be on loopback or ipc, as in tcp://127.0.0.1:7401, since whoever reaches %s could change the world", wf_quote(admin).text);
+    return WF_OK;
+}
+
+/* One worker, so that edits are made one after another. */
+static wf_status listen_for_edits(service *self, wf_error *error)
+{
+    wf_address bound;
+    WF_TRY(wf_server_start(self->host, WF_ROLE_ADMIN, 1, &self->admin, error));
+    WF_TRY(wf_server_listen(self->admin, self->admin_url, &bound, error));
+    wf_text_mend(bound.url);
+    (void)fprintf(stderr, "wayfare: taking edits on %s\n", bound.url);
     return WF_OK;
 }
 
 /* Ends with the one line that tells a supervisor or a script that the server is ready. */
-static wf_status listen_everywhere(wf_server *server, const wf_arguments *arguments, const wf_world *world,
-                                   uint32_t threads, wf_error *error)
+static wf_status listen_everywhere(service *self, const wf_arguments *arguments, wf_error *error)
 {
+    const uint32_t threads = self->threads;
+    WF_TRY(wf_server_start(self->host, WF_ROLE_PUBLIC, threads, &self->public, error));
+    if (self->admin_url)
+        WF_TRY(listen_for_edits(self, error));
     char urls[MAX_ADDRESSES * (sizeof(wf_address) + 2)] = "";
     const char *url;
     for (size_t i = 0, used = 0; (url = wf_argument_nth(arguments, "listen", i)); i++) {
         wf_address bound;
-        WF_TRY(wf_server_listen(server, url, &bound, error));
+        WF_TRY(wf_server_listen(self->public, url, &bound, error));
         used += (size_t)snprintf(urls + used, sizeof urls - used, "%s%s", i ? ", " : "", bound.url);
     }
     wf_text_mend(urls);
-    wf_world_info info = WF_WORLD_INFO_INIT;
-    wf_world_get_info(world, &info);
+    const wf_world_info info = wf_host_info(self->host);
     (void)fprintf(stderr, "wayfare: serving %u zone%s with %u thread%s, listening on %s\n", (unsigned)info.zones,
                   info.zones == 1 ? "" : "s", (unsigned)threads, threads == 1 ? "" : "s", urls);
     return WF_OK;
 }
 
-static wf_status serve_until_signalled(const wf_arguments *arguments, const wf_world *world, uint32_t threads,
-                                       wf_error *error)
+/* A build leaves a new file at the path, so this follows each load. */
+static void move_mark(service *self, bool serving)
 {
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGINT);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL); /* before any thread starts, so that all inherit it */
-
-    wf_server *server;
-    WF_TRY(wf_server_start(world, threads, &server, error));
-    wf_status status = listen_everywhere(server, arguments, world, threads, error);
-    if (status == WF_OK) {
-        int signal_number;
-        (void)sigwait(&endings, &signal_number);
-        /* A long request or a hang inside nng must not keep the process alive, and nor does a second signal wait. */
-        set_handler(SIGALRM, leave_at_once);
-        (void)alarm(EXIT_DEADLINE_SECONDS);
-        pthread_sigmask(SIG_UNBLOCK, &endings, NULL);
-    }
-    wf_server_stop(server);
-    return status;
+    const int old = self->mark;
+    self->mark = serving && !self->admin_url ? wf_mark_served(self->file) : -1;
+    if (old >= 0)
+        (void)close(old);
 }
 
-static wf_status serve(const wf_arguments *arguments, wf_error *error)
+static bool log_dropped(void *context, const wf_edit_record *record)
+{
+    (void)context;
+    wf_cli_warn("%s %s no longer applies: %s", wf_change_verb(record->change->type), wf_quote(record->change->name).text, record->problem);
+    return true;
+}
+
+static void reload_until_ended(service *self)
+{
+    for (wf_summons why; (why = wf_signals_await(wf_host_next_expiry(self->host, self->loaded))) != WF_SUMMONS_END;) {
+        wf_error error;
+        uint64_t revision;
+        self->loaded = wf_clock_date();
+        if (wf_host_reload(self->host, NULL, log_dropped, NULL, &revision, &error) != WF_OK) {
+            wf_cli_warn("the old world is still served: %s", error.message);
+            continue;
+        }
+        move_mark(self, true);
+        (void)fprintf(stderr, "wayfare: reloaded at revision %" PRIu64 "%s\n", revision, why == WF_SUMMONS_TIME ? ", as a lifetime has ended" : "");
+    }
+}
+
+static wf_status serve(service *self, const wf_arguments *arguments, wf_error *error)
 {
     WF_TRY(check_arguments(arguments, error));
-    set_handler(SIGPIPE, SIG_IGN);
-    set_handler(SIGTERM, leave_at_once);
-    set_handler(SIGINT, leave_at_once);
+    WF_TRY(wf_signals_take_over(error));
     tune_allocator();
     if (!wf_nng_is_fit_to_serve(wf_nng_version()))
         wf_cli_warn("this program uses nng %s, which stops accepting connections after some clients die in "
                     "mid-request; build it with nng 1.10 or later for real use",
                     wf_nng_version());
-    uint32_t threads = wf_thread_count((uint32_t)wf_argument_number(arguments, "threads", 0));
-    wf_world *world;
-    WF_TRY(wf_cli_open_world(wf_argument_text(arguments, "WORLD"), threads, &world, error));
-    wf_status status = serve_until_signalled(arguments, world, threads, error);
-    wf_world_close(world);
-    return status;
+    move_mark(self, true);
+    self->loaded = wf_clock_date();
+    WF_TRY(wf_cli_open_host(self->file, self->admin_url != NULL, self->threads, &self->reporter, &self->host, error));
+    wf_signals_expect_tidying();
+    WF_TRY(listen_everywhere(self, arguments, error));
+    reload_until_ended(self);
+    return WF_OK;
 }
 
 static int run(const wf_arguments *arguments)
 {
+    service self = {.file = wf_argument_text(arguments, "WORLD"),
+                    .admin_url = wf_argument_text(arguments, "admin"),
+                    .threads = wf_thread_count((uint32_t)wf_argument_number(arguments, "threads", 0)),
+                    .mark = -1};
     wf_error error;
-    wf_status status = serve(arguments, &error);
+    const wf_status status = serve(&self, arguments, &error);
+    wf_server_stop(self.public);
+    wf_server_stop(self.admin);
+    wf_host_close(self.host);
+    move_mark(&self, false);
     return status == WF_OK ? WF_EXIT_OK : wf_cli_fail(arguments, status, "%s", error.message);
 }
 
@@ -124,7 +154,7 @@ const wf_command wf_command_serve = {
     .name = "serve",
     .summary = "answer requests about a world over tcp or ipc",
     .about = "Loads a world, then answers msgpack requests on an nng REP socket until SIGTERM or Ctrl-C. One line on "
-             "stderr says when it is ready. Anyone who can connect may ask, so listen on loopback, ipc or a private "
+             "stderr says when it is ready, and SIGHUP reloads the file. Anyone who can connect may ask, so listen on loopback, ipc or a private "
              "network.",
     .operands = {{.name = "WORLD", .help = "the world file"}},
     .options =
@@ -135,13 +165,14 @@ const wf_command wf_command_serve = {
              .repeats = true,
              .help = "tcp://HOST:PORT (port 0 picks a free one) or ipc://PATH"},
             WF_OPTION_THREADS,
-            {.name = "admin", .value = "URL", .help = "not supported by this version"},
+            {.name = "admin", .value = "URL", .help = "also take edits, reloads and backups here; loopback or ipc only"},
             {.name = "http", .value = "HOST:PORT", .help = "not supported by this version"},
         },
     .examples =
         {
             "wayfare serve demo.world --listen tcp://127.0.0.1:7400",
             "wayfare serve demo.world --listen ipc://demo.sock --threads 4",
+            "wayfare serve demo.world --listen tcp://127.0.0.1:7400 --admin tcp://127.0.0.1:7401",
         },
     .run = run,
 };

@@ -12,7 +12,7 @@ typedef struct wf_swatch {
 } wf_swatch;
 
 typedef struct wf_legend {
-    bool links, roads, goes_under, searched, obstacles, heights, cliffs, drops;
+    bool links, roads, goes_under, searched, obstacles, blocks, heights, cliffs, drops;
     wf_swatch terrains[WF_MOST_SWATCHES];
     size_t terrain_count;
 } wf_legend;

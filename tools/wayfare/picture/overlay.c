@@ -99,8 +99,26 @@ static double near_panel(double pixel, double reach)
     return fmin(fmax(pixel, -reach - WF_PAGE_WIDTH), reach + 2 * WF_PAGE_WIDTH);
 }
 
-static void draw_obstacle(FILE *out, const wf_panel *panel, const json_t *shape)
+/* A wide stroke with round joins grows it by its radius. */
+static void draw_polygon_shape(FILE *out, const wf_panel *panel, const json_t *shape, const char *attributes)
 {
+    const json_t *corners = json_object_get(shape, "polygon");
+    const double radius = json_number_value(json_object_get(shape, "radius")) * panel->scale;
+    fprintf(out, "<polygon %s points=\"", attributes);
+    for (size_t i = 0; i < json_array_size(corners); i++) {
+        const json_t *corner = json_array_get(corners, i);
+        const wf_pixel at = project_ground(panel, wf_number_in(corner, 0), wf_number_in(corner, 1));
+        fprintf(out, "%s%.1f,%.1f", i ? " " : "", at.x, at.y);
+    }
+    fprintf(out, "\" style=\"stroke-linejoin:round;stroke-width:%.1f\"/>\n", fmax(1.5, 2 * radius));
+}
+
+static void draw_shape(FILE *out, const wf_panel *panel, const json_t *shape, const char *attributes)
+{
+    if (json_is_array(json_object_get(shape, "polygon"))) {
+        draw_polygon_shape(out, panel, shape, attributes);
+        return;
+    }
     const json_t *rect = json_object_get(shape, "rect");
     const wf_spot centre = wf_spot_read(panel->zone, json_object_get(shape, "at"));
     wf_pixel a =
@@ -116,20 +134,24 @@ static void draw_obstacle(FILE *out, const wf_panel *panel, const json_t *shape)
     const double left = near_panel(a.x, reach), top = near_panel(fmin(a.y, b.y), reach);
     fprintf(
         out,
-        "<rect class=\"obstacle\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"%.1f\" " WF_STYLE_OBSTACLE
-        "/>\n",
+        "<rect %s x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"%.1f\"/>\n", attributes,
         left - reach, top - reach, near_panel(b.x, reach) - left + 2 * reach,
         near_panel(fmax(a.y, b.y), reach) - top + 2 * reach, radius > 0 ? reach : 0);
 }
 
 void wf_overlay_draw_obstacles(FILE *out, const wf_panel *panel)
 {
+    const json_t *blocks = json_object_get(panel->floor, "blocks");
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        draw_shape(out, panel, json_array_get(blocks, i), "class=\"block\" " WF_STYLE_BLOCK);
+        panel->legend->blocks = true;
+    }
     const wf_plan *plan = panel->plan;
     for (size_t i = 0; i < json_array_size(plan->obstacles); i++) {
         const json_t *shape = json_array_get(plan->obstacles, i);
         const char *zone = json_string_value(json_object_get(shape, "zone"));
         if (strcmp(zone ? zone : plan->journeys.items[0].steps.items[0].from.zone, panel->zone) == 0) {
-            draw_obstacle(out, panel, shape);
+            draw_shape(out, panel, shape, "class=\"obstacle\" " WF_STYLE_OBSTACLE);
             panel->legend->obstacles = true;
         }
     }

@@ -1,4 +1,4 @@
-/* Drawing what belongs to one request: the cells that it searched, and its obstacles. */
+/* Drawing what lies over the ground: the cells that a request searched, its obstacles, and standing blocks. */
 #ifndef WF_TOOLS_PICTURE_OVERLAY_H
 #define WF_TOOLS_PICTURE_OVERLAY_H
 

@@ -19,6 +19,7 @@
 #define WF_INK_LEDGE "#c07a16"
 
 #define WF_STYLE_OBSTACLE "fill=\"#8c1d40\" fill-opacity=\"0.6\" stroke=\"#8c1d40\" stroke-width=\"1.5\""
+#define WF_STYLE_BLOCK "fill=\"#6b4a2f\" fill-opacity=\"0.85\" stroke=\"#c07a16\" stroke-width=\"1.5\""
 #define WF_STYLE_HALO "fill=\"none\" stroke=\"#fff\" stroke-width=\"5.5\" stroke-opacity=\"0.8\""
 #define WF_STYLE_WALK "fill=\"none\" stroke=\"" WF_INK_WALK "\" stroke-width=\"3\""
 #define WF_STYLE_ROAD "fill=\"none\" stroke=\"" WF_INK_ROAD "\" stroke-width=\"8.5\""

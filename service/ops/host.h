@@ -1,0 +1,49 @@
+/* Keeps the world that requests are about, through edits and reloads. Any thread may use it. */
+#ifndef WF_OPS_HOST_H
+#define WF_OPS_HOST_H
+
+#include "wayfare.h"
+
+typedef struct wf_host wf_host;
+
+/* An editable host has the file to itself. Any other only reads it, now and at each reload. What `options` point to
+ * must outlive the host. */
+wf_status wf_host_open(const char *file, bool editable, const wf_open_options *options, wf_host **host,
+                       wf_error *error);
+
+/* For a world that has no file. The host closes it, also on failure. */
+wf_status wf_host_adopt(wf_world *world, wf_host **host, wf_error *error);
+
+/* NULL is ignored. */
+void wf_host_close(wf_host *host);
+
+/* NULL unless it is editable. */
+wf_live *wf_host_live(const wf_host *host);
+
+/* One thread's sight of the world, which lasts because the planner holds it. Begin with zeros, and end by destroying
+ * the planner. */
+typedef struct wf_view {
+    const wf_world *world;
+    wf_planner *planner;
+} wf_view;
+
+/* Turns the view to the world as it now stands. */
+wf_status wf_host_look(wf_host *host, wf_view *view, wf_error *error);
+
+/* Its `hash` is NULL, since the world may be gone by the time it is read. */
+wf_world_info wf_host_info(wf_host *host);
+
+/* Returns after this long, or sooner once the revision is reached. */
+void wf_host_await(wf_host *host, uint64_t revision, double seconds);
+
+/* As wf_live_reload, whether it is editable or not. */
+wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, void *context, uint64_t *revision,
+                         wf_error *error);
+
+wf_status wf_host_backup(wf_host *host, const char *copy_file, wf_error *error);
+
+/* A host that only reads must be reloaded for a lifetime to end. This is when the first does that ends after `since`,
+ * in seconds since 1970; INFINITY if there is none. */
+double wf_host_next_expiry(wf_host *host, double since);
+
+#endif
