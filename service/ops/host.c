@@ -13,7 +13,7 @@ struct wf_host {
     wf_live *live;
     wf_world *world;           /* where there is no `live` */
     pthread_rwlock_t swapping; /* guards `world` */
-    pthread_mutex_t reloading; /* guards `file`, and takes reloads one at a time */
+    pthread_mutex_t reloading; /* takes reloads one at a time */
     char *file;
     wf_open_options options;
 };
@@ -159,30 +159,18 @@ static wf_status reopen(wf_host *host, const char *file, wf_edit_fn *dropped, vo
 wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, void *context, uint64_t *revision,
                          wf_error *error)
 {
-    char *name = file ? strdup(file) : NULL;
-    if (file && !name)
-        return wf_fail_memory(error);
     pthread_mutex_lock(&host->reloading);
     const wf_status status = host->live ? wf_live_reload(host->live, file, dropped, context, revision, error)
                                         : reopen(host, file ? file : host->file, dropped, context, error);
     if (!host->live)
         *revision = wf_host_info(host).revision;
-    if (status == WF_OK && name) {
-        free(host->file);
-        host->file = name;
-    } else {
-        free(name);
-    }
     pthread_mutex_unlock(&host->reloading);
     return status;
 }
 
 wf_status wf_host_backup(wf_host *host, const char *copy_file, wf_error *error)
 {
-    pthread_mutex_lock(&host->reloading);
-    const wf_status status = wf_backup(host->file, copy_file, error);
-    pthread_mutex_unlock(&host->reloading);
-    return status;
+    return wf_backup(host->file, copy_file, error);
 }
 
 typedef struct period {

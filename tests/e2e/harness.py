@@ -184,6 +184,7 @@ class Server:
         try:
             self.urls = re.findall(r"(?:tcp|ipc)://[^\s,]+", ready.get(timeout=PATIENCE))
             self.url = self.urls[0]
+            self.admin_url = "".join(re.findall(r"taking edits on (\S+)", "".join(self.log)))
         except (queue.Empty, IndexError):
             self.stop()
             raise AssertionError(f"the server did not start: {''.join(self.log)}") from None

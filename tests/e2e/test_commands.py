@@ -276,12 +276,19 @@ class Help(WorldTest):
                 if example.startswith("wayfare serve"):
                     self.check_serve_example(example)
                     continue
+                if example.startswith("wayfare reload"):
+                    self.check_reload_example(example)
+                    continue
                 done = subprocess.run(example, shell=True, cwd=self.folder, env=environment, capture_output=True,
                                       text=True, timeout=PATIENCE, check=False)
                 complaints = re.sub(r"(?m)^gorge\.obj: note: baked .*\n", "", done.stderr)
                 self.assertEqual((done.returncode, complaints), (0, ""))
                 self.assertTrue(done.stdout)
                 self.assertNotIn('"error"', done.stdout)
+
+    def check_reload_example(self, example):
+        with Server(self.folder / "demo.world", "--admin", f"ipc://{self.folder}/admin.sock"):
+            self.assertEqual(run(*example.split()[1:], cwd=self.folder).returncode, 0)
 
     def check_serve_example(self, example):
         """On addresses of the test's own, since the example's may be taken."""

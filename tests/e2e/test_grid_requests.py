@@ -184,7 +184,7 @@ class Mistakes(LandTest):
             ({"obstacles": {"at": [1, 1]}}, '"obstacles" must be a list'),
             ({"obstacles": [{}]}, '"obstacles[0]" needs "at" and "radius"'),
             ({"obstacles": [{"at": [1, 1]}]}, 'needs the key "radius"'),
-            ({"obstacles": [{"at": [1, 1], "radius": 1, "rect": [0, 0, 1, 1]}]}, "not both"),
+            ({"obstacles": [{"at": [1, 1], "radius": 1, "rect": [0, 0, 1, 1]}]}, "only one of them"),
             ({"obstacles": [{"at": [1, 1], "radius": -1}]}, '"obstacles[0].radius" must be 0 or more'),
             ({"obstacles": [{"rect": [2, 0, 1, 1]}]}, "minimum above its maximum"),
             ({"obstacles": [{"rect": [0, 0, 1, 1], "heights": [2, 1]}]}, "2 is above 1"),

@@ -144,7 +144,7 @@ class Operations(ProtocolTest):
     def test_min_revision(self):
         revision = self.ask({"op": "info"})["revision"]
         self.assertEqual(self.ask(route(min_revision=revision))["revision"], revision)
-        self.assert_refused(route(min_revision=revision + 1), "conflict")
+        self.assert_refused(route(min_revision=revision + 1, deadline_ms=10), "conflict")
         self.assert_refused({"op": "info", "min_revision": 2**64 - 1}, "conflict")
 
 
@@ -187,7 +187,7 @@ class Refusals(ProtocolTest):
                 self.assert_refused(request, "bad_request", words)
 
     def test_what_this_version_lacks_is_never_ignored(self):
-        for request in ({"op": "verify"}, {"op": "edit"}):
+        for request in ({"op": "verify"},):
             with self.subTest(request):
                 self.assert_refused(request, "bad_request", "not supported by this version")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import msgpack
 
-from harness import PATIENCE, PROGRAM, SMALL_SOURCE, Client, Server, WorldTest, connect, free_url, grid, run
+from harness import PATIENCE, PROGRAM, SMALL_SOURCE, Client, Server, WorldTest, connect, grid, run
 
 ROUTE = {"op": "route", "from": "well", "to": "lighthouse"}
 BIG_REPLY = {"op": "floor", "zone": "dots"}  # 1.5 MB
@@ -77,7 +77,7 @@ class Addresses(ServeTest):
         self.assert_will_not_start("too long", "--listen", self.ipc + "x" * 200)
         self.assert_will_not_start("folder does not exist", "--listen", f"{self.ipc}/inner")
         self.assert_will_not_start("at most 16", *["--listen", self.ipc] * 17)
-        self.assert_will_not_start("--admin is not supported", "--listen", self.ipc, "--admin", free_url())
+        self.assert_will_not_start("loopback or ipc", "--listen", self.ipc, "--admin", "tcp://:0", world="absent.db")
         self.assert_will_not_start("--http is not supported", "--listen", self.ipc, "--http", "127.0.0.1:0")
 
     def test_a_bad_world_opens_no_socket(self):
@@ -239,7 +239,7 @@ class Signals(ServeTest):
             database.execute("PRAGMA locking_mode = EXCLUSIVE")  # keeps the server waiting for its world
             database.execute("BEGIN EXCLUSIVE")
             process = self.launch()
-            self.assert_soon(lambda: int(status_of(process, "SigCgt"), 16) & 1 << (signal.SIGTERM - 1))
+            self.assert_soon(lambda: int(status_of(process, "SigBlk"), 16) & 1 << (signal.SIGTERM - 1))
             self.assertFalse(self.path.exists())
             process.terminate()
             self.assertEqual(process.wait(PATIENCE), 0)

@@ -81,6 +81,17 @@ static void addresses_need_a_known_scheme_and_a_real_port(void **state)
         assert_int_equal(wf_address_check(bad[i], NULL), WF_BAD_REQUEST);
 }
 
+static void only_loopback_and_ipc_are_local(void **state)
+{
+    (void)state;
+    static const char *const local[] = {"tcp://127.0.0.1:0", "tcp4://127.9.9.9:1", "tcp://localhost:1", "tcp://[::1]:1", "ipc://a"};
+    static const char *const open[] = {"tcp://:1", "tcp://*:1", "tcp://0.0.0.0:1", "tcp://[::]:1", "tcp://192.0.2.1:1", "tcp://127.0.0.1.example:1"};
+    for (size_t i = 0; i < WF_COUNT_OF(local); i++)
+        assert_true(wf_address_is_local(local[i]));
+    for (size_t i = 0; i < WF_COUNT_OF(open); i++)
+        assert_false(wf_address_is_local(open[i]));
+}
+
 static void versions_of_nng_compare_as_numbers(void **state)
 {
     (void)state;
@@ -95,6 +106,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_tells_silence_from_a_lost_or_absent_server),
         cmocka_unit_test(addresses_need_a_known_scheme_and_a_real_port),
+        cmocka_unit_test(only_loopback_and_ipc_are_local),
         cmocka_unit_test(versions_of_nng_compare_as_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
