@@ -72,7 +72,8 @@ static void finish_receiving(wf_inbox *inbox, slot *taken)
     nng_msg *message = nng_aio_result(taken->transfer) == 0 ? nng_aio_get_msg(taken->transfer) : NULL;
     nng_pipe client = message ? nng_msg_get_pipe(message) : (nng_pipe)NNG_PIPE_INITIALIZER;
     if (message)
-        taken->letter = (wf_letter){.bytes = nng_msg_body(message), .size = nng_msg_len(message), .arrival = wf_clock_seconds()};
+        taken->letter =
+            (wf_letter){.bytes = nng_msg_body(message), .size = nng_msg_len(message), .arrival = wf_clock_seconds()};
     pthread_mutex_lock(&inbox->lock);
     inbox->receiving--;
     if (message) {

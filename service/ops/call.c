@@ -14,8 +14,7 @@ static wf_operation *const operations[] = {WF_OPERATIONS(FUNCTION_OF)};
 static const wf_role least_roles[] = {WF_OPERATIONS(ROLE_OF)};
 
 /* Those of the table, then the rest of the protocol's. */
-static const char *const operation_names[] = {
-    WF_OPERATIONS(NAME_OF) "verify", NULL};
+static const char *const operation_names[] = {WF_OPERATIONS(NAME_OF) "verify", NULL};
 
 wf_status wf_call_read(const wf_call *call, const wf_key *keys, size_t count)
 {
@@ -70,8 +69,8 @@ static wf_status check_revision(wf_call *call, uint64_t wanted)
     const double until = call->arrival + fmin(deadline_ms, WF_REVISION_WAIT_MS) / 1000;
     if (wf_clock_seconds() < until)
         (void)wf_call_put_off(call, (wf_delay){.revision = wanted, .until = until});
-    return wf_fail(call->error, WF_CONFLICT,
-                   "\"min_revision\" is %" PRIu64 ", but the world is at revision %" PRIu64, wanted, info.revision);
+    return wf_fail(call->error, WF_CONFLICT, "\"min_revision\" is %" PRIu64 ", but the world is at revision %" PRIu64,
+                   wanted, info.revision);
 }
 
 void wf_call_succeed(const wf_call *call, size_t count)
@@ -125,8 +124,9 @@ static wf_status dispatch(wf_call *call)
     WF_TRY(wf_read_map(&call->request, &common_keys));
     if (call->message->role < least_roles[operation.chosen])
         return wf_call_forbid(call, call->message->role == WF_ROLE_PUBLIC
-            ? "this operation is taken only at the server's --admin address"
-            : "`wayfare call` only reads a file; use `wayfare edit` or `wayfare backup`, or a server's --admin address");
+                                        ? "this operation is taken only at the server's --admin address"
+                                        : "`wayfare call` only reads a file; use `wayfare edit` or `wayfare backup`, "
+                                          "or a server's --admin address");
     if (call->message->acted) /* a batch sees its own edits */
         WF_TRY(wf_call_look(call));
     WF_TRY(check_revision(call, min_revision));

@@ -84,7 +84,8 @@ static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint
     return call->reply->status == WF_OK ? WF_OK : wf_fail_memory(call->error);
 }
 
-const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival, wf_delay *delay)
+const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival,
+                                wf_delay *delay)
 {
     wf_message message = {.host = answerer->host, .view = &answerer->view, .role = answerer->role, .delay = delay};
     wf_call call = {.message = &message,

@@ -84,8 +84,10 @@ static void addresses_need_a_known_scheme_and_a_real_port(void **state)
 static void only_loopback_and_ipc_are_local(void **state)
 {
     (void)state;
-    static const char *const local[] = {"tcp://127.0.0.1:0", "tcp4://127.9.9.9:1", "tcp://localhost:1", "tcp://[::1]:1", "ipc://a"};
-    static const char *const open[] = {"tcp://:1", "tcp://*:1", "tcp://0.0.0.0:1", "tcp://[::]:1", "tcp://192.0.2.1:1", "tcp://127.0.0.1.example:1"};
+    static const char *const local[] = {"tcp://127.0.0.1:0", "tcp4://127.9.9.9:1", "tcp://localhost:1", "tcp://[::1]:1",
+                                        "ipc://a"};
+    static const char *const open[] = {"tcp://:1",     "tcp://*:1",         "tcp://0.0.0.0:1",
+                                       "tcp://[::]:1", "tcp://192.0.2.1:1", "tcp://127.0.0.1.example:1"};
     for (size_t i = 0; i < WF_COUNT_OF(local); i++)
         assert_true(wf_address_is_local(local[i]));
     for (size_t i = 0; i < WF_COUNT_OF(open); i++)

@@ -69,7 +69,8 @@ typedef struct wf_command {
 
 extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_nearest,
     wf_command_matrix, wf_command_reach, wf_command_call, wf_command_serve, wf_command_locate, wf_command_raycast,
-    wf_command_slide, wf_command_random_point, wf_command_compare, wf_command_edit, wf_command_edits, wf_command_reload, wf_command_backup, wf_command_recheck;
+    wf_command_slide, wf_command_random_point, wf_command_compare, wf_command_edit, wf_command_edits, wf_command_reload,
+    wf_command_backup, wf_command_recheck;
 
 /* ---- Its arguments (arguments.c) ---- */
 
@@ -137,7 +138,8 @@ wf_progress_fn wf_reporter_progress;
 void wf_reporter_end(wf_reporter *reporter);
 
 /* wf_host_open, which shows its progress until it returns. The reporter must outlive the host. */
-wf_status wf_cli_open_host(const char *file, bool editable, uint32_t threads, wf_reporter *reporter, wf_host **host, wf_error *error);
+wf_status wf_cli_open_host(const char *file, bool editable, uint32_t threads, wf_reporter *reporter, wf_host **host,
+                           wf_error *error);
 
 /* wf_world_open with a reporter. `threads` 0 is every core. */
 wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error);

@@ -68,14 +68,16 @@ static wf_status add_document(json_t *request, json_t *changes, json_t *document
 static wf_status gather_changes(const wf_question *question, json_t *changes, wf_error *error)
 {
     const wf_arguments *arguments = question->arguments;
-    for (const wf_argument *each = arguments->given.items; each < arguments->given.items + arguments->given.count; each++)
+    for (const wf_argument *each = arguments->given.items; each < arguments->given.items + arguments->given.count;
+         each++)
         if (each->parameter->repeats)
             WF_TRY(add_short_form(changes, each, error));
     const char *file = wf_argument_text(arguments, "FILE");
     if (json_array_size(changes))
         return file ? wf_fail(error, WF_BAD_REQUEST, "give changes in a file or as options, not both") : WF_OK;
     if (!file && isatty(STDIN_FILENO))
-        return wf_fail(error, WF_BAD_REQUEST, "there are no changes: give a file of them, or an option such as --block");
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "there are no changes: give a file of them, or an option such as --block");
     json_t *document;
     WF_TRY(wf_read_json_file(file, &document, error));
     const wf_status status = add_document(question->request, changes, document, error);
@@ -123,7 +125,8 @@ static int run(const wf_arguments *arguments)
         status = complete_edit(&question, &error);
     if (status == WF_OK)
         status = wf_endpoint_open_to_edit(arguments, &question.endpoint, &error);
-    if (status == WF_OK && (status = wf_endpoint_ask(question.endpoint, question.request, &question.reply, &error)) == WF_IO_ERROR) {
+    if (status == WF_OK &&
+        (status = wf_endpoint_ask(question.endpoint, question.request, &question.reply, &error)) == WF_IO_ERROR) {
         const wf_error cause = error;
         wf_error_set(&error, "%s; the edit may have been made, so send it again with --id %s", cause.message,
                      wf_say_name(wf_text_at(question.request, "id")).text);
@@ -145,13 +148,21 @@ const wf_command wf_command_edit = {
     .operands = {WF_OPERAND_ADMIN, {.name = "FILE", .optional = true, .help = "one change in JSON, or a list of them"}},
     .options =
         {
-            {.name = "id", .key = "id", .value = "TEXT", .help = "an edit is made once for each id (default: a new one)"},
-            {.name = "lifetime", .value = "SECONDS", .type = WF_VALUE_NUMBER, .least = 1e-3, .most = 1e9,
+            {.name = "id",
+             .key = "id",
+             .value = "TEXT",
+             .help = "an edit is made once for each id (default: a new one)"},
+            {.name = "lifetime",
+             .value = "SECONDS",
+             .type = WF_VALUE_NUMBER,
+             .least = 1e-3,
+             .most = 1e9,
              .help = "take the changes back after this long"},
             WF_OPTION_JSON,
             WF_OPTION_TIMEOUT,
             {.heading = "Changes (each may be repeated)",
-             SHORT_FORM("block", "NAME=SHAPE", WF_VALUE_SHAPE, "shut a circle, zone:x,y,radius, or a box, zone:min_x,min_y,max_x,max_y")},
+             SHORT_FORM("block", "NAME=SHAPE", WF_VALUE_SHAPE,
+                        "shut a circle, zone:x,y,radius, or a box, zone:min_x,min_y,max_x,max_y")},
             {SHORT_FORM("unblock", "NAME", WF_VALUE_TEXT, "take a block away")},
             {SHORT_FORM("clear", "NAME=SHAPE", WF_VALUE_SHAPE, "open a grid's blocked cells")},
             {SHORT_FORM("restore", "NAME", WF_VALUE_TEXT, "take back a clear or a change of terrain")},

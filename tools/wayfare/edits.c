@@ -45,7 +45,8 @@ static wf_status show_edits(const wf_question *question, wf_error *error)
     for (size_t i = 0; i < json_array_size(edits); i++) {
         const json_t *edit = json_array_get(edits, i), *changes = json_object_get(edit, "changes");
         for (size_t k = 0; k < json_array_size(changes); k++)
-            WF_TRY(print_change(json_integer_value(json_object_get(edit, "revision")), json_array_get(changes, k), error));
+            WF_TRY(
+                print_change(json_integer_value(json_object_get(edit, "revision")), json_array_get(changes, k), error));
     }
     return WF_OK;
 }
@@ -56,7 +57,8 @@ static int run(const wf_arguments *arguments)
     wf_error error;
     wf_status status = wf_request_make(arguments, &question.request, &error);
     if (status == WF_OK)
-        status = (wf_argument_text(arguments, "since") ? wf_endpoint_open_to_edit : wf_endpoint_open)(arguments, &question.endpoint, &error);
+        status = (wf_argument_text(arguments, "since") ? wf_endpoint_open_to_edit
+                                                       : wf_endpoint_open)(arguments, &question.endpoint, &error);
     if (status == WF_OK)
         status = ask_for_every_page(&question, &error);
     if (status == WF_OK)
@@ -72,7 +74,11 @@ const wf_command wf_command_edits = {
     .operands = {WF_OPERAND_ADMIN},
     .options =
         {
-            {.name = "since", .key = "since", .value = "REVISION", .type = WF_VALUE_WHOLE, .most = 1e15,
+            {.name = "since",
+             .key = "since",
+             .value = "REVISION",
+             .type = WF_VALUE_WHOLE,
+             .most = 1e15,
              .help = "list every change made after this revision instead"},
             WF_OPTION_JSON,
             WF_OPTION_TIMEOUT,

@@ -11,7 +11,10 @@
     {                                                                                                                  \
         .name = "WORLD|URL", .help = "a world file, or a server's tcp:// or ipc:// address"                            \
     }
-#define WF_OPERAND_ADMIN {.name = "WORLD|ADMIN_URL", .help = "a world file, or a server's --admin address"}
+#define WF_OPERAND_ADMIN                                                                                               \
+    {                                                                                                                  \
+        .name = "WORLD|ADMIN_URL", .help = "a world file, or a server's --admin address"                               \
+    }
 #define WF_OPTION_TIMEOUT                                                                                              \
     {                                                                                                                  \
         .name = "timeout", .value = "SECONDS", .type = WF_VALUE_NUMBER, .least = 0.001, .most = 86400,                 \

@@ -10,7 +10,9 @@ static wf_status read_planned_route(const wf_question *question, wf_error *error
     const bool read = json_object_set(question->request, "legs", json_object_get(route, "legs")) == 0 &&
                       json_object_set(question->request, "revision", json_object_get(route, "revision")) == 0;
     json_decref(route);
-    return read ? WF_OK : wf_fail(error, WF_BAD_REQUEST, "a route needs \"legs\" and \"revision\", as `wayfare route --json` prints them");
+    return read ? WF_OK
+                : wf_fail(error, WF_BAD_REQUEST,
+                          "a route needs \"legs\" and \"revision\", as `wayfare route --json` prints them");
 }
 
 static wf_status show_recheck(const wf_question *question, wf_error *error)
@@ -23,8 +25,8 @@ static wf_status show_recheck(const wf_question *question, wf_error *error)
     else
         printf("fails at leg %" JSON_INTEGER_FORMAT " of %zu: %s [%s]\n",
                json_integer_value(json_object_get(reply, "leg")) + 1,
-               json_array_size(json_object_get(question->request, "legs")), wf_say_name(wf_text_at(reply, "cause")).text,
-               wf_say_name(wf_text_at(reply, "name")).text);
+               json_array_size(json_object_get(question->request, "legs")),
+               wf_say_name(wf_text_at(reply, "cause")).text, wf_say_name(wf_text_at(reply, "name")).text);
     return WF_OK;
 }
 

@@ -169,7 +169,8 @@ wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world
     return status;
 }
 
-wf_status wf_cli_open_host(const char *file, bool editable, uint32_t threads, wf_reporter *reporter, wf_host **host, wf_error *error)
+wf_status wf_cli_open_host(const char *file, bool editable, uint32_t threads, wf_reporter *reporter, wf_host **host,
+                           wf_error *error)
 {
     const wf_open_options options = begin_opening(reporter, threads);
     const wf_status status = wf_host_open(file, editable, &options, host, error);

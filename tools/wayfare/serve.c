@@ -50,7 +50,10 @@ static wf_status check_arguments(const wf_arguments *arguments, wf_error *error)
     if (admin)
         WF_TRY(wf_address_check(admin, error));
     if (admin && !wf_address_is_local(admin))
-        return wf_fail(error, WF_BAD_REQUEST, "--admin must be on loopback or ipc, as in tcp://127.0.0.1:7401, since whoever reaches %s could change the world", wf_quote(admin).text);
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "--admin must be on loopback or ipc, as in tcp://127.0.0.1:7401, since whoever reaches %s could "
+                       "change the world",
+                       wf_quote(admin).text);
     return WF_OK;
 }
 
@@ -98,7 +101,8 @@ static void move_mark(service *self, bool serving)
 static bool log_dropped(void *context, const wf_edit_record *record)
 {
     (void)context;
-    wf_cli_warn("%s %s no longer applies: %s", wf_change_verb(record->change->type), wf_quote(record->change->name).text, record->problem);
+    wf_cli_warn("%s %s no longer applies: %s", wf_change_verb(record->change->type),
+                wf_quote(record->change->name).text, record->problem);
     return true;
 }
 
@@ -113,7 +117,8 @@ static void reload_until_ended(service *self)
             continue;
         }
         move_mark(self, true);
-        (void)fprintf(stderr, "wayfare: reloaded at revision %" PRIu64 "%s\n", revision, why == WF_SUMMONS_TIME ? ", as a lifetime has ended" : "");
+        (void)fprintf(stderr, "wayfare: reloaded at revision %" PRIu64 "%s\n", revision,
+                      why == WF_SUMMONS_TIME ? ", as a lifetime has ended" : "");
     }
 }
 
@@ -154,7 +159,8 @@ const wf_command wf_command_serve = {
     .name = "serve",
     .summary = "answer requests about a world over tcp or ipc",
     .about = "Loads a world, then answers msgpack requests on an nng REP socket until SIGTERM or Ctrl-C. One line on "
-             "stderr says when it is ready, and SIGHUP reloads the file. Anyone who can connect may ask, so listen on loopback, ipc or a private "
+             "stderr says when it is ready, and SIGHUP reloads the file. Anyone who can connect may ask, so listen on "
+             "loopback, ipc or a private "
              "network.",
     .operands = {{.name = "WORLD", .help = "the world file"}},
     .options =
@@ -165,7 +171,9 @@ const wf_command wf_command_serve = {
              .repeats = true,
              .help = "tcp://HOST:PORT (port 0 picks a free one) or ipc://PATH"},
             WF_OPTION_THREADS,
-            {.name = "admin", .value = "URL", .help = "also take edits, reloads and backups here; loopback or ipc only"},
+            {.name = "admin",
+             .value = "URL",
+             .help = "also take edits, reloads and backups here; loopback or ipc only"},
             {.name = "http", .value = "HOST:PORT", .help = "not supported by this version"},
         },
     .examples =

@@ -25,7 +25,8 @@ static wf_status make_path_absolute(json_t *request, const char *key, wf_error *
 static wf_status prepare_reload(const wf_question *question, wf_error *error)
 {
     if (!wf_is_url(wf_argument_text(question->arguments, "ADMIN_URL")))
-        return wf_fail(error, WF_BAD_REQUEST, "reload takes a server's --admin address; a server without one reloads on SIGHUP");
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "reload takes a server's --admin address; a server without one reloads on SIGHUP");
     return make_path_absolute(question->request, "world", error);
 }
 
@@ -85,7 +86,8 @@ static int run_backup(const wf_arguments *arguments)
         return wf_question_run(arguments, &stages);
     wf_question question = {.arguments = arguments, .reply = json_pack("{sb}", "ok", 1)};
     wf_error error;
-    wf_status status = question.reply ? wf_backup(where, wf_argument_text(arguments, "COPY"), &error) : wf_fail_memory(&error);
+    wf_status status =
+        question.reply ? wf_backup(where, wf_argument_text(arguments, "COPY"), &error) : wf_fail_memory(&error);
     if (status == WF_OK)
         status = wf_question_conclude(&question, &stages, &error);
     return wf_question_end(&question, status, &error);

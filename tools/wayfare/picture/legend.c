@@ -65,7 +65,8 @@ static void explain_journey(FILE *out, wf_pixel *cursor, const wf_legend *legend
         draw_swatch(out, wf_search_inks, WF_SEARCH_STAGES, explain(out, cursor, "searched, first to last"));
     if (legend->blocks) {
         const wf_pixel at = explain(out, cursor, "block");
-        fprintf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"16\" height=\"16\" " WF_STYLE_BLOCK "/>\n", at.x - 8, at.y - 8);
+        fprintf(out, "<rect x=\"%.1f\" y=\"%.1f\" width=\"16\" height=\"16\" " WF_STYLE_BLOCK "/>\n", at.x - 8,
+                at.y - 8);
     }
     if (legend->obstacles) {
         const wf_pixel at = explain(out, cursor, "obstacle");

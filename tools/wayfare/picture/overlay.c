@@ -132,11 +132,9 @@ static void draw_shape(FILE *out, const wf_panel *panel, const json_t *shape, co
     /* A box's bounds are included, so on a grid it takes in the whole of the cells on them. */
     const double reach = fmax(2, radius > 0 ? radius : panel->cell_size * panel->scale / 2);
     const double left = near_panel(a.x, reach), top = near_panel(fmin(a.y, b.y), reach);
-    fprintf(
-        out,
-        "<rect %s x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"%.1f\"/>\n", attributes,
-        left - reach, top - reach, near_panel(b.x, reach) - left + 2 * reach,
-        near_panel(fmax(a.y, b.y), reach) - top + 2 * reach, radius > 0 ? reach : 0);
+    fprintf(out, "<rect %s x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"%.1f\"/>\n", attributes,
+            left - reach, top - reach, near_panel(b.x, reach) - left + 2 * reach,
+            near_panel(fmax(a.y, b.y), reach) - top + 2 * reach, radius > 0 ? reach : 0);
 }
 
 void wf_overlay_draw_obstacles(FILE *out, const wf_panel *panel)
