@@ -12,8 +12,9 @@ class Commands(LivingTest):
         return changes_of(json.loads(self.command("edits", where or self.world, "--json", *flags).stdout))
 
     def test_short_forms(self):
-        done = self.command("edit", self.world, "--block", "cart=yard:4,4,4,4", "--close-link", "ferry", "--add-instance",
-                            "a=crypt,isle", "--clear", "hole=yard:4,0,0.5", "--remove-link", "stairs")
+        done = self.command("edit", self.world, "--block", "cart=yard:4,4,4,4", "--close-link", "ferry",
+                            "--add-instance", "a=crypt,isle", "--clear", "hole=yard:4,0,0.5",
+                            "--remove-link", "stairs")
         self.assertRegex(done.stdout, r"^Revision 1: 5 changes, id \w{16}\n$")
         self.assertEqual(self.listed(), [GAP, NO_FERRY, {"do": "add_instance", "name": "a", "of": ["crypt", "isle"]},
                                          {"do": "clear", "name": "hole", "zone": "yard", "at": [4, 0], "radius": 0.5},

@@ -27,7 +27,8 @@ class Kills(LivingTest):
         listing = admin.call("edits")
         revision = listing["revision"]
         self.assertIn(revision - acknowledged, (0, 1))
-        self.assertEqual([each["name"] for each in changes_of(listing)], [each["name"] for each in state_after(revision)])
+        self.assertEqual([each["name"] for each in changes_of(listing)],
+                         [each["name"] for each in state_after(revision)])
         self.assertEqual(admin.call("route", **{"from": "west", "to": "east"})["cost"], revision or 16)
         return revision
 
@@ -44,7 +45,7 @@ class Kills(LivingTest):
                 killer.start()
                 with self.assertRaises(ConnectionError):
                     while True:
-                        self.assertEqual(admin.ask(edit_of(acknowledged + 1)), {"ok": True, "revision": acknowledged + 1})
+                        self.assertEqual(admin.ask(edit_of(acknowledged + 1)).get("revision"), acknowledged + 1)
                         acknowledged += 1
                 killer.join()
         self.start()

@@ -68,7 +68,8 @@ class Changes(Served):
     def test_a_lifetime_ends(self):
         revision = self.edit({**GAP, "lifetime": 0.05}, {**NO_FERRY, "lifetime": 1000})
         self.assert_soon(lambda: self.cost(min_revision=revision + 1) == 16)
-        self.assertEqual([(each["name"], 900 < each["lifetime"] <= 1000) for each in self.in_force()], [("ferry", True)])
+        self.assertEqual([(each["name"], 900 < each["lifetime"] <= 1000) for each in self.in_force()],
+                         [("ferry", True)])
 
     def test_a_bad_change_applies_none(self):
         for bad, code, words in [
@@ -110,7 +111,8 @@ class Sockets(Served):
         route = {"op": "route", "from": "west", "to": "east"}
         requests = [route, {"op": "edit", "changes": [GAP]}, route, {"op": "info", "min_revision": 9}]
         replies = self.admin.call("batch", requests=requests)["replies"]
-        self.assertEqual([reply.get("error", {}).get("code") for reply in replies], [None, None, "no_route", "conflict"])
+        self.assertEqual([reply.get("error", {}).get("code") for reply in replies],
+                         [None, None, "no_route", "conflict"])
 
     def test_waiting_for_a_revision_takes_no_worker(self):
         waiting = self.client(self.server.url)
@@ -128,7 +130,8 @@ class Listing(Served):
     def test_what_is_listed_can_be_sent_again(self):
         self.edit(*EVERY_FORM, id="all")
         self.assertEqual(self.in_force(), EVERY_FORM)
-        self.assertEqual(self.admin.call("edits", since=0)["edits"], [{"revision": 1, "id": "all", "changes": EVERY_FORM}])
+        self.assertEqual(self.admin.call("edits", since=0)["edits"],
+                         [{"revision": 1, "id": "all", "changes": EVERY_FORM}])
         self.server.stop()
         self.start()
         self.assertEqual(self.in_force(), EVERY_FORM)

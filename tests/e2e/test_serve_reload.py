@@ -47,7 +47,8 @@ class Reload(LivingTest):
             self.assertEqual(self.cost(), 8)
             self.assert_soon(lambda: seen == {8, 16})
         self.assertGreater(reply["revision"], before)
-        self.assertEqual([(each["change"], "ferry" in each["problem"]) for each in reply["dropped"]], [(NO_FERRY, True)])
+        self.assertEqual([(each["change"], "ferry" in each["problem"]) for each in reply["dropped"]],
+                         [(NO_FERRY, True)])
         self.server.stop()
         self.start()
         self.assertEqual((self.cost(), self.in_force()), (8, [ASIDE, {**ASIDE, "name": "late"}]))
