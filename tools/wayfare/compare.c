@@ -160,7 +160,7 @@ static wf_status compare(comparison *work, wf_error *error)
     else
         WF_TRY(wf_race_run(&work->race, question, error));
     if (wf_reply_failure(question->reply))
-        return wf_question_conclude(question, &(wf_stages){NULL, NULL, NULL}, error);
+        return wf_question_conclude(question, &(wf_stages){.prepare = NULL, .save = NULL, .show = NULL}, error);
     if (wf_argument_text(arguments, "svg"))
         WF_TRY(save_picture(work, wf_argument_text(arguments, "svg"), error));
     if (wf_argument_text(arguments, "json"))

@@ -116,24 +116,20 @@ static wf_status show_edit(const wf_question *question, wf_error *error)
     return WF_OK;
 }
 
+static wf_status send_edit(wf_question *question, wf_error *error)
+{
+    WF_TRY(wf_endpoint_open_to_edit(question->arguments, &question->endpoint, error));
+    const wf_status status = wf_endpoint_ask(question->endpoint, question->request, &question->reply, error);
+    if (status != WF_IO_ERROR)
+        return status;
+    const wf_error cause = *error;
+    return wf_fail(error, status, "%s; the edit may have been made, so send it again with --id %s", cause.message,
+                   wf_say_name(wf_text_at(question->request, "id")).text);
+}
+
 static int run(const wf_arguments *arguments)
 {
-    wf_question question = {.arguments = arguments};
-    wf_error error;
-    wf_status status = wf_request_make(arguments, &question.request, &error);
-    if (status == WF_OK)
-        status = complete_edit(&question, &error);
-    if (status == WF_OK)
-        status = wf_endpoint_open_to_edit(arguments, &question.endpoint, &error);
-    if (status == WF_OK &&
-        (status = wf_endpoint_ask(question.endpoint, question.request, &question.reply, &error)) == WF_IO_ERROR) {
-        const wf_error cause = error;
-        wf_error_set(&error, "%s; the edit may have been made, so send it again with --id %s", cause.message,
-                     wf_say_name(wf_text_at(question.request, "id")).text);
-    }
-    if (status == WF_OK)
-        status = wf_question_conclude(&question, &(wf_stages){.show = show_edit}, &error);
-    return wf_question_end(&question, status, &error);
+    return wf_question_run(arguments, &(wf_stages){.prepare = complete_edit, .ask = send_edit, .show = show_edit});
 }
 
 /* clang-format off */

@@ -1,11 +1,12 @@
 #include "tools/wayfare/question.h"
 
-#include "tools/wayfare/request.h"
 #include "tools/wayfare/words.h"
 
 /* Leaves one reply that holds them all. */
 static wf_status ask_for_every_page(wf_question *question, wf_error *error)
 {
+    const bool needs_log = wf_argument_text(question->arguments, "since");
+    WF_TRY((needs_log ? wf_endpoint_open_to_edit : wf_endpoint_open)(question->arguments, &question->endpoint, error));
     WF_TRY(wf_endpoint_ask(question->endpoint, question->request, &question->reply, error));
     for (json_t *next; (next = json_object_get(question->reply, "next"));) {
         json_t *page, *edits = json_object_get(question->reply, "edits");
@@ -53,17 +54,7 @@ static wf_status show_edits(const wf_question *question, wf_error *error)
 
 static int run(const wf_arguments *arguments)
 {
-    wf_question question = {.arguments = arguments};
-    wf_error error;
-    wf_status status = wf_request_make(arguments, &question.request, &error);
-    if (status == WF_OK)
-        status = (wf_argument_text(arguments, "since") ? wf_endpoint_open_to_edit
-                                                       : wf_endpoint_open)(arguments, &question.endpoint, &error);
-    if (status == WF_OK)
-        status = ask_for_every_page(&question, &error);
-    if (status == WF_OK)
-        status = wf_question_conclude(&question, &(wf_stages){.show = show_edits}, &error);
-    return wf_question_end(&question, status, &error);
+    return wf_question_run(arguments, &(wf_stages){.ask = ask_for_every_page, .show = show_edits});
 }
 
 const wf_command wf_command_edits = {

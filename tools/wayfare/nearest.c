@@ -11,7 +11,8 @@ static wf_status check_goals(const wf_question *question, wf_error *error)
 
 static int run(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, &(wf_stages){check_goals, wf_save_picture, wf_show_itinerary});
+    return wf_question_run(arguments,
+                           &(wf_stages){.prepare = check_goals, .save = wf_save_picture, .show = wf_show_itinerary});
 }
 
 const wf_command wf_command_nearest = {

@@ -31,11 +31,13 @@ const char *wf_reply_message(const json_t *reply)
     return message ? message : "the reply is neither an answer nor an error";
 }
 
-static wf_status ask(wf_question *question, wf_stage_fn *prepare, wf_error *error)
+static wf_status ask(wf_question *question, const wf_stages *stages, wf_error *error)
 {
     WF_TRY(wf_request_make(question->arguments, &question->request, error));
-    if (prepare)
-        WF_TRY(prepare(question, error));
+    if (stages->prepare)
+        WF_TRY(stages->prepare(question, error));
+    if (stages->ask)
+        return stages->ask(question, error);
     WF_TRY(wf_endpoint_open(question->arguments, &question->endpoint, error));
     return wf_endpoint_ask(question->endpoint, question->request, &question->reply, error);
 }
@@ -131,7 +133,7 @@ int wf_question_run(const wf_arguments *arguments, const wf_stages *stages)
 {
     wf_question question = {.arguments = arguments};
     wf_error error;
-    wf_status status = ask(&question, stages->prepare, &error);
+    wf_status status = ask(&question, stages, &error);
     if (status == WF_OK)
         status = wf_question_conclude(&question, stages, &error);
     return wf_question_end(&question, status, &error);

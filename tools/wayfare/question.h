@@ -15,9 +15,10 @@ typedef struct wf_question {
 typedef wf_status wf_stage_fn(const wf_question *question, wf_error *error);
 
 typedef struct wf_stages {
-    wf_stage_fn *prepare; /* checks or completes the request; may be NULL */
-    wf_stage_fn *save;    /* writes files after a success; may be NULL */
-    wf_stage_fn *show;    /* prints a success, unless --json does */
+    wf_stage_fn *prepare;                                     /* checks or completes the request; may be NULL */
+    wf_stage_fn *save;                                        /* writes files after a success; may be NULL */
+    wf_stage_fn *show;                                        /* prints a success, unless --json does */
+    wf_status (*ask)(wf_question *question, wf_error *error); /* opens the endpoint and gets the reply; may be NULL */
 } wf_stages;
 
 /* Returns the exit status. */

@@ -14,7 +14,8 @@ static wf_status ask_for_reasons(const wf_question *question, wf_error *error)
 
 static int run(const wf_arguments *arguments)
 {
-    return wf_question_run(arguments, &(wf_stages){ask_for_reasons, wf_save_picture, wf_show_itinerary});
+    return wf_question_run(
+        arguments, &(wf_stages){.prepare = ask_for_reasons, .save = wf_save_picture, .show = wf_show_itinerary});
 }
 
 const wf_command wf_command_route = {

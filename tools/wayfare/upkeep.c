@@ -66,11 +66,6 @@ const wf_command wf_command_reload = {
     .run = run_reload,
 };
 
-static wf_status prepare_backup(const wf_question *question, wf_error *error)
-{
-    return make_path_absolute(question->request, "to", error);
-}
-
 static wf_status show_backup(const wf_question *question, wf_error *error)
 {
     (void)error;
@@ -78,19 +73,23 @@ static wf_status show_backup(const wf_question *question, wf_error *error)
     return WF_OK;
 }
 
+/* A file is copied without being loaded. */
+static wf_status make_backup(wf_question *question, wf_error *error)
+{
+    const char *where = wf_argument_text(question->arguments, "WORLD|ADMIN_URL");
+    if (wf_is_url(where)) {
+        WF_TRY(make_path_absolute(question->request, "to", error));
+        WF_TRY(wf_endpoint_open(question->arguments, &question->endpoint, error));
+        return wf_endpoint_ask(question->endpoint, question->request, &question->reply, error);
+    }
+    WF_TRY(wf_backup(where, wf_text_at(question->request, "to"), error));
+    question->reply = json_pack("{sb}", "ok", 1);
+    return question->reply ? WF_OK : wf_fail_memory(error);
+}
+
 static int run_backup(const wf_arguments *arguments)
 {
-    const wf_stages stages = {.prepare = prepare_backup, .show = show_backup};
-    const char *where = wf_argument_text(arguments, "WORLD|ADMIN_URL");
-    if (wf_is_url(where))
-        return wf_question_run(arguments, &stages);
-    wf_question question = {.arguments = arguments, .reply = json_pack("{sb}", "ok", 1)};
-    wf_error error;
-    wf_status status =
-        question.reply ? wf_backup(where, wf_argument_text(arguments, "COPY"), &error) : wf_fail_memory(&error);
-    if (status == WF_OK)
-        status = wf_question_conclude(&question, &stages, &error);
-    return wf_question_end(&question, status, &error);
+    return wf_question_run(arguments, &(wf_stages){.ask = make_backup, .show = show_backup});
 }
 
 const wf_command wf_command_backup = {
