@@ -114,7 +114,7 @@ class Operations(ProtocolTest):
         drawn = ["".join("." if any(a < x < c and b < y < d for a, b, c, d in boxes) else "@" for x in range(8))
                  for y in range(5)]
         self.assertEqual(grid(*drawn), SMALL_SOURCE["town.map"])
-        self.assertEqual(reply, {"ok": True, "kind": "grid", "axes": 2, "up": 2, "cell_size": 1,
+        self.assertEqual(reply, {"ok": True, "kind": "grid", "axes": 2, "up": 2, "cell_size": 1, "blocks": [],
                                  "min": [-0.5, -0.5], "max": [7.5, 4.5]})
 
     def test_floor_in_a_rect(self):
