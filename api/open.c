@@ -1,5 +1,7 @@
 #include "api/open.h"
 
+#include <time.h>
+
 #include "api/sized.h"
 #include "core/error.h"
 #include "data/store/edits.h"
@@ -45,7 +47,31 @@ bool wf_report_drop(void *report, const wf_edit_record *record)
     return true;
 }
 
-static wf_status apply_stored_edits(wf_database *database, const wf_open_options *options, const wf_world *built,
+/* Replaces the revival's ledger with the one that a wf_live would go on to. The file stays as it is. */
+static wf_status end_past_lifetimes(wf_revival *revival, wf_world *built, wf_error *error)
+{
+    struct timespec date;
+    (void)clock_gettime(CLOCK_REALTIME, &date);
+    const double now = (double)date.tv_sec + (double)date.tv_nsec * 1e-9;
+    if (wf_ledger_next_due(revival->ledger) > now)
+        return WF_OK;
+    wf_revival quick = *revival;
+    quick.indexes = false;
+    wf_revived stored;
+    WF_TRY(wf_revive(&quick, &stored, error));
+    const wf_stage stage = {built, stored.ledger, stored.remade, stored.snapshot};
+    wf_expiry expiry;
+    const wf_status status = wf_stage_expire(&stage, now, &revival->options, &expiry, error);
+    if (status == WF_OK) {
+        wf_ledger_release(revival->ledger);
+        revival->ledger = wf_ledger_hold(expiry.next.ledger);
+    }
+    wf_expiry_free(&expiry);
+    wf_revived_free(&stored);
+    return status;
+}
+
+static wf_status apply_stored_edits(wf_database *database, const wf_open_options *options, wf_world *built,
                                     wf_world **world, wf_error *error)
 {
     wf_drop_report report = {database->name, options->on_diagnostic, options->context};
@@ -57,7 +83,9 @@ static wf_status apply_stored_edits(wf_database *database, const wf_open_options
     wf_revived revived = {0};
     WF_TRY(wf_edits_load(database, built->blueprint.hash, NULL, NULL, &revival.ledger, error));
     wf_database_close(database); /* so that no writer waits for the indexing */
-    wf_status status = wf_revive(&revival, &revived, error);
+    wf_status status = end_past_lifetimes(&revival, built, error);
+    if (status == WF_OK)
+        status = wf_revive(&revival, &revived, error);
     *world = revived.snapshot;
     revived.snapshot = NULL;
     wf_revived_free(&revived);

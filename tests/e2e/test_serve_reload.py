@@ -100,6 +100,7 @@ class Reload(LivingTest):
         self.command("edit", self.world, "--close-link", "ferry", "--lifetime", 0.3)
         self.start(admin=False)
         self.assert_soon(lambda: self.cost("west", "beach") == 5)
+        self.command("route", self.world, "west", "beach")
 
 
 class Files(LivingTest):
