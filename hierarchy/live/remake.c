@@ -32,11 +32,10 @@ static bool copy_rows(void *to, const void *from, size_t size)
 
 static bool list_own_rows(wf_origins *origins, size_t count, size_t room)
 {
-    if (!wf_array_reserve(origins, room))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        origins->items[origins->count++] = (wf_origin){i, WF_NONE};
-    return true;
+    bool fits = wf_array_reserve(origins, room);
+    for (uint32_t i = 0; fits && i < count; i++)
+        fits = wf_array_push(origins, (wf_origin){i, WF_NONE});
+    return fits;
 }
 
 static bool copy_built(wf_draft *draft)

@@ -47,7 +47,8 @@ static void try_counterparts(wf_world *world, const wf_world *lender, wf_mooring
 {
     for (uint32_t i = 0; i < world->blueprint.zones.count; i++)
         offers[i] = world->zones[i].chart ? NULL : counterpart(world, lender, i);
-    for (const wf_mooring *at = moorings->items; at && at < moorings->items + moorings->count; at++) {
+    for (size_t i = 0; i < moorings->count; i++) {
+        const wf_mooring *at = &moorings->items[i];
         const uint32_t zone = at->location.zone;
         *at->port =
             (wf_port){zone, offers[zone] ? wf_chart_find_port(offers[zone]->chart, &at->location.spot) : WF_NONE};

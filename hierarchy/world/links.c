@@ -11,9 +11,9 @@
 typedef struct linker {
     wf_world *world;
     wf_moorings *moorings;
-    wf_names hubs, casts; /* junctions, by name and by `not_in` */
-    wf_ids forerunners;   /* for each junction, the built world's that is barred in the same places, or WF_NONE */
-    uint32_t original;    /* of the link in hand, or WF_NONE */
+    wf_names hubs, casts;  /* junctions, by name and by `not_in` */
+    uint32_t *forerunners; /* for each junction, the built world's that is barred in the same places, or WF_NONE */
+    uint32_t original;     /* of the link in hand, or WF_NONE */
     wf_error *error;
 } linker;
 
@@ -60,9 +60,9 @@ static wf_status find_junction(linker *work, const wf_link_def *def, uint32_t *n
     if (*number != WF_NONE)
         return WF_OK;
     *number = (uint32_t)world->junctions.count;
-    const uint32_t forerunner = work->original == WF_NONE ? WF_NONE : built_world(work)->links[work->original].junction;
-    if (!wf_array_push(&work->forerunners, forerunner) ||
-        !wf_array_push(&world->junctions, (wf_junction){.is_hub = is_hub}) || !wf_names_add(names, name, *number))
+    work->forerunners[*number] =
+        work->original == WF_NONE ? WF_NONE : built_world(work)->links[work->original].junction;
+    if (!wf_array_push(&world->junctions, (wf_junction){.is_hub = is_hub}) || !wf_names_add(names, name, *number))
         return wf_fail_memory(work->error);
     return is_hub ? WF_OK : read_not_in(work, def, &world->junctions.items[*number]);
 }
@@ -185,7 +185,7 @@ static wf_status moor_rim_in(const linker *work, wf_junction *junction, uint32_t
             shapes[count++] = zone->patches[i].shape;
     if (count == 0 || wf_bars_zone(work->world, junction, number))
         return WF_OK;
-    const uint32_t forerunner = work->forerunners.items[junction - work->world->junctions.items];
+    const uint32_t forerunner = work->forerunners[junction - work->world->junctions.items];
     if (forerunner != WF_NONE && built_world(work)->zones[zone->original].ground == zone->ground)
         return recall_rim(work, &built_world(work)->junctions.items[forerunner], number);
     wf_spots rim = {0};
@@ -215,16 +215,18 @@ wf_status wf_enter_links(wf_world *world, wf_moorings *moorings, wf_error *error
     linker work = {.world = world, .moorings = moorings, .error = error};
     wf_barrier *shapes = wf_allocate(wf_barrier, world->blueprint.regions.count);
     world->links = wf_allocate(wf_link, world->blueprint.links.count);
-    wf_status status = world->links && shapes && wf_names_reserve(&world->link_names, world->blueprint.links.count)
-                           ? WF_OK
-                           : wf_fail_memory(error);
+    work.forerunners = wf_allocate(uint32_t, world->blueprint.links.count);
+    wf_status status =
+        world->links && work.forerunners && shapes && wf_names_reserve(&world->link_names, world->blueprint.links.count)
+            ? WF_OK
+            : wf_fail_memory(error);
     for (size_t i = 0; status == WF_OK && i < world->blueprint.links.count; i++)
         status = enter_link(&work, i);
     for (size_t i = 0; status == WF_OK && i < world->junctions.count; i++)
         if (moor_rim(&work, &world->junctions.items[i], shapes) != WF_OK)
             status = wf_fail_memory(error);
     free(shapes);
-    wf_array_free(&work.forerunners);
+    free(work.forerunners);
     wf_names_free(&work.hubs);
     wf_names_free(&work.casts);
     return status;

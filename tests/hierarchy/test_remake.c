@@ -65,7 +65,7 @@ static wf_entry *any_entry(run *r, const wf_world *world, int serial)
         for (int i = r->plain.zone_count; i-- > 0;)
             if (wf_chance(&r->dice, 40) || (i == 0 && change.zones.count == 0))
                 zones[change.zones.count++] = r->plain.zones[i].name;
-    } else if (sort < 5 && world->zones[0].ground->kind->rework) {
+    } else if (sort < 5) {
         const wf_position at = any_position(r, world);
         outline = (wf_outline){
             sizeof outline, at.name, {at.at.x - 2, at.at.y - 1}, {at.at.x + 2, at.at.y + 3}, 0, -1e9, 1e9, NULL, 0};
@@ -285,7 +285,7 @@ static void answers_equal_those_of_a_world_built_afresh(void **state)
         wf_arena_free(&r.arena);
     }
     assert_true(r.found > 1000 && r.refused > 100 && r.in_copies > 100);
-    assert_true(r.unindexed_in_siblings > 20 && r.repairs > 50);
+    assert_true(r.unindexed_in_siblings > 20 && r.repairs > 50 && r.reworked > 50);
 }
 
 int main(void)
