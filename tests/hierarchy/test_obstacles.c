@@ -249,12 +249,14 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
-        wf_plain_world_random(&plain, &dice, 14);
+        wf_plain_world_random(&plain, &dice, seed % 23 ? 14 : 40);
         if (seed % 5 < 2)
             wf_plain_world_vary(&plain, &dice);
         if (seed % 2)
             wf_plain_world_enrich(&plain, &dice);
-        wf_world *world = wf_plain_world_make(&plain, &(wf_make_options){.threads = 1, .most_arcs = seed % 7 ? 0 : 20});
+        wf_world *world = wf_plain_world_make(
+            &plain,
+            &(wf_make_options){.threads = 1, .most_arcs = seed % 7 ? 0 : 20, .longest_gate_list = seed % 4 ? 0 : 2});
         trial t = {.plain = &plain, .dice = &dice, .seen = &seen};
         assert_int_equal(wf_planner_create(world, &t.planner, NULL), WF_OK);
         t.planner->patience = seed % 3 ? t.planner->patience : 1;
