@@ -459,7 +459,7 @@ typedef enum wf_change_type {
     WF_RESTORE = 4,     /* takes back a WF_CLEAR or a WF_SET_TERRAIN */
     WF_CLOSE_LINK = 5,
     WF_OPEN_LINK = 6,
-    WF_ADD_LINK = 7,
+    WF_ADD_LINK = 7,    /* with only a name, puts back one that was removed from the built world */
     WF_REMOVE_LINK = 8,
     WF_ADD_INSTANCE = 9,
     WF_REMOVE_INSTANCE = 10
@@ -519,7 +519,7 @@ typedef struct wf_edit_record {
 /* Returns false to stop. */
 typedef bool wf_edit_fn(void *context, const wf_edit_record *record);
 
-/* Visits the changes that are in force, oldest first. */
+/* Visits the changes that are in force, oldest first, with those that take something away for a time. */
 WF_API void wf_world_visit_edits(const wf_world *world, wf_edit_fn *visit, void *context);
 
 /* Visits every change made after this revision. WF_CONFLICT if the log no longer goes back so far. */
