@@ -91,7 +91,8 @@ wf_status wf_stage_expire(const wf_stage *stage, double time, const wf_make_opti
     wf_entries overdue = {0};
     wf_lapses culprits = {0};
     *expiry = (wf_expiry){0};
-    if (!wf_array_reserve(&overdue, entries->count + 1))
+    overdue.items = wf_allocate(wf_entry *, entries->count);
+    if (!overdue.items)
         return wf_fail_memory(error);
     for (size_t i = 0; i < entries->count; i++)
         if (entries->items[i]->due != 0 && entries->items[i]->due <= time)

@@ -101,7 +101,7 @@ wf_status wf_stage_edit(const wf_stage *stage, const wf_change *changes, size_t 
     wf_status status = begun && serials ? apply_all(&amendment, changes, count, serials, &remaking.ledger, error)
                                         : wf_fail_memory(error);
     wf_amendment_end(&amendment);
-    if (status == WF_OK) {
+    if (remaking.ledger) {
         const wf_entry *culprit;
         wf_error cause;
         status = wf_stage_make(&remaking, remaking.ledger->remade != remaking.ledger->revision, stage->snapshot, next,
