@@ -560,6 +560,49 @@ typedef struct wf_leg_outline {
 WF_API wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,
                             const wf_traveller *traveller, wf_recheck_verdict *verdict, wf_error *error);
 
+/* ---- Movement checks ---- */
+
+#define WF_ANY_REVISION UINT64_MAX
+
+/* Where a client said it was. */
+typedef struct wf_sample {
+    size_t size;
+    double time; /* in seconds, from any origin */
+    wf_position position;
+    double speed;      /* replaces the traveller's `speed` from here on */
+    const char *via;   /* the link that the game granted to get here, or NULL */
+    uint64_t revision; /* of the world as the client knew it: what was shut later is not held against it */
+    bool forced;       /* the game put it here, so any floor will do */
+} wf_sample;
+#define WF_SAMPLE_INIT {sizeof(wf_sample), 0, {NULL, 0, {0, 0, 0}}, WF_UNSET, NULL, WF_ANY_REVISION, false}
+
+typedef struct wf_verify_options {
+    size_t size;
+    const wf_traveller *traveller;
+    double seconds, distance, height; /* the tolerance */
+    const char *carry;                /* of the verdict on the samples before these, or NULL */
+    bool declared_links;              /* only a sample's `via` excuses a jump */
+    bool untimed;                     /* the samples are a proposed path, and their times are not read */
+} wf_verify_options;
+#define WF_VERIFY_OPTIONS_INIT {sizeof(wf_verify_options), NULL, WF_UNSET, WF_UNSET, WF_UNSET, NULL, false, false}
+
+/* The planner owns it until its next question. */
+typedef struct wf_verdict {
+    bool valid;
+    const char *carry; /* text that goes on from the last valid sample */
+    uint64_t revision;
+    double least_time; /* that the valid samples can have taken */
+    /* Unless it is valid: */
+    size_t index;           /* of the first sample that fails */
+    const char *reason;     /* "off_floor", "too_fast", "no_way", "link_not_allowed" or "bad_time" */
+    const char *message;    /* for a person */
+    wf_position last_valid; /* where to put the player back; its name is NULL if there is nowhere */
+} wf_verdict;
+
+/* Whether the traveller can have been at each sample at its time. A track that fails is still WF_OK. */
+WF_API wf_status wf_verify(wf_planner *planner, const wf_sample *samples, size_t count,
+                           const wf_verify_options *options, const wf_verdict **verdict, wf_error *error);
+
 #ifdef __cplusplus
 }
 #endif
