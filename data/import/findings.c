@@ -34,7 +34,7 @@ static void add(wf_findings *findings, wf_severity severity, wf_where where, con
     wf_had_memory(findings, wf_array_push(&findings->list, found));
 }
 
-void wf_report_list(wf_findings *findings, wf_verdict verdict, wf_where where, const char *format, va_list arguments)
+void wf_report_list(wf_findings *findings, wf_gravity verdict, wf_where where, const char *format, va_list arguments)
 {
     if (verdict == WF_ORPHANED && !findings->lenient)
         return;
@@ -49,7 +49,7 @@ void wf_report_list(wf_findings *findings, wf_verdict verdict, wf_where where, c
     add(findings, is_error ? WF_ERROR : verdict == WF_ASIDE ? WF_NOTE : WF_WARNING, where, message);
 }
 
-void wf_report(wf_findings *findings, wf_verdict verdict, wf_where where, const char *format, ...)
+void wf_report(wf_findings *findings, wf_gravity verdict, wf_where where, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

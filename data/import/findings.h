@@ -8,13 +8,13 @@
 #include "core/error.h"
 #include "core/names.h"
 
-typedef enum wf_verdict {
+typedef enum wf_gravity {
     WF_ASIDE,    /* a note */
     WF_REMARK,   /* a warning */
     WF_BAD_ROW,  /* an error, or a warning in a lenient build, which leaves the row out */
     WF_ORPHANED, /* the row depends on a bad one: worth a word only in a lenient build, which leaves it out too */
     WF_FATAL     /* an error in any build */
-} wf_verdict;
+} wf_gravity;
 
 /* As in wf_diagnostic, but `header` may be NULL. */
 typedef struct wf_where {
@@ -37,8 +37,8 @@ typedef struct wf_findings {
     wf_arena text;
 } wf_findings;
 
-void wf_report(wf_findings *findings, wf_verdict verdict, wf_where where, const char *format, ...) WF_PRINTF(4, 5);
-void wf_report_list(wf_findings *findings, wf_verdict verdict, wf_where where, const char *format, va_list arguments)
+void wf_report(wf_findings *findings, wf_gravity verdict, wf_where where, const char *format, ...) WF_PRINTF(4, 5);
+void wf_report_list(wf_findings *findings, wf_gravity verdict, wf_where where, const char *format, va_list arguments)
     WF_PRINTF(4, 0);
 
 /* Passes on whether an allocation succeeded, and remembers if not. */

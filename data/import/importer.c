@@ -13,7 +13,7 @@ void wf_enrol(wf_importer *importer, wf_table_id table, const char *name, uint32
         wf_had_memory(&importer->findings, wf_names_add(names, name, index));
 }
 
-uint32_t wf_look_up(wf_importer *importer, wf_table_id table, const char *name, wf_verdict *verdict, wf_error *problem)
+uint32_t wf_look_up(wf_importer *importer, wf_table_id table, const char *name, wf_gravity *verdict, wf_error *problem)
 {
     const wf_roll *roll = &importer->rolls[table];
     const uint32_t index = wf_names_find(&roll->names, name);
@@ -30,7 +30,7 @@ uint32_t wf_look_up(wf_importer *importer, wf_table_id table, const char *name, 
 
 uint32_t wf_look_up_in_row(wf_importer *importer, wf_table *table, uint32_t field, wf_table_id named, const char *name)
 {
-    wf_verdict verdict = WF_BAD_ROW;
+    wf_gravity verdict = WF_BAD_ROW;
     wf_error problem;
     const uint32_t index = wf_look_up(importer, named, name, &verdict, &problem);
     if (index == WF_NONE && (verdict != WF_ORPHANED || !table->bad))

@@ -53,7 +53,7 @@ wf_table_reader wf_import_terrains, wf_import_zones, wf_import_waypoints, wf_imp
 void wf_enrol(wf_importer *importer, wf_table_id table, const char *name, uint32_t index);
 
 /* The index of a named row. Otherwise WF_NONE, and the verdict and problem to report. */
-uint32_t wf_look_up(wf_importer *importer, wf_table_id table, const char *name, wf_verdict *verdict, wf_error *problem);
+uint32_t wf_look_up(wf_importer *importer, wf_table_id table, const char *name, wf_gravity *verdict, wf_error *problem);
 
 /* The same for a name in a cell of the row in hand, with the report made. */
 uint32_t wf_look_up_in_row(wf_importer *importer, wf_table *table, uint32_t field, wf_table_id named, const char *name);

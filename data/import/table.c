@@ -226,7 +226,7 @@ static void mark_unread(wf_table *table, uint32_t field)
     table->unread |= 1U << field;
 }
 
-void wf_table_report(wf_table *table, wf_verdict verdict, uint32_t field, const char *format, ...)
+void wf_table_report(wf_table *table, wf_gravity verdict, uint32_t field, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

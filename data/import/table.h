@@ -45,7 +45,7 @@ static inline bool wf_table_has(const wf_table *table, uint32_t field)
 wf_where wf_table_where(const wf_table *table, uint32_t field);
 
 /* Reports on a cell of the row in hand. Anything but a remark makes the row bad and the field unread. */
-void wf_table_report(wf_table *table, wf_verdict verdict, uint32_t field, const char *format, ...) WF_PRINTF(4, 5);
+void wf_table_report(wf_table *table, wf_gravity verdict, uint32_t field, const char *format, ...) WF_PRINTF(4, 5);
 
 void wf_table_close(wf_table *table);
 

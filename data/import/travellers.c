@@ -26,7 +26,7 @@ typedef struct reader {
     listed_traveller *current;
 } reader;
 
-static void report(reader *self, wf_verdict verdict, const void *at, const char *message)
+static void report(reader *self, wf_gravity verdict, const void *at, const char *message)
 {
     if (verdict != WF_ORPHANED || !self->current->bad)
         wf_report(&self->importer->findings, verdict, wf_json_where(&self->places, self->file, at), "traveller %s: %s",
@@ -64,7 +64,7 @@ static bool is_own_cast(const reader *self, const char *name)
 static void refer(void *context, const void *at, wf_table_id table, const char *name)
 {
     reader *self = context;
-    wf_verdict verdict = WF_BAD_ROW;
+    wf_gravity verdict = WF_BAD_ROW;
     wf_error problem;
     if (wf_look_up(self->importer, table, name, &verdict, &problem) == WF_NONE &&
         !(table == WF_LINKS && is_own_cast(self, name)))

@@ -131,7 +131,7 @@ static bool is_map_file(wf_importer *self, const char *file)
 }
 
 /* A file that is read by several recipes may have the same to say each time. */
-static void report_once(wf_importer *self, wf_names *told, wf_verdict verdict, wf_where where, const char *message)
+static void report_once(wf_importer *self, wf_names *told, wf_gravity verdict, wf_where where, const char *message)
 {
     wf_digest key = wf_digest_of(message, strlen(message), wf_hash_text(where.line, where.file));
     if (wf_names_find(told, key.text) != WF_NONE)
