@@ -3,7 +3,7 @@
 #define ARRIVED WF_NONE /* in the queue */
 
 /* A point on an edge, from which that edge's cell is crossed. Sample 0 is the start. */
-typedef struct wf_sample {
+typedef struct wf_edge_sample {
     wf_xy at;
     double effort;
     uint32_t edge, previous;

@@ -18,7 +18,7 @@ typedef WF_ARRAY(wf_gate) wf_gates;
 
 /* A zeroed one is ready. */
 typedef struct wf_sampling {
-    WF_ARRAY(struct wf_sample) samples;
+    WF_ARRAY(struct wf_edge_sample) samples;
     WF_ARRAY(wf_banks) banks; /* for each corner of the mesh */
     wf_ids surveyed;          /* for each face, the round in which its banks were filled in */
     uint32_t round;

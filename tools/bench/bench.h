@@ -28,9 +28,9 @@ typedef struct wf_pair {
 typedef WF_ARRAY(wf_pair) wf_pairs;
 
 /* Random pairs of floor cells. A refusal is quick, so only those with a route are timed. */
-typedef struct wf_sample {
+typedef struct wf_question_sample {
     wf_pairs routed, refused;
-} wf_sample;
+} wf_question_sample;
 
 /* The world that sections share. Each part is made at first need. */
 typedef struct wf_bench {
@@ -41,7 +41,7 @@ typedef struct wf_bench {
     wf_usage build_usage;
     wf_source imported;
     wf_plain *plain;
-    wf_sample anywhere, same_zone;
+    wf_question_sample anywhere, same_zone;
     wf_served server;
     wf_error error;
 } wf_bench;

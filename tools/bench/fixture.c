@@ -55,7 +55,7 @@ static wf_status try_route(wf_bench *bench, wf_planner *planner, wf_pair pair)
 }
 
 /* Sorted by a planner of our own, so that the server meets each pair for the first time when it is timed. */
-static wf_status draw_sample(wf_bench *bench, wf_planner *planner, bool same_zone, wf_sample *sample)
+static wf_status draw_sample(wf_bench *bench, wf_planner *planner, bool same_zone, wf_question_sample *sample)
 {
     wf_dice dice = {wf_hash_add(bench->options.seed, same_zone), 0};
     uint32_t zone_count = (uint32_t)bench->imported.blueprint.zones.count, wanted = bench->options.routes;
@@ -111,7 +111,7 @@ void wf_bench_shrink(void)
 #endif
 }
 
-static void free_sample(wf_sample *sample)
+static void free_sample(wf_question_sample *sample)
 {
     wf_array_free(&sample->routed);
     wf_array_free(&sample->refused);
