@@ -35,8 +35,8 @@ static bool is_footing(const wf_footing *footing, wf_cell cell)
            (unsigned)(cell.y - WF_TILE) < (unsigned)footing->grid->height && wf_can_stand(footing, cell);
 }
 
-WF_HOT_INLINE wf_outcome offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
-                               double gain)
+WF_HOT_INLINE wf_gain offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
+                            double gain)
 {
     wf_cell way[WF_MOST_NEW_BENDS + 2];
     way[0] = wf_bend_at(cord, bypass->from)->cell;
@@ -75,8 +75,8 @@ WF_HOT_INLINE wf_outcome offer(const wf_cord *cord, wf_bypass *bypass, const wf_
 }
 
 /* With its count known, each is compiled without loops. */
-wf_outcome wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
-                           double gain)
+wf_gain wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
+                        double gain)
 {
     return count == 1   ? offer(cord, bypass, cells, 1, doubtful, gain)
            : count == 2 ? offer(cord, bypass, cells, 2, doubtful, gain)

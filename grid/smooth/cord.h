@@ -59,12 +59,12 @@ static inline double wf_least_gain(const wf_bypass *bypass)
     return 0.02 + 2e-4 * bypass->span;
 }
 
-typedef enum wf_outcome { WF_TAKEN, WF_NO_GAIN, WF_BARRED } wf_outcome;
+typedef enum wf_gain { WF_TAKEN, WF_NO_GAIN, WF_BARRED } wf_gain;
 
 /* Chooses the way by these cells if it beats the last by `gain`, can be walked, and is no longer, no more effort and on
  * no dearer ground than the old stretch. Its line `doubtful` is looked at first. */
-wf_outcome wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
-                           double gain);
+wf_gain wf_bypass_offer(const wf_cord *cord, wf_bypass *bypass, const wf_cell *cells, int count, int doubtful,
+                        double gain);
 
 /* False if no way was chosen. */
 bool wf_bypass_lay(wf_cord *cord, const wf_bypass *bypass);

@@ -35,10 +35,10 @@ static wf_cell along_arm(const corner *turn, int end, int steps, bool inside)
 }
 
 /* Moves the bend along one arm. */
-static wf_outcome slide(corner *turn, int end, int steps)
+static wf_gain slide(corner *turn, int end, int steps)
 {
     const wf_cell inner = along_arm(turn, end, steps, true);
-    const wf_outcome verdict = wf_bypass_offer(turn->cord, &turn->bypass, &inner, 1, !end, turn->gain);
+    const wf_gain verdict = wf_bypass_offer(turn->cord, &turn->bypass, &inner, 1, !end, turn->gain);
     if (verdict != WF_BARRED)
         return verdict;
     const wf_cell outer = along_arm(turn, end, steps, false);
@@ -48,12 +48,12 @@ static wf_outcome slide(corner *turn, int end, int steps)
 }
 
 /* Splits the bend in two, one on each arm. */
-static wf_outcome chamfer(corner *turn, int end, int steps)
+static wf_gain chamfer(corner *turn, int end, int steps)
 {
     (void)end;
     const wf_cell firsts[] = {along_arm(turn, 0, steps, true), along_arm(turn, 0, steps, false)};
     const wf_cell seconds[] = {along_arm(turn, 1, steps, true), along_arm(turn, 1, steps, false)};
-    wf_outcome verdict = WF_BARRED;
+    wf_gain verdict = WF_BARRED;
     for (int i = 0; i < 2 - is_same(firsts[0], firsts[1]); i++)
         for (int j = 0; j < 2 - is_same(seconds[0], seconds[1]) && verdict == WF_BARRED; j++)
             verdict =
@@ -62,11 +62,11 @@ static wf_outcome chamfer(corner *turn, int end, int steps)
 }
 
 /* Doubles a move until it is barred, then closes in on the most that is not. */
-static void press(corner *turn, wf_outcome (*move)(corner *, int, int), int end, int barred)
+static void press(corner *turn, wf_gain (*move)(corner *, int, int), int end, int barred)
 {
     int taken = 0;
     for (int steps = 1; steps < barred; steps *= 2) {
-        const wf_outcome verdict = move(turn, end, steps);
+        const wf_gain verdict = move(turn, end, steps);
         if (verdict == WF_TAKEN)
             taken = steps;
         else if (verdict == WF_BARRED)
