@@ -54,7 +54,7 @@ static wf_position at(const char *zone, double x, double y)
 
 static wf_outline circle(double x, double y, double radius)
 {
-    return (wf_outline){sizeof(wf_outline), NULL, {x, y}, {x, y}, radius, -DBL_MAX, DBL_MAX};
+    return (wf_outline){sizeof(wf_outline), NULL, {x, y}, {x, y}, radius, -DBL_MAX, DBL_MAX, NULL, 0};
 }
 
 static wf_route_options round_one(const wf_outline *obstacle, const wf_traveller *traveller)
@@ -214,7 +214,7 @@ static void searches_in_steps_agree_with_routes(void **state)
 static void a_search_in_steps_says_why_it_fails(void **state)
 {
     const wf_position from = at("grid", 5, 10), to = at("grid", 25, 10), mesh = at("mesh", 5, 10);
-    const wf_outline wall = {sizeof wall, NULL, {15, -1}, {15, 50}, 0, 0, 0};
+    const wf_outline wall = {sizeof wall, NULL, {15, -1}, {15, 50}, 0, 0, 0, NULL, 0};
     wf_route_options options = round_one(&wall, NULL);
     wf_search *search;
     const wf_trip *trip;

@@ -60,7 +60,9 @@ static void scatter_obstacles(trial *t)
                                        {shape.max.x, shape.max.y},
                                        shape.reach,
                                        -1,
-                                       1};
+                                       1,
+                                       NULL,
+                                       0};
         t->seen->began_inside += site.zone == t->ends[0].zone && wf_barrier_holds(&shape, t->from.at);
     }
     t->options.obstacles = t->obstacles;
