@@ -20,6 +20,7 @@ typedef struct wf_ground {
     double effort_per_cost; /* the worth of one unit of its sketches' costs */
     double free_radius;     /* a walker up to this size fits wherever the floor is */
     double grain;           /* the distance between neighbouring spots; 0 where the floor is continuous */
+    double overrun;         /* the share by which a walk's line may be longer than its length says */
 } wf_ground;
 
 /* The user's axes as the two ground axes, in their order, and then height. */

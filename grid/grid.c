@@ -123,6 +123,7 @@ static void measure(wf_grid *grid, const wf_grid_def *def)
         .up = 2,
         .free_radius = size / 2,
         .grain = size,
+        .overrun = fmax(sqrt(2) / grid->diagonal - 1, 0),
     };
     grid->xs = decimals_of(def->origin_x, size);
     grid->ys = decimals_of(def->origin_y, size);

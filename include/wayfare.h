@@ -553,8 +553,9 @@ typedef struct wf_leg_outline {
     size_t point_count;
     uint32_t axes;
     bool on_road;
+    double length; /* a walk's, which tells how far one of two points may stray from their line; negative if unknown */
 } wf_leg_outline;
-#define WF_LEG_OUTLINE_INIT {sizeof(wf_leg_outline), NULL, NULL, NULL, NULL, 0, 2, false}
+#define WF_LEG_OUTLINE_INIT {sizeof(wf_leg_outline), NULL, NULL, NULL, NULL, 0, 2, false, -1}
 
 /* Whether a route that was planned at `revision`, or what is left of it, still stands. It searches nothing. */
 WF_API wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,

@@ -1,5 +1,6 @@
 #include "hierarchy/live/recheck.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "hierarchy/live/snapshot.h"
@@ -15,6 +16,7 @@ typedef struct review {
 } review;
 
 static const wf_breach NO_BREACH = {NULL, NULL};
+static const double ANYWHERE = 8 * WF_MAX_COORDINATE; /* farther than any two points lie apart */
 
 static const wf_change *news_of(const review *look, size_t index, wf_change_type type)
 {
@@ -93,39 +95,71 @@ static wf_breach check_link(const review *look, const char *name)
 }
 
 /* As when planning, a trigger that holds either end of the walk is no barrier to it. */
+static bool trigger_bars(const wf_zone *zone, const wf_barrier *trigger, const wf_leg_outline *leg)
+{
+    return !wf_zone_holds(zone, trigger, leg->points[0]) &&
+           !wf_zone_holds(zone, trigger, leg->points[leg->point_count - 1]);
+}
+
 static bool meets_trigger(const wf_zone *zone, const wf_leg_outline *leg, const wf_point ends[2])
 {
-    for (size_t i = 0; i < zone->triggers.count; i++) {
-        const wf_barrier *trigger = &zone->triggers.items[i];
-        if (!wf_zone_holds(zone, trigger, leg->points[0]) &&
-            !wf_zone_holds(zone, trigger, leg->points[leg->point_count - 1]) &&
-            wf_stride_is_barred(zone->ground, ends, trigger))
+    for (size_t i = 0; i < zone->triggers.count; i++)
+        if (trigger_bars(zone, &zone->triggers.items[i], leg) &&
+            wf_stride_is_barred(zone->ground, ends, &zone->triggers.items[i]))
             return true;
-    }
     return false;
 }
 
-/* A walk given by its ends alone may go anywhere between them. */
-static bool is_only_ends(const wf_zone *zone, const wf_leg_outline *leg)
+/* Two points may be only a walk's ends. It then keeps to an ellipse round them, and this is half its width. */
+static double leeway_of(const wf_ground *ground, const wf_leg_outline *leg)
 {
-    const wf_ground *ground = zone->ground;
-    if (leg->point_count != 2 || leg->on_road)
-        return false;
-    wf_move move = {.towards = leg->points[1]};
-    if (!ground->kind->locate(ground, leg->points[0], zone->def->snap, &move.from))
-        return true;
-    ground->kind->raycast(ground, &move);
-    return move.blocked;
+    if (leg->point_count != 2)
+        return 0;
+    const bool by_cells = ground->grain > 0 && !leg->on_road;
+    const wf_point a = leg->points[0], b = leg->points[1];
+    const double straight = hypot(hypot(a.x - b.x, a.y - b.y), by_cells ? 0 : a.z - b.z);
+    const double longest = leg->length * (by_cells ? 1 + ground->overrun : 1);
+    if (!(longest > 0 && longest < ANYWHERE))
+        return ANYWHERE;
+    /* A grid rounds its diagonal, but its smallest detour is far more. */
+    return longest <= straight * (1 + (by_cells ? 2e-7 : 1e-12)) ? 0
+                                                                 : sqrt(longest * longest - straight * straight) / 2;
 }
 
-static wf_breach check_walk(const review *look, const wf_leg_outline *leg)
+static bool could_meet(const wf_ground *ground, const wf_leg_outline *leg, wf_barrier shape, double leeway,
+                       double margin)
 {
-    const uint32_t number = wf_names_find(&look->world->zone_names, leg->zone);
-    if (number == WF_NONE)
-        return (wf_breach){"removed", leg->zone};
+    const double rise = ground->grain > 0 ? ANYWHERE : leeway; /* a grid's lengths leave out height */
+    shape.reach += leeway + margin;
+    shape.min.z -= rise;
+    shape.max.z += rise;
+    return wf_barrier_meets(&shape, wf_to_ground_axes(leg->points[0], ground->up),
+                            wf_to_ground_axes(leg->points[1], ground->up));
+}
+
+/* Whether anything new lies where a walk of two points might go. */
+static bool may_stray_into_news(const review *look, const wf_zone *zone, const wf_leg_outline *leg, double leeway)
+{
+    const wf_ledger *ledger = look->world->ledger;
+    const double margin = look->profile->radius + 2 * zone->ground->grain;
+    for (size_t i = ledger->entries.count; i-- > 0 && ledger->entries.items[i]->revision > look->revision;) {
+        const wf_change *change = &ledger->entries.items[i]->change;
+        if (ledger->entries.items[i]->due == 0 &&
+            (change->type == WF_BLOCK || (change->type == WF_SET_TERRAIN && !leg->on_road)) &&
+            strcmp(change->outline->zone, zone->def->name) == 0 &&
+            could_meet(zone->ground, leg, wf_outline_shape(change->outline), leeway, margin))
+            return true;
+    }
+    for (size_t i = 0; ledger->remade > look->revision && !leg->on_road && i < zone->triggers.count; i++)
+        if (trigger_bars(zone, &zone->triggers.items[i], leg) &&
+            could_meet(zone->ground, leg, zone->triggers.items[i], leeway, margin))
+            return true;
+    return false;
+}
+
+static wf_breach check_points(const review *look, uint32_t number, const wf_leg_outline *leg)
+{
     const wf_zone *zone = &look->world->zones[number];
-    if (is_replaced(look, leg->zone, false))
-        return (wf_breach){"changed", leg->zone};
     const bool remade = look->world->ledger->remade > look->revision;
     for (size_t i = leg->point_count > 1; i < leg->point_count; i++) {
         const wf_point ends[2] = {leg->points[i ? i - 1 : 0], leg->points[i]};
@@ -138,8 +172,22 @@ static wf_breach check_walk(const review *look, const wf_leg_outline *leg)
         if (remade && !leg->on_road && meets_trigger(zone, leg, ends))
             return (wf_breach){"trigger", leg->zone};
     }
-    const bool in_doubt = (remade || wf_standing_in(look->world->standing, number)) && is_only_ends(zone, leg);
-    return in_doubt ? (wf_breach){"no_points", leg->zone} : NO_BREACH;
+    return NO_BREACH;
+}
+
+static wf_breach check_walk(const review *look, const wf_leg_outline *leg)
+{
+    const uint32_t number = wf_names_find(&look->world->zone_names, leg->zone);
+    if (number == WF_NONE)
+        return (wf_breach){"removed", leg->zone};
+    if (is_replaced(look, leg->zone, false))
+        return (wf_breach){"changed", leg->zone};
+    const wf_zone *zone = &look->world->zones[number];
+    const double leeway = leeway_of(zone->ground, leg);
+    if (leeway > 0 && !may_stray_into_news(look, zone, leg, leeway))
+        return NO_BREACH;
+    const wf_breach breach = check_points(look, number, leg);
+    return breach.cause || leeway == 0 ? breach : (wf_breach){"no_points", leg->zone};
 }
 
 wf_breach wf_recheck_leg(const wf_world *snapshot, const wf_profile *profile, uint64_t revision,

@@ -36,6 +36,7 @@ static wf_status read_leg_outline(const wf_field *field, void *into)
         WF_REQUIRED("zone", wf_read_name, &leg->zone),
         WF_REQUIRED("points", read_walk_points, leg),
         WF_OPTIONAL("road", wf_read_switch, &leg->on_road),
+        WF_OPTIONAL("length", wf_read_amount, &leg->length),
     };
     const wf_key link[] = {
         WF_REQUIRED("name", wf_read_name, &leg->link),
