@@ -1,4 +1,5 @@
-/* The pictures of a grid's terrain and heights. What they show where there is no floor is neither judged nor kept. */
+/* The pictures of a grid's terrain and heights. What they show where there is no floor is not judged, but is kept
+ * for when those cells are cleared. */
 #include "core/error.h"
 #include "data/import/formats.h"
 #include "data/import/picture.h"
@@ -23,10 +24,15 @@ typedef struct shade {
     uint32_t colour; /* with 8 a channel */
 } shade;
 
+enum { MOST_WITH_BURIED = 128 }; /* which leaves room for the terrains that edits bring */
+
 typedef struct terrain_reader {
     wf_map *map;
     shade shades[WF_GRID_MAX_TERRAINS]; /* in the order met */
     uint32_t count, last;
+    uint32_t most;     /* colours, with those that lie only under walls */
+    uint32_t spare;    /* the place of any that there is no room for: none, unless even that has no room */
+    bool overflowed;
 } terrain_reader;
 
 static shade shade_of(pixel found, bool deep)
@@ -38,12 +44,19 @@ static shade shade_of(pixel found, bool deep)
                    found.red >> spare << 16 | found.green >> spare << 8 | found.blue >> spare};
 }
 
+/* Leaves its place in `last`, or else `count`. */
+static bool seek_colour(terrain_reader *self, uint32_t colour)
+{
+    if (self->last >= self->count || self->shades[self->last].colour != colour)
+        for (self->last = 0; self->last < self->count && self->shades[self->last].colour != colour;)
+            self->last++;
+    return self->last < self->count;
+}
+
 /* Leaves its place in `last`. */
 static wf_status find_shade(terrain_reader *self, shade wanted, uint32_t x, uint32_t y, wf_error *error)
 {
-    if (self->count == 0 || self->shades[self->last].colour != wanted.colour)
-        for (self->last = 0; self->last < self->count && self->shades[self->last].colour != wanted.colour;)
-            self->last++;
+    (void)seek_colour(self, wanted.colour);
     if (self->last == WF_GRID_MAX_TERRAINS)
         return wf_fail(error, WF_BAD_SOURCE,
                        "the floor has more than %u colours of terrain, the next at pixel (%u, %u); paint it with no "
@@ -78,6 +91,47 @@ static wf_status take_terrain(void *context, wf_pixel_run run, wf_error *error)
     return WF_OK;
 }
 
+static wf_status begin_again(void *context, uint32_t width, uint32_t height, wf_error *error)
+{
+    (void)context, (void)width, (void)height, (void)error;
+    return WF_OK;
+}
+
+static wf_status take_buried(void *context, wf_pixel_run run, wf_error *error)
+{
+    (void)error;
+    terrain_reader *self = context;
+    const wf_grid_parts parts = wf_map_grid_parts(self->map);
+    for (uint32_t x = run.first_x, i = 0; x < run.width; x += run.step_x, i++) {
+        if (wf_grid_parts_has_floor(&parts, x, run.y))
+            continue;
+        const shade found = shade_of(pixel_at(&run, i), run.deep);
+        if (!seek_colour(self, found.colour) && self->count < self->most)
+            self->shades[self->count++] = found;
+        self->overflowed |= self->last == self->count;
+        parts.terrain[(size_t)run.y * run.width + x] = (uint8_t)(self->last < self->count ? self->last : self->spare);
+    }
+    return WF_OK;
+}
+
+/* Colours that the floor lacks are kept all or none, so that the order of the pixels makes no difference. */
+static wf_status read_buried(const wf_bytes *file, terrain_reader *self, wf_error *error)
+{
+    const wf_picture_reader reader = {begin_again, take_buried, self, true};
+    const uint32_t on_floor = self->count;
+    self->most = on_floor > MOST_WITH_BURIED ? on_floor : MOST_WITH_BURIED;
+    WF_TRY(wf_picture_read(file, &reader, error));
+    if (!self->overflowed)
+        return WF_OK;
+    self->count = on_floor;
+    if (!seek_colour(self, WF_NO_COLOUR) && self->count < WF_GRID_MAX_TERRAINS)
+        self->shades[self->count++].colour = WF_NO_COLOUR;
+    for (uint32_t i = 0; i < self->count; i++)
+        self->spare = self->shades[i].colour > self->shades[self->spare].colour ? i : self->spare;
+    self->most = self->count;
+    return wf_picture_read(file, &reader, error);
+}
+
 /* In rising order, so that interlacing changes no byte of the map. */
 static void write_colours(const terrain_reader *self)
 {
@@ -90,19 +144,15 @@ static void write_colours(const terrain_reader *self)
                 ranks[i]++;
         wf_write_u32(parts.colours + (size_t)4 * ranks[i], self->shades[i].colour);
     }
-    uint8_t *cell = parts.terrain;
-    for (uint32_t y = 0; y < parts.height; y++)
-        for (uint32_t x = 0; x < parts.width; x++, cell++)
-            if (wf_grid_parts_has_floor(&parts, x, y))
-                *cell = ranks[*cell];
+    for (size_t cell = 0; cell < (size_t)parts.width * parts.height; cell++)
+        parts.terrain[cell] = ranks[parts.terrain[cell]];
 }
 
 wf_status wf_read_terrain(const wf_bytes *file, wf_map *map, wf_map_problem *problem)
 {
     terrain_reader self = {.map = map};
     WF_TRY(wf_picture_read(file, &(wf_picture_reader){begin_terrain, take_terrain, &self, true}, &problem->what));
-    if (self.count == 0) /* there is no floor */
-        self.shades[self.count++].colour = WF_NO_COLOUR;
+    WF_TRY(read_buried(file, &self, &problem->what));
     write_colours(&self);
     return WF_OK;
 }
@@ -117,9 +167,10 @@ static wf_status take_heights(void *map, wf_pixel_run run, wf_error *error)
     const wf_grid_parts parts = wf_map_grid_parts(map);
     for (uint32_t x = run.first_x, i = 0; x < run.width; x += run.step_x, i++) {
         const pixel found = pixel_at(&run, i);
-        if (found.clear || !wf_grid_parts_has_floor(&parts, x, run.y))
+        const bool grey = found.green == found.red && found.blue == found.red;
+        if (found.clear || (!grey && !wf_grid_parts_has_floor(&parts, x, run.y)))
             continue;
-        if (found.green != found.red || found.blue != found.red)
+        if (!grey)
             return wf_fail(error, WF_BAD_SOURCE, "pixel (%u, %u) is #%06X, but heights are shades of grey", x, run.y,
                            shade_of(found, run.deep).colour);
         const size_t cell = (size_t)run.y * run.width + x;
