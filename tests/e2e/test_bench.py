@@ -16,10 +16,11 @@ class Bench(WorldTest):
         return {path.name: path.read_bytes() for path in (self.folder / work / "source").iterdir()}
 
     def test_measures_a_generated_world(self):
-        done = self.bench("--zones", "5", "--polygons", "200", "--checks", "2")
+        done = self.bench("--zones", "5", "--polygons", "200", "--checks", "2", "--instances", "5", "--side", "64")
         self.assertEqual(done.returncode, 0, done.stderr)
         for line in ("5 zones", "CPU time", "world file", "costs agree", "ratio", "path: cells", "path: ends",
-                     "by price", "99th percentile", "start", "peak memory", "Detour"):
+                     "by price", "99th percentile", "start", "peak memory", "Detour", "40 rockfalls standing",
+                     "a breach", "among 5 instances", "KB each"):
             self.assertIn(line, done.stdout)
         self.assertNotIn("scale:", done.stdout)
 

@@ -83,7 +83,9 @@ static wf_status read_cost(exchange *talk, msgpack_object reply)
 {
     msgpack_object cost = member(reply, "cost");
     bool found = cost.type == MSGPACK_OBJECT_FLOAT64;
-    if (!found && (talk->routed || !is_text(member(member(reply, "error"), "code"), "no_route")))
+    msgpack_object code = member(member(reply, "error"), "code");
+    bool refused = is_text(code, "no_route") || (talk->question.amid_blocks && is_text(code, "off_map"));
+    if (!found && (talk->routed || !refused))
         return fail_on(talk, reply);
     if (!wf_array_push(&talk->answers->costs, found ? cost.via.f64 : (double)INFINITY))
         return wf_fail_memory(&talk->bench->error);

@@ -10,6 +10,7 @@ typedef struct wf_question {
     const char *op;
     const char *key, *value; /* one more key of the request, or NULL */
     bool singly;             /* a message for each pair, not batches */
+    bool amid_blocks;        /* off_map counts as no_route */
 } wf_question;
 
 typedef struct wf_answers {

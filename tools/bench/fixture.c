@@ -101,7 +101,7 @@ wf_status wf_bench_need_server(wf_bench *bench)
     WF_TRY(wf_import(bench->source, &options, &bench->imported, &bench->error));
     WF_TRY(wf_plain_create(&bench->imported.blueprint, &bench->plain, &bench->error));
     WF_TRY(draw_samples(bench));
-    return wf_served_start(bench->options.program, bench->world_file, &bench->server, &bench->error);
+    return wf_served_start(bench->options.program, bench->world_file, false, &bench->server, &bench->error);
 }
 
 void wf_bench_shrink(void)

@@ -60,23 +60,26 @@ static wf_status connect_when_ready(wf_served *server, wf_error *error)
 {
     char line[1024];
     while (fgets(line, sizeof line, server->log)) {
-        const char *ready = strstr(line, "listening on");
-        char *url = ready ? strstr(ready, "tcp://") : NULL;
-        if (url) {
-            url[strcspn(url, " ,\n")] = '\0';
-            return wf_client_dial(url, &server->client, error);
+        const bool ready = strstr(line, "listening on");
+        char *url = ready || strstr(line, "taking edits on") ? strstr(line, "tcp://") : NULL;
+        if (!url) {
+            (void)fputs(line, stderr);
+            continue;
         }
-        (void)fputs(line, stderr);
+        url[strcspn(url, " ,\n")] = '\0';
+        WF_TRY(wf_client_dial(url, ready ? &server->client : &server->admin, error));
+        if (ready)
+            return WF_OK;
     }
     return wf_fail(error, WF_IO_ERROR, "the server did not start");
 }
 
-wf_status wf_served_start(const char *program, const char *world_file, wf_served *server, wf_error *error)
+wf_status wf_served_start(const char *program, const char *world_file, bool takes_edits, wf_served *server, wf_error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return wf_fail(error, WF_IO_ERROR, "cannot make a pipe: %s", strerror(errno));
-    const char *words[] = {program, "serve", world_file, "--listen", "tcp://127.0.0.1:0", NULL};
+    const char *words[] = {program, "serve", world_file, "--listen", "tcp://127.0.0.1:0", takes_edits ? "--admin" : NULL, "tcp://127.0.0.1:0", NULL};
     double began = wf_clock_seconds(CLOCK_MONOTONIC);
     server->log = fdopen(ends[0], "r");
     if (!server->log) {
@@ -94,11 +97,10 @@ wf_status wf_served_start(const char *program, const char *world_file, wf_served
     return WF_OK;
 }
 
-wf_status wf_served_peak_bytes(const wf_served *server, double *bytes, wf_error *error)
+wf_status wf_process_bytes(pid_t pid, const char *label, double *bytes, wf_error *error)
 {
-    static const char label[] = "VmHWM:";
     char path[64], line[256];
-    (void)snprintf(path, sizeof path, "/proc/%ld/status", (long)server->pid);
+    (void)snprintf(path, sizeof path, "/proc/%ld/status", (long)pid);
     FILE *file = fopen(path, "r");
     if (!file)
         return wf_fail(error, WF_IO_ERROR, "cannot read %s: %s", path, strerror(errno));
@@ -107,12 +109,18 @@ wf_status wf_served_peak_bytes(const wf_served *server, double *bytes, wf_error 
         if (strncmp(line, label, strlen(label)) == 0)
             *bytes = strtod(line + strlen(label), NULL) * 1024;
     (void)fclose(file);
-    return *bytes > 0 ? WF_OK : wf_fail(error, WF_IO_ERROR, "%s does not give the peak memory", path);
+    return *bytes > 0 ? WF_OK : wf_fail(error, WF_IO_ERROR, "%s has no line %s", path, label);
+}
+
+wf_status wf_served_peak_bytes(const wf_served *server, double *bytes, wf_error *error)
+{
+    return wf_process_bytes(server->pid, "VmHWM:", bytes, error);
 }
 
 void wf_served_stop(wf_served *server)
 {
     wf_client_close(server->client);
+    wf_client_close(server->admin);
     if (server->pid > 0 && kill(server->pid, SIGTERM) == 0)
         (void)waitpid(server->pid, NULL, 0);
     if (server->log)

@@ -8,7 +8,7 @@ static wf_status measure(wf_realm *realm)
     wf_bench *bench = &realm->bench;
     double file = 0, peak = 0;
     WF_TRY(wf_bench_file_bytes(bench, &file));
-    WF_TRY(wf_served_start(bench->options.program, bench->world_file, &bench->server, &bench->error));
+    WF_TRY(wf_served_start(bench->options.program, bench->world_file, false, &bench->server, &bench->error));
     WF_TRY(wf_served_peak_bytes(&bench->server, &peak, &bench->error));
     const double start = bench->server.start_seconds;
     wf_served_stop(&bench->server);

@@ -160,7 +160,7 @@ wf_status wf_venue_serve(wf_venue *venue)
 {
     wf_bench *bench = &venue->bench;
     WF_TRY(wf_bench_need_file(bench));
-    return wf_served_start(bench->options.program, bench->world_file, &bench->server, &bench->error);
+    return wf_served_start(bench->options.program, bench->world_file, false, &bench->server, &bench->error);
 }
 
 wf_status wf_venue_close(wf_venue *venue, wf_status status, wf_bench *owner)
