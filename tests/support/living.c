@@ -44,6 +44,12 @@ uint8_t wf_living_cell(const wf_living *model, wf_living_site site, bool with_bl
     return (uint8_t)(blocked ? cell & ~WF_PLAIN_FLOOR : cell);
 }
 
+bool wf_living_is_buried(const wf_living *model, const wf_living_link *link)
+{
+    return (link->from.zone >= 0 && !(wf_living_cell(model, link->from, true) & WF_PLAIN_FLOOR)) ||
+           (link->to.zone >= 0 && !(wf_living_cell(model, link->to, true) & WF_PLAIN_FLOOR));
+}
+
 int wf_living_any_zone(const wf_living *model, wf_dice *dice)
 {
     for (;;) {
@@ -87,7 +93,7 @@ wf_living_link wf_living_any_link(const wf_living *model, wf_dice *dice, int num
         link.cost += 10;
         link.not_in = wf_roll(dice, -1, WF_LIVING_TEMPLATES - 1);
     } else {
-        link.trigger = !model->has_mesh && wf_chance(dice, 8);
+        link.trigger = !model->has_mesh && wf_chance(dice, 8) && !wf_living_is_buried(model, &link);
     }
     return link;
 }

@@ -62,6 +62,9 @@ bool wf_living_is_mesh(const wf_living *model, int zone);
 /* As a plain grid has it, after clears and terrains. */
 uint8_t wf_living_cell(const wf_living *model, wf_living_site site, bool with_blocks);
 
+/* Whether a block lies on either end. */
+bool wf_living_is_buried(const wf_living *model, const wf_living_link *link);
+
 int wf_living_any_zone(const wf_living *model, wf_dice *dice);
 /* On the floor, though perhaps under a block. */
 wf_living_site wf_living_any_site(const wf_living *model, wf_dice *dice);

@@ -10,6 +10,15 @@ typedef struct draw {
     wf_change change;
 } draw;
 
+/* No source can say that: a link's ends must be on the floor. */
+static bool buries_a_trigger(const wf_living *model)
+{
+    for (const wf_living_link *link = model->links; link < model->links + model->link_count; link++)
+        if (link->trigger && wf_living_is_buried(model, link))
+            return true;
+    return false;
+}
+
 static bool add_shape(draw *d, wf_change_type type)
 {
     wf_living *model = d->model;
@@ -31,6 +40,10 @@ static bool add_shape(draw *d, wf_change_type type)
         *barrier = wf_test_barrier(d->dice, (wf_point){at.x + 0.213, at.y - 0.171, 0}, size, &shape->corners);
     }
     model->shapes[model->shape_count++] = *shape;
+    if (buries_a_trigger(model)) {
+        model->shape_count--;
+        return false;
+    }
     d->room->words[0] = wf_living_zone_name(site.zone);
     d->room->words[1] = wf_living_named(0, "terrain", shape->terrain);
     d->room->outline = (wf_outline){sizeof(wf_outline),

@@ -91,11 +91,6 @@ static void write_zones(const wf_living *model, const char *folder)
     assert_int_equal(fclose(zones) | fclose(regions), 0);
 }
 
-static bool is_buried(const wf_living *model, wf_living_site site)
-{
-    return site.zone >= 0 && !(wf_living_cell(model, site, true) & WF_PLAIN_FLOOR);
-}
-
 static void write_end(const wf_living *model, wf_living_site site, FILE *file)
 {
     if (site.zone < 0) {
@@ -112,12 +107,13 @@ static void write_links(const wf_living *model, const char *folder)
                             "from_zone,from_x,from_y,from_z,to_zone,to_x,to_y,to_z,"
                             "name,hub,both_ways,cost,price,requires,trigger,not_in\n");
     for (const wf_living_link *link = model->links; link < model->links + model->link_count; link++) {
-        if (link->closed || link->removed || is_buried(model, link->from) || is_buried(model, link->to))
+        if ((link->closed && !link->trigger) || link->removed || wf_living_is_buried(model, link))
             continue;
+        const char *condition = link->closed ? "never" : link->gated ? "key" : "";
         write_end(model, link->from, file);
         write_end(model, link->to, file);
         (void)fprintf(file, "%s,%s,%d,%d,%d,%s,%s,", link->name.text, link->hub.text, link->both_ways, link->cost,
-                      link->price, link->gated ? "key" : "", link->trigger ? "1" : "");
+                      link->price, condition, link->trigger ? "1" : "");
         for (int zone = link->not_in; zone >= 0 && zone < WF_LIVING_ZONES; zone += WF_LIVING_TEMPLATES)
             if (model->exists[zone])
                 (void)fprintf(file, "%s%s", zone == link->not_in ? "" : ";", wf_living_zone_name(zone).text);
