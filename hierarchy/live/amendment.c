@@ -64,6 +64,9 @@ void wf_amendment_end(wf_amendment *amendment)
     for (int subject = 0; subject < WF_SUBJECT_COUNT; subject++)
         wf_names_free(&amendment->names[subject]);
     wf_array_free(&amendment->things);
+    for (size_t i = 0; amendment->mentions && i < WF_MENTION_GROUPS; i++)
+        wf_array_free(&amendment->mentions[i]);
+    free(amendment->mentions);
     wf_arena_free(&amendment->arena);
 }
 

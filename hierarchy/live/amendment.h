@@ -5,7 +5,7 @@
 #include "hierarchy/live/ledger.h"
 #include "hierarchy/world/world.h"
 
-enum { WF_MAX_ENTRIES = 500000 };
+enum { WF_MAX_ENTRIES = 500000, WF_MENTION_GROUPS = 1024 };
 
 /* Each has names of its own. */
 typedef enum wf_subject {
@@ -34,6 +34,8 @@ typedef struct wf_amendment {
     wf_names names[WF_SUBJECT_COUNT];
     bool listed[WF_SUBJECT_COUNT]; /* a subject's names are gathered when first needed */
     WF_ARRAY(wf_thing) things;
+    wf_ids *mentions; /* entries, grouped by the hash of what stands before a slash in their names */
+    size_t mentioned; /* how many entries that covers */
     wf_arena arena;
     double time;
     bool out_of_memory; /* sticks, and fails wf_amendment_finish */
@@ -55,6 +57,10 @@ const wf_entry *wf_amendment_drop(wf_amendment *amendment, wf_subject subject, c
 
 /* Offers the names of those that are in force. */
 void wf_amendment_offer(const wf_amendment *amendment, wf_subject subject, wf_suggester *suggester);
+
+/* The numbers, in rising order, of every entry that names a part of this instance, among some others. They hold until
+ * the next call. */
+wf_ids wf_amendment_mentions(wf_amendment *amendment, const char *instance);
 
 /* A name of the built world's, or of an instance's copy. */
 typedef struct wf_meaning {

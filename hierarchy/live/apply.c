@@ -159,9 +159,9 @@ static void take_removal_along(wf_amendment *amendment, const wf_entry *removal,
 /* The instance is already gone, so the names that it gave mean nothing. */
 static void sweep_after(wf_amendment *amendment, const char *instance, double lifetime)
 {
-    const size_t count = amendment->after->entries.count;
-    for (size_t i = 0; i < count; i++) {
-        const wf_entry *entry = amendment->after->entries.items[i];
+    const wf_ids suspects = wf_amendment_mentions(amendment, instance);
+    for (size_t i = 0; i < suspects.count; i++) {
+        const wf_entry *entry = amendment->after->entries.items[suspects.items[i]];
         if (!entry)
             continue;
         const wf_change *change = &entry->change;

@@ -103,7 +103,8 @@ static wf_status time_one(trial *t, int map)
     return WF_OK;
 }
 
-static wf_status open_many(trial *t)
+/* With `closing`, removes them again. */
+static wf_status open_many(trial *t, bool closing)
 {
     const uint32_t wanted = t->own.options.instances;
     opening *rooms = wf_allocate(opening, AN_EDIT);
@@ -114,7 +115,9 @@ static wf_status open_many(trial *t)
         double cpu;
         for (; count < AN_EDIT && made < wanted; count++)
             describe_opening(t, SMALL, made++, &rooms[count], &changes[3 * count]);
-        status = edit(t, changes, 3 * count, &cpu);
+        for (size_t i = 0; closing && i < count; i++)
+            changes[i] = (wf_change){.size = sizeof *changes, .type = WF_REMOVE_INSTANCE, .name = rooms[i].name};
+        status = edit(t, changes, closing ? count : 3 * count, &cpu);
     }
     free(rooms);
     free(changes);
@@ -151,7 +154,7 @@ static wf_status measure_many(trial *t)
     double before = 0, after = 0;
     wf_bench_shrink();
     WF_TRY(wf_process_bytes(getpid(), "VmRSS:", &before, t->error));
-    WF_TRY(open_many(t));
+    WF_TRY(open_many(t, false));
     wf_world *world = wf_live_snapshot(t->live);
     wf_planner *planner = NULL;
     printf("  among %u instances of the small one\n", t->own.options.instances);
@@ -179,7 +182,12 @@ static wf_status measure(trial *t, const char *folder)
     WF_TRY(time_one(t, LARGE));
     WF_TRY(measure_many(t));
     WF_TRY(time_one(t, SMALL));
-    return time_one(t, LARGE);
+    WF_TRY(time_one(t, LARGE));
+    const double began = wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
+    WF_TRY(open_many(t, true));
+    wf_bench_report("  CPU to remove all, 1,000 an edit", "%.0f ms",
+                    (wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID) - began) * 1e3);
+    return WF_OK;
 }
 
 static wf_status run(wf_bench *bench)
