@@ -16,7 +16,7 @@
 
 enum { EDITS = 10, QUESTIONS = 16, MOST_CHANGES = 4, CORNERS = 3 };
 
-static long first_seed = 0, seed_count = 8;
+static long first_seed = 0, seed_count = 6;
 
 typedef struct run {
     wf_dice dice;

@@ -166,6 +166,25 @@ class Heights(GridSource):
         self.assertEqual([self.cost("foot", "top"), self.cost("foot", "top", traveller="imp")], [7, 0])
 
 
+class UnderWalls(GridSource):
+    def breach(self, files):
+        self.assertNotIn("warning", self.build(files))
+        change = {"do": "clear", "name": "breach", "zone": "land", "rect": [0, 0, 2, 0]}
+        edited = run("edit", self.world, stdin=json.dumps([change]))
+        self.assertEqual(edited.returncode, 0, edited.stderr)
+        return self.cost([0, 0], [2, 0])
+
+    def test_a_breach_on_a_plateau_is_no_pit(self):
+        self.assertEqual(self.breach({**hill(90, 90, 90), "land.map": grid(".@.")}), 2)
+
+    def test_a_breach_has_the_terrain_painted_there(self):
+        self.assertEqual(self.breach({**SWAMP, "land.map": grid(".@."), "paint.png": png(painted(".s."))}), 4)
+
+    def test_of_very_many_colours_only_those_of_the_floor_are_kept(self):
+        paint = [painted("sks")[0] + [(1, x % 256, x // 256) for x in range(300)]]
+        self.assertEqual(self.breach({**SWAMP, "land.map": grid(".@." + "@" * 300), "paint.png": png(paint)}), 4)
+
+
 class Settings(GridSource):
     def test_lengths_and_the_default_snap_follow_the_cell_size(self):
         self.build({"land.map": grid("...@@@"), "zones.csv": zones(cell_size=32)})
