@@ -67,7 +67,7 @@ static void describe_opening(trial *t, int map, uint32_t number, opening *room, 
     changes[1].outline = &room->rock;
     changes[2].type = WF_ADD_LINK;
     changes[2].from = cell_of(t, TOWN, map_names[TOWN], 0);
-    changes[2].to = cell_of(t, map, room->zone, 0);
+    changes[2].to = cell_of(t, map, room->zone, 500); /* where the template has no link */
 }
 
 static wf_status edit(trial *t, const wf_change *changes, size_t count, double *cpu)
