@@ -30,8 +30,8 @@ typedef struct terrain_reader {
     wf_map *map;
     shade shades[WF_GRID_MAX_TERRAINS]; /* in the order met */
     uint32_t count, last;
-    uint32_t most;     /* colours, with those that lie only under walls */
-    uint32_t spare;    /* the place of any that there is no room for: none, unless even that has no room */
+    uint32_t most;  /* colours, with those that lie only under walls */
+    uint32_t spare; /* the place of any that there is no room for: none, unless even that has no room */
     bool overflowed;
 } terrain_reader;
 

@@ -28,7 +28,8 @@ static bool add_shape(draw *d, wf_change_type type)
         return false;
     const wf_point at = wf_plain_centre(&model->maps[site.zone % WF_LIVING_TEMPLATES], site.cell);
     wf_living_shape *shape = &d->room->shape;
-    *shape = (wf_living_shape){.name = wf_living_named(0, "shape", (int)d->dice->rolls), .type = type, .zone = site.zone};
+    *shape =
+        (wf_living_shape){.name = wf_living_named(0, "shape", (int)d->dice->rolls), .type = type, .zone = site.zone};
     shape->terrain = wf_roll(d->dice, 0, WF_PLAIN_TERRAINS - 1);
     wf_barrier *barrier = &shape->barrier;
     if (on_mesh) { /* whole squares, so that a source can say the same */

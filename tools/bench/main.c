@@ -10,9 +10,10 @@
 /* `scale`, `zones` and `large` come while this process is still small, and `server` after the sections whose questions
  * add to its peak memory. */
 static const wf_bench_section *const sections[] = {
-    &wf_bench_scale,      &wf_bench_zones,    &wf_bench_large,  &wf_bench_build,      &wf_bench_routes,
-    &wf_bench_chains,     &wf_bench_latency,  &wf_bench_server, &wf_bench_edits, &wf_bench_instances, &wf_bench_travellers, &wf_bench_many,
-    &wf_bench_algorithms, &wf_bench_weighted, &wf_bench_smooth, &wf_bench_detour};
+    &wf_bench_scale,      &wf_bench_zones,     &wf_bench_large,      &wf_bench_build,
+    &wf_bench_routes,     &wf_bench_chains,    &wf_bench_latency,    &wf_bench_server,
+    &wf_bench_edits,      &wf_bench_instances, &wf_bench_travellers, &wf_bench_many,
+    &wf_bench_algorithms, &wf_bench_weighted,  &wf_bench_smooth,     &wf_bench_detour};
 
 static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .work = "build/bench",
@@ -24,7 +25,7 @@ static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .large = 500000,
                                           .most_zones = 10000,
                                           .side = 4096,
-.instances = 5000};
+                                          .instances = 5000};
 
 void wf_bench_report(const char *what, const char *format, ...)
 {
@@ -133,20 +134,14 @@ static wf_status choose_sections(int count, char **names, bool *chosen, wf_error
 
 static wf_status run(wf_bench *bench, int count, char **words)
 {
-    static const struct option known[] = {{"program", required_argument, NULL, 'p'},
-                                          {"work", required_argument, NULL, 'w'},
-                                          {"source", required_argument, NULL, 's'},
-                                          {"seed", required_argument, NULL, 'e'},
-                                          {"zones", required_argument, NULL, 'z'},
-                                          {"routes", required_argument, NULL, 'r'},
-                                          {"checks", required_argument, NULL, 'c'},
-                                          {"polygons", required_argument, NULL, 'g'},
-                                          {"large", required_argument, NULL, 'l'},
-                                          {"most-zones", required_argument, NULL, 'm'},
-                                          {"side", required_argument, NULL, 'i'},
-                                          {"instances", required_argument, NULL, 'n'},
-{"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"program", required_argument, NULL, 'p'}, {"work", required_argument, NULL, 'w'},
+        {"source", required_argument, NULL, 's'},  {"seed", required_argument, NULL, 'e'},
+        {"zones", required_argument, NULL, 'z'},   {"routes", required_argument, NULL, 'r'},
+        {"checks", required_argument, NULL, 'c'},  {"polygons", required_argument, NULL, 'g'},
+        {"large", required_argument, NULL, 'l'},   {"most-zones", required_argument, NULL, 'm'},
+        {"side", required_argument, NULL, 'i'},    {"instances", required_argument, NULL, 'n'},
+        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     for (int letter; (letter = getopt_long(count, words, "h", known, NULL)) != -1;) {
         if (letter == 'h') {
             print_help();

@@ -74,12 +74,20 @@ static wf_status connect_when_ready(wf_served *server, wf_error *error)
     return wf_fail(error, WF_IO_ERROR, "the server did not start");
 }
 
-wf_status wf_served_start(const char *program, const char *world_file, bool takes_edits, wf_served *server, wf_error *error)
+wf_status wf_served_start(const char *program, const char *world_file, bool takes_edits, wf_served *server,
+                          wf_error *error)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return wf_fail(error, WF_IO_ERROR, "cannot make a pipe: %s", strerror(errno));
-    const char *words[] = {program, "serve", world_file, "--listen", "tcp://127.0.0.1:0", takes_edits ? "--admin" : NULL, "tcp://127.0.0.1:0", NULL};
+    const char *words[] = {program,
+                           "serve",
+                           world_file,
+                           "--listen",
+                           "tcp://127.0.0.1:0",
+                           takes_edits ? "--admin" : NULL,
+                           "tcp://127.0.0.1:0",
+                           NULL};
     double began = wf_clock_seconds(CLOCK_MONOTONIC);
     server->log = fdopen(ends[0], "r");
     if (!server->log) {

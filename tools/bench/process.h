@@ -31,7 +31,8 @@ typedef struct wf_served {
 } wf_served;
 
 /* Stop it even after a failure. */
-wf_status wf_served_start(const char *program, const char *world_file, bool takes_edits, wf_served *server, wf_error *error);
+wf_status wf_served_start(const char *program, const char *world_file, bool takes_edits, wf_served *server,
+                          wf_error *error);
 wf_status wf_served_peak_bytes(const wf_served *server, double *bytes, wf_error *error);
 void wf_served_stop(wf_served *server);
 

@@ -7,7 +7,8 @@ static wf_status run(wf_bench *bench)
     for (size_t i = 0; i < WF_COUNT_OF(measures); i++) {
         char what[32];
         (void)snprintf(what, sizeof what, "by %s", measures[i]);
-        WF_TRY(wf_bench_time(bench, what, (wf_question){.op = "chain", .key = "by", .value = measures[i]}, &bench->anywhere.routed));
+        WF_TRY(wf_bench_time(bench, what, (wf_question){.op = "chain", .key = "by", .value = measures[i]},
+                             &bench->anywhere.routed));
     }
     return WF_OK;
 }

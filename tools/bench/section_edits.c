@@ -13,8 +13,8 @@ enum { EDITS_A_SECOND = 200, ROCKFALLS = 40, MOST_ROUTES = 5000, PATIENCE_MS = 6
 typedef struct editor {
     const wf_bench *bench;
     wf_dice dice;
-    uint32_t rocks;     /* that have fallen; the last ROCKFALLS of them stand */
-    uint32_t breaches;  /* of edits in a hundred, how many also make a breach or mend the last */
+    uint32_t rocks;    /* that have fallen; the last ROCKFALLS of them stand */
+    uint32_t breaches; /* of edits in a hundred, how many also make a breach or mend the last */
     bool breached;
     wf_bytes request, reply;
     atomic_bool stopping;
@@ -37,8 +37,8 @@ static json_t *next_changes(editor *self)
 {
     json_t *changes = json_pack("[o]", any_shape(self, "block", json_sprintf("rock%u", self->rocks)));
     if (self->rocks++ >= ROCKFALLS)
-        (void)json_array_append_new(
-            changes, json_pack("{ss so}", "do", "unblock", "name", json_sprintf("rock%u", self->rocks - ROCKFALLS - 1)));
+        (void)json_array_append_new(changes, json_pack("{ss so}", "do", "unblock", "name",
+                                                       json_sprintf("rock%u", self->rocks - ROCKFALLS - 1)));
     if (!wf_dice_chance(&self->dice, self->breaches))
         return changes;
     (void)json_array_append_new(changes, self->breached ? json_pack("{ss ss}", "do", "restore", "name", "breach")

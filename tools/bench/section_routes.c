@@ -74,10 +74,10 @@ static wf_status run(wf_bench *bench)
     const wf_pairs *pairs = &bench->anywhere.routed;
     WF_TRY(compare(bench, "between any two zones, path: turns", pairs));
     WF_TRY(compare(bench, "within one zone, path: turns", &bench->same_zone.routed));
-    WF_TRY(wf_bench_time(bench, "between any two zones, path: ends", (wf_question){.op = "route", .key = "path", .value = "ends"},
-                         pairs));
-    WF_TRY(wf_bench_time(bench, "between any two zones, path: cells", (wf_question){.op = "route", .key = "path", .value = "cells"},
-                         pairs));
+    WF_TRY(wf_bench_time(bench, "between any two zones, path: ends",
+                         (wf_question){.op = "route", .key = "path", .value = "ends"}, pairs));
+    WF_TRY(wf_bench_time(bench, "between any two zones, path: cells",
+                         (wf_question){.op = "route", .key = "path", .value = "cells"}, pairs));
     return compare_refusals(bench, &bench->anywhere.refused);
 }
 
