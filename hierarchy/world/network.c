@@ -105,7 +105,8 @@ static void add_ways(wf_world *world)
         const wf_road_def *road = &blueprint->roads.items[i];
         const uint32_t nodes[2] = {wf_port_node(world, world->waypoints[road->from]),
                                    wf_port_node(world, world->waypoints[road->to])};
-        add_pair(network, nodes, WF_WAY_ROAD, i, wf_cost_of_seconds(wf_road_seconds(world, i)), road->both_ways);
+        if (nodes[0] != nodes[1]) /* two waypoints may fall on one spot, and no leg may go nowhere */
+            add_pair(network, nodes, WF_WAY_ROAD, i, wf_cost_of_seconds(wf_road_seconds(world, i)), road->both_ways);
     }
     for (uint32_t i = 0; i < world->junctions.count; i++)
         add_casting_points(world, i);

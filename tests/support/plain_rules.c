@@ -253,6 +253,8 @@ static bool may_cast(const wf_plain_world *plain, const wf_plain_link *link, wf_
 static double road_seconds(const wf_plain_world *plain, const wf_plain_traveller *who, const wf_plain_road *road,
                            wf_plain_site from, wf_plain_site to)
 {
+    if (same_site(from, to))
+        return INFINITY;
     if (!(same_site(road->from, from) && same_site(road->to, to)) &&
         !(road->both_ways && same_site(road->to, from) && same_site(road->from, to)))
         return INFINITY;
