@@ -51,7 +51,7 @@ static wf_status begin(const wf_planner *planner, const wf_position *position, c
     WF_TRY(wf_check_snap(chosen.snap, error));
     wf_location location;
     WF_TRY(wf_world_locate(planner->held, position, chosen.snap, &location, error));
-    const wf_zone *zone = &planner->world->zones[location.zone];
+    const wf_zone *zone = &planner->held->zones[location.zone];
     *start = (footing){planner->held, zone, location.spot, chosen.snap < 0 ? zone->def->snap : chosen.snap};
     /* Routes run between a grid's cell centres, but these questions keep the point as it was given. */
     if (position->axes && zone->ground->kind->id == WF_KIND_GRID &&

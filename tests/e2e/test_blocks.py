@@ -87,10 +87,11 @@ class Gorge(Blocked):
 
 class Field(Blocked):
     source = {"field.map": grid(*["." * 21] * 11), "zones.csv": "name,file\nfield,field.map\nstars,\n",
+              "travellers.json": '{"ogre": {"radius": 1.2}}',
               "places.csv": "name,zone,x,y\nwest,field,2,5\neast,field,18,5\nsol,stars,0,0\nvega,stars,40,0\n",
-              "waypoints.csv": "name,zone,x,y\na,field,0,0\nb,field,20,0\n"
+              "waypoints.csv": "name,zone,x,y\na,field,0,0\nb,field,20,0\nc,field,10,9\nd,field,10.2,9\n"
                                "sol,stars,0,0\nvega,stars,40,0\nrigel,stars,20,15\n",
-              "roads.csv": "from,to,cost\na,b,10\nsol,vega,1\nsol,rigel,2\nrigel,vega,2\n"}
+              "roads.csv": "from,to,cost\na,b,10\nc,d,0\nsol,vega,1\nsol,rigel,2\nrigel,vega,2\n"}
 
     def test_overlapping_blocks_come_off_one_by_one(self):
         self.block("comet", "stars", at=[20, 0], radius=2)
@@ -146,6 +147,20 @@ class Field(Blocked):
         self.assertLess(math.dist(slid, [9.5, 7]), 0.01)
         for seed in range(40):
             self.assertLessEqual(self.ask("random_point", "west", within=30, seed=seed)["position"]["at"][0], 9.5)
+
+    def test_the_floor_is_the_same_after_a_wide_unit_has_asked(self):
+        self.block("wall", "field", rect=[10, 0, 10, 10])
+        asked = [{"op": "random_point", "from": "west", "within": 30, "seed": seed} for seed in range(8)]
+        asked += [{"op": op, "from": "west", "to": "east"} for op in ("raycast", "slide")]
+        wide = {"op": "route", "from": "west", "to": at("field", 4, 5), "traveller": "ogre"}
+        replies = self.public.call("batch", requests=[*asked, wide, *asked])["replies"]
+        self.assertTrue(all(reply["ok"] for reply in replies), replies)
+        self.assertEqual(replies[-len(asked):], replies[:len(asked)])
+
+    def test_a_road_of_no_length_is_no_way_past_a_trigger(self):
+        self.block("wall", "field", rect=[10, 0, 10, 8])
+        self.edit({"do": "add_link", "name": "pit", "from": at("field", 10, 10), "to": "sol", "trigger": 1.2})
+        self.assertEqual(self.cost(), "no_route")
 
 
 if __name__ == "__main__":
