@@ -1,6 +1,7 @@
 """The linker takes the first of two archive members that define a name, and says nothing of the second."""
 import collections
 import os
+import re
 import subprocess
 import unittest
 from pathlib import Path
@@ -10,12 +11,9 @@ BUILD = Path(os.environ.get("WAYFARE", ROOT / "build/wayfare")).resolve().parent
 
 
 def definitions(files):
-    """Yields each function that other files can call, and where it is defined."""
+    """The place and name of each function that other files can call."""
     listing = subprocess.run(["nm", "-A", "-g", "--defined-only", *files], capture_output=True, text=True, check=True)
-    for line in listing.stdout.splitlines():
-        place, sort, name = line.rsplit(" ", 2)
-        if sort == "T":
-            yield name, place.rpartition(":")[0]
+    return re.findall(r"^(.*):[0-9a-f]+ T (\S+)$", listing.stdout, re.M)
 
 
 class Names(unittest.TestCase):
@@ -23,7 +21,7 @@ class Names(unittest.TestCase):
         objects = [BUILD / "obj" / path.relative_to(ROOT).with_suffix(".o")
                    for path in (ROOT / "tools" / tool).rglob("*") if path.suffix in (".c", ".cpp")]
         places = collections.defaultdict(list)
-        for name, place in definitions([BUILD / "libwayfare.a", BUILD / "libservice.a", *objects]):
+        for place, name in definitions([BUILD / "libwayfare.a", BUILD / "libservice.a", *objects]):
             places[name].append(place)
         self.assertLessEqual({"main", "wf_route", "wf_op_recheck"}, set(places))
         self.assertEqual({name: found for name, found in places.items() if len(found) > 1}, {})
