@@ -14,7 +14,7 @@
 #include "tests/support/files.h"
 #include "tests/support/living_edits.h"
 
-enum { EDITS = 10, QUESTIONS = 16, MOST_CHANGES = 4, CORNERS = 3 };
+enum { EDITS = 10, QUESTIONS = 16, MOST_CHANGES = 4, CORNERS = 3, MOST_LEGS = 64 };
 
 static long first_seed = 0, seed_count = 6;
 
@@ -26,7 +26,7 @@ typedef struct run {
     wf_planner *planner, *fresh; /* the first goes from snapshot to snapshot, as a server's does */
     uint64_t revision;
     char moment[64];
-    int found, refused, buried, in_copies;
+    int found, refused, buried, in_copies, still_best, fallen;
 } run;
 
 typedef struct question {
@@ -35,6 +35,7 @@ typedef struct question {
     wf_traveller who;
     wf_route_options options;
     int sort;
+    bool any_cost; /* the answer is only near the best, so need only be there */
 } question;
 
 static wf_error error;
@@ -65,8 +66,17 @@ static void draw_question(run *r, question *q)
     q->who.terrains = who == 6 ? (wf_value_list){lava, 2} : q->who.terrains;
     q->options.traveller = &q->who;
     q->options.algorithm = r->model.has_mesh ? WF_ALGORITHM_EXACT : WF_ALGORITHM_AUTO;
-    q->options.snap = !r->model.has_mesh && wf_chance(&r->dice, 40) ? 2 : 0.5;
+    q->options.snap = wf_chance(&r->dice, 40) ? 2 : 0.5;
     q->sort = r->model.has_mesh && q->sort < 2 ? 7 : q->sort;
+    q->options.via = q->sort == 3 ? &q->ends[2] : NULL;
+    q->options.via_count = q->sort == 3;
+    q->options.within = q->sort == 4 && !r->model.has_mesh ? 2.5 : 0;
+    q->options.partial = q->sort == 5 && !r->model.has_mesh;
+    q->any_cost = q->sort == 4 && r->model.has_mesh;
+    if (q->any_cost) {
+        q->options.algorithm = WF_ALGORITHM_AUTO;
+        q->who.radius = wf_chance(&r->dice, 50) ? 0.15 : WF_UNSET;
+    }
 }
 
 static wf_status answer(wf_planner *planner, const question *q, double *costs)
@@ -79,7 +89,7 @@ static wf_status answer(wf_planner *planner, const question *q, double *costs)
                              : q->sort == 2
                                  ? wf_nearest(planner, q->ends, NULL, q->ends + 1, 2, &q->options, &trip, &error)
                                  : wf_route(planner, &q->ends[0], &q->ends[1], &q->options, &trip, &error);
-    costs[0] = status == WF_OK ? trip->cost : 0;
+    costs[0] = status == WF_OK && !q->any_cost ? trip->cost : 0;
     return status;
 }
 
@@ -137,14 +147,61 @@ static void make_edit(run *r)
     r->revision = revision;
 }
 
+/* Of a route that the planner made before the edit. One that is said to be best still is, and one that stands can be
+ * had for no more than it cost. */
+static void check_recheck(run *r, const question *q, const wf_trip *trip, const wf_world *now)
+{
+    wf_leg_outline legs[MOST_LEGS];
+    assert_true(trip->leg_count <= MOST_LEGS);
+    for (size_t i = 0; i < trip->leg_count; i++) {
+        const wf_leg *leg = wf_trip_leg(trip, i);
+        legs[i] = leg->type == WF_LEG_LINK
+                      ? (wf_leg_outline){.link = leg->name, .entrance = *leg->entrance ? leg->entrance : NULL}
+                      : (wf_leg_outline){.zone = leg->from.name, .points = leg->points, .point_count = leg->point_count};
+        legs[i].size = sizeof *legs;
+        legs[i].axes = leg->from.axes;
+    }
+    wf_planner *checker = NULL;
+    wf_recheck_verdict verdict = WF_RECHECK_VERDICT_INIT;
+    must(wf_planner_create(now, &checker, &error));
+    must(wf_recheck(checker, legs, trip->leg_count, trip->revision, &q->who, &verdict, &error));
+    wf_planner_destroy(checker);
+    const wf_trip *best = NULL;
+    const wf_status status = wf_route(r->fresh, &q->ends[0], &q->ends[1], &q->options, &best, &error);
+    const double change = status == WF_OK ? best->cost - trip->cost : INFINITY;
+    if (verdict.stands && (change > 1e-3 || (verdict.best && change < -1e-3)))
+        fail_msg("%s: a route of %g from %s:%g,%g for %s stands (best: %d), but the best is dearer by %g", r->moment,
+                 trip->cost, q->ends[0].name, q->ends[0].at.x, q->ends[0].at.y, q->who.base, verdict.best, change);
+    r->still_best += verdict.best;
+    r->fallen += !verdict.stands;
+}
+
+/* NULL if none is found. Its ends cannot move, and it has legs to check. */
+static const wf_trip *plan_any_route(run *r, question *q)
+{
+    for (int tries = 0; tries < QUESTIONS; tries++) {
+        const wf_trip *trip = NULL;
+        draw_question(r, q);
+        q->options.snap = 0.1;
+        if (q->sort > 5 && wf_route(r->planner, &q->ends[0], &q->ends[1], &q->options, &trip, &error) == WF_OK &&
+            trip->leg_count > 0 && wf_trip_leg(trip, 0)->type == WF_LEG_WALK)
+            return trip;
+    }
+    return NULL;
+}
+
 static void edit_and_compare(run *r)
 {
+    question q;
+    const wf_trip *earlier = plan_any_route(r, &q);
     make_edit(r);
     wf_world *at_once = wf_live_snapshot(r->live), *other = NULL;
     build_from_model(r, r->fresh_file.text);
     must(wf_world_open(r->fresh_file.text, NULL, &other, &error));
     must(wf_planner_create(other, &r->fresh, &error));
     wf_world_close(other);
+    if (earlier)
+        check_recheck(r, &q, earlier, at_once);
     compare(r, at_once, "at once");
     if (wf_chance(&r->dice, 60)) {
         wf_live_settle(r->live);
@@ -189,7 +246,7 @@ static void edited_worlds_answer_as_fresh_ones(void **state)
     }
     print_message("%d found, %d of them from copies; %d refused; %d off the map\n", r.found, r.in_copies, r.refused,
                   r.buried);
-    assert_true(seed_count == 1 || (r.found > 300 && r.in_copies > 30 && r.refused > 30 && r.buried > 30));
+    assert_true(seed_count == 1 || (r.found > 300 && r.in_copies > 30 && r.refused > 30 && r.buried > 30 && r.still_best > 0 && r.fallen > 0));
 }
 
 int main(int count, char **words)
