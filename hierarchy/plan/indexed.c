@@ -35,6 +35,23 @@ wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to)
     return cheapest_way(profile, from, to).what;
 }
 
+static wf_profile without_blocks(const wf_profile *profile)
+{
+    wf_profile unblocked = *profile;
+    unblocked.block_count = 0;
+    unblocked.standing = NULL;
+    return unblocked;
+}
+
+wf_what wf_indexed_way(const wf_profile *profile, uint32_t from, uint32_t to)
+{
+    const wf_way left = cheapest_way(profile, from, to);
+    if (!wf_may_be_blocked(profile))
+        return left.what;
+    const wf_profile unblocked = without_blocks(profile);
+    return cheapest_way(&unblocked, from, to).cost == left.cost ? left.what : WF_NONE;
+}
+
 /* The index knows of no block or closed link. False if they leave no way for a step at the cost that it took. */
 static bool keep_open_ways(wf_planner *planner, const wf_profile *unblocked)
 {
@@ -84,9 +101,7 @@ static wf_status list_open_steps(wf_planner *planner, uint32_t top, bool *answer
 {
     if (!wf_may_be_blocked(&planner->profile))
         return list_steps(planner, &planner->profile, top);
-    wf_profile unblocked = planner->profile;
-    unblocked.block_count = 0;
-    unblocked.standing = NULL;
+    const wf_profile unblocked = without_blocks(&planner->profile);
     WF_TRY(list_steps(planner, &unblocked, top));
     *answered = keep_open_ways(planner, &unblocked);
     planner->steps.count = *answered ? planner->steps.count : 0;

@@ -41,6 +41,8 @@ void wf_forget_labels(wf_planner *planner);
 void wf_labels_destroy(struct wf_labels *labels);
 /* Of the ways between two neighbours in the network; WF_NONE if the traveller can take none. */
 wf_what wf_cheapest_way(const wf_profile *profile, uint32_t from, uint32_t to);
+/* The same, but WF_NONE if blocks and closed links leave none at the cost that the index has for it. */
+wf_what wf_indexed_way(const wf_profile *profile, uint32_t from, uint32_t to);
 
 /* Adds the legs of the planner's steps. If a walk that was taken on trust meets a barrier, its zone is no longer
  * charted, `barred` is set, and the legs are of no use. */

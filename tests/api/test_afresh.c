@@ -155,9 +155,10 @@ static void check_recheck(run *r, const question *q, const wf_trip *trip, const 
     assert_true(trip->leg_count <= MOST_LEGS);
     for (size_t i = 0; i < trip->leg_count; i++) {
         const wf_leg *leg = wf_trip_leg(trip, i);
-        legs[i] = leg->type == WF_LEG_LINK
-                      ? (wf_leg_outline){.link = leg->name, .entrance = *leg->entrance ? leg->entrance : NULL}
-                      : (wf_leg_outline){.zone = leg->from.name, .points = leg->points, .point_count = leg->point_count};
+        legs[i] =
+            leg->type == WF_LEG_LINK
+                ? (wf_leg_outline){.link = leg->name, .entrance = *leg->entrance ? leg->entrance : NULL}
+                : (wf_leg_outline){.zone = leg->from.name, .points = leg->points, .point_count = leg->point_count};
         legs[i].size = sizeof *legs;
         legs[i].axes = leg->from.axes;
     }
@@ -246,7 +247,8 @@ static void edited_worlds_answer_as_fresh_ones(void **state)
     }
     print_message("%d found, %d of them from copies; %d refused; %d off the map\n", r.found, r.in_copies, r.refused,
                   r.buried);
-    assert_true(seed_count == 1 || (r.found > 300 && r.in_copies > 30 && r.refused > 30 && r.buried > 30 && r.still_best > 0 && r.fallen > 0));
+    assert_true(seed_count == 1 || (r.found > 300 && r.in_copies > 30 && r.refused > 30 && r.buried > 30 &&
+                                    r.still_best > 0 && r.fallen > 0));
 }
 
 int main(int count, char **words)

@@ -57,6 +57,15 @@ class Changes(Served):
             self.edit(change)
             self.assertEqual([self.cost("west", "beach", traveller={"attrs": {"magic": n}}) for n in (0, 1)], costs)
 
+    def test_a_matrix_does_not_take_a_closed_link(self):
+        twin = {"do": "add_link", "name": "quick", "from": "west", "to": "beach", "cost": 1}
+        self.edit(twin, {**twin, "name": "slow", "cost": 3})
+        self.server.stop()
+        self.start()  # with the new links in the index
+        for name, cost in (("quick", 3), ("slow", 5), ("ferry", None)):
+            self.edit({"do": "close_link", "name": name})
+            self.assertEqual(self.public.call("matrix", **{"from": ["west"], "to": ["beach"]})["costs"], [[cost]])
+
     def test_two_instances_with_the_door_shut_in_one(self):
         self.edit(*({"do": "add_instance", "name": name, "of": ["crypt"]} for name in "ab"),
                   {"do": "block", "name": "door", "zone": "a/crypt", "rect": [2, 0, 2, 0]})

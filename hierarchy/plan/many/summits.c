@@ -48,7 +48,7 @@ wf_status wf_begin_summits(wf_survey *survey)
         survey->summits = make_summits(survey->planner->capacity.network_nodes);
     if (!survey->summits)
         return WF_NO_MEMORY;
-    bool wary = survey->planner->asked.budget != WF_NO_BUDGET;
+    bool wary = survey->planner->asked.budget != WF_NO_BUDGET || wf_may_be_blocked(&survey->planner->asked);
     for (uint32_t zone = 0; zone < world->blueprint.zones.count && !wary; zone++)
         wary = wf_zone_toll(survey, zone) > 0;
     survey->summits->wary = wary;
@@ -58,7 +58,7 @@ wf_status wf_begin_summits(wf_survey *survey)
 static wf_cost step_toll(wf_survey *survey, uint32_t from, uint32_t to)
 {
     const wf_profile *profile = &survey->planner->asked;
-    const wf_what what = wf_cheapest_way(profile, from, to);
+    const wf_what what = wf_indexed_way(profile, from, to);
     const uint32_t zone = profile->world->network.node_zones[from];
     return what == WF_NONE || wf_may_strand(profile, zone) ? WF_IN_DOUBT : wf_way_toll(survey, zone, what);
 }
