@@ -197,8 +197,11 @@ wf_breach wf_recheck_leg(const wf_world *snapshot, const wf_profile *profile, ui
     size_t first = entries->count;
     while (snapshot->ledger->remade > revision && first > 0 && entries->items[first - 1]->revision > revision)
         first--;
-    const review look = {snapshot, profile, revision, first < entries->count ? entries->items + first : NULL,
-                         entries->count - first};
+    review look = {snapshot, profile, revision, NULL, 0};
+    if (entries->items) {
+        look.news = entries->items + first;
+        look.news_count = entries->count - first;
+    }
     if (!leg->link)
         return check_walk(&look, leg);
     const wf_breach breach = leg->entrance && *leg->entrance ? check_link(&look, leg->entrance) : NO_BREACH;
