@@ -55,6 +55,9 @@ static wf_status amend(const wf_stage *stage, const wf_entries *overdue, const w
 {
     wf_amendment amendment;
     const bool begun = wf_amendment_begin(&amendment, stage->built, stage->ledger, true);
+    /* One for each lifetime, so that readers of one file, whenever they open it, give no two states one revision. */
+    if (begun && overdue->count > 0)
+        amendment.after->revision = stage->ledger->revision + overdue->count;
     for (size_t i = 0; begun && i < overdue->count; i++)
         end_lifetime(&amendment, overdue->items[i], expiry);
     for (size_t i = 0; begun && i < culprits->count; i++)

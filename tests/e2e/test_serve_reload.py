@@ -102,6 +102,14 @@ class Reload(LivingTest):
         self.assert_soon(lambda: self.cost("west", "beach") == 5)
         self.command("route", self.world, "west", "beach")
 
+    def test_each_lifetime_has_its_revision_whoever_ends_it(self):
+        self.command("edit", self.world, "--close-link", "ferry", "--block", "cart=yard:4,4,4,4", "--lifetime", 0.05)
+        for admin in (False, True):
+            self.start(admin=admin)
+            self.assert_soon(lambda: self.cost() == 16)
+            self.assertEqual(self.route()["revision"], 3)
+            self.server.stop()
+
 
 class Files(LivingTest):
     def test_several_servers_share_a_read_only_file(self):
