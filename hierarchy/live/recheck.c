@@ -198,7 +198,7 @@ wf_breach wf_recheck_leg(const wf_world *snapshot, const wf_profile *profile, ui
     while (snapshot->ledger->remade > revision && first > 0 && entries->items[first - 1]->revision > revision)
         first--;
     review look = {snapshot, profile, revision, NULL, 0};
-    if (entries->items) {
+    if (first < entries->count) {
         look.news = entries->items + first;
         look.news_count = entries->count - first;
     }
