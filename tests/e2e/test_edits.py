@@ -58,13 +58,14 @@ class Changes(Served):
             self.assertEqual([self.cost("west", "beach", traveller={"attrs": {"magic": n}}) for n in (0, 1)], costs)
 
     def test_a_matrix_does_not_take_a_closed_link(self):
-        twin = {"do": "add_link", "name": "quick", "from": "west", "to": "beach", "cost": 1}
-        self.edit(twin, {**twin, "name": "slow", "cost": 3})
         self.server.stop()
-        self.start()  # with the new links in the index
-        for name, cost in (("quick", 3), ("slow", 5), ("ferry", None)):
+        self.rebuild({"links.csv": "name,from_zone,from_x,from_y,to_zone,to_x,to_y,cost\n"
+                                   "quick,yard,1,0,isle,1,0,1\nslow,yard,1,0,isle,1,0,3\n"})
+        self.start()
+        ends = {"from": [{"zone": "yard", "at": [1, 0]}], "to": [{"zone": "isle", "at": [1, 0]}]}
+        for name, cost in (("quick", 3), ("slow", None)):
             self.edit({"do": "close_link", "name": name})
-            self.assertEqual(self.public.call("matrix", **{"from": ["west"], "to": ["beach"]})["costs"], [[cost]])
+            self.assertEqual(self.public.call("matrix", **ends)["costs"], [[cost]])
 
     def test_two_instances_with_the_door_shut_in_one(self):
         self.edit(*({"do": "add_instance", "name": name, "of": ["crypt"]} for name in "ab"),
