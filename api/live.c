@@ -85,6 +85,9 @@ void wf_live_publish(wf_live *live, wf_stage *next, bool repairable)
         retire(live, earlier.built);
         atomic_store(&repairs->cancelled, true);
     }
+    if (earlier.snapshot && earlier.snapshot->carved && earlier.snapshot->carved != next->snapshot->carved)
+        retire(live, earlier.snapshot->carved);
+    wf_live_note_standing(live, earlier.snapshot, next->snapshot);
     live->stage = *next;
     pthread_mutex_lock(&live->showing);
     live->snapshot = next->snapshot;
@@ -251,6 +254,7 @@ void wf_live_close(wf_live *live)
     wf_live_stop_threads(live);
     wf_journal_close(live->journal);
     wf_stage_release(&live->repairs.done);
+    wf_carvings_free(&live->carvings);
     wf_stage_release(&live->stage);
     for (size_t i = 0; i < live->retired.count; i++)
         wf_world_close(live->retired.items[i]);

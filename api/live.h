@@ -6,6 +6,7 @@
 
 #include "data/store/journal.h"
 #include "hierarchy/live/revive.h"
+#include "hierarchy/live/ripening.h"
 
 /* In seconds since 1970. It is read from any thread. */
 typedef struct wf_wall_clock {
@@ -20,6 +21,17 @@ typedef struct wf_repairs {
     wf_stage done; /* for the keeper to adopt; zeroed if there is none */
     atomic_bool cancelled;
 } wf_repairs;
+
+typedef struct wf_carvings {
+    bool edited; /* since the last look */
+    bool ripens, running;
+    unsigned hurried; /* how many are waiting in wf_live_settle */
+    double first_edited, last_edited, next_ripe, rested;
+    wf_world *done; /* for the keeper to adopt; or NULL */
+    /* These are the repairer's own, and need no lock. */
+    wf_ripening ripening;
+    wf_world *latest;
+} wf_carvings;
 
 struct wf_live {
     char *path;
@@ -39,6 +51,7 @@ struct wf_live {
     uint64_t turns_asked, turns_ended;
     double next_due;
     wf_repairs repairs;
+    wf_carvings carvings;
     WF_ARRAY(wf_world *) retired; /* held until no reader does, so that none has to free one */
     bool closing;
 
@@ -54,7 +67,7 @@ struct wf_live {
 wf_status wf_live_open_by(const char *world_file, const wf_open_options *options, wf_wall_clock clock, wf_live **live,
                           wf_error *error);
 
-/* Ends the lifetimes that are over, and waits until no repair is left to do. For tests and benchmarks. */
+/* Ends the lifetimes that are over, and waits until nothing is left to repair or carve. For tests and benchmarks. */
 void wf_live_settle(wf_live *live);
 
 void wf_live_take_turn(wf_live *live);
@@ -65,6 +78,14 @@ void wf_live_publish(wf_live *live, wf_stage *next, bool repairable);
 
 /* In a turn. After a failure the changes stay in force, in memory as in the file, until a later call succeeds. */
 void wf_live_end_lifetimes(wf_live *live);
+
+/* Under `guard`: a snapshot is about to replace `earlier`, which may be NULL; and when to call wf_live_carve. */
+void wf_live_note_standing(wf_live *live, const wf_world *earlier, const wf_world *next);
+double wf_live_next_carving(const wf_live *live);
+/* Under `guard`, which they give up meanwhile. */
+void wf_live_carve(wf_live *live);
+void wf_live_adopt_carved(wf_live *live);
+void wf_carvings_free(wf_carvings *carvings);
 
 /* Starts the keeper and the repairer. */
 bool wf_live_start_threads(wf_live *live);

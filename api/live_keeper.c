@@ -52,10 +52,13 @@ static void *run_repairer(void *context)
     while (!live->closing) {
         const double calm = fmin(repairs->last_wanted + QUIET_SPELL, repairs->first_wanted + LONGEST_DELAY);
         const double start = repairs->wanted && !repairs->done.remade ? fmax(calm, repairs->rested) : INFINITY;
-        if (start <= wf_steady_seconds())
+        const double carving = wf_live_next_carving(live), now = wf_steady_seconds();
+        if (start <= now)
             repair(live);
+        else if (carving <= now)
+            wf_live_carve(live);
         else
-            wf_wait_until(&live->stirred, &live->guard, start);
+            wf_wait_until(&live->stirred, &live->guard, fmin(start, carving));
     }
     pthread_mutex_unlock(&live->guard);
     return NULL;
@@ -126,12 +129,14 @@ static void *run_keeper(void *context)
     while (!live->closing) {
         const double now = wf_steady_seconds();
         const double to_expiry = fmax(live->next_due - live->clock.read(live->clock.context), retry - now);
-        const bool adopts = live->repairs.done.remade != NULL;
+        const bool adopts = live->repairs.done.remade || live->carvings.done;
         bool swept = false;
         if (to_expiry <= 0 && !expire_in_turn(live))
             retry = wf_steady_seconds() + CLOCK_INTERVAL;
-        if (adopts)
+        if (live->repairs.done.remade)
             adopt_in_turn(live);
+        if (live->carvings.done)
+            wf_live_adopt_carved(live);
         for (size_t left = live->retired.count; left > 0 && free_one_retired(live); left--)
             swept = true;
         if (to_expiry <= 0 || adopts || swept)
@@ -171,14 +176,19 @@ void wf_live_stop_threads(wf_live *live)
 void wf_live_settle(wf_live *live)
 {
     wf_repairs *repairs = &live->repairs;
+    wf_carvings *carvings = &live->carvings;
     pthread_mutex_lock(&live->guard);
     (void)expire_in_turn(live);
-    while (repairs->wanted || repairs->running || repairs->done.remade) {
+    carvings->hurried++;
+    pthread_cond_broadcast(&live->stirred);
+    while (repairs->wanted || repairs->running || repairs->done.remade || carvings->edited || carvings->ripens ||
+           carvings->running || carvings->done) {
         if (repairs->wanted && (repairs->first_wanted > 0 || repairs->rested > 0)) {
             repairs->first_wanted = repairs->rested = -LONGEST_DELAY;
             pthread_cond_broadcast(&live->stirred);
         }
         pthread_cond_wait(&live->stirred, &live->guard);
     }
+    carvings->hurried--;
     pthread_mutex_unlock(&live->guard);
 }

@@ -195,6 +195,9 @@ typedef struct wf_ground_kind {
     wf_status (*connect)(const wf_sketch *sketch, size_t most_arcs, uint32_t threads, wf_graph *graph);
     /* From now on node n is called rank[n], so that nodes used together lie together in memory. */
     wf_status (*renumber)(wf_sketch *sketch, const uint32_t *rank);
+    /* For each node, the one at the same place in a sketch of this ground before it was reworked, or WF_NONE. May be
+     * NULL. A kind that has it keeps its pieces through `rework`, where an infinite weight takes floor away. */
+    void (*match)(const wf_sketch *sketch, const wf_sketch *elder, uint32_t *elder_nodes);
     /* The nodes through which walks leave, or reach, a spot. `seeds` has room for `most_seeds`. */
     void (*attach)(const wf_sketch *sketch, const wf_spot *spot, wf_side side, wf_seeds *seeds);
     /* The cost of a walk that needs no node. It may be WF_NO_COST wherever nodes do as well. */

@@ -115,6 +115,16 @@ wf_status wf_grid_renumber(wf_sketch *sketch, const uint32_t *rank)
     return WF_OK;
 }
 
+void wf_grid_match(const wf_sketch *sketch, const wf_sketch *elder, uint32_t *elder_nodes)
+{
+    const wf_corners *corners = (const wf_corners *)sketch, *old = (const wf_corners *)elder;
+    for (uint32_t node = 0; node < sketch->node_count; node++) {
+        const wf_cell cell = wf_piece_cell(corners->node_pieces[node]);
+        elder_nodes[node] =
+            wf_is_mark(&old->tiling, cell) ? old->mark_nodes[wf_mark_number(&old->tiling, cell)] : WF_NONE;
+    }
+}
+
 wf_status wf_grid_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
                          wf_walk *walk)
 {

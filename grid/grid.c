@@ -90,6 +90,7 @@ static const wf_ground_kind grid_kind = {
     .destroy_sketch = wf_grid_destroy_sketch,
     .connect = wf_grid_connect,
     .renumber = wf_grid_renumber,
+    .match = wf_grid_match,
     .attach = wf_grid_attach,
     .direct = wf_grid_direct,
     .refine = wf_grid_refine,

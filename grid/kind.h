@@ -41,6 +41,7 @@ wf_status wf_grid_approach(const wf_ground *ground, wf_ground_scratch *scratch, 
 wf_status wf_grid_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
                          wf_sketch **sketch);
 void wf_grid_destroy_sketch(wf_sketch *sketch);
+void wf_grid_match(const wf_sketch *sketch, const wf_sketch *elder, uint32_t *elder_nodes);
 wf_status wf_grid_renumber(wf_sketch *sketch, const uint32_t *rank);
 wf_status wf_grid_refine(const wf_sketch *sketch, wf_ground_scratch *scratch, const uint32_t *nodes, size_t count,
                          wf_walk *walk);

@@ -4,8 +4,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/error.h"
 #include "index/contraction.h"
+#include "index/inherit.h"
 #include "index/order.h"
+
+/* An inherited order is given up if it needs this many times the elder's arcs: while it is built, and in the end. */
+enum { MOST_WORKING_GROWTH = 32, MOST_GROWTH = 2 };
 
 wf_index *wf_index_allocate(uint32_t node_count, uint32_t arc_count, bool directed)
 {
@@ -81,28 +86,65 @@ static void find_halves_through(wf_index *index, uint32_t middle, wf_side side)
     }
 }
 
-wf_status wf_index_make(const wf_graph *graph, size_t most_arcs, uint32_t threads, wf_index **index)
+static wf_status index_in_order(const wf_graph *graph, const uint32_t *rank, size_t most_arcs, uint32_t threads,
+                                wf_index **index)
 {
-    if (graph->node_count > WF_INDEX_MAX_NODES || graph->arcs.count > most_arcs || most_arcs >= WF_PLAIN_ARC / 2)
-        return WF_TOO_LARGE;
-    uint32_t *rank = wf_allocate(uint32_t, graph->node_count);
     wf_contraction all = {0};
-    /* A cut's nodes all end up joined to each other, so a wide one shows early that the rest is hopeless. */
-    const uint32_t widest_cut = (uint32_t)sqrt((double)most_arcs / 8) + 1;
-    wf_status status = rank ? wf_order_nodes(graph, widest_cut, threads, rank) : WF_NO_MEMORY;
-    if (status == WF_OK)
-        status = wf_contract(graph, rank, most_arcs, &all);
+    wf_status status = wf_contract(graph, rank, most_arcs, &all);
     if (status == WF_OK)
         status = wf_customise(&all, threads);
     wf_index *made = status == WF_OK ? keep_needed_arcs(&all, !graph->symmetric) : NULL;
     wf_contraction_free(&all);
-    if (made) {
-        memcpy(made->rank, rank, graph->node_count * sizeof *rank);
-        for (uint32_t node = 0; node < made->node_count; node++)
-            for (uint32_t side = 0; side <= made->directed; side++)
-                find_halves_through(made, node, (wf_side)side);
-        *index = made;
+    if (!made)
+        return status == WF_OK ? WF_NO_MEMORY : status;
+    memcpy(made->rank, rank, graph->node_count * sizeof *rank);
+    for (uint32_t node = 0; node < made->node_count; node++)
+        for (uint32_t side = 0; side <= made->directed; side++)
+            find_halves_through(made, node, (wf_side)side);
+    *index = made;
+    return WF_OK;
+}
+
+static wf_status index_as_heir(const wf_graph *graph, const wf_heritage *heritage, uint32_t *rank, size_t most_arcs,
+                               uint32_t threads, wf_index **index)
+{
+    const size_t usual = (size_t)heritage->elder->arc_count + graph->node_count, most = MOST_WORKING_GROWTH * usual;
+    wf_index *made;
+    WF_TRY(wf_inherit_order(graph, heritage, rank));
+    WF_TRY(index_in_order(graph, rank, most < most_arcs ? most : most_arcs, threads, &made));
+    if (made->arc_count > MOST_GROWTH * usual) {
+        wf_index_destroy(made);
+        return WF_TOO_LARGE;
     }
+    *index = made;
+    return WF_OK;
+}
+
+static wf_status index_afresh(const wf_graph *graph, uint32_t *rank, size_t most_arcs, uint32_t threads,
+                              wf_index **index)
+{
+    /* A cut's nodes all end up joined to each other, so a wide one shows early that the rest is hopeless. */
+    const uint32_t widest_cut = (uint32_t)sqrt((double)most_arcs / 8) + 1;
+    WF_TRY(wf_order_nodes(graph, widest_cut, threads, rank));
+    return index_in_order(graph, rank, most_arcs, threads, index);
+}
+
+wf_status wf_index_make_after(const wf_graph *graph, const wf_heritage *heritage, size_t most_arcs, uint32_t threads,
+                              wf_index **index)
+{
+    if (graph->node_count > WF_INDEX_MAX_NODES || graph->arcs.count > most_arcs || most_arcs >= WF_PLAIN_ARC / 2)
+        return WF_TOO_LARGE;
+    uint32_t *rank = wf_allocate(uint32_t, graph->node_count);
+    if (!rank)
+        return WF_NO_MEMORY;
+    wf_status status = heritage->elder ? index_as_heir(graph, heritage, rank, most_arcs, threads, index) : WF_TOO_LARGE;
+    if (status == WF_TOO_LARGE)
+        status = index_afresh(graph, rank, most_arcs, threads, index);
     free(rank);
-    return status == WF_OK && !made ? WF_NO_MEMORY : status;
+    return status;
+}
+
+wf_status wf_index_make(const wf_graph *graph, size_t most_arcs, uint32_t threads, wf_index **index)
+{
+    return wf_index_make_after(graph, &(wf_heritage){0}, most_arcs, threads, index);
 }

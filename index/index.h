@@ -54,6 +54,16 @@ static inline size_t wf_index_list(const wf_index *index, uint32_t node, wf_side
 /* WF_TOO_LARGE if the graph is so tangled that the work would need more than `most_arcs` arcs, or time to match. */
 wf_status wf_index_make(const wf_graph *graph, size_t most_arcs, uint32_t threads, wf_index **index);
 
+/* The index of an earlier graph, and the rank there of each node of a later one: WF_NONE for a node that is new. */
+typedef struct wf_heritage {
+    const wf_index *elder; /* NULL if there is none */
+    uint32_t *ranks;
+} wf_heritage;
+
+/* As wf_index_make, but keeps the elder's order if that still suits, which saves most of the time. */
+wf_status wf_index_make_after(const wf_graph *graph, const wf_heritage *heritage, size_t most_arcs, uint32_t threads,
+                              wf_index **index);
+
 /* With its arrays allocated, and zeroed. NULL when memory runs out. */
 wf_index *wf_index_allocate(uint32_t node_count, uint32_t arc_count, bool directed);
 void wf_index_destroy(wf_index *index);

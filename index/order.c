@@ -5,7 +5,6 @@
 
 #include "core/bits.h"
 #include "core/jobs.h"
-#include "index/cut.h"
 
 enum { SMALL_PART = 64, SMALL_WORDS = 6, BUSY_DEGREE = 12 };
 
@@ -33,7 +32,7 @@ typedef struct piece {
     uint32_t *sequence;
 } piece;
 
-static wf_status list_neighbours(const wf_graph *graph, wf_adjacency *out)
+wf_status wf_list_neighbours(const wf_graph *graph, wf_adjacency *out)
 {
     *out = (wf_adjacency){graph->node_count, wf_allocate(uint32_t, graph->node_count + 1),
                           wf_allocate(uint32_t, 2 * graph->arcs.count)};
@@ -211,7 +210,7 @@ wf_status wf_order_nodes(const wf_graph *graph, uint32_t widest_cut, uint32_t th
         .layout = graph->layout, .order = wf_allocate(uint32_t, graph->node_count), .widest_cut = widest_cut};
     work.rank = rank;
     work.first_busy = graph->node_count - graph->busy_count;
-    wf_status status = work.order ? list_neighbours(graph, &work.whole) : WF_NO_MEMORY;
+    wf_status status = work.order ? wf_list_neighbours(graph, &work.whole) : WF_NO_MEMORY;
     if (status == WF_OK)
         status = dissect(&work, threads);
     free(work.order);

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/hash.h"
+#include "hierarchy/world/carved.h"
 #include "hierarchy/world/outline.h"
 
 enum { NAME_GROUPS = 128 };
@@ -30,6 +31,7 @@ static void destroy_snapshot(wf_world *world)
     wf_array_free(&own->standing.zones);
     free(own->standing.closed_links);
     wf_ledger_release(world->ledger);
+    wf_world_close(world->carved);
     wf_world_close(own->under);
     free(own);
 }
@@ -128,6 +130,20 @@ static void note_unrecorded(snapshot_memory *own, const wf_world *earlier)
     }
 }
 
+bool wf_snapshot_take_carved(wf_world *snapshot, const wf_world *carved)
+{
+    const wf_entries *entries = &snapshot->ledger->entries;
+    size_t count, found = 0;
+    const uint64_t *serials = wf_carved_serials(carved, &count);
+    for (size_t i = 0; i < entries->count && found < count; i++)
+        found += entries->items[i]->serial == serials[found];
+    if (found < count || carved->root != snapshot->root)
+        return false;
+    wf_world_close(snapshot->carved);
+    snapshot->carved = wf_world_hold(carved);
+    return true;
+}
+
 wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_ledger *ledger, wf_world **snapshot,
                              const wf_entry **culprit, wf_error *error)
 {
@@ -155,6 +171,8 @@ wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_
         return status;
     }
     own->world.standing = own->standing.block_count > 0 || own->standing.closed_links ? &own->standing : NULL;
+    if (earlier && earlier->carved)
+        (void)wf_snapshot_take_carved(&own->world, earlier->carved);
     *snapshot = &own->world;
     return WF_OK;
 }

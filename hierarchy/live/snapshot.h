@@ -11,10 +11,14 @@
 wf_status wf_snapshot_make(const wf_world *world, wf_ledger *ledger, wf_world **snapshot, const wf_entry **culprit,
                            wf_error *error);
 
-/* The same, but shares the blocks of unchanged zones with `earlier`: a snapshot of a ledger from which this one
- * descends, on the same built world; or NULL. */
+/* The same, but shares the blocks of unchanged zones, and a carved sibling that still fits, with `earlier`: a snapshot
+ * of a ledger from which this one descends, on the same built world; or NULL. */
 wf_status wf_snapshot_follow(const wf_world *earlier, const wf_world *world, wf_ledger *ledger, wf_world **snapshot,
                              const wf_entry **culprit, wf_error *error);
+
+/* Before anyone else has seen the snapshot. False, and nothing changes, unless the sibling is of the snapshot's root
+ * and all that was carved into it is still in force. */
+bool wf_snapshot_take_carved(wf_world *snapshot, const wf_world *carved);
 
 /* The last revision at which the zone or link of this name may have changed in a way that left no entry: by a reload,
  * or when a change to it was taken back. It may be too late, never too early. */

@@ -87,9 +87,10 @@ static wf_demands greater_demands(const wf_demands *a, const wf_demands *b)
                         grown(a->grounds, b->grounds)};
 }
 
-static wf_status change_root(wf_planner *planner, const wf_world *root)
+static wf_status change_root(wf_planner *planner, const wf_world *world)
 {
-    const wf_demands wanted = greater_demands(&planner->capacity, &root->demands);
+    const wf_world *root = world->root;
+    const wf_demands wanted = greater_demands(&planner->capacity, &(world->carved ? world->carved : root)->demands);
     const bool roomy = planner->fits && memcmp(&wanted, &planner->capacity, sizeof wanted) == 0;
     planner->world = NULL;
     planner->capacity = wanted;
@@ -107,8 +108,8 @@ static wf_status change_root(wf_planner *planner, const wf_world *root)
 wf_status wf_bind_planner(wf_planner *planner, const wf_world *world)
 {
     wf_world *before = planner->held;
-    const wf_status status =
-        world && (!before || before->root != world->root) ? change_root(planner, world->root) : WF_OK;
+    const bool alike = world && before && before->root == world->root && before->carved == world->carved;
+    const wf_status status = world && !alike ? change_root(planner, world) : WF_OK;
     planner->held = world && status == WF_OK ? wf_world_hold(world) : NULL;
     planner->world = planner->held ? planner->held->root : NULL;
     wf_world_close(before);
@@ -173,11 +174,11 @@ wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_
     planner->question = question;
     WF_TRY(wf_profile_resolve(&planner->room, traveller, &planner->asked, error));
     planner->asked.standing = planner->held->standing;
-    planner->world = planner->asked.world;
-    if (wf_is_particular(&planner->asked)) {
-        planner->world = wf_best_world(&planner->asked);
+    planner->world = wf_best_world(&planner->asked);
+    if (planner->held->carved && planner->world == planner->held->root)
+        planner->world = planner->held->carved;
+    if (planner->world != planner->asked.world || wf_is_particular(&planner->asked))
         wf_fit_profile(&planner->asked, planner->world, planner->fits);
-    }
     planner->profile = planner->asked;
     return WF_OK;
 }

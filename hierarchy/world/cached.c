@@ -13,7 +13,7 @@ static wf_status build(const wf_index_recipe *recipe, uint32_t threads, wf_index
                            ? WF_TOO_LARGE
                            : recipe->draw(recipe->context, recipe->most_arcs, threads, &graph);
     if (status == WF_OK)
-        status = wf_index_make(&graph, recipe->most_arcs, threads, index);
+        status = wf_index_make_after(&graph, &recipe->heritage, recipe->most_arcs, threads, index);
     wf_graph_free(&graph);
     return status == WF_TOO_LARGE ? WF_OK : status;
 }

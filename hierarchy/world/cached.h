@@ -11,6 +11,7 @@ typedef struct wf_index_recipe {
     size_t most_arcs;
     wf_status (*draw)(const void *context, size_t most_arcs, uint32_t threads, wf_graph *graph);
     const void *context;
+    wf_heritage heritage;
 } wf_index_recipe;
 
 /* A graph too tangled to index gives WF_OK and NULL. That is cached too, since finding it out is slow. */

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/hash.h"
 #include "hierarchy/world/cached.h"
+#include "hierarchy/world/heritage.h"
 
 #define ROOM_FOR_ANCESTRIES ((size_t)128 << 20) /* in a world, less what its indexes take */
 
@@ -40,8 +41,12 @@ static wf_status make_parts(wf_chart *chart, const wf_make_options *options, uin
 {
     const wf_ground_kind *kind = chart->ground->kind;
     WF_TRY(kind->sketch(chart->ground, chart->ports, chart->port_count, port_nodes, &chart->sketch));
-    const wf_index_recipe recipe = {chart->key, chart->sketch->node_count, options->most_arcs, draw, chart->sketch};
-    WF_TRY(wf_cached_index(&recipe, options, &chart->index));
+    const wf_index_recipe recipe = {chart->key,         chart->sketch->node_count,
+                                    options->most_arcs, draw,
+                                    chart->sketch,      wf_chart_heritage(chart->sketch, chart->elder)};
+    const wf_status status = wf_cached_index(&recipe, options, &chart->index);
+    free(recipe.heritage.ranks);
+    WF_TRY(status);
     if (!chart->index)
         return WF_TOO_LARGE;
     WF_TRY(kind->renumber(chart->sketch, chart->index->rank));
@@ -67,6 +72,7 @@ wf_status wf_chart_index(wf_chart *chart, const wf_make_options *options)
     uint32_t *port_nodes = wf_allocate(uint32_t, chart->port_count);
     const wf_status status = port_nodes ? make_parts(chart, options, port_nodes) : WF_NO_MEMORY;
     free(port_nodes);
+    chart->elder = NULL;
     if (status != WF_OK)
         free_parts(chart);
     return status == WF_TOO_LARGE ? WF_OK : status;

@@ -12,8 +12,9 @@ typedef struct wf_chart {
     const wf_ground *ground;
     wf_spot *ports; /* distinct, in the order of wf_compare_spots. Port i is gate i */
     uint32_t port_count;
-    uint64_t key;       /* of the ground and the ports */
-    uint64_t model_key; /* in a sibling: the key of the root's chart that it is drawn after; else 0 */
+    uint64_t key;                 /* of the ground and the ports */
+    uint64_t model_key;           /* in a sibling: the key of the root's chart that it is drawn after; else 0 */
+    const struct wf_chart *elder; /* until it is indexed: one whose order it may inherit, or NULL */
     atomic_size_t holders;
     bool finished; /* indexing has been tried. Only such a chart is lent to another world */
     /* All NULL where the ground is too tangled to index, or the chart is unfinished. */

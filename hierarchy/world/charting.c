@@ -120,7 +120,11 @@ static wf_chart *grant(const wf_world *world, wish *own)
         return wf_chart_hold(lent);
     const wf_spots ports = own->ports;
     own->ports = (wf_spots){0};
-    return wf_chart_create(ground, ports.items, (uint32_t)ports.count, own->key);
+    wf_chart *chart = wf_chart_create(ground, ports.items, (uint32_t)ports.count, own->key);
+    /* Always the built world's, so that an order does not worsen from one repair to the next. */
+    if (chart && world->lending)
+        chart->elder = world->lending->lenders[0]->zones[world->zones[own->zone].original].chart;
+    return chart;
 }
 
 static wf_status share_charts(wf_world *world, const wishes *list, const wf_moorings *moorings)

@@ -125,7 +125,7 @@ static void raise_to(uint32_t *most, size_t value)
     *most = value > *most ? (uint32_t)value : *most;
 }
 
-static void add_demands(const wf_world *world, wf_demands *demands)
+void wf_add_demands(const wf_world *world, wf_demands *demands)
 {
     for (size_t i = 0; i < world->charts.count; i++) {
         const wf_chart *chart = world->charts.items[i];
@@ -158,7 +158,7 @@ static wf_status run_stages(wf_world *world, wf_moorings *moorings, const wf_mak
     WF_TRY(wf_prepare_travellers(world, options, error));
     for (size_t i = 0; i <= world->siblings.count; i++) {
         const wf_world *member = i ? world->siblings.items[i - 1] : world;
-        add_demands(member, &world->demands);
+        wf_add_demands(member, &world->demands);
         world->unfinished |= member->unfinished;
         for (size_t k = 0; k < member->charts.count; k++)
             world->unfinished |= !member->charts.items[k]->finished;
@@ -168,13 +168,19 @@ static wf_status run_stages(wf_world *world, wf_moorings *moorings, const wf_mak
     return WF_OK;
 }
 
+wf_make_options wf_settle_options(const wf_make_options *options)
+{
+    wf_make_options settled = *options;
+    settled.threads = options->threads ? wf_thread_count(options->threads) : 1;
+    settled.most_arcs = options->most_arcs ? options->most_arcs : DEFAULT_MOST_ARCS;
+    return settled;
+}
+
 static wf_status fill_world(wf_world *world, const wf_make_options *options, wf_error *error)
 {
     world->root = world;
     world->free_radius = INFINITY;
-    wf_make_options settled = *options;
-    settled.threads = options->threads ? wf_thread_count(options->threads) : 1;
-    settled.most_arcs = options->most_arcs ? options->most_arcs : DEFAULT_MOST_ARCS;
+    wf_make_options settled = wf_settle_options(options);
     settled.on_unindexed = world->lending ? NULL : options->on_unindexed; /* they were told at the start */
     wf_moorings moorings = {0};
     const wf_status status =

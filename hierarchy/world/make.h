@@ -23,6 +23,7 @@ typedef struct wf_make_options {
     void *context;
     size_t most_arcs;           /* in one index while it is built; 0 for the default */
     uint32_t longest_gate_list; /* see index/gates.h; 0 for the default */
+    uint32_t least_carved;      /* nodes in a chart that is worth carving; 0 for the default */
 } wf_make_options;
 
 /* Takes the blueprint over and leaves it empty, even on failure. The blueprint's values must be within their

@@ -93,6 +93,8 @@ static void add_ways(wf_world *world)
         add_walks(network, &world->zones[i]);
     for (uint32_t i = 0; i < blueprint->links.count; i++) {
         const wf_link *link = &world->links[i];
+        if (world->omitted_links && wf_bitset_has(world->omitted_links, i))
+            continue;
         uint32_t nodes[2];
         for (int end = 0; end < 2; end++)
             nodes[end] = link->ends[end].zone == WF_NONE ? network->first_junction + link->junction

@@ -3,6 +3,7 @@
 #include "core/hash.h"
 #include "core/text.h"
 #include "hierarchy/world/cached.h"
+#include "hierarchy/world/heritage.h"
 #include "hierarchy/world/profile.h"
 #include "hierarchy/world/stages.h"
 
@@ -101,7 +102,7 @@ wf_status wf_index_network(wf_world *world, size_t number, const wf_make_options
     wf_profile profile = world->root->profiles.items[number];
     profile.world = world;
     const uint32_t count = world->network.node_count;
-    const wf_index_recipe recipe = {key_of(&profile), count, options->most_arcs / SHARE_OF_ARCS, draw, &profile};
+    wf_index_recipe recipe = {key_of(&profile), count, options->most_arcs / SHARE_OF_ARCS, draw, &profile, {0}};
     wf_network_index *index = find_index(world, recipe.key);
     index = index ? index : borrow_index(world, recipe.key);
     if (!index && wf_is_in_haste(world)) {
@@ -114,7 +115,11 @@ wf_status wf_index_network(wf_world *world, size_t number, const wf_make_options
             return WF_NO_MEMORY;
         world->network_indexes.items[world->network_indexes.count++] = index;
         *index = (wf_network_index){recipe.key, NULL, wf_allocate(uint32_t, count), 1};
-        WF_TRY(index->rank_nodes ? wf_cached_index(&recipe, options, &index->index) : WF_NO_MEMORY);
+        if (world->lending)
+            recipe.heritage = wf_network_heritage(world, world->lending->lenders[0], number);
+        const wf_status status = index->rank_nodes ? wf_cached_index(&recipe, options, &index->index) : WF_NO_MEMORY;
+        free(recipe.heritage.ranks);
+        WF_TRY(status);
         for (uint32_t node = 0; index->index && node < count; node++)
             index->rank_nodes[index->index->rank[node]] = node;
     }

@@ -29,8 +29,7 @@ static void *copy_of(const void *items, size_t count, size_t size)
     return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
 }
 
-/* On failure it can still be destroyed. */
-static bool copy_root(const wf_world *root, const wf_walker *walker, wf_world *sibling)
+bool wf_copy_root(const wf_world *root, wf_world *sibling)
 {
     const wf_blueprint *blueprint = &root->blueprint;
     *sibling = *root;
@@ -43,12 +42,8 @@ static bool copy_root(const wf_world *root, const wf_walker *walker, wf_world *s
     sibling->zones = copy_of(root->zones, blueprint->zones.count, sizeof *root->zones);
     sibling->links = copy_of(root->links, blueprint->links.count, sizeof *root->links);
     sibling->waypoints = copy_of(root->waypoints, blueprint->waypoints.count, sizeof *root->waypoints);
-    sibling->class_fits = wf_allocate(wf_fit, blueprint->grounds.count);
-    sibling->class_reweights = copy_of(walker->reweights, walker->reweight_count, sizeof *walker->reweights);
-    sibling->size_class = *walker;
-    sibling->size_class.reweights = sibling->class_reweights;
-    if (!sibling->zones || !sibling->links || !sibling->waypoints || !sibling->class_fits ||
-        !sibling->class_reweights || !wf_array_reserve(&sibling->junctions, root->junctions.count) ||
+    if (!sibling->zones || !sibling->links || !sibling->waypoints ||
+        !wf_array_reserve(&sibling->junctions, root->junctions.count) ||
         !wf_array_reserve(&sibling->charts, root->charts.count + 1) ||
         !wf_array_reserve(&sibling->tailored, blueprint->grounds.count + 1))
         return false;
@@ -60,6 +55,15 @@ static bool copy_root(const wf_world *root, const wf_walker *walker, wf_world *s
             return false;
     }
     return true;
+}
+
+static bool take_class(wf_world *sibling, const wf_walker *walker)
+{
+    sibling->class_fits = wf_allocate(wf_fit, sibling->blueprint.grounds.count);
+    sibling->class_reweights = copy_of(walker->reweights, walker->reweight_count, sizeof *walker->reweights);
+    sibling->size_class = *walker;
+    sibling->size_class.reweights = sibling->class_reweights;
+    return sibling->class_fits && sibling->class_reweights;
 }
 
 /* The root, or an elder sibling, whose charts of this ground will do for the walker; or NULL. */
@@ -112,7 +116,8 @@ static wf_status tailor_grounds(wf_world *sibling)
     return WF_OK;
 }
 
-static wf_chart *draft_chart(const wf_chart *model, const wf_ground *tailored, const wf_walker *walker)
+wf_chart *wf_draft_chart(const wf_chart *model, const wf_ground *tailored, const wf_ground *judge,
+                         const wf_walker *walker)
 {
     wf_spot *ports = wf_allocate(wf_spot, model->port_count);
     if (!ports)
@@ -120,7 +125,7 @@ static wf_chart *draft_chart(const wf_chart *model, const wf_ground *tailored, c
     uint32_t count = 0, usable_count = 0;
     for (int usable = 1; usable >= 0; usable--) {
         for (uint32_t i = 0; i < model->port_count; i++)
-            if (wf_ground_admits(model->ground, walker, &model->ports[i]) == usable)
+            if (wf_ground_admits(judge, walker, &model->ports[i]) == usable)
                 ports[count++] = model->ports[i];
         usable_count = usable ? count : usable_count;
     }
@@ -143,7 +148,8 @@ static const wf_chart *choose_chart(wf_world *sibling, size_t number)
     wf_chart *chart =
         tailored && sibling->lending ? wf_shelved_draft(sibling->lending, tailored->ground, zone->chart) : NULL;
     chart = chart ? wf_chart_hold(chart)
-                  : draft_chart(zone->chart, tailored ? tailored->ground : zone->ground, &sibling->size_class);
+                  : wf_draft_chart(zone->chart, tailored ? tailored->ground : zone->ground, zone->ground,
+                                   &sibling->size_class);
     if (chart)
         sibling->charts.items[sibling->charts.count++] = chart;
     return chart;
@@ -179,7 +185,7 @@ static void renumber(const wf_world *sibling, wf_port *port)
     port->number = (uint32_t)(found - chart->ports);
 }
 
-static void renumber_ports(wf_world *sibling)
+void wf_renumber_ports(wf_world *sibling)
 {
     for (size_t i = 0; i < 2 * sibling->blueprint.links.count; i++)
         renumber(sibling, &sibling->links[i / 2].ends[i % 2]);
@@ -197,7 +203,7 @@ static wf_status fill_sibling(wf_world *sibling, const wf_make_options *options)
     const wf_status status = drafts ? assign_charts(sibling, drafts) : WF_NO_MEMORY;
     free(drafts);
     WF_TRY(status);
-    renumber_ports(sibling);
+    wf_renumber_ports(sibling);
     if (wf_find_fits(sibling, &sibling->size_class, sibling->class_fits)) {
         free(sibling->class_fits);
         sibling->class_fits = NULL;
@@ -231,7 +237,8 @@ static wf_status add_sibling(wf_world *root, const wf_walker *walker, const char
     wf_world *sibling = wf_array_reserve(&root->siblings, root->siblings.count + 1) ? malloc(sizeof *sibling) : NULL;
     if (!sibling)
         return WF_NO_MEMORY;
-    const wf_status status = copy_root(root, walker, sibling) ? fill_sibling(sibling, options) : WF_NO_MEMORY;
+    const wf_status status =
+        wf_copy_root(root, sibling) && take_class(sibling, walker) ? fill_sibling(sibling, options) : WF_NO_MEMORY;
     root->siblings.items[root->siblings.count++] = sibling;
     for (size_t i = 0; status == WF_OK && i < root->blueprint.zones.count; i++)
         if (!sibling->zones[i].chart->index && root->zones[i].chart->index)

@@ -11,6 +11,9 @@ typedef struct wf_mooring {
 } wf_mooring;
 typedef WF_ARRAY(wf_mooring) wf_moorings;
 
+/* With the defaults filled in. */
+wf_make_options wf_settle_options(const wf_make_options *options);
+
 wf_status wf_enter_name(const wf_world *world, wf_names *names, const char *what, const char *name, size_t id,
                         wf_error *error);
 /* `known` is where the built world found the same site, or NULL. */
@@ -32,6 +35,18 @@ wf_status wf_index_network(wf_world *world, size_t number, const wf_make_options
 /* Gives a stored traveller's class a sibling, if it needs one. `number` counts from nobody in particular. */
 wf_status wf_enter_class(wf_world *root, const struct wf_profile *profile, size_t number,
                          const wf_make_options *options);
+
+/* Raises them to what a root or a sibling needs. */
+void wf_add_demands(const wf_world *world, wf_demands *demands);
+
+/* Begins a sibling, which still has its root's charts. On failure it can still be destroyed. */
+bool wf_copy_root(const wf_world *root, wf_world *sibling);
+/* An unfinished chart of `tailored` with the model's ports. Those where `judge` does not admit the walker get no node.
+ * NULL when memory runs out. */
+wf_chart *wf_draft_chart(const wf_chart *model, const wf_ground *tailored, const wf_ground *judge,
+                         const wf_walker *walker);
+/* Once a sibling's zones have their charts. */
+void wf_renumber_ports(wf_world *sibling);
 
 /* The charts, the network and its indexes. */
 void wf_free_indexes(wf_world *world);

@@ -101,9 +101,10 @@ struct wf_world {
     const wf_world *root;                  /* which is its own root */
     WF_ARRAY(wf_world *) siblings;         /* the root's alone, like `demands` */
     wf_demands demands;
-    double free_radius; /* the least of any ground's */
-    bool approximate;   /* some zone's chart is, so the network's costs are no lower bound */
-    bool unfinished;    /* it was remade in haste, and some index was left out */
+    const uint64_t *omitted_links; /* in a carved sibling, those that its network leaves out; see carved.h */
+    double free_radius;            /* the least of any ground's */
+    bool approximate;              /* some zone's chart is, so the network's costs are no lower bound */
+    bool unfinished;               /* it was remade in haste, and some index was left out */
     wf_copies zone_copies, region_copies, link_copies;
     const struct wf_remade *remade; /* NULL in a built world */
     struct wf_lending *lending;     /* only while it is being remade */
@@ -111,6 +112,7 @@ struct wf_world {
     /* These are a snapshot's alone, which is a copy of its root in all else. */
     uint64_t revision;
     const wf_standing *standing; /* NULL if nothing is blocked or closed */
+    wf_world *carved;            /* held: a sibling that serves in the root's place; or NULL */
     struct wf_ledger *ledger;
 };
 

@@ -97,6 +97,7 @@ static void no_reader_sees_half_an_edit(void **state)
     atomic_bool stop = false;
     reader readers[READERS + 1];
     pthread_t threads[READERS + 1];
+    wf_keep_carve_everywhere(keep);
     for (int i = 0; i <= READERS; i++) {
         readers[i] = (reader){keep, &stop, 0, 0};
         assert_int_equal(pthread_create(&threads[i], NULL, i < READERS ? read_on : reload_on, &readers[i]), 0);

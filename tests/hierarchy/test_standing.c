@@ -122,6 +122,28 @@ static void check_as_obstacles(trial *t)
     t->seen->found += trip != NULL;
 }
 
+/* The reference knows nothing of these options, so the same snapshot without its carved sibling is asked. */
+static void check_as_uncarved(trial *t)
+{
+    wf_world *uncarved;
+    wf_route_options options = t->options;
+    options.within = wf_chance(&t->dice, 50) ? wf_roll(&t->dice, 1, 4) : 0;
+    options.partial = wf_chance(&t->dice, 50);
+    assert_int_equal(wf_snapshot_make(t->world, t->snapshot->ledger, &uncarved, NULL, NULL), WF_OK);
+    const wf_trip *trip = route(t, uncarved, &options);
+    const double cost = trip ? trip->cost : INFINITY;
+    trip = route(t, t->snapshot, &options);
+    assert_same_cost(trip ? trip->cost : INFINITY, cost);
+    t->seen->found += trip && t->planner->world == t->snapshot->carved && t->planner->world->charts.count > 0;
+    wf_world_close(uncarved);
+}
+
+static void carving_changes_no_answer(void **state)
+{
+    (void)state;
+    assert_true(try_worlds(900000, 60, check_as_uncarved).found > 30);
+}
+
 static void routes_are_those_of_a_world_built_afresh(void **state)
 {
     (void)state;
@@ -165,6 +187,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_are_those_of_a_world_built_afresh),
         cmocka_unit_test(so_are_other_answers),
+        cmocka_unit_test(carving_changes_no_answer),
         cmocka_unit_test(a_search_in_steps_goes_round_blocks),
         cmocka_unit_test(explanations_name_what_is_in_the_way),
         cmocka_unit_test(a_position_moves_off_a_block),

@@ -11,6 +11,7 @@
 
 #include <cmocka.h>
 
+#include "hierarchy/live/ripening.h"
 #include "hierarchy/live/snapshot.h"
 #include "hierarchy/plan/planner.h"
 #include "hierarchy/world/outline.h"
@@ -178,6 +179,26 @@ static void ask(trial *t, void (*check)(trial *t))
     wf_arena_free(&arena);
 }
 
+/* Most of what stands is carved, and the rest lies on top. */
+static void carve(trial *t)
+{
+    wf_ripening ripening = {0};
+    wf_harvest harvest;
+    wf_carving carving = {.root = t->world, .options.least_carved = 1};
+    wf_dice dice = t->dice;
+    assert_int_equal(wf_ripen(&ripening, t->snapshot, 0, 1, &carving.options, &harvest), WF_OK);
+    for (size_t i = 0; i < harvest.cuts.count; i++)
+        if (wf_chance(&dice, 80))
+            assert_true(wf_array_push(&carving.cuts, harvest.cuts.items[i]));
+    wf_world *carved;
+    assert_int_equal(wf_world_carve(&carving, &carved), WF_OK);
+    assert_true(wf_snapshot_take_carved(t->snapshot, carved));
+    wf_world_close(carved);
+    wf_array_free(&carving.cuts);
+    wf_array_free(&harvest.cuts);
+    wf_array_free(&ripening.seen);
+}
+
 /* One planner goes from world to world. */
 static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial *t))
 {
@@ -195,6 +216,8 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial
             assert_int_equal(wf_planner_create(t.world, &planner, NULL), WF_OK);
         t.planner = planner;
         edit(&t);
+        if (seed % 4 < 2)
+            carve(&t);
         for (int i = 0; i < 6; i++)
             ask(&t, check);
         if (seed % 3 == 0)

@@ -125,6 +125,43 @@ static void a_stored_index_matches_dijkstra(void **state)
     wf_array_free(&ranks);
 }
 
+/* A few nodes are taken for new, and a few arcs are. */
+static void an_inherited_order_matches_dijkstra(void **state)
+{
+    (void)state;
+    wf_ids way = {0};
+    int inherited = 0;
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        wf_dice dice = {seed, 0};
+        wf_graph graph = random_graph(&dice);
+        const int last = (int)graph.node_count - 1;
+        wf_index *elder = NULL, *heir = NULL;
+        uint32_t ranks[MOST_NODES];
+        assert_int_equal(wf_index_make(&graph, PLENTY, 1, &elder), WF_OK);
+        for (int node = 0; node <= last; node++)
+            ranks[node] = wf_chance(&dice, seed % 10 ? 10 : 60) ? WF_NONE : elder->rank[node];
+        for (int i = 0; i < 3; i++) {
+            const uint32_t tail = (uint32_t)wf_roll(&dice, 0, last), head = (uint32_t)wf_roll(&dice, 0, last);
+            assert_true(wf_array_push(&graph.arcs, (wf_arc){tail, head, 5}));
+        }
+        assert_int_equal(wf_index_make_after(&graph, &(wf_heritage){elder, ranks}, PLENTY, 1, &heir), WF_OK);
+        wf_plain_search best = flood(&graph, 0);
+        int swaps = 0;
+        for (uint32_t to = 0; to < graph.node_count; to++) {
+            assert_int_equal(ask(heir, 0, to, &way), isfinite(best.costs[to]) ? (wf_cost)best.costs[to] : WF_NO_COST);
+            swaps += to > 0 && ranks[to] != WF_NONE && ranks[to - 1] != WF_NONE &&
+                     (ranks[to] < ranks[to - 1]) != (heir->rank[to] < heir->rank[to - 1]);
+        }
+        inherited += swaps <= 6; /* two for each new arc */
+        wf_plain_search_free(&best);
+        wf_index_destroy(elder);
+        wf_index_destroy(heir);
+        wf_graph_free(&graph);
+    }
+    wf_array_free(&way);
+    assert_true(inherited > 80);
+}
+
 static void check_reunion(const wf_ancestry *ancestry, wf_reunion *reunion, wf_dice *dice, wf_climb *climbs)
 {
     const wf_index *index = ancestry->index;
@@ -357,6 +394,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stored_index_matches_dijkstra),
+        cmocka_unit_test(an_inherited_order_matches_dijkstra),
         cmocka_unit_test(an_ancestry_matches_the_climbs),
         cmocka_unit_test(an_ancestry_follows_long_lists_of_arcs),
         cmocka_unit_test(costs_too_great_for_an_ancestry_are_refused),

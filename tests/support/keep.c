@@ -35,6 +35,12 @@ void wf_keep_pass(wf_keep *keep, int seconds)
     wf_live_settle(keep->live);
 }
 
+void wf_keep_carve_everywhere(wf_keep *keep)
+{
+    wf_live_settle(keep->live);
+    keep->live->making.least_carved = 1;
+}
+
 int wf_keep_begin(void **state)
 {
     static const char *const files[][2] = {

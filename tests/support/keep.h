@@ -27,6 +27,8 @@ int wf_keep_end(void **state);
 /* Closes it, lets the seconds pass, and opens it again. */
 void wf_keep_restart(wf_keep *keep, int seconds);
 void wf_keep_pass(wf_keep *keep, int seconds);
+/* However small the zone. Only before the first edit. */
+void wf_keep_carve_everywhere(wf_keep *keep);
 
 wf_change wf_keep_change(wf_change_type type, const char *name);
 /* Its outline lasts until sixteen more have been made. */
