@@ -63,8 +63,11 @@ static wf_breach check_link_end(const review *look, const char *name, wf_locatio
     const char *block = wf_block_at(look->profile, &end);
     if (block)
         return (wf_breach){"block", block};
-    /* An end lies on the nearest floor, so moves with it. */
     const wf_point at[2] = {end.spot.at, end.spot.at};
+    const char *terrain = rework_near(look, WF_SET_TERRAIN, zone, at, look->profile->radius + zone->ground->grain);
+    if (terrain && look->profile->reweight_count > 0) /* only a traveller's own weights can bar it */
+        return (wf_breach){"terrain", terrain};
+    /* An end lies on the nearest floor, so moves with it. */
     const bool may_have_moved = wf_snapshot_unrecorded(look->world, zone->def->name) > look->revision ||
                                 rework_near(look, WF_CLEAR, zone, at, zone->ground->grain);
     return may_have_moved ? (wf_breach){"changed", name} : NO_BREACH;

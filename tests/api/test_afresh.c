@@ -98,13 +98,14 @@ static void compare(run *r, wf_world *snapshot, const char *when)
 {
     must(wf_planner_set_world(r->planner, snapshot, &error));
     wf_world_close(snapshot);
+    const double slack = r->model.has_mesh ? 4e-3 : 1e-3; /* an end that steps off a block there clears it by 0.001 */
     for (int asked = 0; asked < QUESTIONS; asked++) {
         question q;
         double got[CORNERS * CORNERS] = {0}, wanted[CORNERS * CORNERS] = {0};
         draw_question(r, &q);
         const wf_status expected = answer(r->fresh, &q, wanted), status = answer(r->planner, &q, got);
         for (int i = 0; i < CORNERS * CORNERS; i++)
-            if (status != expected || (status == WF_OK && got[i] != wanted[i] && !(fabs(got[i] - wanted[i]) < 1e-3)))
+            if (status != expected || (status == WF_OK && got[i] != wanted[i] && !(fabs(got[i] - wanted[i]) < slack)))
                 fail_msg("%s, %s: question of sort %d from %s:%g,%g,%g to %s:%g,%g,%g for %s gives %s %g, not %s %g",
                          r->moment, when, q.sort, q.ends[0].name, q.ends[0].at.x, q.ends[0].at.y, q.ends[0].at.z,
                          q.ends[1].name, q.ends[1].at.x, q.ends[1].at.y, q.ends[1].at.z,

@@ -67,6 +67,14 @@ class Changes(Served):
             self.edit({"do": "close_link", "name": name})
             self.assertEqual(self.public.call("matrix", **ends)["costs"], [[cost]])
 
+    def test_a_link_does_not_stand_once_it_lands_on_barred_terrain(self):
+        self.edit({"do": "add_link", "name": "rift", "from": "west", "to": "beach"})
+        route = self.route("west", "beach")
+        self.edit({"do": "set_terrain", "name": "flood", "zone": "isle", "rect": [0, 0, 9, 9], "terrain": "mud"})
+        ask = {"legs": route["legs"], "revision": route["revision"]}
+        self.assertTrue(self.public.call("recheck", **ask)["stands"])
+        self.assertEqual(self.public.call("recheck", **ask, traveller={"terrains": {"mud": None}})["cause"], "terrain")
+
     def test_two_instances_with_the_door_shut_in_one(self):
         self.edit(*({"do": "add_instance", "name": name, "of": ["crypt"]} for name in "ab"),
                   {"do": "block", "name": "door", "zone": "a/crypt", "rect": [2, 0, 2, 0]})
