@@ -16,7 +16,8 @@
 
 enum { EDITS = 10, QUESTIONS = 16, MOST_CHANGES = 4, CORNERS = 3, MOST_LEGS = 64 };
 
-static long first_seed = 0, seed_count = 6;
+/* 599 has two searches for a matrix meet at a link's end on which the traveller cannot stand. */
+static long first_seed = 596, seed_count = 6;
 
 typedef struct run {
     wf_dice dice;

@@ -223,8 +223,11 @@ wf_status wf_spread_back(wf_survey *survey, wf_joined *goal, size_t most_nodes)
     const size_t first = survey->marks.count;
     while (spread->heap.count > 0 && survey->marks.count < first + most_nodes) {
         const uint32_t node = spread->heap.items[0].node;
-        if (spread->records[node].settled_spent == WF_NO_COST)
-            survey->marks.items[survey->marks.count++] = (wf_mark){node, figure_of(&spread->records[node])};
+        record met = spread->records[node];
+        /* Where two spreads meet, neither has gone through the node. */
+        met.in_doubt |= wf_may_strand(&survey->planner->profile, survey->planner->world->network.node_zones[node]);
+        if (met.settled_spent == WF_NO_COST)
+            survey->marks.items[survey->marks.count++] = (wf_mark){node, figure_of(&met)};
         WF_TRY(wf_spread_further(survey));
     }
     goal->surroundings = (wf_span){first, survey->marks.count};
