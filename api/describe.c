@@ -27,10 +27,16 @@ wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info
     uint32_t number;
     WF_TRY(wf_world_find_zone(world, zone, &number, error));
     const wf_ground *ground = world->zones[number].ground;
-    const wf_zone_info ours = {sizeof ours,        world->zones[number].def->name,
-                               ground->kind->name, ground->min,
-                               ground->max,        ground->axes,
-                               ground->up,         ground->grain};
+    const wf_zone_info ours = {sizeof ours,
+                               world->zones[number].def->name,
+                               ground->kind->name,
+                               ground->min,
+                               ground->max,
+                               ground->axes,
+                               ground->up,
+                               ground->grain,
+                               world->zones[number].def->speed,
+                               ground->kind->id == WF_KIND_NAVMESH ? ground->free_radius : 0};
     wf_sized_write(info, &ours);
     return WF_OK;
 }

@@ -46,6 +46,8 @@ typedef WF_ARRAY(wf_point) wf_points;
 
 #define WF_MIN_WEIGHT 1e-3
 #define WF_MAX_WEIGHT 1e3
+#define WF_MAX_STOREY_SIDE 32768
+#define WF_MAX_STOREY_CELLS (1 << 26)
 
 /* One terrain's weight in place of the ground's own. */
 typedef struct wf_reweight {
@@ -185,6 +187,12 @@ typedef struct wf_ground_kind {
                                    wf_floor_fn *visit, void *context);
     wf_status (*random_spot_among)(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
                                    double distance, uint64_t seed, wf_spot *spot);
+
+    /* As wf_export_cells and wf_export_facets; each may be NULL. WF_TOO_LARGE past the WF_MAX_STOREY_* limits. */
+    wf_status (*raster)(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                        const wf_storey *storey, wf_raster_fn *visit, void *context);
+    wf_status (*facets)(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                        wf_facet_fn *visit, void *context);
 
     /* Makes a sketch in which each of the distinct `pins` is a node, and says which. WF_TOO_LARGE if a shortest
      * walk might cost WF_FAR. */

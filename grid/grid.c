@@ -84,6 +84,7 @@ static const wf_ground_kind grid_kind = {
     .slide = wf_grid_slide,
     .random_spot = wf_grid_random_spot,
     .locate_among = wf_grid_locate_among,
+    .raster = wf_grid_raster,
     .visit_floor_among = wf_grid_visit_floor_among,
     .random_spot_among = wf_grid_random_spot_among,
     .sketch = wf_grid_sketch,

@@ -32,6 +32,9 @@ wf_status wf_grid_visit_floor_among(const wf_ground *ground, wf_barriers barrier
 wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
                                     double distance, uint64_t seed, wf_spot *spot);
 
+wf_status wf_grid_raster(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                         const wf_storey *storey, wf_raster_fn *visit, void *context);
+
 bool wf_grid_is_barred(const wf_ground *ground, const wf_point *points, size_t count, const wf_barrier *barriers,
                        size_t barrier_count);
 wf_status wf_grid_rim(const wf_ground *ground, const wf_barrier *shapes, size_t count, bool inside, wf_spots *spots);

@@ -129,8 +129,10 @@ typedef struct wf_zone_info {
     uint32_t axes;           /* how many coordinates its points have: 2 or 3 */
     uint32_t up;             /* which of x, y and z (0, 1, 2) is height; the other two are the ground axes */
     double cell_size;        /* 0 unless it is a grid */
+    double speed;
+    double baked_radius;     /* 0 unless it is a navmesh */
 } wf_zone_info;
-#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0, 0}
+#define WF_ZONE_INFO_INIT {sizeof(wf_zone_info), NULL, NULL, {0, 0, 0}, {0, 0, 0}, 0, 0, 0, 0, 0}
 
 WF_API wf_status wf_zone_get_info(const wf_world *world, const char *zone, wf_zone_info *info, wf_error *error);
 
@@ -448,6 +450,41 @@ WF_API wf_status wf_raycast(wf_planner *planner, const wf_position *from, const 
 /* The same, but goes on along walls while that brings it nearer, and no farther in all than the straight distance. */
 WF_API wf_status wf_slide(wf_planner *planner, const wf_position *from, const wf_position *to,
                           const wf_surface_options *options, wf_stop *stop, wf_error *error);
+
+/* ---- Exporting a floor ----
+ * Both leave out standing blocks, and the doors, regions and terrains that are shut to the traveller, who may be NULL. */
+
+typedef struct wf_storey {
+    size_t size;
+    double cell_size;
+    double low, high; /* of the floors between these heights, the highest is taken */
+} wf_storey;
+#define WF_STOREY_INIT {sizeof(wf_storey), 0.5, -DBL_MAX, DBL_MAX}
+
+/* A wall is between two cells that can both be stood on: this one, and the next along that ground axis. */
+enum { WF_RASTER_FLOOR = 1, WF_RASTER_WALL_X = 2, WF_RASTER_WALL_Y = 4 };
+
+/* Lent for the length of one callback. */
+typedef struct wf_raster_row {
+    uint32_t number, width, height;
+    const uint8_t *cells; /* WF_RASTER_* bits */
+    double origin[2];     /* the centre of column 0, row 0, in ground axes */
+    double cell_size;
+    double diagonal;      /* a diagonal step's length in cells; 0 where there are none */
+    uint64_t stacked;     /* how many cells so far have another floor of the storey under theirs */
+} wf_raster_row;
+
+/* Each returns false to stop. A facet is convex, and turns from the first ground axis towards the second. */
+typedef bool wf_raster_fn(void *context, const wf_raster_row *row);
+typedef bool wf_facet_fn(void *context, const wf_point *corners, size_t count, uint32_t terrain_id);
+
+/* Visits, row by row, the cells where the traveller can stand. `storey` is for navmeshes alone, and may be NULL. */
+WF_API wf_status wf_export_cells(wf_planner *planner, const char *zone, const wf_traveller *traveller,
+                                 const wf_storey *storey, wf_raster_fn *visit, void *context, wf_error *error);
+
+/* Visits a navmesh's floor at its true heights. Walls stay where they are, whatever the traveller's radius. */
+WF_API wf_status wf_export_facets(wf_planner *planner, const char *zone, const wf_traveller *traveller,
+                                  wf_facet_fn *visit, void *context, wf_error *error);
 
 /* ---- A living world ---- */
 

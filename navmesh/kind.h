@@ -29,6 +29,11 @@ wf_status wf_navmesh_visit_floor_among(const wf_ground *ground, wf_barriers barr
 wf_status wf_navmesh_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
                                        double distance, uint64_t seed, wf_spot *spot);
 
+wf_status wf_navmesh_raster(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                            const wf_storey *storey, wf_raster_fn *visit, void *context);
+wf_status wf_navmesh_facets(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
+                            wf_facet_fn *visit, void *context);
+
 wf_status wf_navmesh_sketch(const wf_ground *ground, const wf_spot *pins, uint32_t pin_count, uint32_t *pin_nodes,
                             wf_sketch **sketch);
 void wf_navmesh_destroy_sketch(wf_sketch *sketch);
