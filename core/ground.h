@@ -137,6 +137,7 @@ typedef struct wf_ground_kind {
     const struct wf_stream_kind *stream; /* see core/stream.h; may be NULL */
     const struct wf_seep_kind *seep;     /* see core/seep.h; may be NULL */
     const struct wf_hunt_kind *hunt;     /* see below; NULL on ground that has no named algorithms */
+    const struct wf_tread_kind *tread;   /* see core/tread.h; NULL on ground that has no walks */
 
     /* Replaces a finished walk's turns, which are the last of its points from `first` on, with straight lines at any
      * angle that its walker can take, and its length and effort with theirs, which are no greater. May be NULL. */

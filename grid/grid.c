@@ -70,6 +70,7 @@ static const wf_ground_kind grid_kind = {
     .stream = &wf_grid_stream,
     .seep = &wf_grid_seep,
     .hunt = &wf_grid_hunt,
+    .tread = &wf_grid_tread,
     .smooth = wf_grid_smooth,
     .tailor = wf_grid_tailor,
     .rework = wf_grid_rework,

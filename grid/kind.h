@@ -5,6 +5,7 @@
 #include "core/flood.h"
 #include "core/seep.h"
 #include "core/stream.h"
+#include "core/tread.h"
 #include "grid/strides.h"
 
 bool wf_grid_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
@@ -15,6 +16,7 @@ extern const wf_flood_kind wf_grid_flood;
 extern const wf_stream_kind wf_grid_stream;
 extern const wf_seep_kind wf_grid_seep;
 extern const wf_hunt_kind wf_grid_hunt;
+extern const wf_tread_kind wf_grid_tread;
 
 wf_status wf_grid_tailor(const wf_ground *ground, const wf_walker *walker, wf_ground **tailored);
 wf_status wf_grid_rework(const wf_ground *ground, const wf_rework *changes, size_t count, wf_ground **reworked,

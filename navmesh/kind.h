@@ -2,6 +2,7 @@
 #ifndef WF_NAVMESH_KIND_H
 #define WF_NAVMESH_KIND_H
 
+#include "core/tread.h"
 #include "navmesh/surface.h"
 
 bool wf_navmesh_locate(const wf_ground *ground, wf_point at, double snap, wf_spot *spot);
@@ -18,6 +19,7 @@ wf_status wf_navmesh_rim(const wf_ground *ground, const wf_barrier *shapes, size
 wf_status wf_navmesh_approach(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
                               const wf_spots *entries, wf_point target, wf_spots *spots);
 
+extern const wf_tread_kind wf_navmesh_tread;
 void wf_navmesh_raycast(const wf_ground *ground, wf_move *move);
 void wf_navmesh_slide(const wf_ground *ground, wf_move *move);
 wf_status wf_navmesh_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,

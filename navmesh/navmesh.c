@@ -63,6 +63,7 @@ static const wf_ground_kind navmesh_kind = {
     .visit_floor = wf_navmesh_visit_floor,
     .least_effort = least_effort,
     .search = wf_navmesh_search,
+    .tread = &wf_navmesh_tread,
     .tailor = wf_navmesh_tailor,
     .rework = wf_navmesh_rework,
     .weight_of = weight_of,

@@ -26,7 +26,10 @@ wf_change_type wf_change_inverse(wf_change_type type)
 static void enter(wf_amendment *amendment, const wf_change *change, double due)
 {
     const wf_ledger *ledger = amendment->after;
-    wf_amendment_put(amendment, wf_entry_make(change, ledger->next_serial, ledger->revision, due));
+    wf_entry *entry = wf_entry_make(change, ledger->next_serial, ledger->revision, due);
+    if (entry)
+        entry->made = amendment->time;
+    wf_amendment_put(amendment, entry);
 }
 
 /* With no lifetime, it never falls due. */

@@ -46,7 +46,7 @@ wf_entry *wf_entry_make(const wf_change *change, uint64_t serial, uint64_t revis
         *own_outline = outline;
     own.outline = own_outline;
     own.zones = (wf_name_list){zones, zone_count};
-    *entry = (wf_entry){own, serial, revision, due, 1};
+    *entry = (wf_entry){own, serial, revision, due, 0, 1};
     return entry;
 }
 

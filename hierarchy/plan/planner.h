@@ -47,6 +47,7 @@ typedef enum wf_extra {
     WF_EXTRA_EXPLAIN,
     WF_EXTRA_RESTYLE,
     WF_EXTRA_PROBE,
+    WF_EXTRA_TRACK,
     WF_EXTRA_COUNT
 } wf_extra;
 

@@ -7,10 +7,11 @@
 #include "core/bits.h"
 #include "core/ground.h"
 
-/* Both borrow from the edit that made it. */
+/* It borrows from the edit that made it. */
 typedef struct wf_standing_block {
     wf_barrier shape;
     const char *name;
+    uint64_t revision;
 } wf_standing_block;
 
 typedef struct wf_extent {

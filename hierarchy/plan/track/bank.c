@@ -1,0 +1,94 @@
+/* Each step pays its interval into a bank, which holds at most the tolerance, and draws the time that it needs.
+ *
+ * What is paid for is not the samples' own zigzag, but the movement of a point that they drag behind them by two
+ * leashes. That smooths rounding away, and once the leashes are taut they forgive nothing more. */
+#include "hierarchy/plan/track/bank.h"
+
+/* Of the distance: the little zigzag that the leashes leave must not add up, however long the track. */
+static const double PAID_SHARE = 0.98;
+
+static wf_point at_floor_height(const wf_judge *judge, const wf_course *course)
+{
+    const uint32_t up = judge->world->zones[judge->to.zone].ground->up;
+    wf_point at = wf_to_ground_axes(judge->to.at, up);
+    at.z = wf_to_ground_axes(course->end.at, up).z;
+    return wf_to_user_axes(at, up);
+}
+
+static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker *next)
+{
+    *next = judge->last;
+    next->zone = judge->to.zone;
+    next->spot = course->end;
+    next->grounded = course->grounded;
+    next->at = at_floor_height(judge, course);
+}
+
+static void slacken(wf_tracker *next)
+{
+    next->trail[0] = next->trail[1] = next->rest = next->at;
+    next->waited[0] = next->waited[1] = 0;
+}
+
+void wf_set_down(const wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
+{
+    arrive_at(judge, course, next);
+    slacken(next);
+    next->adrift = true;
+    next->bank = fmin(next->bank + interval, judge->rules.seconds);
+}
+
+static wf_point dragged(const wf_ground *ground, wf_point point, wf_point by, double leash)
+{
+    point.z = ground->grain > 0 ? by.z : point.z; /* a grid's heights add no length */
+    const double gap = wf_gap(point, by);
+    return gap <= leash ? point : wf_part_way(point, by, 1 - leash / gap);
+}
+
+/* Two rests are kept, since rounding may move a sample off the first in the middle of a wait. */
+static void note_wait(wf_tracker *next, double spare, double distance)
+{
+    const double away = wf_gap(next->rest, next->at);
+    if (away > distance) {
+        next->waited[1] = away <= 2 * distance ? next->waited[0] : 0;
+        next->waited[0] = 0;
+        next->rest = next->at;
+    }
+    next->waited[0] += spare;
+}
+
+double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
+{
+    const wf_tracker *last = &judge->last;
+    const wf_ground *ground = judge->world->zones[judge->to.zone].ground;
+    const double leash = judge->to.distance;
+    double due, pace = course->pace;
+    arrive_at(judge, course, next);
+    next->adrift = course->by_road || (last->adrift && judge->to.stands.count > 1);
+    if (course->linked) {
+        pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
+        due = course->seconds - fmin(course->walked, leash * pace);
+        slacken(next);
+    } else {
+        next->trail[0] = dragged(ground, last->trail[0], next->at, leash);
+        next->trail[1] = dragged(ground, last->trail[1], next->trail[0], leash);
+        const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
+                                                : wf_track_span(ground, last->spot.at, next->spot.at);
+        const double roundabout = course->seconds - (straight + leash / 2) * pace;
+        due = PAID_SHARE * wf_track_span(ground, last->trail[1], next->trail[1]) * pace + (roundabout > 0 ? roundabout : 0);
+    }
+    next->pace = pace;
+    if (judge->rules.untimed) {
+        next->least_time += course->seconds;
+        return 0;
+    }
+    next->least_time += due + course->credited;
+    /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. */
+    const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
+    const double left = held + interval - due, overdraft = leash * pace;
+    next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
+    note_wait(next, left - next->bank, leash);
+    /* Slack leashes are no help to one long leap. */
+    const double leap = PAID_SHARE * course->seconds - 2 * overdraft - (held > 0 ? held : 0) - interval;
+    return (leap > -left - overdraft ? leap : -left - overdraft) - 1e-9;
+}

@@ -1,0 +1,158 @@
+/* A tracker as text: a version, then in URL-safe base 64 its fields, its zone's name and a checksum. Numbers keep every
+ * bit, so that a track is judged alike however it is split. The checksum is against accidents, not forgery. */
+#include <string.h>
+
+#include "core/hash.h"
+#include "hierarchy/plan/track/judge.h"
+
+static const char VERSION[] = "w1.";
+static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+
+enum { GROUNDED = 1, ADRIFT = 2, NUMBER_COUNT = 22, COORDINATE_COUNT = 15, CHECKSUM_SIZE = 8 };
+enum { MASK_SIZE = 3, LEAST_SIZE = 1 + 4 + 8 + MASK_SIZE + CHECKSUM_SIZE };
+enum { LONGEST_NAME = 4 * WF_MAX_NAME_BYTES, MOST_SIZE = LEAST_SIZE + 8 * NUMBER_COUNT + LONGEST_NAME };
+
+typedef struct packet {
+    uint8_t bytes[MOST_SIZE + 1];
+    size_t size, at;
+} packet;
+
+typedef struct tracker_numbers {
+    double *items[NUMBER_COUNT];
+} tracker_numbers;
+
+/* Coordinates first, and an axis at a time, since a number that repeats the one before is left out. */
+static tracker_numbers numbers_of(wf_tracker *t)
+{
+    return (tracker_numbers){{&t->spot.at.z, &t->at.z, &t->rest.z, &t->trail[0].z, &t->trail[1].z,
+                              &t->spot.at.y, &t->at.y, &t->rest.y, &t->trail[0].y, &t->trail[1].y,
+                              &t->spot.at.x, &t->at.x, &t->rest.x, &t->trail[0].x, &t->trail[1].x,
+                              &t->time, &t->speed, &t->bank, &t->pace, &t->waited[0], &t->waited[1], &t->least_time}};
+}
+
+static void put_word(packet *p, uint64_t word, int size)
+{
+    for (int i = 0; i < size; i++)
+        p->bytes[p->size++] = (uint8_t)(word >> 8 * i);
+}
+
+/* Past the end it reads zeros, and leaves `at` beyond `size`. */
+static uint64_t take_word(packet *p, int size)
+{
+    uint64_t word = 0;
+    for (int i = 0; i < size; i++, p->at++)
+        word |= (uint64_t)(p->at < p->size ? p->bytes[p->at] : 0) << 8 * i;
+    return word;
+}
+
+static uint64_t checksum_of(packet *p)
+{
+    uint64_t hash = p->size;
+    for (p->at = 0; p->at < p->size;)
+        hash = wf_hash_add(hash, take_word(p, 8));
+    p->at = 0;
+    return hash;
+}
+
+static void pack_tracker(packet *p, wf_tracker tracker, const char *zone)
+{
+    const tracker_numbers numbers = numbers_of(&tracker);
+    uint64_t words[NUMBER_COUNT + 1] = {0}, mask = 0;
+    for (int i = 0; i < NUMBER_COUNT; i++) {
+        memcpy(&words[i + 1], numbers.items[i], sizeof *words);
+        mask |= (uint64_t)(words[i + 1] != words[i]) << i;
+    }
+    put_word(p, (tracker.grounded ? GROUNDED : 0U) | (tracker.adrift ? ADRIFT : 0U), 1);
+    put_word(p, tracker.spot.piece, 4);
+    put_word(p, tracker.revision, 8);
+    put_word(p, mask, MASK_SIZE);
+    for (int i = 0; i < NUMBER_COUNT; i++)
+        if (mask >> i & 1)
+            put_word(p, words[i + 1], 8);
+    for (size_t i = 0; zone[i] && i < LONGEST_NAME; i++)
+        put_word(p, (uint8_t)zone[i], 1);
+    put_word(p, checksum_of(p), CHECKSUM_SIZE);
+}
+
+bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, wf_bytes *text)
+{
+    packet p;
+    p.size = 0;
+    pack_tracker(&p, *tracker, tracker->zone == WF_NONE ? "" : world->zones[tracker->zone].def->name);
+    if (!wf_array_reserve(text, sizeof VERSION + 2 * p.size))
+        return false;
+    memcpy(text->items, VERSION, text->count = sizeof VERSION - 1);
+    p.bytes[p.size] = 0;
+    for (size_t bit = 0; bit < 8 * p.size; bit += 6)
+        text->items[text->count++] = (uint8_t)DIGITS[(p.bytes[bit / 8] | p.bytes[bit / 8 + 1] << 8) >> bit % 8 & 63];
+    text->items[text->count++] = 0;
+    return true;
+}
+
+static int value_of_digit(char c)
+{
+    return c >= 'A' && c <= 'Z'   ? c - 'A'
+           : c >= 'a' && c <= 'z' ? c - 'a' + 26
+           : c >= '0' && c <= '9' ? c - '0' + 52
+           : c == '-'             ? 62
+           : c == '_'             ? 63
+                                  : -1;
+}
+
+/* Leaves the checksum off. */
+static bool decode_packet(const char *text, packet *p)
+{
+    unsigned bits = 0, count = 0;
+    if (strncmp(text, VERSION, sizeof VERSION - 1) != 0)
+        return false;
+    for (p->size = 0, text += sizeof VERSION - 1; *text; text++) {
+        if (value_of_digit(*text) < 0 || p->size == MOST_SIZE)
+            return false;
+        bits |= (unsigned)value_of_digit(*text) << count;
+        if ((count += 6) >= 8) {
+            put_word(p, bits, 1);
+            bits >>= 8;
+            count -= 8;
+        }
+    }
+    if (bits != 0 || count == 6 || p->size < LEAST_SIZE)
+        return false;
+    p->at = p->size - CHECKSUM_SIZE;
+    const uint64_t checksum = take_word(p, CHECKSUM_SIZE);
+    p->size -= CHECKSUM_SIZE;
+    return checksum == checksum_of(p);
+}
+
+static bool unpack_tracker(packet *p, wf_tracker *t)
+{
+    const uint64_t flags = take_word(p, 1);
+    *t = (wf_tracker){.zone = WF_NONE, .grounded = flags & GROUNDED, .adrift = flags & ADRIFT};
+    t->spot.piece = (uint32_t)take_word(p, 4);
+    t->revision = take_word(p, 8);
+    const uint64_t mask = take_word(p, MASK_SIZE);
+    const tracker_numbers numbers = numbers_of(t);
+    uint64_t word = 0;
+    for (int i = 0; i < NUMBER_COUNT; i++) {
+        word = mask >> i & 1 ? take_word(p, 8) : word;
+        memcpy(numbers.items[i], &word, sizeof word);
+        if (!(fabs(*numbers.items[i]) <= (i < COORDINATE_COUNT ? 2 * WF_MAX_COORDINATE : 1e30)))
+            return false;
+    }
+    return p->at <= p->size && flags <= (GROUNDED | ADRIFT) && mask >> NUMBER_COUNT == 0 &&
+           fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && t->pace >= 0 && t->waited[0] >= 0 &&
+           t->waited[1] >= 0 && t->least_time >= 0 &&
+           (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
+           !memchr(p->bytes + p->at, 0, p->size - p->at);
+}
+
+wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tracker, wf_error *error)
+{
+    packet p;
+    if (!decode_packet(text, &p) || !unpack_tracker(&p, tracker))
+        return wf_fail(error, WF_BAD_REQUEST, "the carry is garbled, or of another version: pass it on as it was given");
+    p.bytes[p.size] = 0;
+    wf_error cause;
+    if (p.at < p.size && wf_world_find_zone(world, (const char *)p.bytes + p.at, &tracker->zone, &cause) != WF_OK)
+        return wf_fail(error, WF_UNKNOWN_NAME, "the carry is of a zone that is gone: %s", cause.message);
+    return WF_OK;
+}

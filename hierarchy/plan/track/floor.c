@@ -1,0 +1,277 @@
+/* Where a sample can stand, and the least that a walk to it takes. */
+#include "hierarchy/plan/track/judge.h"
+
+static const double ON_FLOOR = 1e-9;
+static const double GRAZE = 0.05; /* of the distance tolerance: a sample so little past a wall has not crossed it */
+
+void wf_survey_zone(wf_judge *judge, uint32_t number)
+{
+    if (judge->surveyed == number)
+        return;
+    const wf_zone *zone = &judge->world->zones[number];
+    const wf_network *network = &judge->world->network;
+    judge->surveyed = number;
+    judge->has_roads = judge->has_doors = false;
+    for (uint32_t i = 0; i < zone->patch_count && !judge->has_doors; i++)
+        judge->has_doors = wf_region_is_shut(&judge->profile, zone->patches[i].region);
+    const uint32_t *first = network->first[WF_FORWARD] + zone->first_node;
+    for (uint32_t i = first[0]; judge->world->blueprint.roads.count && i < first[zone->chart->port_count]; i++)
+        if ((judge->has_roads = wf_what_type(network->ways[WF_FORWARD][i].what) == WF_WAY_ROAD))
+            break;
+}
+
+/* The point by which shapes hold a spot: on a grid, its cell's centre. */
+static wf_point point_held(const wf_ground *ground, wf_point at)
+{
+    const double grain = ground->grain;
+    return grain == 0 ? at
+                      : (wf_point){ground->min.x + (floor((at.x - ground->min.x) / grain) + 0.5) * grain,
+                                   ground->min.y + (floor((at.y - ground->min.y) / grain) + 0.5) * grain, at.z};
+}
+
+typedef struct block_look {
+    wf_judge *judge;
+    const wf_ground *ground;
+    const wf_block_tree *tree;
+    wf_point from, to; /* in ground axes */
+    bool may_leave;    /* a block that holds `from` fell on the traveller */
+} block_look;
+
+static bool holds_start(void *context, const wf_barrier *shape)
+{
+    return wf_barrier_holds(shape, ((const block_look *)context)->from);
+}
+
+static bool cannot_list(void *context, const wf_barrier *shape)
+{
+    wf_judge *judge = ((block_look *)context)->judge;
+    return judge->starved |= !wf_array_push(&judge->barriers, *shape);
+}
+
+static bool list_block(void *context, uint32_t index)
+{
+    block_look *look = context;
+    const wf_standing_block *block = &look->tree->blocks[index];
+    double radius = look->judge->profile.radius;
+    look->judge->tread.work++;
+    if (block->revision > look->judge->known)
+        return false;
+    /* Whoever is too near for their size must still keep out of the block itself. */
+    if (look->may_leave && wf_find_block_shape(look->ground, &block->shape, radius, holds_start, look)) {
+        radius = 0;
+        if (wf_find_block_shape(look->ground, &block->shape, radius, holds_start, look))
+            return false;
+    }
+    return wf_find_block_shape(look->ground, &block->shape, radius, cannot_list, look);
+}
+
+wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, wf_point centre, double reach)
+{
+    const wf_zone *zone = &judge->world->zones[number];
+    const wf_ground *ground = zone->ground;
+    const wf_blocked_zone *blocked = judge->profile.standing ? wf_standing_in(judge->profile.standing, number) : NULL;
+    judge->barriers.count = 0;
+    if (blocked || (from && zone->patch_count > 0 && (judge->surveyed != number || judge->has_doors))) {
+        const wf_point middle = wf_to_ground_axes(centre, ground->up);
+        const wf_point start = from ? point_held(ground, from->at) : centre;
+        const double margin = fmin(reach, 8 * WF_MAX_COORDINATE) + 2 * ground->grain;
+        judge->tread.work += zone->patch_count / 32;
+        for (const wf_patch *patch = zone->patches; from && patch < zone->patches + zone->patch_count; patch++)
+            if (wf_barrier_is_near(&patch->shape, middle, middle, margin) &&
+                wf_patch_bars(&judge->profile, zone, patch, start)) {
+                wf_barrier shape = patch->shape;
+                judge->starved |= !wf_array_push(&judge->barriers, shape);
+            }
+        block_look look = {judge, ground, blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up), middle,
+                           from != NULL};
+        if (blocked)
+            wf_block_tree_find(look.tree, middle, middle, margin + judge->profile.radius, list_block, &look);
+    }
+    wf_tread *tread = &judge->tread;
+    tread->ground = ground;
+    tread->scratch = &judge->planner->scratch[ground->kind->id];
+    tread->detour_scratch = &judge->detour_scratch[ground->kind->id];
+    tread->walker.barriers = judge->barriers.items;
+    tread->walker.barrier_count = judge->barriers.count;
+    return tread;
+}
+
+static bool block_meets_line(void *context, uint32_t index)
+{
+    const block_look *look = context;
+    const wf_standing_block *block = &look->tree->blocks[index];
+    return block->revision <= look->judge->known && wf_barrier_meets(&block->shape, look->from, look->to) &&
+           !(look->may_leave && wf_barrier_holds(&block->shape, look->from));
+}
+
+bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to)
+{
+    const wf_blocked_zone *blocked = wf_standing_in(judge->profile.standing, zone);
+    if (!blocked)
+        return false;
+    const wf_ground *ground = judge->world->zones[zone].ground;
+    block_look look = {judge, ground, blocked->tree, wf_to_ground_axes(from, ground->up),
+                       wf_to_ground_axes(to, ground->up), !wf_same_point(from, to)};
+    return wf_block_tree_find(look.tree, look.from, look.to, 0, block_meets_line, &look);
+}
+
+void wf_begin_sighting(const wf_judge *judge, uint32_t zone, wf_point at, wf_sighting *seen)
+{
+    const wf_ground *ground = judge->world->zones[zone].ground;
+    const double unit = ground->grain > 0 ? ground->grain : 1;
+    seen->zone = zone;
+    seen->at = at;
+    seen->distance = judge->rules.distance == WF_UNSET ? 1.5 * unit : judge->rules.distance + ON_FLOOR;
+    seen->height = judge->rules.height == WF_UNSET ? 2 * unit : judge->rules.height + 1e-6;
+    seen->stands.count = 0;
+    seen->roads.count = 0;
+}
+
+double wf_offset_from(const wf_judge *judge, const wf_sighting *seen, wf_point at)
+{
+    const uint32_t up = judge->world->zones[seen->zone].ground->up;
+    const wf_point a = wf_to_ground_axes(seen->at, up), b = wf_to_ground_axes(at, up);
+    return fabs(a.z - b.z) <= seen->height ? sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)) : INFINITY;
+}
+
+static bool is_on_floor(const wf_stands *stands)
+{
+    return stands->count > 0 && stands->offsets[0] <= ON_FLOOR;
+}
+
+/* A waypoint is a place of its own only where no road speaks for it. */
+static void find_waypoint(wf_judge *judge, wf_sighting *seen)
+{
+    const wf_ground *ground = judge->world->zones[seen->zone].ground;
+    wf_spot spot;
+    if (seen->roads.count == 0 && ground->kind->locate(ground, seen->at, seen->distance + seen->height, &spot) &&
+        wf_offset_from(judge, seen, spot.at) <= seen->distance && !wf_line_is_shut(judge, seen->zone, spot.at, spot.at))
+        wf_stands_offer(&seen->stands, spot, 0);
+}
+
+void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen)
+{
+    const wf_tread_kind *kind = judge->world->zones[seen->zone].ground->kind->tread;
+    wf_stands *stands = &seen->stands;
+    stands->count = 0;
+    wf_find_roadsides(judge, seen);
+    if (!kind) {
+        find_waypoint(judge, seen);
+        return;
+    }
+    kind->stands(wf_ready_tread(judge, seen->zone, from, seen->at, seen->distance), seen->at, seen->distance,
+                 seen->height, stands);
+    /* One that is on the floor is taken at its word, or it could be on either side of a thin wall. */
+    if (is_on_floor(stands)) {
+        while (stands->offsets[stands->count - 1] > GRAZE * seen->distance)
+            stands->count--;
+    } else if (from && judge->barriers.count > 0) { /* a link may have led into a gated area */
+        wf_stands within = {.count = 0};
+        kind->stands(wf_ready_tread(judge, seen->zone, NULL, seen->at, seen->distance), seen->at, seen->distance,
+                     seen->height, &within);
+        if (within.count > 0)
+            wf_stands_offer(stands, within.spots[0], stands->count < WF_MOST_STANDS ? seen->distance : 0);
+    }
+}
+
+double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double distance)
+{
+    const wf_ground *ground = judge->tread.ground = judge->world->zones[zone].ground;
+    judge->tread.scratch = &judge->planner->scratch[ground->kind->id];
+    return (ground->kind->tread ? ground->kind->tread->lightest(&judge->tread, spot, distance) : 1) /
+           wf_track_speed(judge, zone);
+}
+
+/* Each half of any walk lies within half the span of its own end, so it can gain no more by lighter floor. */
+static wf_course least_course(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
+{
+    const double span = wf_track_span(judge->world->zones[zone].ground, from->at, to->at);
+    const double look = (wf_gap(from->at, to->at) + judge->to.distance) / 2;
+    const double pace = (wf_pace_near(judge, zone, from, look) + wf_pace_near(judge, zone, to, look)) / 2;
+    return (wf_course){.seconds = span * pace, .walked = span * pace, .pace = pace, .end = *to, .grounded = true};
+}
+
+static wf_stride stride_from(wf_judge *judge, uint32_t zone, const wf_spot *from, wf_point to)
+{
+    wf_tread *tread = wf_ready_tread(judge, zone, from, wf_part_way(from->at, to, 0.5), wf_gap(from->at, to) / 2);
+    return tread->ground->kind->tread->stride(tread, from, to);
+}
+
+static wf_course course_of_stride(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_stride *stride)
+{
+    wf_course course = least_course(judge, zone, from, &stride->stop);
+    if (judge->rules.untimed)
+        course.seconds = course.walked = stride->effort / wf_track_speed(judge, zone);
+    return course;
+}
+
+wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighting *to, wf_stride *stride)
+{
+    *stride = stride_from(judge, to->zone, from, to->at);
+    return stride->arrived && wf_offset_from(judge, to, stride->stop.at) < INFINITY
+               ? course_of_stride(judge, to->zone, from, stride)
+               : WF_NO_COURSE;
+}
+
+static wf_course straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
+{
+    const wf_stride stride = stride_from(judge, zone, from, to->at);
+    return stride.arrived && wf_gap(stride.stop.at, to->at) < 0.02 ? course_of_stride(judge, zone, from, &stride)
+                                                                   : WF_NO_COURSE;
+}
+
+wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
+                          wf_course *course)
+{
+    const wf_ground *ground = judge->world->zones[zone].ground;
+    *course = WF_NO_COURSE;
+    if (from->area != to->area)
+        return WF_OK;
+    wf_course least = least_course(judge, zone, from, to);
+    if (!ground->kind->tread) {
+        *course = least;
+        return WF_OK;
+    }
+    if (least.seconds > most || (*course = straight_to_spot(judge, zone, from, to)).seconds < INFINITY)
+        return WF_OK;
+    /* A proposed path may only graze a corner, which a grid's bound is too coarse to tell. */
+    if (judge->rules.untimed && ground->grain > 0)
+        return WF_OK;
+    if (judge->rules.untimed)
+        most = least.seconds + GRAZE * judge->to.distance * least.pace;
+    const double speed = wf_track_speed(judge, zone), reach = most / wf_pace_near(judge, zone, from, INFINITY);
+    double effort;
+    const wf_status status = ground->kind->tread->detour(wf_ready_tread(judge, zone, from, from->at, 2 * reach), from,
+                                                         to, most * speed, &effort);
+    if (status == WF_OK) {
+        least.seconds = least.walked = fmax(least.seconds, effort / speed);
+        *course = least;
+    }
+    return status == WF_NO_ROUTE ? WF_OK : status;
+}
+
+wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most, wf_course *course)
+{
+    const wf_stands *stands = &to->stands;
+    *course = WF_NO_COURSE;
+    if (judge->world->zones[to->zone].ground->kind->tread) {
+        for (uint32_t i = 0; i < stands->count && course->seconds == INFINITY; i++)
+            *course = straight_to_spot(judge, to->zone, from, &stands->spots[i]);
+        if (course->seconds < INFINITY)
+            return WF_OK;
+        const wf_stride stride = stride_from(judge, to->zone, from, to->at);
+        const double slack = stride.pinched || !is_on_floor(stands) ? to->distance : GRAZE * to->distance;
+        if (wf_offset_from(judge, to, stride.stop.at) <= slack)
+            *course = least_course(judge, to->zone, from, &stride.stop);
+        if (course->seconds < INFINITY)
+            return WF_OK;
+    }
+    for (uint32_t i = 0; i < stands->count; i++) {
+        wf_course other;
+        WF_TRY(wf_walk_between(judge, to->zone, from, &stands->spots[i], fmin(most, course->seconds), &other));
+        /* A farther place must save more than the way to it. */
+        if (other.seconds + 2 * (stands->offsets[i] - stands->offsets[0]) * other.pace < course->seconds)
+            *course = other;
+    }
+    return WF_OK;
+}

@@ -1,0 +1,154 @@
+/* The parts of judging a track. For this folder alone. */
+#ifndef WF_TRACK_JUDGE_H
+#define WF_TRACK_JUDGE_H
+
+#include <math.h>
+
+#include "core/error.h"
+#include "core/heap.h"
+#include "core/tread.h"
+#include "hierarchy/plan/track/track.h"
+
+/* All that is remembered of a track, and so all that a carry holds. */
+typedef struct wf_tracker {
+    uint32_t zone;     /* WF_NONE before the first sample */
+    bool grounded;     /* otherwise it is on a road and off the floor, and `spot` has only its point */
+    bool adrift;       /* nothing so far tells which of the floors near `at` it is on */
+    wf_spot spot;      /* where the last sample was taken to be */
+    wf_point at;       /* where it said it was, at the floor's height */
+    wf_point trail[2]; /* each dragged behind the last, on a leash as long as the distance tolerance */
+    wf_point rest;     /* where it has been since `waited[0]` began */
+    double time, speed; /* the speed is WF_UNSET until a sample gives one */
+    double bank;        /* seconds in hand */
+    double pace;        /* seconds a unit of distance, of the last step */
+    double waited[2];   /* seconds that the bank had no room for: at this rest, and at the one just beside it */
+    double least_time;
+    uint64_t revision;
+} wf_tracker;
+
+/* A point beside a road, as taken in one direction. */
+typedef struct wf_roadside {
+    uint32_t nodes[2];
+    wf_point ends[2], at;
+    wf_what road;
+    double share, length, seconds; /* the last two are of the whole road */
+} wf_roadside;
+
+typedef WF_ARRAY(wf_roadside) wf_roadsides;
+
+/* A sample, and the places that it may stand for. */
+typedef struct wf_sighting {
+    uint32_t zone;
+    wf_point at;
+    double distance, height; /* the tolerance there */
+    wf_stands stands;
+    wf_roadsides roads;
+} wf_sighting;
+
+/* A way from one sample to the next. */
+typedef struct wf_course {
+    double seconds; /* at least, less `credited`; INFINITY where there is none */
+    double credited; /* of a link's cost, by waiting for it */
+    double walked;  /* the part of `seconds` that is not links */
+    double pace;    /* the least seconds a unit of distance */
+    wf_spot end;
+    bool grounded, linked, by_road;
+} wf_course;
+
+#define WF_NO_COURSE ((wf_course){.seconds = INFINITY})
+
+typedef enum wf_licence { WF_NO_LINKS, WF_LINK_GRANTED, WF_USABLE_LINKS, WF_ALL_LINKS } wf_licence;
+
+struct wf_judge {
+    wf_planner *planner;
+    const wf_world *world; /* a root, where every port has a node */
+    wf_profile profile;    /* of that world, with the speed of this step */
+    double own_speed;
+    wf_track_rules rules;
+    wf_tracker last;
+    uint64_t known;  /* what was shut after this revision does not count in this step */
+    const char *via; /* this step's */
+    wf_sighting from, to;
+    wf_tread tread;
+    wf_barrier_list barriers;
+    bool starved; /* memory ran out */
+    uint32_t surveyed; /* the zone that the next two are of */
+    bool has_roads, has_doors;
+
+    WF_ARRAY(struct wf_lead) leads;
+    wf_heap heap;
+    wf_frontier settled;
+    wf_bytes nothing, everything; /* sets for a profile with no wishes */
+    wf_ground_scratch detour_scratch[WF_KIND_COUNT];
+
+    wf_verdict verdict;
+    wf_error message;
+    wf_bytes carry;
+};
+
+static inline double wf_gap(wf_point a, wf_point b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
+static inline wf_point wf_part_way(wf_point a, wf_point b, double share)
+{
+    return (wf_point){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y), a.z + share * (b.z - a.z)};
+}
+
+static inline double wf_track_span(const wf_ground *ground, wf_point a, wf_point b)
+{
+    return ground->kind->tread ? ground->kind->tread->span(ground, a, b) : wf_gap(a, b);
+}
+
+/* Distance a second on plain ground. */
+static inline double wf_track_speed(const wf_judge *judge, uint32_t zone)
+{
+    return judge->world->zones[zone].def->speed * wf_profile_speed(&judge->profile, zone);
+}
+
+/* ---- floor.c ---- */
+
+void wf_survey_zone(wf_judge *judge, uint32_t zone);
+/* Readies the judge's tread with what bars a walk from `from` within `reach` of `centre`. With no `from`, that is the
+ * blocks alone. */
+wf_tread *wf_ready_tread(wf_judge *judge, uint32_t zone, const wf_spot *from, wf_point centre, double reach);
+/* Whether a block that counts lies on the line. */
+bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to);
+/* Sets the zone, the point and the tolerances, and no places yet. */
+void wf_begin_sighting(const wf_judge *judge, uint32_t zone, wf_point at, wf_sighting *seen);
+/* Whether a point of the floor is within the height tolerance, and how far away along the ground. Else INFINITY. */
+double wf_offset_from(const wf_judge *judge, const wf_sighting *seen, wf_point at);
+/* Finds the places. `from` is where the traveller was in the same zone, or NULL. */
+void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen);
+/* Seconds a unit of distance, on the lightest floor within `distance`. */
+double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double distance);
+/* The walk straight to a sample's very point, if it is open. */
+wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighting *to, wf_stride *stride);
+/* Any walk of at most `most` seconds. WF_TOO_LARGE if the step's work runs out. */
+wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
+                          wf_course *course);
+/* The same to whichever of the sample's places fits best. */
+wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most, wf_course *course);
+
+/* ---- roads.c ---- */
+
+double wf_track_road_seconds(const wf_judge *judge, uint32_t zone, wf_what road);
+/* Whether no shut region or block lies between two points of a road. */
+bool wf_road_is_open(wf_judge *judge, uint32_t zone, wf_point from, wf_point to);
+void wf_find_roadsides(wf_judge *judge, wf_sighting *seen);
+
+/* ---- courses.c and guess.c ---- */
+
+/* Improves `best` by roads, and by links as far as the licence goes, within `most` seconds. WF_TOO_LARGE as above. */
+wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_course *best);
+/* For when that gives up, and for telling whether there is a way at all: a generous share of the planner's route. */
+wf_status wf_guess_course(wf_judge *judge, wf_licence licence, wf_course *course);
+
+/* ---- carry.c ---- */
+
+bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, wf_bytes *text);
+/* The spot is still to be seated. A zone that is gone gives WF_UNKNOWN_NAME. */
+wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tracker, wf_error *error);
+
+#endif

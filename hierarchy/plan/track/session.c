@@ -1,0 +1,124 @@
+/* Readies a judge, and gives its verdict. */
+#include <string.h>
+
+#include "hierarchy/plan/track/judge.h"
+
+static void release_judge(void *memory)
+{
+    wf_judge *judge = memory;
+    wf_array_free(&judge->from.roads);
+    wf_array_free(&judge->to.roads);
+    wf_array_free(&judge->barriers);
+    wf_array_free(&judge->leads);
+    wf_array_free(&judge->heap);
+    wf_frontier_free(&judge->settled);
+    wf_array_free(&judge->nothing);
+    wf_array_free(&judge->everything);
+    wf_array_free(&judge->carry);
+    for (int kind = 0; kind < WF_KIND_COUNT; kind++)
+        wf_ground_scratch_free(&judge->detour_scratch[kind]);
+    free(judge);
+}
+
+static bool fill_bytes(wf_bytes *bytes, size_t size, int value)
+{
+    if (bytes->count >= size)
+        return true;
+    if (!wf_array_reserve(bytes, size))
+        return false;
+    memset(bytes->items, value, bytes->count = size);
+    return true;
+}
+
+/* What a traveller would rather not do, they still can. */
+static bool drop_wishes(wf_judge *judge)
+{
+    wf_planner *planner = judge->planner;
+    const wf_world *world = planner->world;
+    const size_t members = world->blueprint.links.count + world->blueprint.zones.count + world->regions.count;
+    const size_t kinds_size = (world->kind_names.count + 1) * sizeof(double);
+    if (!fill_bytes(&judge->nothing, members / 8 + 8 + kinds_size, 0) ||
+        !fill_bytes(&judge->everything, kinds_size, 0xFF))
+        return false;
+    wf_profile *profile = &planner->profile;
+    profile->avoided_links = profile->avoided_zones = profile->avoided_regions = profile->avoided_kinds =
+        profile->unlisted_kinds = (void *)judge->nothing.items;
+    profile->penalties = (void *)judge->nothing.items;
+    profile->avoids_zones = profile->avoids_regions = false;
+    profile->index = NULL;
+    for (wf_own_cast *cast = planner->room.cast_memory; cast < planner->room.cast_memory + profile->cast_count; cast++) {
+        cast->hindrance = WF_UNHINDERED;
+        cast->penalty = 0;
+    }
+    return true;
+}
+
+/* The world may have been rebuilt since the carry was written, or the traveller changed. */
+static void reseat_tracker(wf_judge *judge)
+{
+    wf_tracker *last = &judge->last;
+    const wf_zone *zone = &judge->world->zones[last->zone];
+    const wf_ground *ground = zone->ground;
+    last->bank = fmin(last->bank, judge->rules.seconds);
+    if (!last->grounded || (ground->kind->tread && ground->kind->tread->seat(ground, &last->spot) &&
+                            wf_can_stand_at(&judge->profile, zone, &last->spot)))
+        return;
+    wf_begin_sighting(judge, last->zone, ground->kind->tread ? last->spot.at : last->at, &judge->from);
+    judge->known = 0;
+    wf_find_places(judge, NULL, &judge->from);
+    last->adrift |= ground->kind->tread != NULL;
+    last->grounded = judge->from.stands.count > 0;
+    if (last->grounded)
+        last->spot = judge->from.stands.spots[0];
+}
+
+wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const char *carry, wf_judge **made,
+                         wf_error *error)
+{
+    wf_ground_scratch *scratch = &planner->extras[WF_EXTRA_TRACK];
+    if (!scratch->memory)
+        *scratch = (wf_ground_scratch){calloc(1, sizeof(wf_judge)), release_judge};
+    wf_judge *judge = *made = scratch->memory;
+    if (!judge)
+        return wf_fail_memory(error);
+    judge->planner = planner;
+    judge->world = planner->held->root;
+    if (!drop_wishes(judge) || !wf_frontier_reserve(&judge->settled, judge->world->network.node_count + 1))
+        return wf_fail_memory(error);
+    judge->profile = planner->profile;
+    judge->profile.world = judge->world;
+    judge->own_speed = judge->profile.speed;
+    judge->rules = *rules;
+    judge->tread = (wf_tread){.walker = wf_profile_walker(&judge->profile)};
+    judge->starved = false;
+    judge->surveyed = WF_NONE;
+    judge->verdict = (wf_verdict){.revision = planner->held->revision};
+    judge->last = (wf_tracker){.zone = WF_NONE, .speed = WF_UNSET, .bank = rules->seconds};
+    if (!carry)
+        return WF_OK;
+    WF_TRY(wf_read_carry(judge->world, carry, &judge->last, error));
+    if (judge->last.revision < rules->settled)
+        judge->rules.settled = judge->last.revision;
+    if (judge->last.zone != WF_NONE)
+        reseat_tracker(judge);
+    return WF_OK;
+}
+
+wf_status wf_judge_finish(wf_judge *judge, size_t index, const wf_verdict **given, wf_error *error)
+{
+    wf_verdict *verdict = &judge->verdict;
+    wf_tracker *last = &judge->last;
+    last->revision = verdict->revision;
+    if (judge->starved || !wf_write_carry(judge->world, last, &judge->carry))
+        return wf_fail_memory(error);
+    verdict->carry = (const char *)judge->carry.items;
+    verdict->least_time = last->least_time;
+    verdict->valid = !verdict->reason;
+    verdict->reason = verdict->valid ? "" : verdict->reason;
+    verdict->message = verdict->valid ? "" : judge->message.message;
+    verdict->index = verdict->valid ? 0 : index;
+    if (!verdict->valid && last->zone != WF_NONE)
+        verdict->last_valid = wf_zone_position(&judge->world->zones[last->zone], last->spot.at);
+    *given = verdict;
+    return WF_OK;
+}
