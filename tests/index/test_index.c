@@ -162,6 +162,33 @@ static void an_inherited_order_matches_dijkstra(void **state)
     assert_true(inherited > 80);
 }
 
+/* An elder that is one long chain of parents, and arcs between near neighbours in it. */
+static void a_very_deep_index_matches_dijkstra(void **state)
+{
+    (void)state;
+    enum { DEPTH = 2200 };
+    wf_dice dice = {7, 0};
+    wf_ids way = {0};
+    wf_graph graph = {.node_count = DEPTH};
+    wf_index *chain = wf_index_allocate(DEPTH, 8 * DEPTH, true), *heir = NULL;
+    for (uint32_t node = 0; node < DEPTH; node++) {
+        chain->rank[node] = node;
+        chain->parent[node] = node + 1 < DEPTH ? node + 1 : WF_NONE;
+        for (uint32_t other = node > 4 ? node - 4 : 0; other <= node + 4 && other < DEPTH; other++)
+            assert_true(wf_array_push(&graph.arcs, (wf_arc){node, other, (wf_cost)wf_roll(&dice, 1, 50)}));
+    }
+    assert_int_equal(wf_index_make_after(&graph, &(wf_heritage){chain, chain->rank}, PLENTY, 1, &heir), WF_OK);
+    assert_memory_equal(heir->parent, chain->parent, DEPTH * sizeof *chain->parent);
+    wf_plain_search best = flood(&graph, 80);
+    for (uint32_t to = 0; to < 300; to++)
+        assert_int_equal(ask(heir, 80, to, &way), (wf_cost)best.costs[to]);
+    wf_plain_search_free(&best);
+    wf_index_destroy(chain);
+    wf_index_destroy(heir);
+    wf_graph_free(&graph);
+    wf_array_free(&way);
+}
+
 static void check_reunion(const wf_ancestry *ancestry, wf_reunion *reunion, wf_dice *dice, wf_climb *climbs)
 {
     const wf_index *index = ancestry->index;
@@ -395,6 +422,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stored_index_matches_dijkstra),
         cmocka_unit_test(an_inherited_order_matches_dijkstra),
+        cmocka_unit_test(a_very_deep_index_matches_dijkstra),
         cmocka_unit_test(an_ancestry_matches_the_climbs),
         cmocka_unit_test(an_ancestry_follows_long_lists_of_arcs),
         cmocka_unit_test(costs_too_great_for_an_ancestry_are_refused),
