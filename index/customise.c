@@ -1,6 +1,6 @@
-/* Costs for a contraction, in two passes. Going up, each arc gets the cheapest way through lower nodes. Coming down,
- * it gets the cheapest way of all, and is needed only if no other higher node offers one as cheap. Dropping ties is
- * safe because no cost is 0. */
+/* Costs for a contraction, in two passes. Going up, each arc that may be needed gets the cheapest way through lower
+ * nodes. Coming down, every arc gets the cheapest way of all, and is needed only if no other higher node offers one as
+ * cheap. Dropping ties is safe because no cost is 0. */
 #include <string.h>
 
 #include "core/error.h"
@@ -34,7 +34,23 @@ static inline wf_cost least(wf_cost a, wf_cost b)
     return a < b ? a : b;
 }
 
-static void go_up(customising *work, uint32_t node, wf_cost *row)
+/* A lower node's arc that a way by this node matches will not be needed, so no higher node has to try it. `row` has
+ * this node's costs. */
+static void drop_matched(const customising *work, uint32_t node, int side, const wf_cost *row)
+{
+    const wf_contraction *all = work->all;
+    const uint32_t *heads = all->heads.items;
+    wf_cost *costs = all->costs[side];
+    for (uint32_t i = work->first_lower[node]; i < work->first_lower[node + 1]; i++) {
+        const uint32_t middle = work->lower[i], to_node = work->cursor[middle], last = all->first[middle + 1];
+        const wf_cost there = costs[to_node];
+        work->cursor[middle] += side == work->sides - 1;
+        for (uint32_t arc = to_node + 1; there < WF_NO_COST && arc < last; arc++)
+            costs[arc] = there + row[heads[arc]] <= costs[arc] ? WF_NO_COST : costs[arc];
+    }
+}
+
+static void go_up(const customising *work, uint32_t node, wf_cost *row)
 {
     const wf_contraction *all = work->all;
     const uint32_t *heads = all->heads.items;
@@ -45,12 +61,12 @@ static void go_up(customising *work, uint32_t node, wf_cost *row)
         for (uint32_t i = work->first_lower[node]; i < work->first_lower[node + 1]; i++) {
             const uint32_t middle = work->lower[i], to_node = work->cursor[middle], last = all->first[middle + 1];
             const wf_cost there = all->costs[!side][to_node];
-            work->cursor[middle] += side == work->sides - 1;
             for (uint32_t arc = to_node + 1; there < WF_NO_COST && arc < last; arc++)
                 row[heads[arc]] = least(row[heads[arc]], there + costs[arc]);
         }
         for (uint32_t arc = all->first[node]; arc < all->first[node + 1]; arc++)
             costs[arc] = row[heads[arc]];
+        drop_matched(work, node, side, row);
     }
 }
 
@@ -242,7 +258,7 @@ wf_status wf_customise(wf_contraction *all, uint32_t threads)
                         .first_member = ids + 2 * room,
                         .members = ids + 3 * room,
                         .depths = ids + 4 * room,
-.lower = ids + 5 * room};
+                        .lower = ids + 5 * room};
     list_lower_neighbours(&work);
     form_groups(&work, threads, work.depths);
     const wf_status status = run_passes(&work, threads);
