@@ -103,6 +103,15 @@ static void read_header(wf_table *table)
     table->incomplete |= !table->ended && table->header.column_of[WF_NAME_FIELD] == WF_NONE;
 }
 
+void wf_table_begin(wf_table *table)
+{
+    const char *reason = why_unreadable(&table->bytes);
+    if (reason)
+        abandon(table, 0, reason);
+    else
+        read_header(table);
+}
+
 void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *folder, const char *file,
                    wf_findings *findings)
 {
@@ -110,11 +119,10 @@ void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *fo
     wf_error problem;
     wf_status status = wf_folder_read(folder, file, &table->bytes, &problem);
     wf_had_memory(findings, status != WF_NO_MEMORY);
-    const char *reason = status == WF_OK ? why_unreadable(&table->bytes) : problem.message;
-    if (reason)
-        abandon(table, 0, reason);
+    if (status == WF_OK)
+        wf_table_begin(table);
     else
-        read_header(table);
+        abandon(table, 0, problem.message);
 }
 
 /* No build may go on from here, since nobody can tell where the rows begin and end. */

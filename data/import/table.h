@@ -28,6 +28,9 @@ typedef struct wf_table {
 void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *folder, const char *file,
                    wf_findings *findings);
 
+/* In place of that, for a table from elsewhere: one that is zeroed but for `def`, `file`, `findings` and `bytes`. */
+void wf_table_begin(wf_table *table);
+
 bool wf_table_next(wf_table *table);
 
 /* Fills in the row's text, numbers and flags, and checks that its name is new. An optional name stays NULL.

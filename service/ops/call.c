@@ -13,8 +13,7 @@
 static wf_operation *const operations[] = {WF_OPERATIONS(FUNCTION_OF)};
 static const wf_role least_roles[] = {WF_OPERATIONS(ROLE_OF)};
 
-/* Those of the table, then the rest of the protocol's. */
-static const char *const operation_names[] = {WF_OPERATIONS(NAME_OF) "verify", NULL};
+static const char *const operation_names[] = {WF_OPERATIONS(NAME_OF) NULL};
 
 wf_status wf_call_read(const wf_call *call, const wf_key *keys, size_t count)
 {

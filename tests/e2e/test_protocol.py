@@ -186,11 +186,6 @@ class Refusals(ProtocolTest):
             with self.subTest(request):
                 self.assert_refused(request, "bad_request", words)
 
-    def test_what_this_version_lacks_is_never_ignored(self):
-        for request in ({"op": "verify"},):
-            with self.subTest(request):
-                self.assert_refused(request, "bad_request", "not supported by this version")
-
     def test_garbled_requests_all_get_a_sound_reply(self):
         rng = random.Random(1)
         sound = msgpack.packb(batch([route(at("town", 1, 2.5), path="cells", snap=3), chain(by="cost"),

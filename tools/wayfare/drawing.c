@@ -62,6 +62,9 @@ wf_status wf_check_picture_file(const wf_arguments *arguments, wf_error *error)
     if (file && same_file(file, wf_argument_text(arguments, arguments->command->operands[0].name)))
         return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the %s file %s",
                        wf_is_map_file(file) ? "map" : "world", file);
+    const char *track = wf_argument_text(arguments, "TRACK");
+    if (file && track && same_file(file, track))
+        return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the track %s", file);
     return WF_OK;
 }
 

@@ -44,6 +44,13 @@ typedef struct wf_landmark {
     json_t *reply; /* which holds the spot, for a place */
 } wf_landmark;
 
+/* What a picture of a checked track has besides. Its offence, if it has one, is the plan's goal. */
+typedef struct wf_check {
+    bool is_track;
+    wf_words title, summary;
+    wf_spot put_back; /* with no axes if there is nowhere */
+} wf_check;
+
 /* All that one reply offers. */
 typedef struct wf_plan {
     wf_words from;
@@ -53,6 +60,7 @@ typedef struct wf_plan {
     const json_t *obstacles, *terrains; /* the request's; may be NULL */
     bool styled;                        /* the request chose an algorithm, or smooth paths */
     bool falls_short;
+    wf_check check;
 } wf_plan;
 
 /* Borrows from the question and from `reply`, and asks the endpoint where places are. Free the plan either way. */

@@ -45,12 +45,16 @@ static void draw_swatch(FILE *out, const char *const *colours, size_t count, wf_
 
 static void explain_journey(FILE *out, wf_pixel *cursor, const wf_legend *legend, const wf_plan *plan)
 {
+    const bool offends = plan->check.is_track && plan->goal.spot.axes;
+    const char *const end = plan->check.is_track ? "end" : "goal";
     const char *const meanings[] = {[WF_SYMBOL_START] = "start",
-                                    [WF_SYMBOL_GOAL] = "goal",
+                                    [WF_SYMBOL_GOAL] = offends ? NULL : end,
                                     [WF_SYMBOL_STOP] = plan->stops.count ? "stop on the way" : NULL,
                                     [WF_SYMBOL_SHORT] = plan->falls_short ? "as near as it gets" : NULL,
                                     [WF_SYMBOL_DEPARTURE] = legend->links ? "take a link" : NULL,
-                                    [WF_SYMBOL_ARRIVAL] = legend->links ? "come out of it" : NULL};
+                                    [WF_SYMBOL_ARRIVAL] = legend->links ? "come out of it" : NULL,
+                                    [WF_SYMBOL_PUT_BACK] = plan->check.put_back.axes ? "put back here" : NULL,
+                                    [WF_SYMBOL_OFFENCE] = offends ? "the sample that fails" : NULL};
     for (size_t symbol = 0; symbol < WF_COUNT_OF(meanings); symbol++)
         if (meanings[symbol])
             wf_pen_symbol(out, (wf_symbol)symbol, 1, explain(out, cursor, meanings[symbol]));

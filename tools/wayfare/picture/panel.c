@@ -184,13 +184,38 @@ static bool add_mark(mark_list *marks, const wf_panel *panel, wf_symbol symbol, 
     return wf_array_push(marks, added);
 }
 
+/* The offence comes first, so that it is never the one to make way. */
+static bool mark_offence(mark_list *marks, const wf_panel *panel, const wf_spot *start)
+{
+    const wf_plan *plan = panel->plan;
+    return add_mark(marks, panel, WF_SYMBOL_OFFENCE, 0, &plan->goal.spot) &&
+           (!plan->check.put_back.axes || (add_mark(marks, panel, WF_SYMBOL_PUT_BACK, 0, &plan->check.put_back) &&
+                                           add_mark(marks, panel, WF_SYMBOL_START, 0, start)));
+}
+
+static void draw_offending_step(FILE *out, const wf_panel *panel)
+{
+    const wf_spot *from = &panel->plan->check.put_back, *to = &panel->plan->goal.spot;
+    if (!from->axes || !wf_panel_holds(panel, from) || !wf_panel_holds(panel, to))
+        return;
+    const wf_pixel a = wf_panel_project(panel, from), b = wf_panel_project(panel, to);
+    fprintf(out, "<path " WF_STYLE_HALO " d=\"M%.1f %.1f %.1f %.1f\"/>\n", a.x, a.y, b.x, b.y);
+    fprintf(out,
+            "<path stroke=\"" WF_INK_OFFENCE
+            "\" stroke-width=\"3\" stroke-dasharray=\"5 6\" d=\"M%.1f %.1f %.1f %.1f\"/>\n",
+            a.x, a.y, b.x, b.y);
+}
+
 static bool place_marks(mark_list *marks, const wf_panel *panel, const wf_journey *journey)
 {
     const wf_step *first = journey->steps.items, *last = first + journey->steps.count - 1;
     const wf_plan *plan = panel->plan;
-    bool placed = add_mark(marks, panel, WF_SYMBOL_START, 0, &first->from) &&
-                  add_mark(marks, panel, plan->falls_short ? WF_SYMBOL_SHORT : WF_SYMBOL_GOAL, 0, &last->to);
-    if (placed && plan->goal.spot.axes)
+    const bool offends = plan->check.is_track && plan->goal.spot.axes;
+    bool placed = offends
+                      ? mark_offence(marks, panel, &first->from)
+                      : add_mark(marks, panel, WF_SYMBOL_START, 0, &first->from) &&
+                            add_mark(marks, panel, plan->falls_short ? WF_SYMBOL_SHORT : WF_SYMBOL_GOAL, 0, &last->to);
+    if (placed && plan->goal.spot.axes && !offends)
         placed = add_mark(marks, panel, WF_SYMBOL_GOAL, 0, &plan->goal.spot);
     for (size_t i = 0; placed && i < plan->stops.count; i++)
         placed = add_mark(marks, panel, WF_SYMBOL_STOP, i + 1, &plan->stops.items[i].spot);
@@ -261,6 +286,7 @@ static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys,
     draw_scale(out, panel, storeys, journey);
     draw_steps(out, panel, storeys, journey, false);
     draw_steps(out, panel, storeys, journey, true); /* so that their waypoints cover the ends of walks */
+    draw_offending_step(out, panel);
     wf_status status = draw_marks(out, panel, journey, error);
     fputs("</g>\n", out);
     return status;

@@ -99,6 +99,8 @@ void wf_pen_symbol(FILE *out, wf_symbol symbol, size_t number, wf_pixel at)
         [WF_SYMBOL_SHORT] = {"short", WF_INK_WALK, "#fff", "M-5.6-1.8h11.2v3.6h-11.2z"},
         [WF_SYMBOL_DEPARTURE] = {"departure", WF_INK_LINK, "#fff", NULL},
         [WF_SYMBOL_ARRIVAL] = {"arrival", "#fff", WF_INK_LINK, NULL},
+        [WF_SYMBOL_PUT_BACK] = {"put-back", WF_INK_STOP, "#fff", "M-6 0-.5-5.2v3.3h6v3.8h-6v3.3z"},
+        [WF_SYMBOL_OFFENCE] = {"offence", WF_INK_OFFENCE, "#fff", "M-5-3l2-2 3 3 3-3 2 2-3 3 3 3-2 2-3-3-3 3-2-2 3-3z"},
     };
     fprintf(out,
             "<g class=\"%s\" transform=\"translate(%.1f %.1f)\"><circle r=\"%d\" fill=\"%s\" stroke=\"%s\" "

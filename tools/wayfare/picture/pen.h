@@ -15,6 +15,7 @@
 #define WF_INK_ROAD "#f0b429"
 #define WF_INK_STOP "#8048c7"
 #define WF_INK_START "#1d9a5b"
+#define WF_INK_OFFENCE "#d0104c"
 #define WF_INK_CLIFF "#4a2c12"
 #define WF_INK_LEDGE "#c07a16"
 
@@ -51,7 +52,9 @@ typedef enum wf_symbol {
     WF_SYMBOL_STOP,
     WF_SYMBOL_SHORT,
     WF_SYMBOL_DEPARTURE,
-    WF_SYMBOL_ARRIVAL
+    WF_SYMBOL_ARRIVAL,
+    WF_SYMBOL_PUT_BACK,
+    WF_SYMBOL_OFFENCE
 } wf_symbol;
 
 enum { WF_SYMBOL_RADIUS = 10 };

@@ -65,6 +65,8 @@ static bool lay_out_section(sheet *page, section *part)
         if (!add_panel(page, part, &journey->steps.items[i].from) ||
             !add_panel(page, part, &journey->steps.items[i].to))
             return false;
+    if (page->plan->check.is_track && page->plan->goal.spot.axes && !add_panel(page, part, &page->plan->goal.spot))
+        return false;
     const size_t count = part->panels.count;
     part->top = page->height;
     page->height += WF_HEADING_HEIGHT;
@@ -83,6 +85,10 @@ typedef struct headline {
 static headline title_of(const wf_plan *plan)
 {
     headline title;
+    if (plan->check.is_track) {
+        (void)snprintf(title.text, sizeof title.text, "%s", plan->check.title.text);
+        return title;
+    }
     const size_t stops = plan->stops.count;
     const wf_words via = stops == 1 ? plan->stops.items[0].label : wf_say_count(stops, "stop");
     (void)snprintf(title.text, sizeof title.text, "%s \u2192 %s%s%s%s", plan->from.text, stops ? via.text : "",
@@ -104,7 +110,8 @@ static void draw_heading(FILE *out, const sheet *page, size_t index)
     if (index > 0)
         wf_page_rule(out, part->top + 6.5);
     wf_page_heading(out, part->top, index ? 20 : 24,
-                    index ? wf_plan_say_alternative(page->plan, index).text : title_of(page->plan).text, summary.text);
+                    index ? wf_plan_say_alternative(page->plan, index).text : title_of(page->plan).text,
+                    page->plan->check.is_track ? page->plan->check.summary.text : summary.text);
 }
 
 static void draw_title(FILE *out, const wf_panel *panel, const wf_journey *journey)
