@@ -51,6 +51,11 @@ class Bench(WorldTest):
             self.assertIn(line, done.stdout)
         self.assertEqual(done.stdout.count("costs agree"), 3)
 
+    def test_checks_tracks_in_the_library_and_through_the_socket(self):
+        done = self.bench("--zones", "3", "--polygons", "200", "verify")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(len(re.findall(r"(?:library|server), .* million", done.stdout)), 15)
+
     def test_measures_many_zones_beside_a_tenth_of_them(self):
         done = self.bench("--most-zones", "30", "zones")
         self.assertEqual(done.returncode, 0, done.stderr)

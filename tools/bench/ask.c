@@ -7,8 +7,6 @@
 #include "service/ops/pack.h"
 #include "service/ops/unpack.h"
 
-enum { PATIENCE_MS = 600 * 1000 };
-
 typedef struct exchange {
     wf_bench *bench;
     wf_question question;
@@ -61,8 +59,7 @@ static bool is_text(msgpack_object value, const char *text)
            memcmp(value.via.str.ptr, text, value.via.str.size) == 0;
 }
 
-/* Nil if it is absent. */
-static msgpack_object member(msgpack_object map, const char *key)
+msgpack_object wf_bench_member(msgpack_object map, const char *key)
 {
     for (uint32_t i = 0; map.type == MSGPACK_OBJECT_MAP && i < map.via.map.size; i++)
         if (is_text(map.via.map.ptr[i].key, key))
@@ -72,7 +69,7 @@ static msgpack_object member(msgpack_object map, const char *key)
 
 static wf_status fail_on(exchange *talk, msgpack_object reply)
 {
-    msgpack_object message = member(member(reply, "error"), "message");
+    msgpack_object message = wf_bench_member(wf_bench_member(reply, "error"), "message");
     if (message.type != MSGPACK_OBJECT_STR)
         return wf_fail(&talk->bench->error, WF_INTERNAL, "the server's reply to %s makes no sense", talk->question.op);
     return wf_fail(&talk->bench->error, WF_INTERNAL, "the server refused a %s: %s", talk->question.op,
@@ -81,9 +78,9 @@ static wf_status fail_on(exchange *talk, msgpack_object reply)
 
 static wf_status read_cost(exchange *talk, msgpack_object reply)
 {
-    msgpack_object cost = member(reply, "cost");
+    msgpack_object cost = wf_bench_member(reply, "cost");
     bool found = cost.type == MSGPACK_OBJECT_FLOAT64;
-    msgpack_object code = member(member(reply, "error"), "code");
+    msgpack_object code = wf_bench_member(wf_bench_member(reply, "error"), "code");
     bool refused = is_text(code, "no_route") || (talk->question.amid_blocks && is_text(code, "off_map"));
     if (!found && (talk->routed || !refused))
         return fail_on(talk, reply);
@@ -99,7 +96,7 @@ static wf_status read_reply(exchange *talk, size_t count)
     WF_TRY(wf_unpack(talk->reply.items, talk->reply.count, talk->reply.count, talk->zone, &reply, &talk->bench->error));
     if (talk->question.singly)
         return read_cost(talk, reply);
-    msgpack_object replies = member(reply, "replies");
+    msgpack_object replies = wf_bench_member(reply, "replies");
     if (replies.type != MSGPACK_OBJECT_ARRAY || replies.via.array.size != count)
         return fail_on(talk, reply);
     for (size_t i = 0; i < count; i++)
@@ -114,8 +111,8 @@ static wf_status ask_once(exchange *talk, const wf_pair *pairs, size_t count)
     if (talk->request.status != WF_OK)
         return wf_fail_memory(&bench->error);
     double began = wf_clock_seconds(CLOCK_MONOTONIC);
-    WF_TRY(wf_client_call(bench->server.client, talk->request.bytes.items, talk->request.bytes.count, PATIENCE_MS,
-                          &talk->reply, &bench->error));
+    WF_TRY(wf_client_call(bench->server.client, talk->request.bytes.items, talk->request.bytes.count,
+                          WF_BENCH_PATIENCE_MS, &talk->reply, &bench->error));
     double took = wf_clock_seconds(CLOCK_MONOTONIC) - began;
     if (!wf_array_push(&talk->answers->seconds, took))
         return wf_fail_memory(&bench->error);

@@ -2,9 +2,10 @@
 #ifndef WF_BENCH_ASK_H
 #define WF_BENCH_ASK_H
 
+#include "service/ops/unpack.h"
 #include "tools/bench/bench.h"
 
-enum { WF_BENCH_BATCH = 200 };
+enum { WF_BENCH_BATCH = 200, WF_BENCH_PATIENCE_MS = 600 * 1000 };
 
 typedef struct wf_question {
     const char *op;
@@ -24,6 +25,9 @@ typedef struct wf_answers {
 wf_status wf_bench_ask(wf_bench *bench, wf_question question, const wf_pairs *pairs, bool routed, wf_answers *answers);
 
 void wf_answers_free(wf_answers *answers);
+
+/* Of a reply. Nil if it is absent. */
+msgpack_object wf_bench_member(msgpack_object map, const char *key);
 
 /* Asks about pairs that all have a route, and reports the server's CPU time and the size of a reply. */
 wf_status wf_bench_time(wf_bench *bench, const char *what, wf_question question, const wf_pairs *pairs);
