@@ -5,6 +5,7 @@
 #include "hierarchy/live/snapshot.h"
 
 #define LONGEST_DELAY 2.0 /* seconds between looks, while edits keep coming */
+#define SAVED_REST 20.0   /* the most seconds of idleness that count towards later rests */
 
 void wf_live_note_standing(wf_live *live, const wf_world *earlier, const wf_world *next)
 {
@@ -66,7 +67,8 @@ void wf_live_carve(wf_live *live)
     wf_array_free(&harvest.cuts);
     wf_world_close(snapshot);
     pthread_mutex_lock(&live->guard);
-    carvings->rested = 2 * wf_steady_seconds() - began;
+    /* In the long run it takes at most half of one core. */
+    carvings->rested = fmax(carvings->rested, began - SAVED_REST) + 2 * (wf_steady_seconds() - began);
     carvings->ripens = harvest.next < INFINITY;
     carvings->next_ripe = harvest.next;
     carvings->done = carved;

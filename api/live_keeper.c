@@ -1,5 +1,6 @@
-/* A wf_live's two threads. The repairer makes missing indexes, at low priority, and so never takes a turn: edits would
- * wait for it. The keeper adopts what it makes, ends lifetimes, and frees the worlds that readers have done with. */
+/* A wf_live's two threads. The repairer makes missing indexes and carves blocks, at low priority, and so never takes a
+ * turn: edits would wait for it. The keeper adopts what it makes, ends lifetimes, and frees the worlds that readers
+ * have done with. */
 #include <math.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -14,7 +15,8 @@
 #define SWEEP_INTERVAL 0.05
 #define CLOCK_INTERVAL 1.0 /* the clock may be set, and a disk that was full may have room */
 
-enum { REPAIR_NICENESS = 10 };
+/* Only a little: routes that lack an index can fill every core, and must not starve the cure. */
+enum { REPAIR_NICENESS = 3 };
 
 /* Under `guard`, which it gives up meanwhile. */
 static void repair(wf_live *live)
