@@ -78,10 +78,8 @@ wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, 
         judge->tread.work += zone->patch_count / 32;
         for (const wf_patch *patch = zone->patches; from && patch < zone->patches + zone->patch_count; patch++)
             if (wf_barrier_is_near(&patch->shape, middle, middle, margin) &&
-                wf_patch_bars(&judge->profile, zone, patch, start)) {
-                wf_barrier shape = patch->shape;
-                judge->starved |= !wf_array_push(&judge->barriers, shape);
-            }
+                wf_patch_bars(&judge->profile, zone, patch, start))
+                judge->starved |= !wf_array_push(&judge->barriers, patch->shape);
         block_look look = {judge, ground, blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up), middle,
                            from != NULL};
         if (blocked)

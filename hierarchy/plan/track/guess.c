@@ -1,4 +1,5 @@
 /* A course by the planner's own route, for samples too far apart for anything finer. */
+#include "hierarchy/live/ledger.h"
 #include "hierarchy/plan/track/judge.h"
 
 /* No route is longer than free movement by more than a staircase of single steps is than its diagonal. */
@@ -23,20 +24,20 @@ static wf_status solve_for_track(wf_judge *judge, wf_licence licence, const wf_h
 {
     wf_planner *planner = judge->planner;
     wf_profile *profile = &planner->profile;
-    const wf_standing *standing = profile->standing;
+    const wf_world *world = planner->world;
     profile->speed = judge->profile.speed;
     profile->even_pace &= profile->speed == 1;
     profile->avoided_kinds = (void *)(licence == WF_NO_LINKS ? judge->everything.items : judge->nothing.items);
     profile->cast_count = licence == WF_NO_LINKS ? 0 : judge->profile.cast_count;
     judge->tread.work += WORK_A_ROUTE;
-    const wf_limits limits = {WF_NO_BUDGET, INFINITY};
-    wf_status status = wf_solve(planner, halts, halts + 1, limits, &planner->store);
-    /* A route cannot tell new blocks from old ones. */
-    if (status == WF_NO_ROUTE && standing && judge->known < planner->held->revision) {
+    /* A route cannot tell new blocks from old ones, so then it heeds none. */
+    if (profile->standing && judge->known < planner->held->ledger->narrowed) {
         profile->standing = NULL;
-        status = wf_solve(planner, halts, halts + 1, limits, &planner->store);
-        profile->standing = standing;
+        if (world == planner->held->carved)
+            wf_fit_profile(profile, planner->world = world->root, planner->fits);
     }
+    const wf_status status = wf_solve(planner, halts, halts + 1, (wf_limits){WF_NO_BUDGET, INFINITY}, &planner->store);
+    profile->standing = judge->profile.standing;
     return status;
 }
 
