@@ -10,6 +10,7 @@ typedef struct wf_tread {
     wf_ground_scratch *scratch;        /* the kind's usual one */
     wf_ground_scratch *detour_scratch; /* one for `detour` alone */
     wf_walker walker;
+    double graze; /* a stride that would end no farther than this past a drop stops short of it */
     uint64_t work, most_work; /* in about tenths of a microsecond; `detour` gives up past the second */
 } wf_tread;
 
@@ -34,7 +35,8 @@ typedef struct wf_tread_kind {
     double (*span)(const wf_ground *ground, wf_point from, wf_point to);
     /* Whether a spot of unknown origin is a point of its piece. If so it gets its area. */
     bool (*seat)(const wf_ground *ground, wf_spot *spot);
-    /* Offers the floor within `distance` along the ground and `height` up or down. */
+    /* Offers the floor within `distance` along the ground and `height` up or down. Where the point is over floor,
+     * it need look no farther than `graze`. */
     void (*stands)(wf_tread *tread, wf_point at, double distance, double height, wf_stands *stands);
     /* Goes straight towards a point, whose height counts for nothing. */
     wf_stride (*stride)(wf_tread *tread, const wf_spot *from, wf_point towards);

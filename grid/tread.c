@@ -58,14 +58,14 @@ static void find_stands(wf_tread *tread, wf_point at, double distance, double he
     if (bears(tread, &footing, own, at.z, height)) {
         const wf_point under = {at.x, at.y, wf_cell_height(grid, own)};
         wf_stands_offer(stands, (wf_spot){under, wf_cell_piece(own), wf_grid_area_at(grid, own)}, 0);
-        return;
+        distance = fmin(distance, tread->graze);
     }
     const double look = fmin(distance, WIDEST_LOOK * grid->cell_size);
     const wf_cell low = cell_at(grid, at, -look), high = cell_at(grid, at, look);
     for (wf_cell cell = low; cell.y <= high.y; cell.y++)
         for (cell.x = low.x; cell.x <= high.x; cell.x++) {
             tread->work += 1 + tread->walker.barrier_count / 8;
-            if (!bears(tread, &footing, cell, at.z, height))
+            if ((cell.x == own.x && cell.y == own.y) || !bears(tread, &footing, cell, at.z, height))
                 continue;
             const wf_point near = nearest_in_cell(grid, cell, at);
             const double offset = hypot(near.x - at.x, near.y - at.y);
@@ -101,7 +101,11 @@ static wf_stride stride(wf_tread *tread, const wf_spot *from, wf_point towards)
             if (!(shares[axis] - done < 1e-9) || !wf_tread_opens(tread, &footing, cell, axis, signs[axis]))
                 break;
         }
-        cell = wf_cell_moved(cell, axis, signs[axis]);
+        const wf_cell next = wf_cell_moved(cell, axis, signs[axis]);
+        if (grid->one_way && !wf_slope_allows(grid, next, cell) &&
+            (1 - done) * fabs(axis ? to_y - y : to_x - x) * grid->cell_size < tread->graze)
+            break;
+        cell = next;
     }
     tread->work += steps * (1 + tread->walker.barrier_count) / 8;
     wf_stride made = {.stop = {{towards.x, towards.y, wf_cell_height(grid, cell)}, wf_cell_piece(cell), from->area},

@@ -181,6 +181,9 @@ static void links_take_their_cost_and_their_conditions(void **state)
     the.traveller.casts = (wf_cast_list){&(wf_cast){sizeof(wf_cast), "blink", NULL, {"isle", 2, {5, 5, 0}}, 8, 0}, 1};
     expect("valid", at(0, "field", 5, 5), at(8, "field", 5, 5), at(8, "isle", 5, 5)->via = "blink");
     expect("too_fast 1", at(0, "field", 5, 5), at(1, "isle", 5, 5)->via = "blink");
+    the.traveller.casts.items = &(wf_cast){sizeof(wf_cast), "hop", NULL, {"field", 2, {0, 0, 0}}, 0, 0};
+    the.options.declared_links = false; /* a free way to the ferry does not cancel the wait for it */
+    expect("valid", at(0, "field", 1, 0), at(30, "field", 1, 0), at(30, "isle", 0, 0));
 }
 
 static void roads_have_their_own_speed_and_direction(void **state)

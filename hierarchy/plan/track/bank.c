@@ -6,6 +6,7 @@
 
 /* Of the distance: the little zigzag that the leashes leave must not add up, however long the track. */
 static const double PAID_SHARE = 0.98;
+static const double CALMING = 0.1, ZIGZAG_WEIGHT = 5, MOST_CALM = 0.85;
 
 static wf_point at_floor_height(const wf_judge *judge, const wf_course *course)
 {
@@ -22,6 +23,7 @@ static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker
     next->spot = course->end;
     next->grounded = course->grounded;
     next->at = at_floor_height(judge, course);
+    next->lift = judge->to.height < INFINITY ? judge->to.at.x - next->at.x + (judge->to.at.y - next->at.y) + (judge->to.at.z - next->at.z) : 0;
 }
 
 static void slacken(wf_tracker *next)
@@ -34,7 +36,7 @@ void wf_set_down(const wf_judge *judge, const wf_course *course, double interval
 {
     arrive_at(judge, course, next);
     slacken(next);
-    next->adrift = true;
+    next->adrift = judge->to.stands.count > 1;
     next->bank = fmin(next->bank + interval, judge->rules.seconds);
 }
 
@@ -43,6 +45,26 @@ static wf_point dragged(const wf_ground *ground, wf_point point, wf_point by, do
     point.z = ground->grain > 0 ? by.z : point.z; /* a grid's heights add no length */
     const double gap = wf_gap(point, by);
     return gap <= leash ? point : wf_part_way(point, by, 1 - leash / gap);
+}
+
+/* How far a step strays from the way that the track was heading. A long one that does is a turn, and no zigzag. */
+static double swerve_of(const wf_tracker *last, wf_point to, double distance)
+{
+    const double step = wf_gap(last->at, to), behind = wf_gap(last->trail[0], last->at);
+    const wf_point ahead = wf_part_way(last->trail[0], last->at, behind > 0 ? 1 + step / behind : 1);
+    const double swerve = wf_gap(ahead, to), share = step > distance ? distance / step : 1;
+    return (swerve < distance / 2 ? swerve : distance / 2) * share;
+}
+
+/* A leash cuts corners, so it is only as long as the recent zigzag calls for. */
+static void drag_trail(const wf_ground *ground, const wf_tracker *last, double distance, wf_tracker *next)
+{
+    if (!wf_same_point(last->at, next->at))
+        next->calm += CALMING * (1 - ZIGZAG_WEIGHT * swerve_of(last, next->at, distance) / distance - last->calm);
+    const double calm = next->calm < 0 ? 0 : next->calm > MOST_CALM ? MOST_CALM : next->calm;
+    const double leash = (1 - calm) * distance / 2;
+    next->trail[0] = dragged(ground, last->trail[0], next->at, leash);
+    next->trail[1] = dragged(ground, last->trail[1], next->trail[0], leash);
 }
 
 /* Two rests are kept, since rounding may move a sample off the first in the middle of a wait. */
@@ -64,17 +86,18 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const double leash = judge->to.distance;
     double due, pace = course->pace;
     arrive_at(judge, course, next);
-    next->adrift = course->by_road || (last->adrift && judge->to.stands.count > 1);
+    next->adrift = (course->by_road || last->adrift) && judge->to.stands.count > 1;
     if (course->linked) {
         pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
         due = course->seconds - fmin(course->walked, leash * pace);
         slacken(next);
     } else {
-        next->trail[0] = dragged(ground, last->trail[0], next->at, leash);
-        next->trail[1] = dragged(ground, last->trail[1], next->trail[0], leash);
+        drag_trail(ground, last, leash, next);
         const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
                                                 : wf_track_span(ground, last->spot.at, next->spot.at);
         const double roundabout = course->seconds - (straight + leash / 2) * pace;
+        for (size_t i = 0; i < judge->to.roads.count; i++) /* any road beside it may be the one that was taken */
+            pace = fmin(pace, judge->to.roads.items[i].seconds / fmax(judge->to.roads.items[i].length, 1e-9));
         due = PAID_SHARE * wf_track_span(ground, last->trail[1], next->trail[1]) * pace + (roundabout > 0 ? roundabout : 0);
     }
     next->pace = pace;

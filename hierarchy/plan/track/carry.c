@@ -8,7 +8,7 @@
 static const char VERSION[] = "w1.";
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-enum { GROUNDED = 1, ADRIFT = 2, NUMBER_COUNT = 22, COORDINATE_COUNT = 15, CHECKSUM_SIZE = 8 };
+enum { GROUNDED = 1, ADRIFT = 2, NUMBER_COUNT = 24, COORDINATE_COUNT = 16, CHECKSUM_SIZE = 8 };
 enum { MASK_SIZE = 3, LEAST_SIZE = 1 + 4 + 8 + MASK_SIZE + CHECKSUM_SIZE };
 enum { LONGEST_NAME = 4 * WF_MAX_NAME_BYTES, MOST_SIZE = LEAST_SIZE + 8 * NUMBER_COUNT + LONGEST_NAME };
 
@@ -24,10 +24,10 @@ typedef struct tracker_numbers {
 /* Coordinates first, and an axis at a time, since a number that repeats the one before is left out. */
 static tracker_numbers numbers_of(wf_tracker *t)
 {
-    return (tracker_numbers){{&t->spot.at.z, &t->at.z, &t->rest.z, &t->trail[0].z, &t->trail[1].z,
+    return (tracker_numbers){{&t->lift, &t->spot.at.z, &t->at.z, &t->rest.z, &t->trail[0].z, &t->trail[1].z,
                               &t->spot.at.y, &t->at.y, &t->rest.y, &t->trail[0].y, &t->trail[1].y,
                               &t->spot.at.x, &t->at.x, &t->rest.x, &t->trail[0].x, &t->trail[1].x,
-                              &t->time, &t->speed, &t->bank, &t->pace, &t->waited[0], &t->waited[1], &t->least_time}};
+                              &t->time, &t->speed, &t->bank, &t->pace, &t->waited[0], &t->waited[1], &t->least_time, &t->calm}};
 }
 
 static void put_word(packet *p, uint64_t word, int size)
@@ -139,7 +139,7 @@ static bool unpack_tracker(packet *p, wf_tracker *t)
             return false;
     }
     return p->at <= p->size && flags <= (GROUNDED | ADRIFT) && mask >> NUMBER_COUNT == 0 &&
-           fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && t->pace >= 0 && t->waited[0] >= 0 &&
+           fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && fabs(t->calm) <= 2 && t->pace >= 0 && t->waited[0] >= 0 &&
            t->waited[1] >= 0 && t->least_time >= 0 &&
            (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
            !memchr(p->bytes + p->at, 0, p->size - p->at);

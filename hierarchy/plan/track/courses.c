@@ -22,15 +22,38 @@ typedef struct quest {
     double most;
 } quest;
 
-static void offer_lead(const quest *q, const lead *next, double estimate)
+/* A way that has kept its credit is not beaten by a quicker one that has lost it. */
+static uint32_t slot_of_lead(const lead *own)
+{
+    return 2 * own->node + (own->credit > 0);
+}
+
+static bool is_settled(const wf_judge *judge, const lead *own)
+{
+    return own->node != SAMPLE && wf_frontier_reached(&judge->settled, slot_of_lead(own));
+}
+
+/* Waiting pays only for a link that begins where it was done. */
+static bool keeps_credit(const wf_judge *judge, const lead *own)
+{
+    const uint32_t zone = own->node == SAMPLE ? WF_NONE : judge->world->network.node_zones[own->node];
+    if (zone == WF_NONE)
+        return true;
+    const wf_point port = judge->world->zones[zone].chart->ports[own->node - judge->world->zones[zone].first_node].at;
+    return !own->course.linked && wf_gap(port, judge->last.spot.at) <= 2 * judge->from.distance;
+}
+
+static void offer_lead(const quest *q, const lead *given, double estimate)
 {
     wf_judge *judge = q->judge;
-    const double seconds = next->course.seconds + estimate;
-    if (!(seconds <= q->most) || (next->node != SAMPLE && wf_frontier_reached(&judge->settled, next->node)))
+    lead own = *given;
+    own.credit = keeps_credit(judge, given) ? own.credit : 0;
+    const double seconds = own.course.seconds + estimate;
+    if (!(seconds <= q->most) || is_settled(judge, &own))
         return;
     const wf_open entry = {{wf_cost_of_seconds(seconds), 0}, (uint32_t)judge->leads.count};
     judge->tread.work += 2;
-    judge->starved |= !wf_array_push(&judge->leads, *next) || !wf_heap_push(&judge->heap, entry);
+    judge->starved |= !wf_array_push(&judge->leads, own) || !wf_heap_push(&judge->heap, entry);
 }
 
 static bool was_closed(const wf_judge *judge, uint32_t link)
@@ -273,7 +296,7 @@ static wf_status measure_lead(const quest *q, lead *own)
 static void expand_lead(const quest *q, lead *own)
 {
     wf_judge *judge = q->judge;
-    wf_frontier_open(&judge->settled, own->node, (wf_key){0, 0}, WF_NONE, WF_NONE);
+    wf_frontier_open(&judge->settled, slot_of_lead(own), (wf_key){0, 0}, WF_NONE, WF_NONE);
     own->zone = judge->world->network.node_zones[own->node];
     if (own->zone == WF_NONE) {
         offer_hops(q, own);
@@ -281,8 +304,6 @@ static void expand_lead(const quest *q, lead *own)
     }
     const wf_zone *zone = &judge->world->zones[own->zone];
     own->course.end = zone->chart->ports[own->node - zone->first_node];
-    if (own->course.linked || wf_gap(own->course.end.at, judge->last.spot.at) > 2 * judge->from.distance)
-        own->credit = 0;
     if (!(judge->rules.untimed && own->course.linked)) {
         offer_hops(q, own);
         offer_casts(q, own);
@@ -310,7 +331,7 @@ wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_co
         lead own = judge->leads.items[wf_heap_pop(&judge->heap).node];
         if (judge->tread.work > judge->tread.most_work)
             return WF_TOO_LARGE;
-        if (own.node != SAMPLE && wf_frontier_reached(&judge->settled, own.node))
+        if (is_settled(judge, &own))
             continue;
         if (own.must_walk) {
             WF_TRY(measure_lead(&q, &own));

@@ -2,7 +2,6 @@
 #include "hierarchy/plan/track/judge.h"
 
 static const double ON_FLOOR = 1e-9;
-static const double GRAZE = 0.05; /* of the distance tolerance: a sample so little past a wall has not crossed it */
 
 void wf_survey_zone(wf_judge *judge, uint32_t number)
 {
@@ -87,6 +86,7 @@ wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, 
     }
     wf_tread *tread = &judge->tread;
     tread->ground = ground;
+    tread->graze = judge->rules.untimed ? 0 : WF_GRAZE * judge->to.distance;
     tread->scratch = &judge->planner->scratch[ground->kind->id];
     tread->detour_scratch = &judge->detour_scratch[ground->kind->id];
     tread->walker.barriers = judge->barriers.items;
@@ -161,13 +161,13 @@ void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen)
                  seen->height, stands);
     /* One that is on the floor is taken at its word, or it could be on either side of a thin wall. */
     if (is_on_floor(stands)) {
-        while (stands->offsets[stands->count - 1] > GRAZE * seen->distance)
+        while (stands->offsets[stands->count - 1] > WF_GRAZE * seen->distance)
             stands->count--;
     } else if (from && judge->barriers.count > 0) { /* a link may have led into a gated area */
         wf_stands within = {.count = 0};
         kind->stands(wf_ready_tread(judge, seen->zone, NULL, seen->at, seen->distance), seen->at, seen->distance,
                      seen->height, &within);
-        if (within.count > 0)
+        if (within.count > 0 && (stands->count == 0 || within.offsets[0] < stands->offsets[0]))
             wf_stands_offer(stands, within.spots[0], stands->count < WF_MOST_STANDS ? seen->distance : 0);
     }
 }
@@ -184,7 +184,7 @@ double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double 
 static wf_course least_course(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const double span = wf_track_span(judge->world->zones[zone].ground, from->at, to->at);
-    const double look = (wf_gap(from->at, to->at) + judge->to.distance) / 2;
+    const double look = wf_gap(from->at, to->at) / 2 + WF_GRAZE * judge->to.distance;
     const double pace = (wf_pace_near(judge, zone, from, look) + wf_pace_near(judge, zone, to, look)) / 2;
     return (wf_course){.seconds = span * pace, .walked = span * pace, .pace = pace, .end = *to, .grounded = true};
 }
@@ -236,7 +236,7 @@ wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, c
     if (judge->rules.untimed && ground->grain > 0)
         return WF_OK;
     if (judge->rules.untimed)
-        most = least.seconds + GRAZE * judge->to.distance * least.pace;
+        most = least.seconds + WF_GRAZE / 4 * judge->to.distance * least.pace;
     const double speed = wf_track_speed(judge, zone), reach = most / wf_pace_near(judge, zone, from, INFINITY);
     double effort;
     const wf_status status = ground->kind->tread->detour(wf_ready_tread(judge, zone, from, from->at, 2 * reach), from,
@@ -253,12 +253,13 @@ wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sight
     const wf_stands *stands = &to->stands;
     *course = WF_NO_COURSE;
     if (judge->world->zones[to->zone].ground->kind->tread) {
+        wf_stride stride;
+        *course = wf_walk_straight(judge, from, to, &stride);
         for (uint32_t i = 0; i < stands->count && course->seconds == INFINITY; i++)
             *course = straight_to_spot(judge, to->zone, from, &stands->spots[i]);
         if (course->seconds < INFINITY)
             return WF_OK;
-        const wf_stride stride = stride_from(judge, to->zone, from, to->at);
-        const double slack = stride.pinched || !is_on_floor(stands) ? to->distance : GRAZE * to->distance;
+        const double slack = stride.pinched || !is_on_floor(stands) ? to->distance : WF_GRAZE * to->distance;
         if (wf_offset_from(judge, to, stride.stop.at) <= slack)
             *course = least_course(judge, to->zone, from, &stride.stop);
         if (course->seconds < INFINITY)

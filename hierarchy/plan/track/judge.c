@@ -7,6 +7,8 @@
 /* In about tenths of a microsecond. */
 static const uint64_t WORK_A_STEP = 300000, WORK_A_TRACK = 30000000;
 
+static const double LONGEST_RAMP = 8; /* there and back, in height tolerances */
+
 static wf_licence licence_of(const wf_judge *judge)
 {
     return !judge->rules.declared_links ? WF_USABLE_LINKS : judge->via ? WF_LINK_GRANTED : WF_NO_LINKS;
@@ -39,6 +41,11 @@ static bool settles_it(const wf_judge *judge, const wf_course *walk, double inte
            (!judge->has_roads && !judge->via && walk->seconds <= interval + judge->to.distance * walk->pace);
 }
 
+static bool is_held_back(const wf_judge *judge, const wf_course *course)
+{
+    return wf_offset_from(judge, &judge->to, course->end.at) > WF_GRAZE * judge->to.distance;
+}
+
 static wf_status find_best_course(wf_judge *judge, wf_licence licence, double interval, wf_course *best)
 {
     const wf_tracker *last = &judge->last;
@@ -48,6 +55,15 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     if (best->seconds == INFINITY && last->grounded && last->zone == judge->to.zone)
         status = wf_walk_to_sample(judge, &last->spot, &judge->to, most, best);
     wf_tracker next;
+    if (status == WF_OK && best->seconds < INFINITY && is_held_back(judge, best)) {
+        /* A link may have led to the very point, such as just inside a door. */
+        wf_course other = WF_NO_COURSE;
+        if (wf_find_course(judge, licence, most, &other) == WF_OK && other.linked && !is_held_back(judge, &other) &&
+            wf_pay_for_course(judge, &other, interval, &next) <= 0) {
+            *best = other;
+            return WF_OK;
+        }
+    }
     if (status == WF_OK && best->seconds < INFINITY && wf_pay_for_course(judge, best, interval, &next) <= 0 &&
         settles_it(judge, best, interval, &next))
         return WF_OK;
@@ -61,14 +77,26 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     return WF_OK;
 }
 
+/* Where a ramp leaves the floor, what was taken for a jump beside it may have been a walk up it. */
+static bool may_have_climbed(wf_judge *judge, const wf_tracker *last, const wf_spot *other)
+{
+    const double longest = LONGEST_RAMP * judge->from.height * wf_pace_near(judge, last->zone, &last->spot, 0);
+    wf_course walk;
+    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
+    return last->grounded && wf_gap(other->at, judge->from.at) < fabs(last->lift) &&
+           wf_walk_between(judge, last->zone, &last->spot, other, longest, &walk) == WF_OK && walk.seconds < INFINITY;
+}
+
 /* A sample that was set down beside a wall, or between storeys, may have been at any of its places. */
 static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *next, double *early)
 {
     const wf_tracker kept = judge->last;
     wf_status status = WF_OK;
+    const uint32_t up = judge->world->zones[kept.zone].ground->up;
+    *(up == 0 ? &judge->from.at.x : up == 1 ? &judge->from.at.y : &judge->from.at.z) += kept.lift;
     wf_find_places(judge, NULL, &judge->from);
     for (uint32_t i = 0; i < judge->from.stands.count && *early > 0 && status == WF_OK; i++) {
-        if (wf_same_point(kept.spot.at, judge->from.stands.spots[i].at) && kept.spot.piece == judge->from.stands.spots[i].piece)
+        if (!kept.adrift && !may_have_climbed(judge, &kept, &judge->from.stands.spots[i]))
             continue;
         wf_course course = WF_NO_COURSE;
         judge->last.spot = judge->from.stands.spots[i];
@@ -88,6 +116,17 @@ static wf_status convict(wf_judge *judge, const char *reason, const char *messag
     return WF_OK;
 }
 
+static bool may_have_way(wf_judge *judge)
+{
+    wf_course course = WF_NO_COURSE;
+    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
+    if (judge->last.grounded && judge->last.zone == judge->to.zone &&
+        wf_walk_to_sample(judge, &judge->last.spot, &judge->to, INFINITY, &course) != WF_OK)
+        return true;
+    return course.seconds < INFINITY || wf_find_course(judge, WF_USABLE_LINKS, INFINITY, &course) != WF_OK ||
+           course.seconds < INFINITY;
+}
+
 static wf_status find_reason(wf_judge *judge, double interval, double early)
 {
     wf_course course = WF_NO_COURSE;
@@ -102,7 +141,10 @@ static wf_status find_reason(wf_judge *judge, double interval, double early)
         return convict(judge, "no_way", "no straight walk, road or link leads here from the point before");
     if (early == INFINITY) {
         WF_TRY(wf_guess_course(judge, WF_USABLE_LINKS, &course));
-        if (course.seconds == INFINITY)
+        bool has_way = course.seconds < INFINITY;
+        if (has_way && judge->profile.standing && judge->known < judge->verdict.revision) /* it heeded no block */
+            has_way = may_have_way(judge);
+        if (!has_way)
             return convict(judge, "no_way", "no way that is open to the traveller leads here from the sample before");
     }
     judge->verdict.reason = "too_fast";
@@ -153,7 +195,7 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
         return convict_off_floor(judge);
     WF_TRY(find_best_course(judge, licence_of(judge), interval, &course));
     double early = course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, next) : INFINITY;
-    if (early > 0 && last->adrift)
+    if (early > 0 && (last->adrift || (last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)))
         WF_TRY(try_other_starts(judge, interval, next, &early));
     return early > 0 ? find_reason(judge, interval, early) : WF_OK;
 }

@@ -16,8 +16,10 @@ typedef struct wf_tracker {
     bool adrift;       /* nothing so far tells which of the floors near `at` it is on */
     wf_spot spot;      /* where the last sample was taken to be */
     wf_point at;       /* where it said it was, at the floor's height */
-    wf_point trail[2]; /* each dragged behind the last, on a leash as long as the distance tolerance */
+    wf_point trail[2]; /* each dragged behind the last, on a leash of at most half the distance tolerance */
     wf_point rest;     /* where it has been since `waited[0]` began */
+    double calm; /* up to 1, as the recent steps have kept straight on */
+    double lift; /* how far above the floor the sample was */
     double time, speed; /* the speed is WF_UNSET until a sample gives one */
     double bank;        /* seconds in hand */
     double pace;        /* seconds a unit of distance, of the last step */
@@ -55,6 +57,7 @@ typedef struct wf_course {
     bool grounded, linked, by_road;
 } wf_course;
 
+#define WF_GRAZE 0.2 /* of the distance tolerance: a sample so little past an edge need not have crossed it */
 #define WF_NO_COURSE ((wf_course){.seconds = INFINITY})
 
 typedef enum wf_licence { WF_NO_LINKS, WF_LINK_GRANTED, WF_USABLE_LINKS, WF_ALL_LINKS } wf_licence;

@@ -83,7 +83,7 @@ wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const
         return wf_fail_memory(error);
     judge->planner = planner;
     judge->world = planner->held->root;
-    if (!drop_wishes(judge) || !wf_frontier_reserve(&judge->settled, judge->world->network.node_count + 1))
+    if (!drop_wishes(judge) || !wf_frontier_reserve(&judge->settled, 2 * judge->world->network.node_count + 2))
         return wf_fail_memory(error);
     judge->profile = planner->profile;
     judge->profile.world = judge->world;
