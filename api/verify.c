@@ -46,7 +46,8 @@ static wf_status check_sample(const wf_sample *sample, bool untimed, wf_error *e
     return WF_OK;
 }
 
-static wf_status take_sample(wf_judge *judge, const wf_sample *given, bool untimed, const char **reason, wf_error *error)
+static wf_status take_sample(wf_judge *judge, const wf_sample *given, bool untimed, const char **reason,
+                             wf_error *error)
 {
     wf_sample copy;
     if (given->size != sizeof copy) {
@@ -73,8 +74,9 @@ wf_status wf_verify(wf_planner *planner, const wf_sample *samples, size_t count,
     WF_TRY(check_tolerance("distance", ours.distance, error));
     WF_TRY(check_tolerance("height", ours.height, error));
     const double seconds = ours.seconds == WF_UNSET ? DEFAULT_SECONDS : ours.seconds;
-    const wf_track_rules rules = {seconds, ours.distance, ours.height, ours.declared_links, ours.untimed,
-                                  settled_revision(planner->held, ours.untimed ? 0 : seconds)};
+    const wf_track_rules rules = {seconds,      ours.distance,
+                                  ours.height,  ours.declared_links,
+                                  ours.untimed, settled_revision(planner->held, ours.untimed ? 0 : seconds)};
     wf_judge *judge;
     WF_TRY(wf_judge_begin(planner, &rules, ours.carry, &judge, error));
     const char *reason = NULL;

@@ -113,9 +113,9 @@ static wf_stride stride(wf_tread *tread, const wf_spot *from, wf_point towards)
     if (made.arrived)
         made.effort = (weight + (1 - done) * wf_cell_weight(&footing, cell)) * span(tread->ground, from->at, towards);
     else
-        made.stop.at = nearest_in_cell(grid, cell,
-                                       (wf_point){from->at.x + done * (towards.x - from->at.x),
-                                                  from->at.y + done * (towards.y - from->at.y), 0});
+        made.stop.at = nearest_in_cell(
+            grid, cell,
+            (wf_point){from->at.x + done * (towards.x - from->at.x), from->at.y + done * (towards.y - from->at.y), 0});
     return made;
 }
 

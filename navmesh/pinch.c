@@ -38,7 +38,8 @@ static void gather_walls(const wf_navmesh *mesh, wf_xy centre, double reach, sur
 /* Where the ray's last step crosses the shortest line from a corner to a wall, if that is shorter than `width`. */
 static double neck_crossing(const wf_navmesh *mesh, const wf_ray *ray, wf_xy corner, uint32_t wall, double width)
 {
-    const wf_xy neck = wf_xy_minus(wf_side_nearest(mesh, wall, corner), corner), offset = wf_xy_minus(corner, ray->from);
+    const wf_xy neck = wf_xy_minus(wf_side_nearest(mesh, wall, corner), corner),
+                offset = wf_xy_minus(corner, ray->from);
     const double slant = wf_xy_cross(ray->heading, neck);
     if (slant == 0 || wf_xy_dot(neck, neck) >= width * width)
         return INFINITY;

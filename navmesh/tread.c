@@ -180,7 +180,8 @@ static wf_status detour(wf_tread *tread, const wf_spot *from, const wf_spot *to,
         length += wf_xy_distance(wf_plan_view(mesh, points.items[i - 1]), wf_plan_view(mesh, points.items[i]));
     /* Stepping clear of walls at the ends is no part of the least. */
     length = fmax(length - 4 * fmax(tread->walker.radius - mesh->ground.free_radius, 0), 0);
-    length = hypot(length, wf_to_ground_axes(to->at, mesh->ground.up).z - wf_to_ground_axes(from->at, mesh->ground.up).z);
+    length =
+        hypot(length, wf_to_ground_axes(to->at, mesh->ground.up).z - wf_to_ground_axes(from->at, mesh->ground.up).z);
     tread->work += WORK_A_SEARCH + (status == WF_OK ? 20 * points.count * points.count : mesh->ground.size);
     wf_array_free(&points);
     *effort = length * (lightest(tread, from, length / 2) + lightest(tread, to, length / 2)) / 2;

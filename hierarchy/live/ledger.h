@@ -14,7 +14,7 @@ typedef struct wf_entry {
     wf_change change; /* owns all that it points to. Its ends are zones and points, never places */
     uint64_t serial;  /* unique, and in the order of making */
     uint64_t revision;
-    double due; /* 0 for one in force; else when it is to be made, in seconds since 1970 */
+    double due;  /* 0 for one in force; else when it is to be made, in seconds since 1970 */
     double made; /* likewise; 0 if it was made before the world was opened */
     atomic_uint holders;
 } wf_entry;

@@ -77,7 +77,8 @@ static wf_block_tree *plant_tree(const placed_block *blocks, uint32_t count)
 {
     wf_standing_block *all = wf_allocate(wf_standing_block, count);
     for (uint32_t i = 0; all && i < count; i++)
-        all[i] = (wf_standing_block){wf_outline_shape(blocks[i].entry->change.outline), blocks[i].entry->change.name, blocks[i].entry->revision};
+        all[i] = (wf_standing_block){wf_outline_shape(blocks[i].entry->change.outline), blocks[i].entry->change.name,
+                                     blocks[i].entry->revision};
     wf_block_tree *tree = all ? wf_block_tree_make(all, count) : NULL;
     free(all);
     return tree;

@@ -23,7 +23,9 @@ static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker
     next->spot = course->end;
     next->grounded = course->grounded;
     next->at = at_floor_height(judge, course);
-    next->lift = judge->to.height < INFINITY ? judge->to.at.x - next->at.x + (judge->to.at.y - next->at.y) + (judge->to.at.z - next->at.z) : 0;
+    next->lift = judge->to.height < INFINITY
+                     ? judge->to.at.x - next->at.x + (judge->to.at.y - next->at.y) + (judge->to.at.z - next->at.z)
+                     : 0;
 }
 
 static void slacken(wf_tracker *next)
@@ -98,7 +100,8 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         const double roundabout = course->seconds - (straight + leash / 2) * pace;
         for (size_t i = 0; i < judge->to.roads.count; i++) /* any road beside it may be the one that was taken */
             pace = fmin(pace, judge->to.roads.items[i].seconds / fmax(judge->to.roads.items[i].length, 1e-9));
-        due = PAID_SHARE * wf_track_span(ground, last->trail[1], next->trail[1]) * pace + (roundabout > 0 ? roundabout : 0);
+        due = PAID_SHARE * wf_track_span(ground, last->trail[1], next->trail[1]) * pace +
+              (roundabout > 0 ? roundabout : 0);
     }
     next->pace = pace;
     if (judge->rules.untimed) {

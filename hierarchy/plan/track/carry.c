@@ -24,10 +24,11 @@ typedef struct tracker_numbers {
 /* Coordinates first, and an axis at a time, since a number that repeats the one before is left out. */
 static tracker_numbers numbers_of(wf_tracker *t)
 {
-    return (tracker_numbers){{&t->lift, &t->spot.at.z, &t->at.z, &t->rest.z, &t->trail[0].z, &t->trail[1].z,
-                              &t->spot.at.y, &t->at.y, &t->rest.y, &t->trail[0].y, &t->trail[1].y,
-                              &t->spot.at.x, &t->at.x, &t->rest.x, &t->trail[0].x, &t->trail[1].x,
-                              &t->time, &t->speed, &t->bank, &t->pace, &t->waited[0], &t->waited[1], &t->least_time, &t->calm}};
+    return (tracker_numbers){{&t->lift,       &t->spot.at.z, &t->at.z,       &t->rest.z, &t->trail[0].z,
+                              &t->trail[1].z, &t->spot.at.y, &t->at.y,       &t->rest.y, &t->trail[0].y,
+                              &t->trail[1].y, &t->spot.at.x, &t->at.x,       &t->rest.x, &t->trail[0].x,
+                              &t->trail[1].x, &t->time,      &t->speed,      &t->bank,   &t->pace,
+                              &t->waited[0],  &t->waited[1], &t->least_time, &t->calm}};
 }
 
 static void put_word(packet *p, uint64_t word, int size)
@@ -139,8 +140,8 @@ static bool unpack_tracker(packet *p, wf_tracker *t)
             return false;
     }
     return p->at <= p->size && flags <= (GROUNDED | ADRIFT) && mask >> NUMBER_COUNT == 0 &&
-           fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && fabs(t->calm) <= 2 && t->pace >= 0 && t->waited[0] >= 0 &&
-           t->waited[1] >= 0 && t->least_time >= 0 &&
+           fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && fabs(t->calm) <= 2 && t->pace >= 0 &&
+           t->waited[0] >= 0 && t->waited[1] >= 0 && t->least_time >= 0 &&
            (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
            !memchr(p->bytes + p->at, 0, p->size - p->at);
 }
@@ -149,7 +150,8 @@ wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tra
 {
     packet p;
     if (!decode_packet(text, &p) || !unpack_tracker(&p, tracker))
-        return wf_fail(error, WF_BAD_REQUEST, "the carry is garbled, or of another version: pass it on as it was given");
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "the carry is garbled, or of another version: pass it on as it was given");
     p.bytes[p.size] = 0;
     wf_error cause;
     if (p.at < p.size && wf_world_find_zone(world, (const char *)p.bytes + p.at, &tracker->zone, &cause) != WF_OK)

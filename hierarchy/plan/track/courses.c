@@ -193,7 +193,11 @@ static void offer_walks(const quest *q, const lead *from)
     next.node = SAMPLE;
     if (has_moved && from->zone == judge->to.zone &&
         (!untimed || wf_offset_from(judge, &judge->to, start->at) <= judge->to.distance))
-        offer_lead(q, &next, fmax(wf_track_span(zone->ground, start->at, judge->to.at) - judge->to.distance - (zone->ground->grain > 0 ? 0 : judge->to.height), 0) * pace);
+        offer_lead(q, &next,
+                   fmax(wf_track_span(zone->ground, start->at, judge->to.at) - judge->to.distance -
+                            (zone->ground->grain > 0 ? 0 : judge->to.height),
+                        0) *
+                       pace);
     const uint32_t end = untimed && has_moved ? 0 : wf_chart_first_port(zone->chart, start->area + 1);
     for (uint32_t port = wf_chart_first_port(zone->chart, start->area); port < end; port++) {
         const double span = wf_track_span(zone->ground, start->at, zone->chart->ports[port].at);

@@ -79,8 +79,8 @@ wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, 
             if (wf_barrier_is_near(&patch->shape, middle, middle, margin) &&
                 wf_patch_bars(&judge->profile, zone, patch, start))
                 judge->starved |= !wf_array_push(&judge->barriers, patch->shape);
-        block_look look = {judge, ground, blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up), middle,
-                           from != NULL};
+        block_look look = {judge,  ground,      blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up),
+                           middle, from != NULL};
         if (blocked)
             wf_block_tree_find(look.tree, middle, middle, margin + judge->profile.radius, list_block, &look);
     }
@@ -108,8 +108,12 @@ bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to)
     if (!blocked)
         return false;
     const wf_ground *ground = judge->world->zones[zone].ground;
-    block_look look = {judge, ground, blocked->tree, wf_to_ground_axes(from, ground->up),
-                       wf_to_ground_axes(to, ground->up), !wf_same_point(from, to)};
+    block_look look = {judge,
+                       ground,
+                       blocked->tree,
+                       wf_to_ground_axes(from, ground->up),
+                       wf_to_ground_axes(to, ground->up),
+                       !wf_same_point(from, to)};
     return wf_block_tree_find(look.tree, look.from, look.to, 0, block_meets_line, &look);
 }
 

@@ -95,7 +95,7 @@ static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *
     const uint32_t up = judge->world->zones[kept.zone].ground->up;
     *(up == 0 ? &judge->from.at.x : up == 1 ? &judge->from.at.y : &judge->from.at.z) += kept.lift;
     wf_find_places(judge, NULL, &judge->from);
-    for (uint32_t i = 0; i < judge->from.stands.count && *early > 0 && status == WF_OK; i++) {
+    for (uint32_t i = 0; i<judge->from.stands.count && * early> 0 && status == WF_OK; i++) {
         if (!kept.adrift && !may_have_climbed(judge, &kept, &judge->from.stands.spots[i]))
             continue;
         wf_course course = WF_NO_COURSE;
@@ -135,8 +135,9 @@ static wf_status find_reason(wf_judge *judge, double interval, double early)
     const wf_status status = wf_find_course(judge, WF_ALL_LINKS, longest_course(judge, interval), &course);
     if (status == WF_OK && course.linked && wf_pay_for_course(judge, &course, interval, &next) <= 0)
         return convict(judge, "link_not_allowed",
-                       licence_of(judge) == WF_NO_LINKS ? "only a link explains the move, and none was declared"
-                                                        : "only a link that the traveller may not use explains the move");
+                       licence_of(judge) == WF_NO_LINKS
+                           ? "only a link explains the move, and none was declared"
+                           : "only a link that the traveller may not use explains the move");
     if (judge->rules.untimed)
         return convict(judge, "no_way", "no straight walk, road or link leads here from the point before");
     if (early == INFINITY) {
@@ -148,7 +149,8 @@ static wf_status find_reason(wf_judge *judge, double interval, double early)
             return convict(judge, "no_way", "no way that is open to the traveller leads here from the sample before");
     }
     judge->verdict.reason = "too_fast";
-    wf_error_set(&judge->message, "the way here takes longer than the %.6g s since the sample before and the %.3g s of tolerance left",
+    wf_error_set(&judge->message,
+                 "the way here takes longer than the %.6g s since the sample before and the %.3g s of tolerance left",
                  interval, fmax(judge->last.bank, 0));
     return WF_OK;
 }
@@ -249,7 +251,8 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     if (judge->starved || status == WF_NO_MEMORY)
         return wf_fail_memory(error);
     if (status == WF_TOO_LARGE || judge->tread.work > WORK_A_TRACK)
-        return wf_fail(error, WF_TOO_LARGE, "the track takes more searching than one call may do: send it in shorter parts");
+        return wf_fail(error, WF_TOO_LARGE,
+                       "the track takes more searching than one call may do: send it in shorter parts");
     if (status != WF_OK)
         return wf_fail(error, WF_INTERNAL, "a search for the way between two samples failed");
     if (!(*reason = judge->verdict.reason)) {

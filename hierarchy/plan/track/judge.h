@@ -11,15 +11,15 @@
 
 /* All that is remembered of a track, and so all that a carry holds. */
 typedef struct wf_tracker {
-    uint32_t zone;     /* WF_NONE before the first sample */
-    bool grounded;     /* otherwise it is on a road and off the floor, and `spot` has only its point */
-    bool adrift;       /* nothing so far tells which of the floors near `at` it is on */
-    wf_spot spot;      /* where the last sample was taken to be */
-    wf_point at;       /* where it said it was, at the floor's height */
-    wf_point trail[2]; /* each dragged behind the last, on a leash of at most half the distance tolerance */
-    wf_point rest;     /* where it has been since `waited[0]` began */
-    double calm; /* up to 1, as the recent steps have kept straight on */
-    double lift; /* how far above the floor the sample was */
+    uint32_t zone;      /* WF_NONE before the first sample */
+    bool grounded;      /* otherwise it is on a road and off the floor, and `spot` has only its point */
+    bool adrift;        /* nothing so far tells which of the floors near `at` it is on */
+    wf_spot spot;       /* where the last sample was taken to be */
+    wf_point at;        /* where it said it was, at the floor's height */
+    wf_point trail[2];  /* each dragged behind the last, on a leash of at most half the distance tolerance */
+    wf_point rest;      /* where it has been since `waited[0]` began */
+    double calm;        /* up to 1, as the recent steps have kept straight on */
+    double lift;        /* how far above the floor the sample was */
     double time, speed; /* the speed is WF_UNSET until a sample gives one */
     double bank;        /* seconds in hand */
     double pace;        /* seconds a unit of distance, of the last step */
@@ -49,10 +49,10 @@ typedef struct wf_sighting {
 
 /* A way from one sample to the next. */
 typedef struct wf_course {
-    double seconds; /* at least, less `credited`; INFINITY where there is none */
+    double seconds;  /* at least, less `credited`; INFINITY where there is none */
     double credited; /* of a link's cost, by waiting for it */
-    double walked;  /* the part of `seconds` that is not links */
-    double pace;    /* the least seconds a unit of distance */
+    double walked;   /* the part of `seconds` that is not links */
+    double pace;     /* the least seconds a unit of distance */
     wf_spot end;
     bool grounded, linked, by_road;
 } wf_course;
@@ -74,7 +74,7 @@ struct wf_judge {
     wf_sighting from, to;
     wf_tread tread;
     wf_barrier_list barriers;
-    bool starved; /* memory ran out */
+    bool starved;      /* memory ran out */
     uint32_t surveyed; /* the zone that the next two are of */
     bool has_roads, has_doors;
 
@@ -132,7 +132,8 @@ wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighti
 wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
                           wf_course *course);
 /* The same to whichever of the sample's places fits best. */
-wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most, wf_course *course);
+wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most,
+                            wf_course *course);
 
 /* ---- roads.c ---- */
 

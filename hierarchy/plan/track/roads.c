@@ -23,7 +23,8 @@ bool wf_road_is_open(wf_judge *judge, uint32_t number, wf_point from, wf_point t
 /* By the ground axes, so that a jump gains nothing; by height on a road that goes straight up. */
 static double share_abreast(const wf_point ends[2], wf_point at, uint32_t up)
 {
-    const wf_point a = wf_to_ground_axes(ends[0], up), b = wf_to_ground_axes(ends[1], up), p = wf_to_ground_axes(at, up);
+    const wf_point a = wf_to_ground_axes(ends[0], up), b = wf_to_ground_axes(ends[1], up),
+                   p = wf_to_ground_axes(at, up);
     const double x = b.x - a.x, y = b.y - a.y, z = fabs(b.z - a.z) > fabs(x) + fabs(y) ? b.z - a.z : 0;
     const double along = (p.x - a.x) * x + (p.y - a.y) * y + (p.z - a.z) * z, whole = x * x + y * y + z * z;
     return along <= 0 ? 0 : along >= whole ? 1 : along / whole;
@@ -38,16 +39,23 @@ void wf_find_roadsides(wf_judge *judge, wf_sighting *seen)
     for (uint32_t port = 0; judge->has_roads && port < zone->chart->port_count; port++) {
         const uint32_t node = zone->first_node + port, *first = &network->first[WF_FORWARD][node];
         judge->tread.work += port % 4 == 0;
-        for (const wf_way *way = network->ways[WF_FORWARD] + first[0]; way < network->ways[WF_FORWARD] + first[1]; way++) {
+        for (const wf_way *way = network->ways[WF_FORWARD] + first[0]; way < network->ways[WF_FORWARD] + first[1];
+             way++) {
             if (wf_what_type(way->what) != WF_WAY_ROAD)
                 continue;
-            const wf_point ends[2] = {zone->chart->ports[port].at, zone->chart->ports[way->other - zone->first_node].at};
+            const wf_point ends[2] = {zone->chart->ports[port].at,
+                                      zone->chart->ports[way->other - zone->first_node].at};
             const double share = share_abreast(ends, seen->at, zone->ground->up);
             const wf_point at = wf_part_way(ends[0], ends[1], share);
             if (wf_offset_from(judge, seen, at) > seen->distance || seen->roads.count == MOST_ROADSIDES)
                 continue;
-            const wf_roadside side = {{node, way->other}, {ends[0], ends[1]}, at, way->what, share,
-                                      wf_gap(ends[0], ends[1]), wf_track_road_seconds(judge, seen->zone, way->what)};
+            const wf_roadside side = {{node, way->other},
+                                      {ends[0], ends[1]},
+                                      at,
+                                      way->what,
+                                      share,
+                                      wf_gap(ends[0], ends[1]),
+                                      wf_track_road_seconds(judge, seen->zone, way->what)};
             judge->starved |= !wf_array_push(&seen->roads, side);
         }
     }

@@ -46,7 +46,8 @@ static bool drop_wishes(wf_judge *judge)
     profile->penalties = (void *)judge->nothing.items;
     profile->avoids_zones = profile->avoids_regions = false;
     profile->index = NULL;
-    for (wf_own_cast *cast = planner->room.cast_memory; cast < planner->room.cast_memory + profile->cast_count; cast++) {
+    for (wf_own_cast *cast = planner->room.cast_memory; cast < planner->room.cast_memory + profile->cast_count;
+         cast++) {
         cast->hindrance = WF_UNHINDERED;
         cast->penalty = 0;
     }
