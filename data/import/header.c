@@ -125,7 +125,7 @@ static void match_similar(wf_header *header, const wf_table_def *def, const char
                           wf_findings *findings)
 {
     uint32_t known = find_similar(def, title);
-    if (known == WF_NONE) {
+    if (known == WF_NONE || (def->shared && header->column_of[known] != WF_NONE)) {
         wf_report(findings, WF_REMARK, where, "the unknown column %s is ignored", wf_quote(title).text);
         return;
     }

@@ -11,6 +11,7 @@ typedef struct wf_table_def {
     const wf_schema *schema;
     bool names_optional;
     bool names_suffice; /* a single column is a table */
+    bool shared;        /* with other programs, so "vx" beside "x" is no misspelling */
 } wf_table_def;
 
 typedef enum wf_column_use { WF_COLUMN_READ, WF_COLUMN_IGNORED, WF_COLUMN_UNTITLED } wf_column_use;

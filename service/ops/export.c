@@ -26,7 +26,7 @@ static bool pack_raster_row(void *context, const wf_raster_row *row)
             end++;
         if (end - first > 1)
             at += snprintf(at, COUNT_ROOM, "%u", (unsigned)(end - first));
-        *at++ = row->cells[first] ? WF_FLOOR_SIGNS[row->cells[first] >> 1] : WF_BLOCKED_SIGN;
+        *at++ = (char)(row->cells[first] ? WF_FLOOR_SIGNS[row->cells[first] >> 1] : WF_BLOCKED_SIGN);
     }
     wf_pack_sized_text(rows->reply, text, (size_t)(at - text));
     return rows->reply->status == WF_OK;

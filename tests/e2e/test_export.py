@@ -171,7 +171,8 @@ class Export(WorldTest):
                 ("yard -o out.png --cell-size 2", "is a grid"), ("ford -o out.obj --heights 0,1", "exported whole"),
                 ("ford -o out.png --heights 3", "LOW,HIGH"), ("ford -o out.png --heights 3,1", "LOW,HIGH"),
                 ("ford -o out.png --heights 50,60", "no cell to stand on"),
-                ("ford -o out.png --cell-size 0.001", "too small"), ("yard -o gone/out.png", "cannot write gone/out.png")]:
+                ("ford -o out.png --cell-size 0.001", "too small"),
+                ("yard -o gone/out.png", "cannot write gone/out.png")]:
             done = run("export", self.world, *words.split(), cwd=self.folder)
             self.assertEqual((done.returncode, done.stdout), (2, ""), words)
             self.assertIn(complaint, done.stderr)

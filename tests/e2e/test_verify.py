@@ -112,11 +112,12 @@ class Command(WorldTest):
         return [{mark.get("class"): mark.get("transform") for mark in group.iter()} for group in groups]
 
     def test_an_honest_log_in_any_order_of_columns(self):
-        done = self.verify("\ufeffY;X;Z;Zone;T;Via;Forced;Speed;Revision;note\r\n0;30;0;town;0;;;15;0;a\r\n0;0;0;town;1;;;;;\r\n"
+        done = self.verify("\ufeffY;X;Z;Zone;T;Via;Forced;Speed;Revision;vx\r\n"
+                           "0;30;0;town;0;;;15;0;a\r\n0;0;0;town;1;;;;;\r\n"
                            "0;0;0;isle;11;ferry;;;;\r\n0;2;20;ford;11;;yes;;;\r\n", "--links", "declared")
         self.assertEqual(done.returncode, 0, done)
         self.assertRegex(done.stdout, "^valid: 4 samples")
-        self.assertIn('column "note" is ignored', done.stderr)
+        self.assertIn('column "vx" is ignored', done.stderr)
 
     def test_an_offence_has_its_line(self):
         done = self.verify(self.CHEAT)
@@ -154,9 +155,10 @@ class Command(WorldTest):
         done = self.verify("t,zone,x,y,z,forced,revision\nsoon,town,0,0,,,\n1,twon,0,0,,,\n2,ford,1,0,,,\n"
                            "3,town,,0,,,\n4,town,0,0,,maybe,\n5,town,0,0,,,1.5\n6,town,0,0,,,,9\n")
         self.assertEqual((done.returncode, done.stdout), (2, ""))
-        self.assertEqual([line.split(": ")[0] for line in done.stderr.splitlines()],
-                         [f"log.csv:{place}" for place in ("2:1", "3:2", "4:5", "5:3", "6:6", "7:7", "8:8")] + ["wayfare"])
-        self.assertIn("log.csv:2:1", json.loads(self.verify("t,zone,x,y\nsoon,town,0,0\n", "--json").stdout)["error"]["message"])
+        self.assertEqual([line.split(": ")[0] for line in done.stderr.splitlines()[:-1]],
+                         [f"log.csv:{place}" for place in ("2:1", "3:2", "4:5", "5:3", "6:6", "7:7", "8:8")])
+        reply = json.loads(self.verify("t,zone,x,y\nsoon,town,0,0\n", "--json").stdout)
+        self.assertIn("log.csv:2:1", reply["error"]["message"])
         for log, words in [("", "no samples"), ("t,zone,x,y\n", "no samples"),
                            ("t,zone,x,y,sped\n0,town,0,0,2\n", 'did you mean "speed"'),
                            ("t,zone,x,y,via\n0,town,0,0,\n\n20,isle,0,0,fery\n", "log.csv:4: "),
@@ -172,7 +174,8 @@ class Command(WorldTest):
         self.assertEqual(back[0], offence[0])
         self.assertGreater(offence[1], back[1])
         self.verify("t,zone,x,y,z\n0,town,0,0,\n1,ford,2,0,20\n", "--svg", "out.svg")
-        self.assertEqual([("put-back" in panel, "offence" in panel) for panel in self.marks()], [(True, False), (False, True)])
+        self.assertEqual([("put-back" in panel, "offence" in panel) for panel in self.marks()],
+                         [(True, False), (False, True)])
         self.verify("t,zone,x,y\n0,town,20,10\n", "--svg", "out.svg")
         self.assertEqual({"offence", "put-back", "start"} & set(self.marks()[0]), {"offence"})
         self.verify(self.CHEAT, "--speed", 20, "--svg", "out.svg")

@@ -177,7 +177,7 @@ wf_status wf_track_log_read(wf_track_log *log, const wf_question *question, wf_e
     memcpy(fields, columns, sizeof fields);
     fields[TIME].fallback = reader.untimed ? "" : NULL;
     const wf_schema schema = {"samples", fields, COLUMN_COUNT, UINT32_MAX, .naming = WF_NO_NAMES};
-    const wf_table_def def = {.schema = &schema};
+    const wf_table_def def = {.schema = &schema, .shared = true};
     reader.table = (wf_table){.def = &def, .file = log->file, .findings = &reader.findings};
     wf_status status = read_whole_log(log->file, piped, &reader.table.bytes, error);
     if (status == WF_OK) {

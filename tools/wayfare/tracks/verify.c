@@ -72,7 +72,7 @@ static wf_status judge_track(const wf_question *question, const char *file, cons
         const size_t index = (size_t)json_integer_value(json_object_get(*verdict, "index"));
         if (index >= count)
             return wf_fail(error, WF_INTERNAL, "the reply blames a sample that was not sent");
-        if (!set_key(*verdict, "index", json_integer((json_int_t)(first + index))) ||
+        if (!set_key(*verdict, "index", json_integer((json_int_t)first + (json_int_t)index)) ||
             !set_key(*verdict, "line", json_integer(samples[index].line)))
             return wf_fail_memory(error);
         break;
