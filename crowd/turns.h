@@ -1,0 +1,13 @@
+/* The mode in which units reserve cells by time slice along their paths, so that those who cross take turns. */
+#ifndef WF_CROWD_TURNS_H
+#define WF_CROWD_TURNS_H
+
+#include "crowd/crowd.h"
+
+wf_status wf_turns_make(wf_crowd *crowd);
+/* Gives up the slot's reservations. */
+void wf_turns_forget(wf_crowd *crowd, uint32_t slot);
+/* After the bearings are set: slows, holds or turns aside those who must yield. */
+void wf_turns_step(wf_crowd *crowd);
+
+#endif
