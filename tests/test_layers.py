@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # From the bottom. Folders of one level do not know each other.
-LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy", "data", "api", "service", "tools"]
+LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "data", "api", "service", "tools"]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
 ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
