@@ -6,7 +6,7 @@
 
 /* Of the distance: the little zigzag that the leashes leave must not add up, however long the track. */
 static const double PAID_SHARE = 0.98;
-static const double CALMING = 0.1, ZIGZAG_WEIGHT = 5, MOST_CALM = 0.85;
+static const double CALMING = 0.1, ZIGZAG_WEIGHT = 5, MOST_CALM = 0.85, SQUEEZE_DOUBT = 0.3;
 
 static wf_point at_floor_height(const wf_judge *judge, const wf_course *course)
 {
@@ -69,6 +69,16 @@ static void drag_trail(const wf_ground *ground, const wf_tracker *last, double d
     next->trail[1] = dragged(ground, last->trail[1], next->trail[0], leash);
 }
 
+/* Where diagonals are cheap, any zigzag about one overrates it. */
+static double length_dragged(const wf_ground *ground, const wf_tracker *last, const wf_tracker *next)
+{
+    const double span = wf_track_span(ground, last->trail[1], next->trail[1]);
+    wf_point from = last->trail[1];
+    from.z = ground->grain > 0 ? next->trail[1].z : from.z;
+    const double unrest = next->calm < 0 ? 1 : 1 - next->calm;
+    return PAID_SHARE * span - SQUEEZE_DOUBT * unrest * (wf_gap(from, next->trail[1]) - span);
+}
+
 /* Two rests are kept, since rounding may move a sample off the first in the middle of a wait. */
 static void note_wait(wf_tracker *next, double spare, double distance)
 {
@@ -98,10 +108,11 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
                                                 : wf_track_span(ground, last->spot.at, next->spot.at);
         const double roundabout = course->seconds - (straight + leash / 2) * pace;
+        if (course->by_road && course->grounded && ground->kind->tread) /* or the floor beside a slow one */
+            pace = fmin(pace, wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * leash));
         for (size_t i = 0; i < judge->to.roads.count; i++) /* any road beside it may be the one that was taken */
             pace = fmin(pace, judge->to.roads.items[i].seconds / fmax(judge->to.roads.items[i].length, 1e-9));
-        due = PAID_SHARE * wf_track_span(ground, last->trail[1], next->trail[1]) * pace +
-              (roundabout > 0 ? roundabout : 0);
+        due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);
     }
     next->pace = pace;
     if (judge->rules.untimed) {

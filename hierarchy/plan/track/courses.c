@@ -1,8 +1,5 @@
 /* The least time from one sample to the next by walks, roads and links: Dijkstra's search over the ports within reach.
  * A walk waits at the crow's flight, and is measured only if it comes to the top of the heap. */
-#include <string.h>
-
-#include "hierarchy/live/ledger.h"
 #include "hierarchy/plan/track/judge.h"
 
 #define SAMPLE WF_NONE /* as a node */
@@ -56,49 +53,6 @@ static void offer_lead(const quest *q, const lead *given, double estimate)
     judge->starved |= !wf_array_push(&judge->leads, own) || !wf_heap_push(&judge->heap, entry);
 }
 
-static bool was_closed(const wf_judge *judge, uint32_t link)
-{
-    if (!wf_link_is_closed(judge->profile.standing, link))
-        return false;
-    const wf_entries *entries = &judge->planner->held->ledger->entries;
-    for (size_t i = entries->count; i-- > 0 && entries->items[i]->revision > judge->known;) {
-        const wf_entry *entry = entries->items[i];
-        if (entry->due == 0 && entry->change.type == WF_CLOSE_LINK &&
-            strcmp(entry->change.name, judge->world->blueprint.links.items[link].name) == 0)
-            return false;
-    }
-    return true;
-}
-
-static bool is_granted(const quest *q, const char *name)
-{
-    return q->licence >= WF_USABLE_LINKS || (q->licence == WF_LINK_GRANTED && strcmp(q->judge->via, name) == 0);
-}
-
-static bool can_alight(wf_judge *judge, wf_location end)
-{
-    return wf_can_stand_at(&judge->profile, &judge->world->zones[end.zone], &end.spot) &&
-           !wf_line_is_shut(judge, end.zone, end.spot.at, end.spot.at);
-}
-
-/* A ride goes by the name of its exit, so any entrance will do. */
-static bool may_take(const quest *q, wf_what what)
-{
-    const wf_world *world = q->judge->world;
-    const uint32_t number = wf_what_number(what);
-    const wf_link *link = &world->links[number];
-    const wf_link_def *def = &world->blueprint.links.items[number];
-    if (q->licence == WF_ALL_LINKS || q->licence == WF_NO_LINKS)
-        return q->licence == WF_ALL_LINKS;
-    if ((wf_link_ends_leg(link, what) && !is_granted(q, def->name)) || def->price > q->judge->profile.budget ||
-        !wf_profile_meets(&q->judge->profile, link->condition) || was_closed(q->judge, number))
-        return false;
-    for (int end = 0; end < 2; end++)
-        if (link->ends[end].zone != WF_NONE && !can_alight(q->judge, wf_port_location(world, link->ends[end])))
-            return false;
-    return true;
-}
-
 static lead after_link(const lead *from, double cost)
 {
     lead next = *from;
@@ -149,7 +103,7 @@ static void offer_hops(const quest *q, const lead *from)
             if (!wf_road_is_open(judge, from->zone, from->course.end.at, end))
                 continue;
             next = after_road(from, way->other, seconds, seconds / fmax(wf_gap(from->course.end.at, end), 1e-9));
-        } else if (wf_what_type(way->what) == WF_WAY_LINK && may_take(q, way->what)) {
+        } else if (wf_what_type(way->what) == WF_WAY_LINK && wf_may_take_link(judge, q->licence, way->what)) {
             next = after_link(from, world->blueprint.links.items[number].cost);
         } else if (wf_what_type(way->what) != WF_WAY_CAST || q->licence == WF_NO_LINKS) {
             continue;
@@ -262,8 +216,7 @@ static void offer_own_casts(const quest *q, const lead *start)
     wf_judge *judge = q->judge;
     for (size_t i = 0; i < judge->profile.cast_count; i++) {
         const wf_own_cast *cast = &judge->profile.casts[i];
-        if (q->licence != WF_ALL_LINKS &&
-            (!is_granted(q, cast->name) || cast->price > judge->profile.budget || !can_alight(judge, cast->to)))
+        if (!wf_may_make_cast(judge, q->licence, cast))
             continue;
         lead next = after_link(start, cast->cost);
         next.credit = 0;

@@ -142,6 +142,11 @@ double wf_track_road_seconds(const wf_judge *judge, uint32_t zone, wf_what road)
 bool wf_road_is_open(wf_judge *judge, uint32_t zone, wf_point from, wf_point to);
 void wf_find_roadsides(wf_judge *judge, wf_sighting *seen);
 
+/* ---- permits.c ---- */
+
+bool wf_may_take_link(wf_judge *judge, wf_licence licence, wf_what what);
+bool wf_may_make_cast(wf_judge *judge, wf_licence licence, const wf_own_cast *cast);
+
 /* ---- courses.c and guess.c ---- */
 
 /* Improves `best` by roads, and by links as far as the licence goes, within `most` seconds. WF_TOO_LARGE as above. */
