@@ -188,7 +188,8 @@ double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double 
 static wf_course least_course(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const double span = wf_track_span(judge->world->zones[zone].ground, from->at, to->at);
-    const double look = wf_gap(from->at, to->at) / 2 + WF_GRAZE * judge->to.distance;
+    const double doubt = WF_GRAZE * judge->to.distance * (judge->last.calm > 0 ? 1 - judge->last.calm : 1);
+    const double look = wf_gap(from->at, to->at) / 2 + fmax(doubt, 0);
     const double pace = (wf_pace_near(judge, zone, from, look) + wf_pace_near(judge, zone, to, look)) / 2;
     return (wf_course){.seconds = span * pace, .walked = span * pace, .pace = pace, .end = *to, .grounded = true};
 }

@@ -240,7 +240,7 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     judge->profile.speed = sample->speed > speed ? sample->speed : speed;
     const double time = judge->rules.untimed ? last->time : sample->time;
     const double interval = last->zone == WF_NONE ? 0 : time - last->time;
-    wf_tracker next;
+    wf_tracker next = *last;
     wf_status status;
     if (interval < 0)
         status = convict(judge, "bad_time", "its time is before that of the sample before");

@@ -112,10 +112,10 @@ static inline double wf_track_speed(const wf_judge *judge, uint32_t zone)
 
 /* ---- floor.c ---- */
 
-void wf_survey_zone(wf_judge *judge, uint32_t zone);
+void wf_survey_zone(wf_judge *judge, uint32_t number);
 /* Readies the judge's tread with what bars a walk from `from` within `reach` of `centre`. With no `from`, that is the
  * blocks alone. */
-wf_tread *wf_ready_tread(wf_judge *judge, uint32_t zone, const wf_spot *from, wf_point centre, double reach);
+wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, wf_point centre, double reach);
 /* Whether a block that counts lies on the line. */
 bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to);
 /* Sets the zone, the point and the tolerances, and no places yet. */
@@ -139,7 +139,7 @@ wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sight
 
 double wf_track_road_seconds(const wf_judge *judge, uint32_t zone, wf_what road);
 /* Whether no shut region or block lies between two points of a road. */
-bool wf_road_is_open(wf_judge *judge, uint32_t zone, wf_point from, wf_point to);
+bool wf_road_is_open(wf_judge *judge, uint32_t number, wf_point from, wf_point to);
 void wf_find_roadsides(wf_judge *judge, wf_sighting *seen);
 
 /* ---- permits.c ---- */

@@ -17,13 +17,13 @@ typedef struct wf_track_rules {
 typedef struct wf_judge wf_judge;
 
 /* After wf_begin_question. The planner owns the judge. `carry` may be NULL. */
-wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const char *carry, wf_judge **judge,
+wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const char *carry, wf_judge **made,
                          wf_error *error);
 
 /* A sample that fails sets `reason`, and leaves the judge as it was. Its numbers must be within their limits. */
 wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char **reason, wf_error *error);
 
 /* `index` counts only if the last sample failed. */
-wf_status wf_judge_finish(wf_judge *judge, size_t index, const wf_verdict **verdict, wf_error *error);
+wf_status wf_judge_finish(wf_judge *judge, size_t index, const wf_verdict **given, wf_error *error);
 
 #endif
