@@ -120,8 +120,10 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         return 0;
     }
     next->least_time += due + course->credited;
-    /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. */
-    const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
+    /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. The
+     * debt shrinks by more than that, to leave room for rounding there too. */
+    const double easing = last->bank < 0 && pace < last->pace ? pace / last->pace : 1;
+    const double held = last->bank * easing * easing;
     const double left = held + interval - due, overdraft = leash * pace;
     next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
     note_wait(next, left - next->bank, leash);
