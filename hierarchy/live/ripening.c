@@ -67,11 +67,11 @@ static wf_status list_candidates(const wf_world *snapshot, const wf_make_options
 /* Leaves one sighting for each candidate. */
 static wf_status update_sightings(wf_ripening *ripening, const wf_cuts *candidates, double edited)
 {
-    wf_sightings now = {0};
-    if (!wf_array_reserve(&now, candidates->count + 1))
+    const wf_sightings now = {wf_allocate(wf_sighting, candidates->count), candidates->count, candidates->count};
+    if (!now.items)
         return WF_NO_MEMORY;
-    for (; now.count < candidates->count; now.count++)
-        now.items[now.count] = (wf_sighting){candidates->items[now.count].serial, edited, false};
+    for (size_t i = 0; i < now.count; i++)
+        now.items[i] = (wf_sighting){candidates->items[i].serial, edited, false};
     for (size_t i = 0, at = 0; i < ripening->seen.count; i++) {
         const wf_sighting *old = &ripening->seen.items[i];
         while (at < now.count && now.items[at].serial < old->serial)

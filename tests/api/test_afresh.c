@@ -236,6 +236,7 @@ static void edited_worlds_answer_as_fresh_ones(void **state)
         wf_living_random(&r.model, &r.dice);
         build_from_model(&r, r.file.text);
         must(wf_live_open(r.file.text, NULL, &r.live, &error));
+        r.live->making.least_carved = seed % 2 ? 1 : 0;
         wf_world *built = wf_live_snapshot(r.live);
         must(wf_planner_create(built, &r.planner, &error));
         wf_world_close(built);
