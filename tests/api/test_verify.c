@@ -193,6 +193,9 @@ static void roads_have_their_own_speed_and_direction(void **state)
     expect("too_fast 1", at(0, "sky", 90, 0), at(2, "sky", 100, 10));
     expect("off_floor 1", at(0, "sky", 0, 0), at(99, "sky", 50, 50));
     expect("no_way 1", at(0, "sky", 50, 0), at(99, "sky", 30, 0));
+    the.options.seconds = 0; /* a fast road alongside takes no tolerance away */
+    expect("valid", at(0, "isle", 30, 2), at(0, "isle", 30, 1));
+    the.options.seconds = WF_UNSET;
     for (int i = 0; i <= 52; i++)
         at(i / 24.0, "isle", 12 + i / 2.0, 0);
     expect("valid", 0);

@@ -96,7 +96,7 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const wf_tracker *last = &judge->last;
     const wf_ground *ground = judge->world->zones[judge->to.zone].ground;
     const double leash = judge->to.distance;
-    double due, pace = course->pace;
+    double due, pace = course->pace, least = course->seconds;
     arrive_at(judge, course, next);
     next->adrift = (course->by_road || last->adrift) && judge->to.stands.count > 1;
     if (course->linked) {
@@ -112,6 +112,7 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
             pace = fmin(pace, wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * leash));
         for (size_t i = 0; i < judge->to.roads.count; i++) /* any road beside it may be the one that was taken */
             pace = fmin(pace, judge->to.roads.items[i].seconds / fmax(judge->to.roads.items[i].length, 1e-9));
+        least = fmin(least, straight * pace + (roundabout > 0 ? roundabout : 0) + leash / 2 * pace);
         due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);
     }
     next->pace = pace;
@@ -120,14 +121,12 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         return 0;
     }
     next->least_time += due + course->credited;
-    /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. The
-     * debt shrinks by more than that, to leave room for rounding there too. */
-    const double easing = last->bank < 0 && pace < last->pace ? pace / last->pace : 1;
-    const double held = last->bank * easing * easing;
+    /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. */
+    const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
     const double left = held + interval - due, overdraft = leash * pace;
     next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
     note_wait(next, left - next->bank, leash);
     /* Slack leashes are no help to one long leap. */
-    const double leap = PAID_SHARE * course->seconds - 2 * overdraft - (held > 0 ? held : 0) - interval;
+    const double leap = PAID_SHARE * least - 2 * overdraft - (held > 0 ? held : 0) - interval;
     return (leap > -left - overdraft ? leap : -left - overdraft) - 1e-9;
 }
