@@ -66,7 +66,11 @@ typedef struct wf_crowd_clock {
     uint32_t tick, slot_count; /* no slot from `slot_count` on has been used */
 } wf_crowd_clock;
 
-typedef struct wf_crowd wf_crowd;
+typedef struct wf_crowd_memory {
+    void *start;
+    size_t size;
+    bool kept;
+} wf_crowd_memory;
 
 struct wf_crowd {
     wf_crowd_def def; /* its bitmaps are gone once the crowd is made */
@@ -78,12 +82,14 @@ struct wf_crowd {
     struct wf_wayfinding *ways;   /* ways.h: paths and flow fields */
     struct wf_turns *turns;       /* turns.h: reservations; NULL unless `reserves` */
     struct wf_steering *steering;
-    WF_ARRAY(struct wf_crowd_block) blocks; /* of memory */
+    struct wf_roster *roster; /* roster.h: ids, and the hash */
+    WF_ARRAY(wf_crowd_memory) memory;
 };
 
 /* Zeroed memory that lasts as long as the crowd; NULL if there is none. Only while the crowd is being made.
  * What is kept goes into snapshots, as 32-bit words, and so holds nothing else. */
 void *wf_crowd_keep(wf_crowd *crowd, size_t count, size_t item_size);
 void *wf_crowd_scratch(wf_crowd *crowd, size_t count, size_t item_size);
+void wf_crowd_free_memory(wf_crowd *crowd);
 
 #endif

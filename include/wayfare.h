@@ -641,6 +641,137 @@ typedef struct wf_verdict {
 WF_API wf_status wf_verify(wf_planner *planner, const wf_sample *samples, size_t count,
                            const wf_verify_options *options, const wf_verdict **verdict, wf_error *error);
 
+/* ---- Crowds ---- */
+
+/* Units that walk over one grid zone without overlapping, tick by tick. The same calls give the same bits on every
+ * machine. Lengths are in the zone's own units, and are rounded to the nearest 65,536th of a cell on the way in.
+ * A crowd belongs to one thread at a time, and does not need its world once it is made. A call that fails changes
+ * nothing. */
+typedef struct wf_crowd wf_crowd;
+
+/* Ids count up from 1, and none is given twice. */
+typedef uint32_t wf_unit_id;
+typedef uint32_t wf_block_id;
+
+typedef enum wf_crowd_mode {
+    WF_CROWD_AVOID = 0,  /* units steer round each other */
+    WF_CROWD_RESERVE = 1 /* they also reserve cells ahead, so that those who cross take turns */
+} wf_crowd_mode;
+
+typedef struct wf_crowd_options {
+    size_t size;
+    uint32_t tick_hz;
+    uint32_t max_units, max_obstacles; /* at any one time */
+    uint32_t search_steps;             /* for all units together in one tick; 0 chooses by `max_units` */
+    double max_radius;                 /* 0 for two cells */
+    wf_crowd_mode mode;
+    uint32_t threads;                  /* at most; it never changes the outcome */
+} wf_crowd_options;
+#define WF_CROWD_OPTIONS_INIT {sizeof(wf_crowd_options), 15, 1024, 256, 0, 0, WF_CROWD_AVOID, 1}
+
+/* On the zone's floor as it now stands. All the memory that the crowd will need is set aside here. */
+WF_API wf_status wf_crowd_create(const wf_world *world, const char *zone, const wf_crowd_options *options,
+                                 wf_crowd **crowd, wf_error *error);
+WF_API void wf_crowd_destroy(wf_crowd *crowd);
+
+/* Two units pass through each other if either ignores the other. */
+typedef struct wf_ignored {
+    uint64_t teams;      /* bit n for team n */
+    wf_unit_id units[4]; /* 0 for none */
+} wf_ignored;
+
+typedef struct wf_unit_def {
+    size_t size;
+    double at[2];
+    double radius;
+    double speed;  /* distance a second */
+    uint32_t team; /* from 0 to 63 */
+    wf_ignored ignores;
+} wf_unit_def;
+#define WF_UNIT_DEF_INIT {sizeof(wf_unit_def), {0, 0}, 0.5, 1, 0, {0, {0, 0, 0, 0}}}
+
+/* WF_OFF_MAP if it would overlap a wall, WF_CONFLICT if a unit that it heeds. */
+WF_API wf_status wf_crowd_add(wf_crowd *crowd, const wf_unit_def *def, wf_unit_id *unit, wf_error *error);
+
+/* These give WF_UNKNOWN_NAME for a unit that is not in the crowd. A unit that cannot reach its goal gets as near as it
+ * can. */
+WF_API wf_status wf_crowd_move(wf_crowd *crowd, wf_unit_id unit, double x, double y, wf_error *error);
+WF_API wf_status wf_crowd_stop(wf_crowd *crowd, wf_unit_id unit, wf_error *error);
+WF_API wf_status wf_crowd_remove(wf_crowd *crowd, wf_unit_id unit, wf_error *error);
+/* Replaces what it ignores. WF_CONFLICT if it would come to heed a unit that it overlaps. */
+WF_API wf_status wf_crowd_ignore(wf_crowd *crowd, wf_unit_id unit, const wf_ignored *ignores, wf_error *error);
+
+/* Shuts the cells whose centres are in a rectangle or a circle; the outline's zone and heights are not read. Each unit
+ * in the way is put on the nearest free place, or with WF_CONFLICT there is none. */
+WF_API wf_status wf_crowd_block(wf_crowd *crowd, const wf_outline *outline, wf_block_id *block, wf_error *error);
+WF_API wf_status wf_crowd_unblock(wf_crowd *crowd, wf_block_id block, wf_error *error);
+
+/* One tick. */
+WF_API void wf_crowd_step(wf_crowd *crowd);
+
+typedef struct wf_crowd_info {
+    size_t size;
+    uint64_t hash;  /* of the units and blocks after every tick so far */
+    uint32_t rules; /* hashes can be compared only under the same number */
+    uint32_t tick, units;
+} wf_crowd_info;
+#define WF_CROWD_INFO_INIT {sizeof(wf_crowd_info), 0, 0, 0, 0}
+
+WF_API void wf_crowd_get_info(const wf_crowd *crowd, wf_crowd_info *info);
+
+typedef enum wf_unit_state {
+    WF_UNIT_STOPPED = 1,
+    WF_UNIT_WALKING = 2,
+    WF_UNIT_WAITING = 3,
+    WF_UNIT_GIVING_WAY = 4,
+    WF_UNIT_ARRIVED = 5
+} wf_unit_state;
+
+typedef struct wf_unit_info {
+    size_t size;
+    double at[2];
+    double velocity[2]; /* in the last tick, as distance a second */
+    double goal[2];     /* the last that it was given, or where it was added */
+    double radius;
+    wf_unit_state state;
+    uint32_t team;
+} wf_unit_info;
+#define WF_UNIT_INFO_INIT {sizeof(wf_unit_info), {0, 0}, {0, 0}, {0, 0}, 0, WF_UNIT_STOPPED, 0}
+
+WF_API wf_status wf_crowd_get_unit(const wf_crowd *crowd, wf_unit_id unit, wf_unit_info *info, wf_error *error);
+
+/* The corners that it plans to pass. `count` is how many there are; up to `room` are written. */
+WF_API wf_status wf_crowd_get_path(const wf_crowd *crowd, wf_unit_id unit, wf_point *corners, size_t room, size_t *count,
+                                   wf_error *error);
+
+typedef enum wf_find_shape {
+    WF_FIND_CIRCLE = 0, /* within `radius` of `at` */
+    WF_FIND_BOX = 1,    /* with `at` and `to` for opposite corners */
+    WF_FIND_CONE = 2,   /* the part of that circle within `half_angle` of the line from `at` through `to` */
+    WF_FIND_NEAREST = 3 /* the `room` nearest to `at`, within `radius` unless that is 0 */
+} wf_find_shape;
+
+typedef struct wf_find_query {
+    size_t size;
+    wf_find_shape shape;
+    double at[2], to[2];
+    double radius;
+    double half_angle; /* in degrees, up to 180; rounded to a 1,024th of a turn */
+    uint64_t teams;    /* bit n for team n */
+} wf_find_query;
+#define WF_FIND_QUERY_INIT {sizeof(wf_find_query), WF_FIND_CIRCLE, {0, 0}, {0, 0}, 0, 0, UINT64_MAX}
+
+/* The units whose discs touch the shape: those whose centres are nearest to `at` first, then by id. `count` is how many
+ * there are; the first `room` are written. */
+WF_API wf_status wf_crowd_find(const wf_crowd *crowd, const wf_find_query *query, wf_unit_id *units, size_t room,
+                               size_t *count, wf_error *error);
+
+/* `size` is how many bytes a snapshot takes just now. If `room` is less, that is WF_TOO_LARGE, unless `bytes` is NULL. */
+WF_API wf_status wf_crowd_snapshot(const wf_crowd *crowd, void *bytes, size_t room, size_t *size, wf_error *error);
+/* Into a crowd made on any machine from the same floor and options, under the same rules. Its checksum finds damage,
+ * not forgery: restore only snapshots that you trust. */
+WF_API wf_status wf_crowd_restore(wf_crowd *crowd, const void *bytes, size_t size, wf_error *error);
+
 #ifdef __cplusplus
 }
 #endif
