@@ -39,7 +39,7 @@ wf_status wf_find_point(const wf_planner *planner, const wf_position *position, 
     WF_TRY(wf_check_snap(snap, error));
     halt->anywhere = false;
     WF_TRY(wf_world_locate(planner->held, position, snap, &halt->location, error));
-    if (position->axes != 0 && wf_is_particular(&planner->profile))
+    if (position && position->axes != 0 && wf_is_particular(&planner->profile))
         wf_find_footing(&planner->profile, position->at, snap, &halt->location);
     if (planner->profile.standing && wf_make_elbow_room(&planner->profile, &halt->location) != WF_OK)
         return wf_fail_memory(error);
