@@ -9,9 +9,15 @@ static const uint64_t WORK_A_STEP = 300000, WORK_A_TRACK = 30000000;
 
 static const double LONGEST_RAMP = 8; /* there and back, in height tolerances */
 
-static wf_licence licence_of(const wf_judge *judge)
+static wf_licence licence_of(wf_judge *judge)
 {
-    return !judge->rules.declared_links ? WF_USABLE_LINKS : judge->via ? WF_LINK_GRANTED : WF_NO_LINKS;
+    uint32_t link;
+    if (!judge->via)
+        return judge->rules.declared_links ? WF_NO_LINKS : WF_USABLE_LINKS;
+    /* Whoever names a link that is shut to them is not excused by another. */
+    const bool shut = wf_find_name(&judge->world->link_names, "link", judge->via, &link, NULL) == WF_OK &&
+                      !wf_profile_meets(&judge->profile, judge->world->links[link].condition);
+    return shut || judge->rules.declared_links ? WF_LINK_GRANTED : WF_USABLE_LINKS;
 }
 
 static double slowest_pace(wf_judge *judge, const wf_sighting *seen, const wf_spot *spot)
