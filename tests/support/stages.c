@@ -203,8 +203,8 @@ static wf_ground *set_storeys(wf_stage *stage, wf_blueprint *blueprint)
 static wf_ground *set_roads(wf_stage *stage, wf_blueprint *blueprint)
 {
     for (int i = 0; i < WF_STAGE_WAYPOINTS; i++) {
-        char *name = wf_arena_take(&blueprint->text, 16);
-        (void)snprintf(name, 16, "waypoint%d", i);
+        char *name = wf_arena_take(&blueprint->text, 24);
+        (void)snprintf(name, 24, "waypoint%d", i);
         const int column = i % 4, row = i / 4;
         stage->waypoints[i].x = 20 * column + wf_stage_between(stage, 0, 12);
         stage->waypoints[i].y = 20 * row + wf_stage_between(stage, 0, 12);
