@@ -111,7 +111,7 @@ static bool print(wf_bytes *text, const char *more)
 
 static bool print_float(wf_bytes *text, double value)
 {
-    char digits[32];
+    char digits[320]; /* far more than is needed, but as much as the compiler fears */
     for (int precision = fabs(value) < DBL_MIN ? 1 : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
         (void)snprintf(digits, sizeof digits, "%.*g", precision, value);
         if (strtod(digits, NULL) == value)
