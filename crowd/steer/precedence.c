@@ -1,0 +1,74 @@
+/* Who gives way to whom. Walkers stand in one order, and whoever is asked for way in a walker's name takes on that
+ * walker's place while it makes room, so that a whole queue backs out of a corridor for the first in the order. */
+#include "crowd/steer/mind.h"
+
+enum { MAX_HOPS = 1024 };
+
+/* Going by goals puts those who travel together side by side in the order, so that they pass a doorway together. */
+static bool precedes(const wf_crowd *crowd, uint32_t a, uint32_t b)
+{
+    const wf_unit *first = &crowd->units[a], *second = &crowd->units[b];
+    const wf_mind *minds = crowd->steering->minds;
+    if (!first->has_goal || !second->has_goal)
+        return first->has_goal;
+    if (minds[a].since != minds[b].since)
+        return minds[a].since < minds[b].since;
+    if (first->goal.x != second->goal.x)
+        return first->goal.x > second->goal.x;
+    if (first->goal.y != second->goal.y)
+        return first->goal.y > second->goal.y;
+    if (crowd->bearings[a].left != crowd->bearings[b].left)
+        return crowd->bearings[a].left < crowd->bearings[b].left;
+    return a < b;
+}
+
+static bool must_heed(const wf_crowd *crowd, uint32_t slot, const wf_nudge *nudge)
+{
+    const wf_nudge *held = &crowd->steering->minds[slot].nudge;
+    if (slot == nudge->patron || !precedes(crowd, nudge->patron, slot))
+        return false;
+    if (!held->ticks_left)
+        return true;
+    return held->patron == nudge->patron ? nudge->hops <= held->hops : precedes(crowd, nudge->patron, held->patron);
+}
+
+/* Away from the asker, and off its line. A walker that is going that way anyhow carries on. */
+static wf_vector way_out(const wf_crowd *crowd, uint32_t slot, const wf_unit *asker, wf_vector ahead)
+{
+    const wf_unit *unit = &crowd->units[slot];
+    wf_vector away = wf_way_of(wf_minus(unit->at, asker->at)), side = wf_to_the_right(ahead);
+    if (unit->has_goal && crowd->bearings[slot].pace) {
+        wf_vector own = wf_way_of(wf_minus(crowd->bearings[slot].towards, unit->at));
+        if (wf_part_along(own, away) > WF_ONE * 4 / 8)
+            return (wf_vector){0, 0};
+    }
+    return wf_way_of(wf_dot(away, side) > 0 ? wf_plus(away, side) : wf_minus(away, side));
+}
+
+void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
+{
+    wf_mind *minds = crowd->steering->minds, *mind = &minds[slot];
+    uint32_t moment = wf_moment(crowd);
+    wf_nudge nudge = {.ticks_left = moment, .patron = slot};
+    bool passes_on = mind->nudge.ticks_left && crowd->clock.tick - minds[mind->nudge.patron].pressed_at <= moment &&
+                     mind->nudge.hops < MAX_HOPS;
+    if (passes_on) {
+        nudge.patron = mind->nudge.patron;
+        nudge.hops = mind->nudge.hops + 1;
+    } else if (wf_is_stepping_aside(mind)) {
+        return;
+    }
+    for (uint32_t i = 0; i < decision->asked_count; i++) {
+        uint32_t asked = decision->asked[i];
+        wf_unit *other = &crowd->units[asked];
+        bool is_held_up = other->has_goal ? mind->stalled > 2 * moment : mind->headway < WF_ONE * 6 / 8;
+        if (other->pace == 0 || !(passes_on || is_held_up) || !must_heed(crowd, asked, &nudge))
+            continue;
+        nudge.way = way_out(crowd, asked, &crowd->units[slot], decision->ahead);
+        minds[asked].nudge = nudge;
+        if (!passes_on)
+            mind->pressed_at = crowd->clock.tick;
+        if (!other->has_goal)
+            other->gait = WF_GAIT_GIVING_WAY;
+    }
+}

@@ -1,0 +1,166 @@
+#include "crowd/steering.h"
+
+#include "core/jobs.h"
+#include "crowd/space.h"
+#include "crowd/steer/mind.h"
+#include "crowd/ways.h"
+
+/* Starting a thread costs about as much as a few hundred decisions. */
+enum { UNITS_A_JOB = 256, UNITS_A_THREAD = 768 };
+
+/* In moments without headway. */
+enum { JOINS_GROUP_AFTER = 1, GIVES_UP_HOME_AFTER = 4, REPLANS_EVERY = 8, LOSES_PLACE_EVERY = 24 };
+
+wf_status wf_steering_make(wf_crowd *crowd)
+{
+    size_t slots = crowd->def.max_units;
+    wf_steering *steering = crowd->steering = wf_crowd_scratch(crowd, 1, sizeof *steering);
+    if (!steering)
+        return WF_NO_MEMORY;
+    steering->minds = wf_crowd_keep(crowd, slots, sizeof *steering->minds);
+    steering->awake = wf_crowd_scratch(crowd, slots, sizeof *steering->awake);
+    steering->decisions = wf_crowd_scratch(crowd, slots, sizeof *steering->decisions);
+    do {
+        steering->contacts[steering->threads] =
+            wf_crowd_scratch(crowd, slots + WF_WALLS_TO_SLIDE_ALONG, sizeof(wf_contact));
+        if (!steering->contacts[steering->threads++])
+            return WF_NO_MEMORY;
+    } while (steering->threads < crowd->def.threads && steering->threads < WF_MAX_STEERERS &&
+             steering->threads < slots / UNITS_A_THREAD);
+    return steering->minds && steering->awake && steering->decisions ? WF_OK : WF_NO_MEMORY;
+}
+
+void wf_steering_forget(wf_crowd *crowd, uint32_t slot)
+{
+    crowd->steering->minds[slot] = (wf_mind){.since = crowd->clock.tick, .headway = WF_ONE};
+}
+
+static wf_status decide_some(void *context, size_t job, uint32_t worker)
+{
+    const wf_crowd *crowd = context;
+    const wf_steering *steering = crowd->steering;
+    for (size_t i = job * UNITS_A_JOB; i < (job + 1) * UNITS_A_JOB && i < steering->count; i++)
+        steering->decisions[i] = wf_decide_move(crowd, steering->awake[i], steering->contacts[worker]);
+    return WF_OK;
+}
+
+static void decide_all(wf_crowd *crowd)
+{
+    const wf_steering *steering = crowd->steering;
+    uint32_t worth = steering->count / UNITS_A_THREAD;
+    wf_jobs jobs = {.run = decide_some,
+                    .context = crowd,
+                    .count = (steering->count + UNITS_A_JOB - 1) / UNITS_A_JOB,
+                    .threads = worth < steering->threads ? worth : steering->threads};
+    wf_jobs_run(&jobs);
+}
+
+static void note_headway(wf_mind *mind, const wf_decision *decision, wf_fixed pace, uint32_t moment)
+{
+    int64_t made = pace ? wf_dot(decision->move, decision->ahead) / pace : 0;
+    mind->headway += (wf_fixed)(made - mind->headway) / (wf_fixed)moment;
+    mind->stalled = mind->headway < WF_ONE / 5 ? mind->stalled + 1 : 0;
+}
+
+static void arrive(wf_crowd *crowd, uint32_t slot)
+{
+    wf_unit *unit = &crowd->units[slot];
+    unit->has_goal = false;
+    unit->gait = WF_GAIT_ARRIVED;
+    crowd->steering->minds[slot] = (wf_mind){.settled = true, .home = unit->at, .headway = WF_ONE};
+    wf_ways_forget(crowd, slot);
+}
+
+static void review_walker(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
+{
+    wf_unit *unit = &crowd->units[slot];
+    wf_mind *mind = &crowd->steering->minds[slot];
+    uint32_t moment = wf_moment(crowd);
+    wf_fixed pace = crowd->bearings[slot].pace;
+    if (decision->is_there || (decision->meets_its_group && mind->stalled > JOINS_GROUP_AFTER * moment)) {
+        arrive(crowd, slot);
+        return;
+    }
+    if (wf_is_stepping_aside(mind)) {
+        unit->gait = WF_GAIT_GIVING_WAY;
+        return;
+    }
+    if (pace == 0) {
+        unit->gait = WF_GAIT_WAITING;
+        return;
+    }
+    note_headway(mind, decision, pace, moment);
+    unit->gait = mind->stalled ? WF_GAIT_WAITING : WF_GAIT_WALKING;
+    if (mind->stalled && mind->stalled % (REPLANS_EVERY * moment) == 0)
+        wf_ways_note_stuck(crowd, slot);
+    /* Those whom it asks may have nowhere to go, as in a dead end, and then it is the one to back off. */
+    if (mind->stalled && mind->stalled % (LOSES_PLACE_EVERY * moment) == 0)
+        mind->since = crowd->clock.tick;
+}
+
+/* A unit without a goal steps aside, and then goes back if it had arrived. */
+static void review_bystander(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
+{
+    wf_unit *unit = &crowd->units[slot];
+    wf_mind *mind = &crowd->steering->minds[slot];
+    uint32_t moment = wf_moment(crowd);
+    if (wf_is_stepping_aside(mind))
+        return;
+    note_headway(mind, decision, unit->pace, moment);
+    if (!decision->is_there && mind->stalled <= GIVES_UP_HOME_AFTER * moment)
+        return;
+    wf_vector off = wf_minus(mind->home, unit->at);
+    bool is_lost = !decision->is_there &&
+                   (wf_length(off) > 4 * unit->radius || !wf_sweep_fits(crowd, unit->at, mind->home, unit->radius));
+    mind->headway = WF_ONE;
+    mind->stalled = 0;
+    unit->gait = mind->settled ? WF_GAIT_ARRIVED : WF_GAIT_STOPPED;
+    if (is_lost) {
+        unit->has_goal = true;
+        unit->gait = WF_GAIT_WAITING;
+        wf_steering_forget(crowd, slot);
+        wf_ways_forget(crowd, slot);
+    }
+}
+
+static void carry_out(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
+{
+    wf_unit *unit = &crowd->units[slot];
+    wf_mind *mind = &crowd->steering->minds[slot];
+    unit->velocity = decision->move;
+    unit->at = wf_plus(unit->at, decision->move);
+    mind->swerve = decision->swerve;
+    if (unit->has_goal)
+        review_walker(crowd, slot, decision);
+    else
+        review_bystander(crowd, slot, decision);
+    mind->nudge.ticks_left -= mind->nudge.ticks_left > 0;
+}
+
+void wf_steering_step(wf_crowd *crowd)
+{
+    wf_steering *steering = crowd->steering;
+    steering->count = 0;
+    for (uint32_t slot = 0; slot < crowd->clock.slot_count; slot++) {
+        wf_unit *unit = &crowd->units[slot];
+        if (wf_is_at_rest(unit))
+            unit->velocity = (wf_vector){0, 0};
+        else
+            steering->awake[steering->count++] = slot;
+    }
+    if (steering->count == 0)
+        return;
+    decide_all(crowd);
+    for (uint32_t i = 0; i < steering->count; i++)
+        carry_out(crowd, steering->awake[i], &steering->decisions[i]);
+    for (uint32_t i = 0; i < steering->count; i++) {
+        const wf_decision *decision = &steering->decisions[i];
+        wf_field_note_unit(crowd, steering->awake[i]);
+        if (decision->asked_count)
+            wf_ask_for_way(crowd, steering->awake[i], decision);
+        for (uint32_t k = 0; k < decision->asked_count; k++)
+            if (!crowd->units[decision->asked[k]].has_goal)
+                wf_field_note_unit(crowd, decision->asked[k]);
+    }
+    wf_space_rebuild(crowd);
+}
