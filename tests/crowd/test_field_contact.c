@@ -65,6 +65,20 @@ static void the_longest_sweeps_are_exact(void **state)
     wf_plain_field_free(&plain);
 }
 
+static void a_slanting_sweep_may_touch_a_corner(void **state)
+{
+    (void)state;
+    wf_plain_field plain;
+    wf_plain_field_start(&plain, 30, 30, HALF);
+    wf_plain_field_flip(&plain, plain.floor, 9, 9);
+    assert_int_equal(wf_field_make(&plain.crowd), WF_OK);
+    /* Half way, it is 3 across and 4 down from the corner. */
+    const wf_vector from = {9 * WF_ONE, 17 * WF_ONE}, to = {17 * WF_ONE, 11 * WF_ONE};
+    assert_true(wf_sweep_fits(&plain.crowd, from, to, 5 * WF_ONE));
+    assert_false(wf_sweep_fits(&plain.crowd, from, to, 5 * WF_ONE + 1));
+    wf_plain_field_free(&plain);
+}
+
 static void the_nearest_walls_fence_off_all_terrain(void **state)
 {
     (void)state;
@@ -119,6 +133,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(discs_and_sweeps_agree_with_plain_geometry),
         cmocka_unit_test(the_longest_sweeps_are_exact),
+        cmocka_unit_test(a_slanting_sweep_may_touch_a_corner),
         cmocka_unit_test(the_nearest_walls_fence_off_all_terrain),
         cmocka_unit_test(a_straight_wall_is_one_stretch),
     };
