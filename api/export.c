@@ -1,7 +1,7 @@
 /* A zone's floor as one traveller finds it, for other programs. */
 #include <math.h>
 
-#include "api/asking.h"
+#include "api/outlook.h"
 #include "api/sized.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -9,15 +9,8 @@
 
 static const double LEAST_CELL = 1e-3, MOST_CELL = 1e3; /* what a build takes */
 
-typedef struct outlook {
-    const wf_ground *ground;
-    wf_ground_scratch scratch;
-    wf_walker walker;
-} outlook;
-
-/* `visit` stands for the caller's callback. */
-static wf_status look_at_zone(wf_planner *planner, const char *name, const wf_traveller *traveller, bool visit,
-                              outlook *view, wf_error *error)
+wf_status wf_look_at_zone(wf_planner *planner, const char *name, const wf_traveller *traveller, bool visit,
+                          wf_outlook *view, wf_error *error)
 {
     WF_TRY(wf_begin_asking(planner, visit ? view : NULL, (wf_question){.by = WF_BY_COST}, traveller, error));
     uint32_t number;
@@ -30,7 +23,7 @@ static wf_status look_at_zone(wf_planner *planner, const char *name, const wf_tr
             return wf_fail_memory(error);
     if (!wf_list_standing(&planner->profile, number, barriers))
         return wf_fail_memory(error);
-    *view = (outlook){.ground = zone->ground, .walker = wf_profile_walker(&planner->profile)};
+    *view = (wf_outlook){.ground = zone->ground, .walker = wf_profile_walker(&planner->profile)};
     view->walker.barriers = barriers->items;
     view->walker.barrier_count = barriers->count;
     return WF_OK;
@@ -50,10 +43,10 @@ wf_status wf_export_cells(wf_planner *planner, const char *zone, const wf_travel
                           wf_raster_fn *visit, void *context, wf_error *error)
 {
     wf_storey chosen = WF_STOREY_INIT;
-    outlook view;
+    wf_outlook view;
     WF_TRY(wf_sized_read(&chosen, storey, error));
     WF_TRY(check_storey(&chosen, error));
-    WF_TRY(look_at_zone(planner, zone, traveller, visit != NULL, &view, error));
+    WF_TRY(wf_look_at_zone(planner, zone, traveller, visit != NULL, &view, error));
     const wf_ground_kind *kind = view.ground->kind;
     if (!kind->raster)
         return wf_fail(error, WF_BAD_REQUEST, "zone %s is a %s, which has no floor to export", wf_quote(zone).text,
@@ -74,8 +67,8 @@ wf_status wf_export_cells(wf_planner *planner, const char *zone, const wf_travel
 wf_status wf_export_facets(wf_planner *planner, const char *zone, const wf_traveller *traveller, wf_facet_fn *visit,
                            void *context, wf_error *error)
 {
-    outlook view;
-    WF_TRY(look_at_zone(planner, zone, traveller, visit != NULL, &view, error));
+    wf_outlook view;
+    WF_TRY(wf_look_at_zone(planner, zone, traveller, visit != NULL, &view, error));
     const wf_ground_kind *kind = view.ground->kind;
     if (!kind->facets)
         return wf_fail(error, WF_BAD_REQUEST, "zone %s is a %s, and only a navmesh can be exported as a mesh",
