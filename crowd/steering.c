@@ -134,6 +134,7 @@ static void carry_out(wf_crowd *crowd, uint32_t slot, const wf_decision *decisio
         review_walker(crowd, slot, decision);
     else
         review_bystander(crowd, slot, decision);
+    mind->insists -= mind->insists > 0;
     mind->nudge.ticks_left -= mind->nudge.ticks_left > 0;
 }
 

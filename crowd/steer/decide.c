@@ -48,10 +48,7 @@ static wf_vector elbow_room(const wf_room *room, wf_fixed speed)
 /* Whether the other has already arrived where this unit is bound. */
 static bool is_of_its_group(const wf_crowd *crowd, const wf_unit *unit, uint32_t slot)
 {
-    const wf_unit *other = &crowd->units[slot];
-    wf_vector apart = wf_minus(other->goal, unit->goal);
-    int64_t radii = (unit->radius + other->radius) * 3 / 4;
-    return unit->has_goal && crowd->steering->minds[slot].settled && wf_dot(apart, apart) < radii * radii;
+    return unit->has_goal && crowd->steering->minds[slot].settled && wf_share_a_goal(unit, &crowd->units[slot]);
 }
 
 static void find_those_in_the_way(const wf_room *room, wf_vector step, wf_decision *decision)

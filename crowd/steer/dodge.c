@@ -4,24 +4,31 @@
 #include "crowd/space.h"
 #include "crowd/steer/room.h"
 
-/* A meeting that is due now costs FULL_RISK, and one at the horizon nothing. Lengths are made COARSE times shorter, so
- * that a product of four fits. */
-enum { FULL_RISK = 256, COARSE = 256, SWERVES = 10, MAX_HORIZON = 64 };
+/* Lengths are made COARSE times shorter, so that a product of four fits. Only the choice of heading is limited to the
+ * MOST_HEEDED neighbours nearest to the way ahead: the hard rule sees them all. */
+enum { COARSE = 256, MOST_HEEDED = 24, MAX_HORIZON = 64, FULL_SHORTFALL = 64 };
 
+/* In the order of their costs, and from the lean. */
 static const struct {
     int32_t angle, cost;
-} swerves[SWERVES] = {{0, 0},    {36, 8},     {-36, 20},  {80, 26},    {-80, 56},
-                      {130, 56}, {-130, 110}, {190, 100}, {-190, 180}, {256, 160}};
+} swerves[] = {{0, 0}, {40, 8}, {-40, 16}, {90, 30}, {-90, 50}, {150, 70}, {-150, 110}, {220, 130}};
+
+typedef struct threat {
+    wf_vector offset, drift; /* coarse; the drift is up to the horizon */
+    int64_t clear;           /* the squared distance less the squared sum of the radii */
+    int64_t remoteness;
+    int32_t weight;
+} threat;
 
 typedef struct outlook {
     const wf_crowd *crowd;
     const wf_unit *unit;
     wf_vector ahead, centre;
-    wf_fixed reach;             /* from the centre */
-    int32_t horizon;            /* in ticks */
-    wf_vector travels[SWERVES]; /* up to the horizon, coarse */
-    int32_t risks[SWERVES];
-    int32_t against; /* how many come the other way */
+    wf_fixed sight, reach; /* the way to the horizon, and how far it looks from the centre */
+    int32_t horizon;       /* in ticks */
+    int64_t shortfall;     /* of the walkers in view, from full speed along `ahead` */
+    uint32_t count;
+    threat *threats;
 } outlook;
 
 wf_vector wf_swerved(wf_vector ahead, int32_t swerve)
@@ -32,70 +39,97 @@ wf_vector wf_swerved(wf_vector ahead, int32_t swerve)
     return wf_plus(wf_scaled(ahead, turn.x, WF_ONE), wf_scaled(wf_to_the_right(ahead), turn.y, WF_ONE));
 }
 
-static bool weigh_neighbour(void *context, uint32_t slot)
+static void keep_threat(outlook *view, threat found)
+{
+    if (view->count < MOST_HEEDED) {
+        view->threats[view->count++] = found;
+        return;
+    }
+    threat *furthest = view->threats;
+    for (threat *kept = view->threats; kept < view->threats + MOST_HEEDED; kept++)
+        furthest = kept->remoteness > furthest->remoteness ? kept : furthest;
+    if (found.remoteness < furthest->remoteness)
+        *furthest = found;
+}
+
+static bool sight_neighbour(void *context, uint32_t slot)
 {
     outlook *view = context;
     const wf_unit *unit = view->unit, *other = &view->crowd->units[slot];
-    wf_vector off_centre = wf_minus(other->at, view->centre), offset = wf_minus(other->at, unit->at);
+    wf_vector off_centre = wf_minus(other->at, view->centre);
     int64_t reach = view->reach + other->radius;
     if (wf_dot(off_centre, off_centre) >= reach * reach || other == unit || wf_ignores(unit, other))
         return true;
-    view->against +=
-        other->has_goal && wf_dot(wf_minus(view->crowd->bearings[slot].towards, other->at), view->ahead) < 0;
-    offset = wf_scaled(offset, 1, COARSE);
-    wf_vector drift = wf_scaled(other->velocity, view->horizon, COARSE);
+    if (other->has_goal && other->pace && !wf_share_a_goal(unit, other))
+        view->shortfall += FULL_SHORTFALL - wf_part_along(other->velocity, view->ahead) * FULL_SHORTFALL / other->pace;
+    wf_vector offset = wf_scaled(wf_minus(other->at, unit->at), 1, COARSE);
     int64_t radii = (unit->radius + other->radius) / COARSE, clear = wf_dot(offset, offset) - radii * radii;
-    int64_t distance = wf_length(offset), gap = distance > radii ? distance - radii : 0;
-    for (int i = 0; i < SWERVES; i++) {
-        wf_vector travel = wf_minus(view->travels[i], drift);
-        int64_t closing = wf_dot(travel, offset);
-        if (closing <= gap * distance || closing * closing <= clear * wf_dot(travel, travel))
-            continue;
-        /* The part of the way that lies beyond the meeting, which is small for a graze at close quarters. */
-        int64_t length = wf_length(view->travels[0]) + 1;
-        int64_t risk = (closing - gap * distance) * FULL_RISK / (distance * length + closing) * 16 / 8;
-        if (!other->has_goal)
-            risk = risk * 6 / 8;
-        view->risks[i] = risk > view->risks[i] ? (int32_t)risk : view->risks[i];
-    }
+    keep_threat(view, (threat){.offset = offset,
+                               .drift = wf_scaled(other->velocity, view->horizon, COARSE),
+                               .clear = clear > 0 ? clear : 0,
+                               .remoteness = clear,
+                               .weight = other->has_goal ? 300 : 300});
     return true;
 }
 
-static bool has_floor_for(const outlook *view, int choice)
+/* It grows with how far the unit would go on into the first that it meets. Stops counting at `enough`. */
+static int32_t risk_of(const outlook *view, wf_vector way, int32_t enough)
+{
+    wf_vector own = wf_scaled(way, view->sight, (int64_t)WF_ONE * COARSE);
+    int64_t worst = 0;
+    for (const threat *other = view->threats; other < view->threats + view->count && worst < enough; other++) {
+        wf_vector travel = wf_minus(own, other->drift);
+        int64_t closing = wf_dot(travel, other->offset), beyond = closing - other->clear / 2;
+        if ((beyond <= 0) | (closing * closing <= other->clear * wf_dot(travel, travel)))
+            continue;
+        int64_t risk = beyond * other->weight / (closing + wf_dot(other->offset, other->offset) * 4 / 4);
+        worst = risk > worst ? risk : worst;
+    }
+    return (int32_t)worst;
+}
+
+static bool has_floor_for(const outlook *view, wf_vector way)
 {
     const wf_unit *unit = view->unit;
     wf_fixed probe = unit->radius + unit->pace;
-    if (wf_is_in_the_open(view->crowd, unit->at, unit->radius + probe))
-        return true;
-    wf_vector step = wf_scaled(wf_swerved(view->ahead, swerves[choice].angle), probe, WF_ONE);
-    return wf_sweep_fits(view->crowd, unit->at, wf_plus(unit->at, step), unit->radius);
+    return wf_is_in_the_open(view->crowd, unit->at, unit->radius + probe) ||
+           wf_sweep_fits(view->crowd, unit->at, wf_plus(unit->at, wf_scaled(way, probe, WF_ONE)), unit->radius);
+}
+
+/* The thicker and slower the press ahead, the further right. All lean the same way, so the press starts to turn, and it
+ * thins until they can go on. Where there are walls it has no room to, and they queue instead. */
+static int32_t lean_of(const outlook *view)
+{
+    if (!wf_is_in_the_open(view->crowd, view->centre, view->reach))
+        return 0;
+    int64_t lean = (view->shortfall - 192) * 40 / FULL_SHORTFALL;
+    return lean < 0 ? 0 : lean < 256 ? (int32_t)lean : 256;
 }
 
 int32_t wf_choose_swerve(const wf_crowd *crowd, const wf_unit *unit, wf_vector ahead, wf_fixed left, int32_t swerve)
 {
-    if (unit->pace == 0)
-        return 0;
-    wf_fixed sight = 3 * unit->radius + 4 * unit->pace;
+    threat threats[MOST_HEEDED];
+    wf_fixed sight = 6 * unit->radius + 4 * unit->pace;
     int32_t horizon = (left < sight ? left : sight) / unit->pace + 1;
-    outlook view = {.crowd = crowd, .unit = unit, .ahead = ahead};
+    outlook view = {.crowd = crowd, .unit = unit, .ahead = ahead, .threats = threats};
     view.horizon = horizon < MAX_HORIZON ? horizon : MAX_HORIZON;
-    sight = view.horizon * unit->pace;
-    view.centre = wf_plus(unit->at, wf_scaled(ahead, sight, 2 * WF_ONE));
-    view.reach = sight / 2 + 2 * unit->radius;
-    for (int i = 0; i < SWERVES; i++)
-        view.travels[i] = wf_scaled(wf_swerved(ahead, swerves[i].angle), sight, (int64_t)WF_ONE * COARSE);
+    view.sight = view.horizon * unit->pace;
+    view.centre = wf_plus(unit->at, wf_scaled(ahead, view.sight, 2 * WF_ONE));
+    view.reach = view.sight / 2 + 4 * unit->radius / 2;
     wf_vector corner = {view.reach, view.reach};
-    wf_space_visit(crowd, wf_minus(view.centre, corner), wf_plus(view.centre, corner), weigh_neighbour, &view);
+    wf_space_visit(crowd, wf_minus(view.centre, corner), wf_plus(view.centre, corner), sight_neighbour, &view);
 
-    int best = 0;
-    int32_t least = INT32_MAX;
-    for (int i = 0; i < SWERVES; i++) {
-        int32_t cost = swerves[i].cost + view.risks[i] + (swerves[i].angle * swerve < 0 ? 16 : 0);
-        cost -= (view.against < 4 ? view.against : 4) * swerves[i].angle * 4 / 64;
-        if (cost < least && (i == 0 || has_floor_for(&view, i))) {
+    int32_t lean = left > 2 * sight ? lean_of(&view) : 0, best = 0, least = INT32_MAX;
+    for (size_t i = 0; i < sizeof swerves / sizeof *swerves && swerves[i].cost < least; i++) {
+        int32_t angle = lean + swerves[i].angle, cost = swerves[i].cost + (angle * swerve < 0 ? 16 : 0);
+        if (angle > 300)
+            continue;
+        wf_vector way = wf_swerved(ahead, angle);
+        cost += risk_of(&view, way, least - cost);
+        if (cost < least && (angle == 0 || has_floor_for(&view, way))) {
             least = cost;
-            best = i;
+            best = angle;
         }
     }
-    return swerves[best].angle;
+    return best;
 }

@@ -1,5 +1,6 @@
 /* Who gives way to whom. Walkers stand in one order, and whoever is asked for way in a walker's name takes on that
  * walker's place while it makes room, so that a whole queue backs out of a corridor for the first in the order. */
+#include "crowd/field.h"
 #include "crowd/steer/mind.h"
 
 enum { MAX_HOPS = 1024 };
@@ -58,14 +59,19 @@ void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
     } else if (wf_is_stepping_aside(mind)) {
         return;
     }
+    /* In the open a jam turns and thins by itself, which giving way would only upset. */
+    bool is_confined = !wf_is_in_the_open(crowd, crowd->units[slot].at, 6 * crowd->units[slot].radius);
+    if (mind->stalled > (is_confined ? 2 : 40) * moment)
+        mind->insists = 6 * moment;
     for (uint32_t i = 0; i < decision->asked_count; i++) {
         uint32_t asked = decision->asked[i];
         wf_unit *other = &crowd->units[asked];
-        bool is_held_up = other->has_goal ? mind->stalled > 2 * moment : mind->headway < WF_ONE * 6 / 8;
-        if (other->pace == 0 || !(passes_on || is_held_up) || !must_heed(crowd, asked, &nudge))
+        if (other->pace == 0 || (other->has_goal && !minds[nudge.patron].insists) || !must_heed(crowd, asked, &nudge))
             continue;
         nudge.way = way_out(crowd, asked, &crowd->units[slot], decision->ahead);
         minds[asked].nudge = nudge;
+        if (!passes_on && is_confined && other->has_goal && wf_is_stepping_aside(&minds[asked]))
+            mind->insists = 6 * moment;
         if (!passes_on)
             mind->pressed_at = crowd->clock.tick;
         if (!other->has_goal)

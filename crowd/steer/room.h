@@ -32,6 +32,14 @@ static inline bool wf_is_at_rest(const wf_unit *unit)
     return !unit->has_goal && unit->gait != WF_GAIT_GIVING_WAY;
 }
 
+/* Whether their goals are too close for both to stand on them. */
+static inline bool wf_share_a_goal(const wf_unit *a, const wf_unit *b)
+{
+    wf_vector apart = wf_minus(a->goal, b->goal);
+    int64_t radii = a->radius + b->radius;
+    return wf_dot(apart, apart) < radii * radii;
+}
+
 /* The part of `a` along a vector of length WF_ONE. */
 static inline wf_fixed wf_part_along(wf_vector a, wf_vector normal)
 {
