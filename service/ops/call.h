@@ -12,7 +12,8 @@ typedef struct wf_message {
     wf_host *host;
     wf_view *view;
     wf_role role;
-    wf_delay *delay; /* NULL if it must be answered now */
+    const wf_spectator *spectator; /* may be NULL */
+    wf_delay *delay;               /* NULL if it must be answered now */
     bool put_off;
     bool acted; /* it has done what cannot be taken back, so it must not be answered anew, nor said to be too late */
 } wf_message;
@@ -39,7 +40,7 @@ typedef wf_status wf_operation(wf_call *call);
 #define WF_OPERATIONS(X) \
     X(route, PUBLIC) X(chain, PUBLIC) X(nearest, PUBLIC) X(matrix, PUBLIC) X(reach, PUBLIC) X(batch, PUBLIC) \
     X(info, PUBLIC) X(floor, PUBLIC) X(cells, PUBLIC) X(locate, PUBLIC) X(raycast, PUBLIC) X(slide, PUBLIC) \
-    X(random_point, PUBLIC) X(recheck, PUBLIC) X(verify, PUBLIC) X(export, PUBLIC) \
+    X(random_point, PUBLIC) X(recheck, PUBLIC) X(verify, PUBLIC) X(export, PUBLIC) X(simulate, PUBLIC) \
     X(edits, READER) X(edit, ADMIN) X(reload, ADMIN) X(backup, ADMIN)
 /* clang-format on */
 

@@ -11,6 +11,7 @@ enum { KEPT_REQUEST_BYTES = WF_MEBIBYTE, KEPT_REPLY_BYTES = 4 * WF_MEBIBYTE };
 struct wf_answerer {
     wf_host *host;
     wf_role role;
+    const wf_spectator *spectator;
     wf_view view;
     msgpack_zone *decoded;
     wf_scratch scratch;
@@ -54,6 +55,11 @@ void wf_answerer_destroy(wf_answerer *answerer)
     free(answerer);
 }
 
+void wf_answerer_watch(wf_answerer *answerer, const wf_spectator *spectator)
+{
+    answerer->spectator = spectator;
+}
+
 void wf_answerer_rest(wf_answerer *answerer)
 {
     wf_bytes *bytes = &answerer->reply.bytes;
@@ -87,7 +93,11 @@ static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint
 const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival,
                                 wf_delay *delay)
 {
-    wf_message message = {.host = answerer->host, .view = &answerer->view, .role = answerer->role, .delay = delay};
+    wf_message message = {.host = answerer->host,
+                          .view = &answerer->view,
+                          .role = answerer->role,
+                          .spectator = answerer->spectator,
+                          .delay = delay};
     wf_call call = {.message = &message,
                     .reply = &answerer->reply,
                     .scratch = &answerer->scratch,

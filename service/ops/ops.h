@@ -5,6 +5,7 @@
 
 #include "core/array.h"
 #include "service/ops/host.h"
+#include "service/ops/spectator.h"
 
 /* Each may do all that those before it may. */
 typedef enum wf_role {
@@ -18,6 +19,9 @@ typedef struct wf_answerer wf_answerer;
 
 wf_status wf_answerer_create(wf_host *host, wf_role role, wf_answerer **answerer, wf_error *error);
 void wf_answerer_destroy(wf_answerer *answerer);
+
+/* From now on scenes are shown to the spectator, who must last, and may take any time. */
+void wf_answerer_watch(wf_answerer *answerer, const wf_spectator *spectator);
 
 /* Any bytes at all get a reply, which the answerer owns until its next one. */
 const wf_bytes *wf_answer(wf_answerer *answerer, const uint8_t *request, size_t size);

@@ -83,6 +83,18 @@ wf_status wf_read_shapes(const wf_field *field, void *into)
     return WF_OK;
 }
 
+void wf_shape_outline(const wf_shape *shape, wf_point centre, wf_outline *obstacle)
+{
+    *obstacle = (wf_outline)WF_OUTLINE_INIT;
+    obstacle->zone = shape->zone;
+    obstacle->radius = shape->radius > 0 ? shape->radius : 0;
+    obstacle->corners = shape->corners;
+    obstacle->corner_count = shape->corner_count;
+    const double point[4] = {centre.x, centre.y, centre.x, centre.y}, *rect = shape->rect ? shape->rect : point;
+    memcpy(obstacle->min, rect, sizeof obstacle->min);
+    memcpy(obstacle->max, rect + 2, sizeof obstacle->max);
+}
+
 /* A unit stands on one storey, though its position may be given well above its feet. */
 static wf_status stand_on_floor(const wf_call *call, const wf_shape *shape, wf_point *centre, wf_outline *obstacle)
 {
@@ -101,21 +113,13 @@ static wf_status stand_on_floor(const wf_call *call, const wf_shape *shape, wf_p
 
 wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline *obstacle)
 {
-    *obstacle = (wf_outline)WF_OUTLINE_INIT;
-    obstacle->zone = shape->zone;
-    obstacle->radius = shape->radius > 0 ? shape->radius : 0;
-    obstacle->corners = shape->corners;
-    obstacle->corner_count = shape->corner_count;
     wf_point centre = shape->centre.at;
+    wf_outline storey = WF_OUTLINE_INIT;
     if (shape->centre.axes == 3)
-        WF_TRY(stand_on_floor(call, shape, &centre, obstacle));
-    const double point[4] = {centre.x, centre.y, centre.x, centre.y}, *rect = shape->rect ? shape->rect : point;
-    memcpy(obstacle->min, rect, sizeof obstacle->min);
-    memcpy(obstacle->max, rect + 2, sizeof obstacle->max);
-    if (shape->heights) {
-        obstacle->low = shape->heights[0];
-        obstacle->high = shape->heights[1];
-    }
+        WF_TRY(stand_on_floor(call, shape, &centre, &storey));
+    wf_shape_outline(shape, centre, obstacle);
+    obstacle->low = shape->heights ? shape->heights[0] : storey.low;
+    obstacle->high = shape->heights ? shape->heights[1] : storey.high;
     return WF_OK;
 }
 

@@ -32,6 +32,9 @@ wf_reader wf_read_polygon;     /* wf_shape: its corners */
 /* Whether the keys read from this map make one shape. */
 wf_status wf_shape_check(const wf_field *map, const wf_shape *shape);
 
+/* A checked shape, at every height, with its centre given in ground axes. */
+void wf_shape_outline(const wf_shape *shape, wf_point centre, wf_outline *obstacle);
+
 /* Puts a checked shape into ground axes. It needs its zone only if its centre has three coordinates. */
 wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline *obstacle);
 

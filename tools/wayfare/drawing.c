@@ -2,16 +2,10 @@
 #include "tools/wayfare/journey.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #include "tools/wayfare/map_file.h"
+#include "tools/wayfare/output.h"
 #include "tools/wayfare/picture/picture.h"
-
-static bool same_file(const char *one, const char *other)
-{
-    struct stat a, b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 static bool has_3d_walk(const json_t *route)
 {
@@ -59,11 +53,11 @@ wf_status wf_ask_for_picture(const wf_question *question, json_t **reply, wf_err
 wf_status wf_check_picture_file(const wf_arguments *arguments, wf_error *error)
 {
     const char *file = wf_argument_text(arguments, "svg");
-    if (file && same_file(file, wf_argument_text(arguments, arguments->command->operands[0].name)))
+    if (file && wf_is_same_file(file, wf_argument_text(arguments, arguments->command->operands[0].name)))
         return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the %s file %s",
                        wf_is_map_file(file) ? "map" : "world", file);
     const char *track = wf_argument_text(arguments, "TRACK");
-    if (file && track && same_file(file, track))
+    if (file && track && wf_is_same_file(file, track))
         return wf_fail(error, WF_BAD_REQUEST, "--svg would overwrite the track %s", file);
     return WF_OK;
 }

@@ -87,6 +87,13 @@ void wf_endpoint_close(wf_endpoint *endpoint)
     free(endpoint);
 }
 
+bool wf_endpoint_watch(wf_endpoint *endpoint, const wf_spectator *spectator)
+{
+    if (endpoint->answerer)
+        wf_answerer_watch(endpoint->answerer, spectator);
+    return endpoint->answerer != NULL;
+}
+
 wf_status wf_endpoint_exchange(wf_endpoint *endpoint, const wf_bytes *request, const wf_bytes **reply, wf_error *error)
 {
     if (endpoint->answerer) {

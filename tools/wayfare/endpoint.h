@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "service/ops/spectator.h"
 #include "tools/wayfare/cli.h"
 
 /* Every command that opens an endpoint lists these two, the operand first. */
@@ -32,6 +33,9 @@ wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endp
 /* The same, but a file takes edits. It is refused if it is being served. */
 wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 void wf_endpoint_close(wf_endpoint *endpoint);
+
+/* As wf_answerer_watch. False for a server, which cannot be watched. */
+bool wf_endpoint_watch(wf_endpoint *endpoint, const wf_spectator *spectator);
 
 /* Fails only when no reply comes: a refusal is a reply too. The endpoint owns it until the next. */
 wf_status wf_endpoint_exchange(wf_endpoint *endpoint, const wf_bytes *request, const wf_bytes **reply, wf_error *error);

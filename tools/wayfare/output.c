@@ -5,6 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool wf_is_same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 static wf_status cannot_write(const wf_output *output, wf_error *error)
 {
     return wf_fail(error, WF_IO_ERROR, "cannot write %s: %s", output->target, strerror(errno));
@@ -25,6 +31,11 @@ wf_status wf_output_begin(wf_output *output, const char *target, wf_error *error
     if (!output->out || (exists && fchmod(fileno(output->out), old.st_mode & 0777) != 0))
         return cannot_write(output, error);
     return WF_OK;
+}
+
+wf_status wf_output_check(const wf_output *output, wf_error *error)
+{
+    return ferror(output->out) ? cannot_write(output, error) : WF_OK;
 }
 
 wf_status wf_outputs_end(wf_output *outputs, size_t count, wf_status status, wf_error *error)

@@ -96,7 +96,8 @@ void wf_legend_draw(wf_page *page, const wf_legend *legend, const wf_plan *plan)
     wf_pixel cursor = {WF_MARGIN + WF_SYMBOL_RADIUS, page->height + FIRST_ROW};
     fputs("<g class=\"key\">\n", page->out);
     wf_page_rule(page->out, page->height - 1.5);
-    explain_journey(page->out, &cursor, legend, plan);
+    if (plan)
+        explain_journey(page->out, &cursor, legend, plan);
     explain_land(page->out, &cursor, legend);
     fputs("</g>\n", page->out);
     page->height = cursor.y + FOOT;

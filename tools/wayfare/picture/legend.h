@@ -19,7 +19,7 @@ typedef struct wf_legend {
 
 void wf_legend_add_terrain(wf_legend *legend, const wf_swatch *swatch);
 
-/* Lengthens the page. */
+/* Lengthens the page. `plan` is NULL where no journey is drawn. */
 void wf_legend_draw(wf_page *page, const wf_legend *legend, const wf_plan *plan);
 
 #endif

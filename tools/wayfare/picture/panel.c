@@ -287,7 +287,7 @@ static wf_status draw_map(FILE *out, wf_panel *panel, const wf_storeys *storeys,
     draw_steps(out, panel, storeys, journey, false);
     draw_steps(out, panel, storeys, journey, true); /* so that their waypoints cover the ends of walks */
     draw_offending_step(out, panel);
-    wf_status status = draw_marks(out, panel, journey, error);
+    wf_status status = journey->steps.count ? draw_marks(out, panel, journey, error) : WF_OK;
     fputs("</g>\n", out);
     return status;
 }
