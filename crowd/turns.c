@@ -17,6 +17,7 @@ typedef struct turn {
 
 typedef struct wf_turns {
     turn *by_slot;
+    wf_vector *headings; /* by slot; none for a unit that is not taking turns in this tick */
     uint32_t slice_ticks;
     wf_reservations reservations;
 } wf_turns;
@@ -28,7 +29,8 @@ wf_status wf_turns_make(wf_crowd *crowd)
         return WF_NO_MEMORY;
     turns->slice_ticks = (crowd->def.tick_hz + SLICES_A_SECOND - 1) / SLICES_A_SECOND;
     turns->by_slot = wf_crowd_keep(crowd, crowd->def.max_units, sizeof *turns->by_slot);
-    return turns->by_slot ? wf_reservations_make(crowd, &turns->reservations) : WF_NO_MEMORY;
+    turns->headings = wf_crowd_scratch(crowd, crowd->def.max_units, sizeof *turns->headings);
+    return turns->by_slot && turns->headings ? wf_reservations_make(crowd, &turns->reservations) : WF_NO_MEMORY;
 }
 
 void wf_turns_forget(wf_crowd *crowd, uint32_t slot)
@@ -117,6 +119,7 @@ void wf_turns_step(wf_crowd *crowd)
     for (uint32_t slot = 0; slot < crowd->clock.slot_count; slot++) {
         wf_reservation *own =
             crowd->units[slot].has_goal ? wf_reservations_add(crowd, all, slot, turns->slice_ticks) : NULL;
+        turns->headings[slot] = (wf_vector){0, 0};
         if (own)
             own->taken = wf_timetable_slowed(&own->course, WF_FULL_SHARE - turns->by_slot[slot].yielded);
     }
@@ -126,7 +129,17 @@ void wf_turns_step(wf_crowd *crowd)
         const turn *mine = &turns->by_slot[slot];
         if (!mine->chosen || (crowd->clock.tick + slot) % turns->slice_ticks == 0)
             choose_share(crowd, number);
+        if (!mine->excused)
+            turns->headings[slot] = heading_in(turns, &all->items[number], 0);
         wf_fixed *pace = &crowd->bearings[slot].pace;
         *pace -= *pace * (wf_fixed)mine->yielded / WF_FULL_SHARE;
     }
+}
+
+bool wf_take_turns(const wf_crowd *crowd, const wf_unit *a, const wf_unit *b)
+{
+    if (!crowd->turns)
+        return false;
+    const wf_vector one = crowd->turns->headings[a - crowd->units], other = crowd->turns->headings[b - crowd->units];
+    return (one.x || one.y) && (other.x || other.y) && !are_opposed(one, other);
 }
