@@ -19,4 +19,11 @@ void wf_ways_step(wf_crowd *crowd);
 /* The corners ahead, the last being where it will stop. Returns how many there are, and writes up to `room`. */
 uint32_t wf_ways_ahead(const wf_crowd *crowd, uint32_t slot, wf_vector *corners, uint32_t room);
 
+/* The work done since the crowd was made. It is no part of the state. */
+typedef struct wf_ways_tally {
+    uint64_t steps, plans, full_searches, flows, failures;
+} wf_ways_tally;
+
+wf_ways_tally wf_ways_tally_of(const wf_crowd *crowd);
+
 #endif
