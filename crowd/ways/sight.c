@@ -10,10 +10,9 @@ typedef struct cell {
     int32_t x, y;
 } cell;
 
-static cell cell_near(wf_vector first_point, wf_vector at)
+static cell cell_near(uint32_t size, wf_vector at)
 {
-    return (cell){(at.x - first_point.x + 3 * WF_ONE / 2) / WF_ONE - 1,
-                  (at.y - first_point.y + 3 * WF_ONE / 2) / WF_ONE - 1};
+    return (cell){wf_standing_cell(size, at.x), wf_standing_cell(size, at.y)};
 }
 
 typedef struct bump {
@@ -35,8 +34,7 @@ static bool look_for_bump(void *context, uint32_t slot)
 
 bool wf_seeker_is_hindered(const wf_crowd *crowd, const wf_seeker *seeker, int32_t x, int32_t y)
 {
-    if (!seeker->minds_standing || (uint32_t)x >= crowd->def.width || (uint32_t)y >= crowd->def.height ||
-        !wf_size_meets_standing(crowd, seeker->size, x, y))
+    if (!seeker->minds_standing || !wf_size_meets_standing(crowd, seeker->size, x, y))
         return false;
     bump b = {crowd, &crowd->units[seeker->slot], wf_standing_point(seeker->size, x, y), false};
     if (wf_rough_distance(b.at, seeker->aim) < seeker->settled)
@@ -51,10 +49,10 @@ bool wf_seeker_meets_standing(const wf_crowd *crowd, const wf_seeker *seeker, wf
     if (!seeker->minds_standing)
         return false;
     const int32_t count = wf_rough_distance(from, to) / WF_ONE + 1;
-    const wf_vector stride = wf_scaled(wf_minus(to, from), 1, count), first = wf_standing_point(seeker->size, 0, 0);
+    const wf_vector stride = wf_scaled(wf_minus(to, from), 1, count);
     for (int32_t i = 0; i < count; i++) {
         from = wf_plus(from, stride);
-        const cell c = cell_near(first, from);
+        const cell c = cell_near(seeker->size, from);
         if (wf_seeker_is_hindered(crowd, seeker, c.x, c.y))
             return true;
     }
@@ -72,11 +70,10 @@ wf_fixed wf_settled_depth(const wf_crowd *crowd, const wf_seeker *seeker, wf_vec
     const wf_seeker strict = {seeker->slot, seeker->size, seeker->aim, true, 0};
     const int32_t count = wf_rough_distance(from, seeker->aim) / WF_ONE + 1;
     const wf_vector stride = wf_scaled(wf_minus(from, seeker->aim), 1, count);
-    const wf_vector first = wf_standing_point(seeker->size, 0, 0);
     wf_vector at = seeker->aim;
     wf_fixed depth = 0;
     for (int32_t i = 0, gap = 0; i <= count && i < DEEPEST_BLOCK && gap <= WIDEST_GAP; i++, gap++) {
-        const cell c = cell_near(first, at);
+        const cell c = cell_near(seeker->size, at);
         if (wf_seeker_is_hindered(crowd, &strict, c.x, c.y)) {
             depth = wf_rough_distance(at, seeker->aim) + WF_ONE;
             gap = -1;
@@ -88,7 +85,7 @@ wf_fixed wf_settled_depth(const wf_crowd *crowd, const wf_seeker *seeker, wf_vec
 
 uint32_t wf_footholds(const wf_crowd *crowd, const wf_seeker *seeker, wf_vector at, wf_square *squares)
 {
-    const cell c = cell_near(wf_standing_point(seeker->size, 0, 0), at);
+    const cell c = cell_near(seeker->size, at);
     wf_fixed distances[WF_MAX_FOOTHOLDS];
     uint32_t count = 0;
     for (int32_t reach = 1; reach <= 2 && !count; reach++)
@@ -113,7 +110,7 @@ uint32_t wf_footholds(const wf_crowd *crowd, const wf_seeker *seeker, wf_vector 
 
 bool wf_nearest_footing(const wf_crowd *crowd, const wf_seeker *seeker, wf_vector at, wf_vector *footing)
 {
-    const cell c = cell_near(wf_standing_point(seeker->size, 0, 0), at);
+    const cell c = cell_near(seeker->size, at);
     const int32_t reach = FOOTING_REACH + crowd->units[seeker->slot].radius / WF_ONE;
     const int64_t farthest = (int64_t)reach * WF_ONE * reach * WF_ONE;
     int64_t least = farthest;
