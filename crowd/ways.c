@@ -16,7 +16,8 @@ wf_status wf_ways_make(wf_crowd *crowd)
     ways->queues = wf_crowd_keep(crowd, slots * WF_LANES, sizeof *ways->queues);
     ways->flows = wf_crowd_keep(crowd, WF_FLOWS, sizeof *ways->flows);
     bool made = ways->of && ways->corners && ways->lanes && ways->queues && ways->flows &&
-                wf_wave_make(crowd, &ways->short_wave, SHORT_TILES) && wf_wave_make(crowd, &ways->full_wave, FULL_TILES);
+                wf_wave_make(crowd, &ways->short_wave, SHORT_TILES) &&
+                wf_wave_make(crowd, &ways->full_wave, FULL_TILES);
     for (int i = 0; made && i < WF_FLOWS; i++)
         made = wf_wave_make(crowd, &ways->flow_waves[i], FLOW_TILES);
     return made ? WF_OK : WF_NO_MEMORY;

@@ -26,12 +26,12 @@ static void head_for(wf_crowd *crowd, uint32_t slot, uint32_t next, wf_vector fr
     wf_way *way = &crowd->ways->of[slot];
     way->next = next;
     way->leg_start = from;
-    way->astray = false;
+    way->astray = way->ticks_close = 0;
     way->towards = next < point_count(way) ? point_of_way(crowd, slot, next) : from;
     way->beyond = way->ending == WF_ENDING_OPEN ? way->past_corners : 0;
     for (uint32_t i = next + 1; i < point_count(way); i++)
-        way->beyond = capped_sum(way->beyond,
-                                 wf_rough_distance(point_of_way(crowd, slot, i - 1), point_of_way(crowd, slot, i)));
+        way->beyond =
+            capped_sum(way->beyond, wf_rough_distance(point_of_way(crowd, slot, i - 1), point_of_way(crowd, slot, i)));
 }
 
 static inline void set_bearing(const wf_unit *unit, const wf_way *way, wf_bearing *bearing)
@@ -44,7 +44,7 @@ static inline void set_bearing(const wf_unit *unit, const wf_way *way, wf_bearin
     if (way->halted || (way->ending == WF_ENDING_OPEN && way->next >= way->count))
         bearing->pace = 0;
     else if (distance < unit->pace) /* not past a corner that it cannot yet see round */
-        bearing->pace = distance <= CLOSE && ends ? 0 : wf_length(wf_minus(way->towards, unit->at));
+        bearing->pace = wf_length(wf_minus(way->towards, unit->at));
     if (bearing->pace > unit->pace)
         bearing->pace = unit->pace;
 }
@@ -106,27 +106,23 @@ static void pass_corner(wf_crowd *crowd, uint32_t slot, bool glances)
     const wf_unit *unit = &crowd->units[slot];
     const wf_fixed distance = wf_rough_distance(unit->at, way->towards);
     const bool near = distance <= unit->radius + unit->pace;
+    /* A door as wide as it is can be entered only from the very corner, so it has a tick to get there. */
+    way->ticks_close = distance <= CLOSE ? way->ticks_close + 1 : 0;
+    const bool there = !distance || way->ticks_close > 1;
     if (way->next + 1 >= point_count(way)) {
-        if (distance <= CLOSE)
+        if (there)
             head_for(crowd, slot, way->count, way->towards);
-    } else if (distance <= CLOSE)
+    } else if (there)
         head_for(crowd, slot, way->next + 1, way->towards);
     else if (near || glances) {
-        /* Close to, it must not be held up by a unit that stands on the corner. */
         const wf_vector after = point_of_way(crowd, slot, way->next + 1);
-        if (distance <= 2 * unit->radius + WF_ONE / 2 ? wf_sweep_fits(crowd, unit->at, after, unit->radius)
-                                                       : wf_seeker_sees(crowd, &way->seeker, unit->at, after))
+        /* If someone now stands on the corner, there is no point in keeping to it. */
+        if (wf_sweep_fits(crowd, unit->at, after, unit->radius) &&
+            (!wf_seeker_meets_standing(crowd, &way->seeker, unit->at, after) ||
+             (distance <= 2 * unit->radius + WF_ONE &&
+              wf_seeker_meets_standing(crowd, &way->seeker, way->towards, way->towards))))
             head_for(crowd, slot, way->next + 1, unit->at);
     }
-}
-
-static wf_vector nearest_on_leg(const wf_way *way, wf_vector at)
-{
-    const wf_vector leg = wf_minus(way->towards, way->leg_start);
-    const int64_t length = wf_length(leg), along = length ? wf_dot(wf_minus(at, way->leg_start), leg) / length : 0;
-    if (along <= 0)
-        return way->leg_start;
-    return along >= length ? way->towards : wf_plus(way->leg_start, wf_scaled(leg, along, length));
 }
 
 /* If it was shoved out of sight of its corner it goes back to its leg, or failing that plans again. */
@@ -140,7 +136,7 @@ static void keep_in_sight(wf_crowd *crowd, uint32_t slot)
     way->astray = !wf_sweep_fits(crowd, unit->at, way->towards, slim);
     if (!way->astray)
         return;
-    const wf_vector back = nearest_on_leg(way, unit->at);
+    const wf_vector back = wf_nearest_on_leg(way->leg_start, way->towards, unit->at);
     if (wf_rough_distance(unit->at, back) <= CLOSE || !wf_sweep_fits(crowd, unit->at, back, unit->radius)) {
         cut_short(crowd, slot, way->next);
         return;

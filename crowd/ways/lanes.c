@@ -159,11 +159,11 @@ static void spread_search(wf_crowd *crowd, wf_lane *lane, wf_lane_name name)
     wf_square square;
     if (wf_wave_spread(crowd, wave, &lane->seeker, &square)) {
         const wf_vector point = wf_square_point(lane->seeker.size, square);
-        const wf_fixed gap = wf_rough_distance(point, lane->seeker.aim);
-        lane->found =
-            gap <= LAST_LEG && wf_sweep_fits(crowd, point, lane->seeker.aim, crowd->units[lane->seeker.slot].radius);
-        if (lane->found || gap < lane->gap) {
-            lane->gap = gap;
+        const wf_vector gap = wf_minus(point, lane->seeker.aim);
+        lane->found = wf_dot(gap, gap) <= (int64_t)LAST_LEG * LAST_LEG &&
+                      wf_sweep_fits(crowd, point, lane->seeker.aim, crowd->units[lane->seeker.slot].radius);
+        if (lane->found || wf_dot(gap, gap) < (int64_t)lane->gap * lane->gap) {
+            lane->gap = wf_length(gap);
             lane->end = square;
         }
     }

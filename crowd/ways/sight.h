@@ -35,6 +35,8 @@ static inline wf_fixed wf_rough_distance(wf_vector a, wf_vector b)
     return slanted > most ? slanted : most;
 }
 
+wf_vector wf_nearest_on_leg(wf_vector from, wf_vector to, wf_vector at);
+
 /* Whom a way is for. */
 typedef struct wf_seeker {
     uint32_t slot, size;

@@ -28,18 +28,25 @@ typedef struct wf_way {
     uint32_t awaits;              /* 1 more than a lane, or 0 */
     wf_vector towards;            /* the next corner, or the end */
     wf_fixed beyond;              /* how far it is from there */
+    uint32_t ticks_close;         /* to that corner */
     uint32_t astray;              /* it has lost sight of `towards`, and is making for the leg that leads there */
     uint32_t cut_off;             /* it cannot reach its goal, and its aim is only somewhere to wait */
     uint32_t halted;              /* and it has got as near to that as the others let it */
     uint32_t failures, retry_tick;
     uint32_t stuck, times_stuck, patient_until;
-    uint32_t queues;      /* a bit for each that holds its slot, whether or not it still awaits that lane */
-    wf_vector leg_start;  /* from which `towards` is known to be in sight */
+    uint32_t queues;       /* a bit for each that holds its slot, whether or not it still awaits that lane */
+    wf_vector leg_start;   /* from which `towards` is known to be in sight */
     wf_fixed past_corners; /* how far it is from the last, if the ending is open */
     wf_seeker seeker;
 } wf_way;
 
-typedef enum wf_lane_stage { WF_STAGE_IDLE, WF_STAGE_START, WF_STAGE_SPREAD, WF_STAGE_REVERSE, WF_STAGE_PULL } wf_lane_stage;
+typedef enum wf_lane_stage {
+    WF_STAGE_IDLE,
+    WF_STAGE_START,
+    WF_STAGE_SPREAD,
+    WF_STAGE_REVERSE,
+    WF_STAGE_PULL
+} wf_lane_stage;
 
 typedef struct wf_lane {
     uint32_t first, waiting; /* in its queue, which is a ring */
