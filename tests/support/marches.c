@@ -72,7 +72,7 @@ void wf_march_send(wf_crowd *crowd, uint32_t slot, wf_vector goal)
     wf_field_note_unit(crowd, slot);
 }
 
-/* Like steering, it stops at walls, and slides along them. */
+/* Like steering, it stops at walls, slides along them, and says when it is stuck. */
 static void walk_on(wf_crowd *crowd, uint32_t slot)
 {
     wf_unit *unit = &crowd->units[slot];
@@ -81,12 +81,14 @@ static void walk_on(wf_crowd *crowd, uint32_t slot)
     const wf_vector ahead = wf_minus(bearing->towards, unit->at);
     const wf_fixed length = wf_length(ahead);
     const wf_vector move = length <= bearing->pace ? ahead : wf_scaled(ahead, bearing->pace, length);
-    const wf_vector tries[] = {move, {move.x, 0}, {0, move.y}};
+    const wf_vector from = unit->at, tries[] = {move, {move.x, 0}, {0, move.y}};
     for (int i = 0; i < 3; i++)
         if ((tries[i].x || tries[i].y) && wf_sweep_fits(crowd, unit->at, wf_plus(unit->at, tries[i]), unit->radius)) {
             unit->at = wf_plus(unit->at, tries[i]);
             break;
         }
+    if (length && bearing->pace && wf_length(wf_minus(unit->at, from)) < wf_length(move) / 5)
+        wf_ways_note_stuck(crowd, slot);
     if (bearing->last && unit->at.x == bearing->towards.x && unit->at.y == bearing->towards.y) {
         unit->has_goal = false;
         unit->gait = WF_GAIT_ARRIVED;
