@@ -94,8 +94,11 @@ static void review_walker(wf_crowd *crowd, uint32_t slot, const wf_decision *dec
     if (mind->stalled && mind->stalled % (REPLANS_EVERY * moment) == 0)
         wf_ways_note_stuck(crowd, slot);
     /* Those whom it asks may have nowhere to go, as in a dead end, and then it is the one to back off. */
-    if (mind->stalled && mind->stalled % (LOSES_PLACE_EVERY * moment) == 0)
+    mind->vexed = mind->stalled ? mind->vexed + 1 : mind->vexed - (mind->vexed > 0);
+    if (mind->vexed > LOSES_PLACE_EVERY * moment) {
         mind->since = crowd->clock.tick;
+        mind->vexed = 0;
+    }
 }
 
 /* A unit without a goal steps aside, and then goes back if it had arrived. */
@@ -109,9 +112,11 @@ static void review_bystander(wf_crowd *crowd, uint32_t slot, const wf_decision *
     note_headway(mind, decision, unit->pace, moment);
     if (!decision->is_there && mind->stalled <= GIVES_UP_HOME_AFTER * moment)
         return;
-    wf_vector off = wf_minus(mind->home, unit->at);
-    bool is_lost = !decision->is_there &&
-                   (wf_length(off) > 4 * unit->radius || !wf_sweep_fits(crowd, unit->at, mind->home, unit->radius));
+    /* One of a group is as well off anywhere near its place. */
+    bool had_its_goal = mind->home.x == unit->goal.x && mind->home.y == unit->goal.y;
+    wf_fixed off = wf_length(wf_minus(mind->home, unit->at)),
+             leeway = had_its_goal ? unit->radius / 2 : 4 * unit->radius;
+    bool is_lost = !decision->is_there && (off > leeway || !wf_sweep_fits(crowd, unit->at, mind->home, unit->radius));
     mind->headway = WF_ONE;
     mind->stalled = 0;
     unit->gait = mind->settled ? WF_GAIT_ARRIVED : WF_GAIT_STOPPED;
@@ -163,5 +168,9 @@ void wf_steering_step(wf_crowd *crowd)
             if (!crowd->units[decision->asked[k]].has_goal)
                 wf_field_note_unit(crowd, decision->asked[k]);
     }
-    wf_space_rebuild(crowd);
+    if (steering->count > crowd->clock.slot_count / 4)
+        wf_space_rebuild(crowd);
+    else
+        for (uint32_t i = 0; i < steering->count; i++)
+            wf_space_note_unit(crowd, steering->awake[i]);
 }

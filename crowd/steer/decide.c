@@ -1,6 +1,7 @@
 /* One unit's choice for a tick. Nothing here can break the hard rule, which has the last word. */
 #include "crowd/steer/dodge.h"
 #include "crowd/steer/mind.h"
+#include "crowd/turns.h"
 
 typedef struct errand {
     wf_vector offset;
@@ -34,7 +35,10 @@ static wf_vector elbow_room(const wf_room *room, wf_fixed speed)
     wf_fixed comfort = room->unit->radius < 2 * room->unit->pace ? room->unit->radius : 2 * room->unit->pace;
     int64_t x = 0, y = 0;
     for (const wf_contact *contact = room->contacts; contact < room->contacts + room->count; contact++) {
-        if (contact->slot == WF_A_WALL || contact->gap >= comfort || !room->crowd->units[contact->slot].has_goal)
+        if (contact->slot == WF_A_WALL || contact->gap >= comfort)
+            continue;
+        const wf_unit *other = &room->crowd->units[contact->slot];
+        if (!other->has_goal || wf_take_turns(room->crowd, room->unit, other))
             continue;
         x -= (int64_t)contact->normal.x * (comfort - contact->gap);
         y -= (int64_t)contact->normal.y * (comfort - contact->gap);
@@ -45,10 +49,20 @@ static wf_vector elbow_room(const wf_room *room, wf_fixed speed)
                        (wf_fixed)(y / comfort * speed * 4 / (8 * WF_ONE))};
 }
 
-/* Whether the other has already arrived where this unit is bound. */
+/* Whether the other has already arrived where this unit is bound, cannot move off its goal, or vies for the very spot.
+ */
 static bool is_of_its_group(const wf_crowd *crowd, const wf_unit *unit, uint32_t slot)
 {
-    return unit->has_goal && crowd->steering->minds[slot].settled && wf_share_a_goal(unit, &crowd->units[slot]);
+    const wf_unit *other = &crowd->units[slot];
+    if (unit->has_goal && other->pace == 0)
+        return wf_length(wf_minus(unit->goal, other->at)) < unit->radius + other->radius;
+    if (!unit->has_goal || !wf_share_a_goal(unit, other))
+        return false;
+    if (other->has_goal)
+        return wf_length(wf_minus(unit->goal, unit->at)) < unit->radius + other->radius;
+    /* One that has been driven far from its place says nothing of where the group is. */
+    const wf_mind *mind = &crowd->steering->minds[slot];
+    return mind->settled && wf_length(wf_minus(mind->home, other->at)) <= 4 * other->radius;
 }
 
 static void find_those_in_the_way(const wf_room *room, wf_vector step, wf_decision *decision)
@@ -78,8 +92,8 @@ wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, wf_contact *con
     const wf_unit *unit = &crowd->units[slot];
     const wf_mind *mind = &crowd->steering->minds[slot];
     wf_decision decision = {0};
-    wf_room room = wf_room_around(crowd, unit, contacts);
     if (wf_is_stepping_aside(mind)) {
+        wf_room room = wf_room_around(crowd, unit, contacts);
         wf_vector step = wf_scaled(mind->nudge.way, unit->pace, WF_ONE);
         decision.ahead = mind->nudge.way;
         decision.move = wf_room_allow(&room, step, unit->pace);
@@ -103,6 +117,7 @@ wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, wf_contact *con
         }
         wish = wf_scaled(wf_swerved(decision.ahead, decision.swerve), speed, WF_ONE);
     }
+    wf_room room = wf_room_around(crowd, unit, contacts);
     find_those_in_the_way(&room, mind->stalled ? wf_scaled(decision.ahead, speed, WF_ONE) : wish, &decision);
     if (task.left > 2 * unit->radius)
         wish = wf_plus(wish, elbow_room(&room, speed));

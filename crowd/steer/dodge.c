@@ -3,6 +3,7 @@
 #include "crowd/field.h"
 #include "crowd/space.h"
 #include "crowd/steer/room.h"
+#include "crowd/turns.h"
 
 /* Lengths are made COARSE times shorter, so that a product of four fits. Only the choice of heading is limited to the
  * MOST_HEEDED neighbours nearest to the way ahead: the hard rule sees them all. */
@@ -58,7 +59,8 @@ static bool sight_neighbour(void *context, uint32_t slot)
     const wf_unit *unit = view->unit, *other = &view->crowd->units[slot];
     wf_vector off_centre = wf_minus(other->at, view->centre);
     int64_t reach = view->reach + other->radius;
-    if (wf_dot(off_centre, off_centre) >= reach * reach || other == unit || wf_ignores(unit, other))
+    if (wf_dot(off_centre, off_centre) >= reach * reach || other == unit || wf_ignores(unit, other) ||
+        wf_take_turns(view->crowd, unit, other))
         return true;
     if (other->has_goal && other->pace && !wf_share_a_goal(unit, other))
         view->shortfall += FULL_SHORTFALL - wf_part_along(other->velocity, view->ahead) * FULL_SHORTFALL / other->pace;

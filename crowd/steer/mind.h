@@ -18,6 +18,7 @@ typedef struct wf_mind {
     int32_t swerve;
     wf_fixed headway; /* the part of its pace that has lately brought it on, of WF_ONE */
     uint32_t stalled; /* ticks with too little of that */
+    uint32_t vexed;   /* such ticks less the others, so that mere jostling does not clear it */
     uint32_t insists; /* ticks for which it still asks walkers for way, and not only those who stand */
     uint32_t settled; /* it has arrived, and comes back to `home` after giving way */
     wf_vector home;

@@ -12,6 +12,8 @@ static bool precedes(const wf_crowd *crowd, uint32_t a, uint32_t b)
     const wf_mind *minds = crowd->steering->minds;
     if (!first->has_goal || !second->has_goal)
         return first->has_goal;
+    if (!crowd->bearings[a].pace != !crowd->bearings[b].pace)
+        return crowd->bearings[a].pace;
     if (minds[a].since != minds[b].since)
         return minds[a].since < minds[b].since;
     if (first->goal.x != second->goal.x)
@@ -33,6 +35,28 @@ static bool must_heed(const wf_crowd *crowd, uint32_t slot, const wf_nudge *nudg
     return held->patron == nudge->patron ? nudge->hops <= held->hops : precedes(crowd, nudge->patron, held->patron);
 }
 
+/* Loosely, since a unit slides past what it only grazes. */
+static bool has_floor_towards(const wf_crowd *crowd, const wf_unit *unit, wf_vector way)
+{
+    return wf_sweep_fits(crowd, unit->at, wf_plus(unit->at, wf_scaled(way, unit->radius * P(PL, 6) / 4, WF_ONE)),
+                         unit->radius / 2);
+}
+
+/* Where a wall bars `wanted`: along whichever passage leads most nearly away, even round a bend. */
+static wf_vector way_by_the_walls(const wf_crowd *crowd, const wf_unit *unit, wf_vector wanted, wf_vector away)
+{
+    if (has_floor_towards(crowd, unit, wanted))
+        return wanted;
+    wf_vector axis = {WF_ONE, 0};
+    wf_fixed best = -WF_ONE * 5 / 8;
+    for (int i = 0; i < 4; i++, axis = wf_to_the_right(axis))
+        if (wf_part_along(axis, away) > best && has_floor_towards(crowd, unit, axis)) {
+            best = wf_part_along(axis, away);
+            wanted = axis;
+        }
+    return wanted;
+}
+
 /* Away from the asker, and off its line. A walker that is going that way anyhow carries on. */
 static wf_vector way_out(const wf_crowd *crowd, uint32_t slot, const wf_unit *asker, wf_vector ahead)
 {
@@ -43,7 +67,8 @@ static wf_vector way_out(const wf_crowd *crowd, uint32_t slot, const wf_unit *as
         if (wf_part_along(own, away) > WF_ONE * 4 / 8)
             return (wf_vector){0, 0};
     }
-    return wf_way_of(wf_dot(away, side) > 0 ? wf_plus(away, side) : wf_minus(away, side));
+    wf_vector aside = wf_way_of(wf_dot(away, side) > 0 ? wf_plus(away, side) : wf_minus(away, side));
+    return way_by_the_walls(crowd, unit, aside, away);
 }
 
 void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)

@@ -55,10 +55,15 @@ wf_room wf_room_around(const wf_crowd *crowd, const wf_unit *unit, wf_contact *c
 }
 
 /* Exact: the distance, and so the share, was rounded down. */
+static bool oversteps(const wf_contact *contact, wf_vector move)
+{
+    return wf_dot(move, contact->offset) > (int64_t)contact->share * contact->distance;
+}
+
 static bool keeps_shares(const wf_room *room, wf_vector move)
 {
     for (const wf_contact *contact = room->contacts; contact < room->contacts + room->count; contact++)
-        if (wf_dot(move, contact->offset) > (int64_t)contact->share * contact->distance)
+        if (oversteps(contact, move))
             return false;
     return true;
 }
@@ -129,16 +134,57 @@ static wf_vector nearest_allowed(const wf_room *room, wf_vector wish, wf_fixed p
     return keeps_shares(room, move) ? move : best;
 }
 
-wf_vector wf_room_allow(const wf_room *room, wf_vector wish, wf_fixed pace)
+static bool can_make(const wf_room *room, wf_vector move)
 {
     const wf_unit *unit = room->unit;
-    wf_vector move = nearest_allowed(room, within_pace(wish, pace), pace);
-    /* The nearest walls only guide a slide. The sweep is what holds the rule, however many walls there are. */
-    if (room->near_walls && (move.x || move.y) &&
-        !wf_sweep_fits(room->crowd, unit->at, wf_plus(unit->at, move), unit->radius)) {
-        move = wf_scaled(move, 1, 4);
-        if (!keeps_shares(room, move) || !wf_sweep_fits(room->crowd, unit->at, wf_plus(unit->at, move), unit->radius))
-            return (wf_vector){0, 0};
+    for (const wf_contact *contact = room->contacts; contact < room->contacts + room->count; contact++)
+        if (contact->slot != WF_A_WALL && oversteps(contact, move))
+            return false;
+    return wf_sweep_fits(room->crowd, unit->at, wf_plus(unit->at, move), unit->radius);
+}
+
+static bool is_jamb(const wf_contact *contact, wf_vector side)
+{
+    return contact->slot == WF_A_WALL && contact->gap <= 2 * SKIN &&
+           wf_part_along(contact->normal, side) > WF_ONE * 15 / 16;
+}
+
+/* Sliding never quite gets a unit into a passage that it just fills. The middle of a passage is on a half cell, so the
+ * unit is put there and goes straight. */
+static bool thread_passage(const wf_room *room, wf_vector axis, wf_vector wish, wf_fixed pace, wf_vector *move)
+{
+    wf_vector side = {axis.y, axis.x}, other_side = {-axis.y, -axis.x};
+    wf_fixed step = wf_part_along(wish, axis);
+    bool one_jamb = false, other_jamb = false;
+    for (const wf_contact *contact = room->contacts; contact < room->contacts + room->count; contact++) {
+        wf_fixed slope = wf_part_along(contact->normal, axis);
+        if (is_jamb(contact, side))
+            one_jamb = true;
+        else if (is_jamb(contact, other_side))
+            other_jamb = true;
+        else if ((int64_t)step * slope > (int64_t)contact->limit * WF_ONE)
+            step = (wf_fixed)((int64_t)contact->limit * WF_ONE / slope);
     }
-    return move;
+    if (!one_jamb || !other_jamb)
+        return false;
+    wf_fixed off = WF_ONE / 4 - (wf_part_along(room->unit->at, side) + WF_ONE / 4) % (WF_ONE / 2);
+    *move = within_pace(off ? wf_scaled(side, off, WF_ONE) : wf_scaled(axis, step, WF_ONE), pace);
+    return can_make(room, *move);
+}
+
+wf_vector wf_room_allow(const wf_room *room, wf_vector wish, wf_fixed pace)
+{
+    wish = within_pace(wish, pace);
+    if (!room->near_walls)
+        return nearest_allowed(room, wish, pace);
+    /* The nearest walls only guide a slide. The sweep is what holds the rule, however many walls there are. */
+    wf_vector move = wish;
+    if (can_make(room, move) || thread_passage(room, (wf_vector){WF_ONE, 0}, wish, pace, &move) ||
+        thread_passage(room, (wf_vector){0, WF_ONE}, wish, pace, &move))
+        return move;
+    move = nearest_allowed(room, wish, pace);
+    for (int tries = 0; tries < 2; tries++, move = wf_scaled(move, 1, 4))
+        if (can_make(room, move))
+            return move;
+    return (wf_vector){0, 0};
 }

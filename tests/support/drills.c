@@ -231,11 +231,8 @@ wf_drill *wf_drill_blocks(uint64_t seed, int ranks, int files, uint32_t threads)
     return drill;
 }
 
-wf_drill *wf_drill_doorway(uint64_t seed, int each, int width, int length, double radius)
+static wf_drill *with_two_groups(wf_drill *drill, int each, double radius)
 {
-    wf_drill *drill = wf_drill_open(64, seed);
-    wf_drill_rock(drill, 32 - length / 2, 0, length, 32);
-    wf_drill_rock(drill, 32 - length / 2, 32 + width, length, 32 - width);
     wf_drill_start(drill, (uint32_t)(2 * each), 1);
     for (int i = 0; i < 2 * each; i++) {
         int side = i % 2 * 2 - 1, x = side * (12 + i / 16 * 2), y = 25 + i / 2 % 8 * 2;
@@ -243,6 +240,24 @@ wf_drill *wf_drill_doorway(uint64_t seed, int each, int width, int length, doubl
         wf_drill_send(drill, wf_drill_add(drill, start, jostled(drill, y), radius, 4), 32 - x, y);
     }
     return drill;
+}
+
+wf_drill *wf_drill_doorway(uint64_t seed, int each, int width, int length, double radius)
+{
+    wf_drill *drill = wf_drill_open(64, seed);
+    wf_drill_rock(drill, 32 - length / 2, 0, length, 32);
+    wf_drill_rock(drill, 32 - length / 2, 32 + width, length, 32 - width);
+    return with_two_groups(drill, each, radius);
+}
+
+wf_drill *wf_drill_tunnel(uint64_t seed, int each, double radius)
+{
+    wf_drill *drill = wf_drill_open(64, seed);
+    wf_drill_rock(drill, 28, 0, 9, 64);
+    mark_shut(drill, 28, 30, 5, 1, false);
+    mark_shut(drill, 32, 30, 1, 5, false);
+    mark_shut(drill, 32, 34, 5, 1, false);
+    return with_two_groups(drill, each, radius);
 }
 
 /* The lanes between the boulders are wide enough for the widest unit, and the goals are too far apart to clash. */

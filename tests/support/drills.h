@@ -39,6 +39,8 @@ wf_drill *wf_drill_circle(uint64_t seed, int rings, int each, uint32_t threads);
 wf_drill *wf_drill_blocks(uint64_t seed, int ranks, int files, uint32_t threads);
 /* Two groups, each bound for the other's side of a wall. */
 wf_drill *wf_drill_doorway(uint64_t seed, int each, int width, int length, double radius);
+/* Two groups through a tunnel one cell wide, with two bends. */
+wf_drill *wf_drill_tunnel(uint64_t seed, int each, double radius);
 wf_drill *wf_drill_boulders(uint64_t seed, int units);
 wf_drill *wf_drill_rally(uint64_t seed, int units);
 
