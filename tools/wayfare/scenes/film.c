@@ -10,7 +10,7 @@ enum { MOST_CAST = 2500, MOST_SPOTS = 300000, MOST_FRAMES = 2000, MAP_HEIGHT = 7
 static const double PAUSE_SECONDS = 1; /* before it begins again */
 static const double LONGEST_SECONDS = 120;
 
-static const char *const team_inks[] = {"#1f6fd0", "#e4502e", "#1d9a5b", "#8048c7",
+static const char *const team_inks[] = {"#1f6fd0", "#e4502e", "#5b3fc4", "#1d9a5b",
                                         "#e09a00", "#00a3b4", "#d0509c", "#55606b"};
 
 wf_status wf_film_begin(wf_film *film, const wf_scene *scene, wf_error *error)
