@@ -24,9 +24,9 @@ def scene(*orders, units=(WALKER,), **keys):
 
 
 class SceneTest(WorldTest):
-    source = {"yard.map": grid(*["." * 16] * 8, "@" * 16),
+    source = {"yard.map": grid(*["." * 16] * 8, "@" * 16), "plain.map": grid(*["." * 400] * 400),
               "zones.csv": "name,file,speed,cell_size,origin_x,origin_y\n"
-                           "yard,yard.map,2,,,\nsouth,yard.map,2,2,-100,-50\nstars,,,,,\n",
+                           "yard,yard.map,2,,,\nsouth,yard.map,2,2,-100,-50\nstars,,,,,\nplain,plain.map,,,,\n",
               "waypoints.csv": "name,zone,x,y\nsol,stars,0,0\n"}
 
     def simulate(self, played, *flags, where=None):
@@ -96,7 +96,8 @@ class Playing(SceneTest):
 
     def test_both_modes_get_crossing_units_there(self):
         units = [{**WALKER, "at": [4, 4], "goal": [12, 4]}, {**WALKER, "at": [7, 1], "goal": [7, 6.5]}]
-        steer, reserve = (self.outcome(scene(units=units, mode=mode, search_steps=500)) for mode in ("steer", "reserve"))
+        steer, reserve = (self.outcome(scene(units=units, mode=mode, search_steps=500))
+                          for mode in ("steer", "reserve"))
         self.assertEqual((steer["arrived"], reserve["arrived"]), (2, 2))
         self.assertNotEqual(steer["hash"], reserve["hash"])
 
@@ -125,6 +126,10 @@ class Playing(SceneTest):
         times = film.find(f".//{SVG}path[@class='obstacle']/{SVG}animate").get("keyTimes").split(";")
         self.assertEqual([round(float(time) * (len(moves) - 1)) for time in times], [0, 2, 60])
 
+    def test_a_small_fight_on_a_wide_plain_is_shown_close_up(self):
+        self.outcome(scene(zone="plain"), "--svg", self.folder / "film.svg")
+        self.assertGreater(float(ET.parse(self.folder / "film.svg").find(f".//{SVG}circle").get("r")), 10)
+
     def test_a_long_animation_is_thinned(self):
         self.outcome(scene(ticks=30001), "--svg", self.folder / "film.svg")
         self.assertLess((self.folder / "film.svg").stat().st_size, 50000)
@@ -143,7 +148,8 @@ class Checkpoints(SceneTest):
 
     def test_the_first_that_differs_is_named(self):
         cheat = {"tick": 60, "do": "move", "unit": 0, "goal": [9, 6]}
-        outcome = self.outcome({**BATTLE, "orders": [*BATTLE["orders"], cheat], "checkpoints": self.checkpoints}, status=1)
+        forged = {**BATTLE, "orders": [*BATTLE["orders"], cheat], "checkpoints": self.checkpoints}
+        outcome = self.outcome(forged, status=1)
         self.assertEqual([outcome[key] for key in ("agrees", "agreed_at", "differs_at", "ticks")], [False, 50, 75, 75])
 
     def test_other_rules_are_an_error(self):
@@ -213,7 +219,8 @@ class BadInput(SceneTest):
     def test_a_failure_leaves_old_files_alone(self):
         old = self.folder / "old.csv"
         old.write_text("old")
-        done = self.simulate(scene({"tick": 5, "do": "spawn", "at": [3, 8]}), "--trace", old, "--svg", self.folder / "a.svg")
+        in_a_wall = scene({"tick": 5, "do": "spawn", "at": [3, 8]})
+        done = self.simulate(in_a_wall, "--trace", old, "--svg", self.folder / "a.svg")
         self.assertEqual((done.returncode, old.read_text()), (2, "old"))
         self.assertEqual(sorted(file.name for file in self.folder.iterdir()), ["old.csv", "scene.json"])
 

@@ -147,7 +147,7 @@ static wf_status zoom_out_to_landmarks(wf_panel *panel, const box *walk, const b
             panel->scale = whole;
         box view = aim(panel, walk, map);
         WF_TRY(fetch_floor(panel, &view, endpoint, error));
-        if (is_whole || json_array_size(json_object_get(panel->floor, "polygons")) >= ENOUGH_PIECES)
+        if (is_whole || panel->close_up || json_array_size(json_object_get(panel->floor, "polygons")) >= ENOUGH_PIECES)
             return WF_OK;
         panel->scale /= 1.5;
     }

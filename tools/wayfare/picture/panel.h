@@ -16,6 +16,7 @@ typedef struct wf_panel {
     size_t number;
     size_t twin; /* the number of an earlier panel with the same view, whose ground is used again; or 0 */
     double left, top, width, height; /* the map's place on the page */
+    bool close_up;                   /* it is not widened to take in landmarks */
 
     /* Set by wf_panel_frame: */
     size_t across, down; /* which of the zone's axes run that way on the page */

@@ -7,6 +7,7 @@
 
 enum { MOST_CAST = 2500, MOST_SPOTS = 300000, MOST_FRAMES = 2000, MAP_HEIGHT = 720, BAR_HEIGHT = 4 };
 
+static const double MARGIN_IN_RADII = 8;
 static const double PAUSE_SECONDS = 1; /* before it begins again */
 static const double LONGEST_SECONDS = 120;
 
@@ -162,6 +163,13 @@ static wf_status frame_film(const wf_film *film, wf_panel *panel, wf_endpoint *e
     }
     if (isnan(span.from.at[0]))
         return wf_fail(error, WF_BAD_REQUEST, "no unit is on the field, so there is nothing to draw");
+    double margin = 0;
+    for (size_t i = 0; i < film->scene->unit_count; i++)
+        margin = fmax(margin, MARGIN_IN_RADII * film->scene->units[i].def.radius);
+    for (int axis = 0; axis < 2; axis++) {
+        span.from.at[axis] -= margin;
+        span.to.at[axis] += margin;
+    }
     return wf_panel_frame(panel, &(wf_journey){.steps = {&span, 1, 1}}, endpoint, error);
 }
 
@@ -202,7 +210,7 @@ wf_status wf_film_save(const wf_film *film, const char *file, const wf_question 
 {
     const wf_plan plan = {.falls_short = false};
     wf_legend legend = {.links = false};
-    wf_panel panel = {.plan = &plan, .legend = &legend, .zone = film->scene->zone, .number = 1};
+    wf_panel panel = {.plan = &plan, .legend = &legend, .zone = film->scene->zone, .number = 1, .close_up = true};
     panel.left = WF_MARGIN;
     panel.top = WF_HEADING_HEIGHT;
     panel.width = WF_PAGE_WIDTH - 2 * WF_MARGIN;
