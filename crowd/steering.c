@@ -113,7 +113,7 @@ static void review_bystander(wf_crowd *crowd, uint32_t slot, const wf_decision *
     if (!decision->is_there && mind->stalled <= GIVES_UP_HOME_AFTER * moment)
         return;
     /* One of a group is as well off anywhere near its place. */
-    bool had_its_goal = mind->home.x == unit->goal.x && mind->home.y == unit->goal.y;
+    bool had_its_goal = wf_length(wf_minus(mind->home, unit->goal)) <= WF_AS_GOOD_AS_THERE;
     wf_fixed off = wf_length(wf_minus(mind->home, unit->at)),
              leeway = had_its_goal ? unit->radius / 2 : 4 * unit->radius;
     bool is_lost = !decision->is_there && (off > leeway || !wf_sweep_fits(crowd, unit->at, mind->home, unit->radius));

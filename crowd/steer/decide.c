@@ -122,6 +122,7 @@ wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, wf_contact *con
     if (task.left > 2 * unit->radius)
         wish = wf_plus(wish, elbow_room(&room, speed));
     decision.move = wf_room_allow(&room, wish, task.pace);
-    decision.is_there = task.last && decision.move.x == task.offset.x && decision.move.y == task.offset.y;
+    decision.is_there = task.last && (distance <= WF_AS_GOOD_AS_THERE ||
+                                      (decision.move.x == task.offset.x && decision.move.y == task.offset.y));
     return decision;
 }

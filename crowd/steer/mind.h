@@ -25,6 +25,9 @@ typedef struct wf_mind {
     wf_nudge nudge;
 } wf_mind;
 
+/* A unit keeps a hair's breadth from what it slides along, and so may never stand exactly on a goal that touches it. */
+enum { WF_AS_GOOD_AS_THERE = WF_ONE / 128 };
+
 enum { WF_MAX_ASKED = 2, WF_MAX_STEERERS = 16 };
 
 /* Made from the state at the start of the tick, which no unit changes until all have decided. */

@@ -38,7 +38,7 @@ static bool must_heed(const wf_crowd *crowd, uint32_t slot, const wf_nudge *nudg
 /* Loosely, since a unit slides past what it only grazes. */
 static bool has_floor_towards(const wf_crowd *crowd, const wf_unit *unit, wf_vector way)
 {
-    return wf_sweep_fits(crowd, unit->at, wf_plus(unit->at, wf_scaled(way, unit->radius * P(PL, 6) / 4, WF_ONE)),
+    return wf_sweep_fits(crowd, unit->at, wf_plus(unit->at, wf_scaled(way, unit->radius * 3 / 2, WF_ONE)),
                          unit->radius / 2);
 }
 

@@ -96,9 +96,8 @@ wf_unit *wf_drill_add(wf_drill *drill, double x, double y, double radius, double
     wf_crowd *crowd = &drill->crowd;
     uint32_t slot = crowd->clock.slot_count;
     wf_vector at = drill_point(x, y), size = drill_point(radius, speed / WF_DRILL_HZ), corner = {size.x, size.x};
-    newcomer one = {crowd,
-                    {.at = at, .goal = at, .radius = size.x, .pace = size.y, .gait = WF_GAIT_STOPPED, .id = slot + 1},
-                    true};
+    newcomer one = {
+        crowd, {.at = at, .goal = at, .radius = size.x, .pace = size.y, .gait = WF_GAIT_STOPPED, .id = slot + 1}, true};
     wf_space_visit(crowd, wf_minus(at, corner), wf_plus(at, corner), leaves_place, &one);
     if (!one.fits || !wf_disc_fits(crowd, at, size.x))
         return NULL;
@@ -212,7 +211,8 @@ wf_drill *wf_drill_circle(uint64_t seed, int rings, int each, uint32_t threads)
         for (int i = 0; i < each; i++) {
             double reach = each / M_PI + 2 * ring, angle = 2 * M_PI * i / each;
             double x = reach * cos(angle), y = reach * sin(angle), start = jostled(drill, middle + x);
-            wf_drill_send(drill, wf_drill_add(drill, start, jostled(drill, middle + y), 0.5, 4), middle - x, middle - y);
+            wf_drill_send(drill, wf_drill_add(drill, start, jostled(drill, middle + y), 0.5, 4), middle - x,
+                          middle - y);
         }
     return drill;
 }
