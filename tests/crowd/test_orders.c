@@ -146,6 +146,20 @@ static void a_restored_crowd_goes_on_alike(void **state)
             seed, (wf_crowd_def){.max_units = 48, .search_steps = seed & 2 ? 100 : 0, .reserves = seed & 1});
 }
 
+/* As another version might have written it, with a good checksum. */
+static const char *load_with_word_raised(wf_crowd *crowd, wf_bytes bytes, size_t word)
+{
+    uint64_t checksum = 0;
+    bytes.items[4 * word + 3]++;
+    for (const uint8_t *at = bytes.items; at < bytes.items + bytes.count - 8; at += 4)
+        checksum = wf_hash_add(checksum, at[0] + 256U * (at[1] + 256U * (at[2] + 256U * at[3])));
+    for (size_t i = 0; i < 8; i++)
+        bytes.items[bytes.count - 8 + i] = (uint8_t)(checksum >> 8 * i);
+    const char *refusal = wf_crowd_load(crowd, bytes.items, bytes.count);
+    bytes.items[4 * word + 3]--;
+    return refusal;
+}
+
 static void a_snapshot_that_does_not_fit_changes_nothing(void **state)
 {
     (void)state;
@@ -164,6 +178,8 @@ static void a_snapshot_that_does_not_fit_changes_nothing(void **state)
         assert_non_null(wf_crowd_load(test.crowd, old.items, old.count));
         old.items[at] ^= 16;
     }
+    assert_string_equal(load_with_word_raised(test.crowd, old, 1), "was made under other rules");
+    assert_string_equal(load_with_word_raised(test.crowd, old, 8), "was made by another version");
     assert_saves_as(test.crowd, now);
     free(old.items);
     free(now.items);

@@ -35,6 +35,12 @@ class Library(unittest.TestCase):
         source = source.replace("wf_route(planner, &from, &to, NULL, &trip,", "search_by_frames(planner, &from, &to,")
         self.assertRegex(run_on_demo(source), r"\A( +[\d.]+ s  so far\n)+ +[\d.]+ s  arrived\n\Z")
 
+    def test_the_crowd_reaches_the_market(self):
+        march = next(example for example in EXAMPLES if "wf_crowd_create" in example)
+        source = EXAMPLES[0].replace("int main", march + "int main")
+        source = source.replace("    for (size_t i = 0; trip", "    status = march(world, &error);\n    for (size_t i = 0; trip")
+        self.assertRegex(run_on_demo(source), r"\A((2[89]|3[01])\.\d\d, 3[6-9]\.\d\d  arrived\n){3} ")
+
     def test_the_header_is_all_that_is_exported(self):
         declared = re.findall(r"^WF_API [^(]*?(wf_\w+)\(", (ROOT / "include/wayfare.h").read_text("utf-8"), re.M)
         exported = re.findall(r" T (\w+)$", output("nm", "-D", "--defined-only", LIBRARY), re.M)
