@@ -38,7 +38,7 @@ class Library(unittest.TestCase):
     def test_the_crowd_reaches_the_market(self):
         march = next(example for example in EXAMPLES if "wf_crowd_create" in example)
         source = EXAMPLES[0].replace("int main", march + "int main")
-        source = source.replace("    for (size_t i = 0; trip", "    status = march(world, &error);\n    for (size_t i = 0; trip")
+        source = source.replace("    for (size_t", "    status = march(world, &error);\n    for (size_t")
         self.assertRegex(run_on_demo(source), r"\A((2[89]|3[01])\.\d\d, 3[6-9]\.\d\d  arrived\n){3} ")
 
     def test_the_header_is_all_that_is_exported(self):
