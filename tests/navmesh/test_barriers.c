@@ -154,7 +154,8 @@ static void a_pocket_is_known_from_within(void **state)
     wf_cells cells = {0};
     wf_pocket pocket = {0};
     for (size_t count = 1; count <= 3; count++) {
-        assert_int_equal(wf_cells_reset(&cells, &(wf_barring){mesh, walls, count, {ends[0].at, ends[1].at}}, 0), WF_OK);
+        assert_int_equal(wf_cells_reset(&cells, &(wf_barring){mesh, walls, count, {ends[0].at, ends[1].at}, NULL}, 0),
+                         WF_OK);
         assert_int_equal(wf_look_for_pocket(&pocket, &cells, ends), count < 3 ? WF_OK : WF_NO_ROUTE);
     }
     wf_pocket_free(&pocket);
