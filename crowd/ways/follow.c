@@ -84,7 +84,7 @@ static void cut_short(wf_crowd *crowd, uint32_t slot, uint32_t count)
         wf_lane_join(crowd, slot, WF_LANE_SHORT);
 }
 
-bool wf_way_cut_if_blocked(wf_crowd *crowd, uint32_t slot, const wf_cell_box *box)
+void wf_way_cut_if_blocked(wf_crowd *crowd, uint32_t slot, const wf_cell_box *box)
 {
     const wf_way *way = &crowd->ways->of[slot];
     const wf_unit *unit = &crowd->units[slot];
@@ -93,11 +93,10 @@ bool wf_way_cut_if_blocked(wf_crowd *crowd, uint32_t slot, const wf_cell_box *bo
         const wf_vector to = point_of_way(crowd, slot, i);
         if ((!box || passes_near(from, to, unit->radius, box)) && !wf_sweep_fits(crowd, from, to, unit->radius)) {
             cut_short(crowd, slot, i);
-            return true;
+            return;
         }
         from = to;
     }
-    return false;
 }
 
 static void pass_corner(wf_crowd *crowd, uint32_t slot, bool glances)

@@ -41,8 +41,8 @@ wf_vector wf_nearest_on_leg(wf_vector from, wf_vector to, wf_vector at);
 typedef struct wf_seeker {
     uint32_t slot, size;
     wf_vector aim;
-    uint32_t minds_standing;
-    wf_fixed settled; /* so near the aim standing units are not minded, as there is no way round them */
+    uint32_t minds_standing; /* 0 for not at all, and more each time that it is stuck */
+    wf_fixed settled;        /* so near the aim standing units are not minded, as there is no way round them */
 } wf_seeker;
 
 /* Whether a standing unit that it minds is in the way there. */

@@ -3,8 +3,9 @@
 #include <string.h>
 
 enum { TILE = 32, TILE_CELLS = TILE * TILE };
-/* Costs. Standing units give way, so they are dear and not impassable. */
-enum { STRAIGHT = 12, SLANTED = 17, TOLL = 8 * STRAIGHT };
+/* Costs. Standing units give way, so they are dear and not impassable: four tolls, and four times as many for each
+ * time that the unit has been stuck. */
+enum { STRAIGHT = 12, SLANTED = 17, TOLL = 2 * STRAIGHT };
 /* A cell's mark: the step that leads on, these flags, and its cost. */
 enum { STEP = 7, END = 8, SEEN = 16, CLOSED = 32, HINDERED = 64, COST_SHIFT = 7, MAX_COST = (1 << 25) - 1 };
 
@@ -122,6 +123,7 @@ bool wf_wave_spread(const wf_crowd *crowd, const wf_wave *wave, const wf_seeker 
     *closed = square;
     take_in(&wave->state->reached, wf_square_x(square), wf_square_y(square));
     const uint32_t exits = wf_size_exits(crowd, seeker->size, wf_square_x(square), wf_square_y(square));
+    const uint32_t toll = (uint32_t)TOLL << 2 * seeker->minds_standing;
     for (uint32_t step = 0; step < 8; step++) {
         if (!(exits >> step & 1))
             continue;
@@ -132,7 +134,7 @@ bool wf_wave_spread(const wf_crowd *crowd, const wf_wave *wave, const wf_seeker 
             continue;
         const bool hindered =
             was ? (was & HINDERED) != 0 : wf_seeker_is_hindered(crowd, seeker, wf_square_x(next), wf_square_y(next));
-        const uint32_t cost = (*here >> COST_SHIFT) + (step % 2 ? SLANTED : STRAIGHT) + (hindered ? TOLL : 0);
+        const uint32_t cost = (*here >> COST_SHIFT) + (step % 2 ? SLANTED : STRAIGHT) + (hindered ? toll : 0);
         if (!was || cost < was >> COST_SHIFT)
             open_cell(wave, mark, next, cost, (step ^ 4) | (hindered ? HINDERED : 0));
     }

@@ -33,7 +33,9 @@ typedef struct wf_way {
     uint32_t cut_off;             /* it cannot reach its goal, and its aim is only somewhere to wait */
     uint32_t halted;              /* and it has got as near to that as the others let it */
     uint32_t failures, retry_tick;
-    uint32_t stuck, times_stuck, patient_until;
+    uint32_t stuck; /* its next plan is to be its own, round standing units */
+    uint32_t times_stuck, patient_until;
+    uint32_t shuns_flows;  /* they would lead it back to standing units that have not given way */
     uint32_t queues;       /* a bit for each that holds its slot, whether or not it still awaits that lane */
     wf_vector leg_start;   /* from which `towards` is known to be in sight */
     wf_fixed past_corners; /* how far it is from the last, if the ending is open */
@@ -90,6 +92,11 @@ void wf_lane_join(wf_crowd *crowd, uint32_t slot, wf_lane_name name);
 void wf_lane_leave(wf_crowd *crowd, uint32_t slot);
 void wf_lanes_work(wf_crowd *crowd);
 
+/* ---- search.c ---- */
+
+/* One step for the unit that it is serving. */
+void wf_lane_advance(wf_crowd *crowd, wf_lane *lane, wf_lane_name name);
+
 /* ---- pull.c ---- */
 
 /* Adds the farthest corner in sight along the trail. False, and adds none, if the way's end is in sight. */
@@ -109,7 +116,7 @@ void wf_flow_refresh(wf_crowd *crowd, uint32_t flow, wf_vector reader);
 /* Its corners or its ending have been replaced. */
 void wf_way_begin(wf_crowd *crowd, uint32_t slot);
 /* Cuts it short at the first leg that terrain blocks, minding only those near the box if there is one. */
-bool wf_way_cut_if_blocked(wf_crowd *crowd, uint32_t slot, const wf_cell_box *box);
+void wf_way_cut_if_blocked(wf_crowd *crowd, uint32_t slot, const wf_cell_box *box);
 /* For every unit with a goal: passes corners, asks for plans, and sets the bearing. */
 void wf_ways_follow(wf_crowd *crowd);
 /* How far it has to go. */
