@@ -73,6 +73,6 @@ void wf_flow_refresh(wf_crowd *crowd, uint32_t number, wf_vector reader)
     flow->stale = flow->has_refuge = false;
     /* It spreads towards its first reader, as the others are likely to be near. */
     wf_wave_start(&crowd->ways->flow_waves[number], wf_square_at(reader.x / WF_ONE, reader.y / WF_ONE), false);
-    wf_wave_seed(&crowd->ways->flow_waves[number], flow->root, 0);
+    wf_wave_seed(&crowd->ways->flow_waves[number], flow->root, 0, NULL);
     crowd->ways->tally.flows++;
 }

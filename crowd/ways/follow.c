@@ -2,7 +2,7 @@
 #include "crowd/ways/wayfinding.h"
 
 /* A unit looks about it once in so many ticks, each in its turn. */
-enum { GLANCE_TICKS = 4, CLOSE = WF_ONE / 32, CORNERS_TRIED = 4 };
+enum { GLANCE_TICKS = 4, CLOSE = WF_ONE / 32, CORNERS_TRIED = 4, REVIEW_SECONDS = 3 };
 
 static wf_fixed capped_sum(wf_fixed a, wf_fixed b)
 {
@@ -49,6 +49,22 @@ static inline void set_bearing(const wf_unit *unit, const wf_way *way, wf_bearin
         bearing->pace = unit->pace;
 }
 
+static void set_review(wf_crowd *crowd, uint32_t slot)
+{
+    wf_way *way = &crowd->ways->of[slot];
+    way->review_tick = crowd->clock.tick + REVIEW_SECONDS * crowd->def.tick_hz;
+    way->left_at_review = wf_way_left(crowd, slot);
+}
+
+/* Units that mill about before a plugged door never stand still for long enough to be called stuck. */
+static void review_progress(wf_crowd *crowd, uint32_t slot)
+{
+    const int64_t gained = (int64_t)crowd->ways->of[slot].left_at_review - wf_way_left(crowd, slot);
+    if (gained < (int64_t)crowd->units[slot].pace * REVIEW_SECONDS * crowd->def.tick_hz / 16)
+        wf_ways_note_stuck(crowd, slot);
+    set_review(crowd, slot);
+}
+
 void wf_way_begin(wf_crowd *crowd, uint32_t slot)
 {
     wf_way *way = &crowd->ways->of[slot];
@@ -59,6 +75,7 @@ void wf_way_begin(wf_crowd *crowd, uint32_t slot)
         next--;
     way->halted = false;
     head_for(crowd, slot, next, unit->at);
+    set_review(crowd, slot);
     set_bearing(unit, way, &crowd->bearings[slot]);
 }
 
@@ -180,6 +197,8 @@ void wf_ways_follow(wf_crowd *crowd)
             ask_if_due(crowd, slot);
         if ((glances || way->astray) && way->ending >= WF_ENDING_AIM && way->next < point_count(way))
             keep_in_sight(crowd, slot);
+        if (glances && tick >= way->review_tick)
+            review_progress(crowd, slot);
         if (!way->astray)
             set_bearing(unit, way, &crowd->bearings[slot]);
     }

@@ -91,7 +91,9 @@ static void start_search(wf_crowd *crowd, wf_lane *lane, wf_lane_name name)
     const wf_wave *wave = wave_of(crowd, name);
     wf_wave_start(wave, wf_square_at(seeker->aim.x / WF_ONE, seeker->aim.y / WF_ONE), true);
     for (uint32_t i = 0; i < count; i++)
-        wf_wave_seed(wave, seeds[i], wf_rough_distance(unit->at, wf_square_point(seeker->size, seeds[i])));
+        wf_wave_seed(wave, seeds[i], wf_rough_distance(unit->at, wf_square_point(seeker->size, seeds[i])),
+                     wf_seeker_is_hindered(crowd, seeker, wf_square_x(seeds[i]), wf_square_y(seeds[i])) ? seeker
+                                                                                                        : NULL);
     lane->end = seeds[0];
     lane->gap = INT32_MAX;
     lane->stage = WF_STAGE_SPREAD;

@@ -47,9 +47,7 @@ static bool look_for_bump(void *context, uint32_t slot)
 /* Whether the leg runs into a standing unit that is within `spread` of touching it at `at`. */
 static bool bumps_near(bump *b, const wf_seeker *seeker, wf_vector at, wf_fixed spread)
 {
-    const cell c = cell_near(seeker->size, at);
-    if (!wf_size_meets_standing(b->crowd, seeker->size, c.x, c.y) ||
-        wf_rough_distance(at, seeker->aim) < seeker->settled)
+    if (wf_rough_distance(at, seeker->aim) < seeker->settled)
         return false;
     const wf_vector reach = {b->unit->radius + spread, b->unit->radius + spread};
     wf_space_visit(b->crowd, wf_minus(at, reach), wf_plus(at, reach), look_for_bump, b);
@@ -58,9 +56,11 @@ static bool bumps_near(bump *b, const wf_seeker *seeker, wf_vector at, wf_fixed 
 
 bool wf_seeker_is_hindered(const wf_crowd *crowd, const wf_seeker *seeker, int32_t x, int32_t y)
 {
+    if (!seeker->minds_standing || !wf_size_meets_standing(crowd, seeker->size, x, y))
+        return false;
     const wf_vector at = wf_standing_point(seeker->size, x, y);
     bump b = {crowd, &crowd->units[seeker->slot], at, at, false};
-    return seeker->minds_standing && bumps_near(&b, seeker, at, 0);
+    return bumps_near(&b, seeker, at, 0);
 }
 
 bool wf_seeker_meets_standing(const wf_crowd *crowd, const wf_seeker *seeker, wf_vector from, wf_vector to)
@@ -72,7 +72,8 @@ bool wf_seeker_meets_standing(const wf_crowd *crowd, const wf_seeker *seeker, wf
     const wf_vector stride = wf_scaled(wf_minus(to, from), 1, count);
     for (int32_t i = 0; i < count; i++) {
         from = wf_plus(from, stride);
-        if (bumps_near(&b, seeker, from, WF_ONE / 4))
+        const cell c = cell_near(seeker->size, from);
+        if (wf_size_meets_standing(crowd, seeker->size, c.x, c.y) && bumps_near(&b, seeker, from, WF_ONE / 4))
             return true;
     }
     return false;

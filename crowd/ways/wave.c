@@ -100,9 +100,15 @@ static wf_square take_first(const wf_wave *wave)
     return first.square;
 }
 
-void wf_wave_seed(const wf_wave *wave, wf_square square, wf_fixed distance)
+static uint32_t toll_for(const wf_seeker *seeker)
 {
-    open_cell(wave, mark_of(wave, square, true), square, (uint32_t)distance * STRAIGHT / WF_ONE, END);
+    return (uint32_t)TOLL << 2 * seeker->minds_standing;
+}
+
+void wf_wave_seed(const wf_wave *wave, wf_square square, wf_fixed distance, const wf_seeker *hindered)
+{
+    const uint32_t cost = (uint32_t)distance * STRAIGHT / WF_ONE + (hindered ? toll_for(hindered) : 0);
+    open_cell(wave, mark_of(wave, square, true), square, cost, END | (hindered ? HINDERED : 0));
 }
 
 static void take_in(wf_cell_box *box, int32_t x, int32_t y)
@@ -123,7 +129,6 @@ bool wf_wave_spread(const wf_crowd *crowd, const wf_wave *wave, const wf_seeker 
     *closed = square;
     take_in(&wave->state->reached, wf_square_x(square), wf_square_y(square));
     const uint32_t exits = wf_size_exits(crowd, seeker->size, wf_square_x(square), wf_square_y(square));
-    const uint32_t toll = (uint32_t)TOLL << 2 * seeker->minds_standing;
     for (uint32_t step = 0; step < 8; step++) {
         if (!(exits >> step & 1))
             continue;
@@ -134,7 +139,8 @@ bool wf_wave_spread(const wf_crowd *crowd, const wf_wave *wave, const wf_seeker 
             continue;
         const bool hindered =
             was ? (was & HINDERED) != 0 : wf_seeker_is_hindered(crowd, seeker, wf_square_x(next), wf_square_y(next));
-        const uint32_t cost = (*here >> COST_SHIFT) + (step % 2 ? SLANTED : STRAIGHT) + (hindered ? toll : 0);
+        const uint32_t cost =
+            (*here >> COST_SHIFT) + (step % 2 ? SLANTED : STRAIGHT) + (hindered ? toll_for(seeker) : 0);
         if (!was || cost < was >> COST_SHIFT)
             open_cell(wave, mark, next, cost, (step ^ 4) | (hindered ? HINDERED : 0));
     }

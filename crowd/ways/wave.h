@@ -28,7 +28,8 @@ typedef struct wf_wave {
 
 bool wf_wave_make(wf_crowd *crowd, wf_wave *wave, uint32_t most_tiles);
 void wf_wave_start(const wf_wave *wave, wf_square target, bool greedy);
-void wf_wave_seed(const wf_wave *wave, wf_square square, wf_fixed distance);
+/* `hindered` is the seeker if a standing unit is in its way there, and otherwise NULL. */
+void wf_wave_seed(const wf_wave *wave, wf_square square, wf_fixed distance, const wf_seeker *hindered);
 
 static inline bool wf_wave_is_spent(const wf_wave *wave)
 {

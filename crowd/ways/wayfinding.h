@@ -34,7 +34,8 @@ typedef struct wf_way {
     uint32_t halted;              /* and it has got as near to that as the others let it */
     uint32_t failures, retry_tick;
     uint32_t stuck; /* its next plan is to be its own, round standing units */
-    uint32_t times_stuck, patient_until;
+    uint32_t times_stuck, patient_until, review_tick;
+    wf_fixed left_at_review;
     uint32_t shuns_flows;  /* they would lead it back to standing units that have not given way */
     uint32_t queues;       /* a bit for each that holds its slot, whether or not it still awaits that lane */
     wf_vector leg_start;   /* from which `towards` is known to be in sight */
