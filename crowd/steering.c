@@ -21,9 +21,10 @@ wf_status wf_steering_make(wf_crowd *crowd)
     steering->awake = wf_crowd_scratch(crowd, slots, sizeof *steering->awake);
     steering->decisions = wf_crowd_scratch(crowd, slots, sizeof *steering->decisions);
     do {
-        steering->contacts[steering->threads] =
-            wf_crowd_scratch(crowd, slots + WF_WALLS_TO_SLIDE_ALONG, sizeof(wf_contact));
-        if (!steering->contacts[steering->threads++])
+        wf_steering_desk *desk = &steering->desks[steering->threads++];
+        desk->slots = wf_crowd_scratch(crowd, slots + 1, sizeof *desk->slots);
+        desk->contacts = wf_crowd_scratch(crowd, slots + WF_WALLS_TO_SLIDE_ALONG, sizeof *desk->contacts);
+        if (!desk->slots || !desk->contacts)
             return WF_NO_MEMORY;
     } while (steering->threads < crowd->def.threads && steering->threads < WF_MAX_STEERERS &&
              steering->threads < slots / UNITS_A_THREAD);
@@ -40,7 +41,7 @@ static wf_status decide_some(void *context, size_t job, uint32_t worker)
     const wf_crowd *crowd = context;
     const wf_steering *steering = crowd->steering;
     for (size_t i = job * UNITS_A_JOB; i < (job + 1) * UNITS_A_JOB && i < steering->count; i++)
-        steering->decisions[i] = wf_decide_move(crowd, steering->awake[i], steering->contacts[worker]);
+        steering->decisions[i] = wf_decide_move(crowd, steering->awake[i], &steering->desks[worker]);
     return WF_OK;
 }
 

@@ -29,6 +29,11 @@ static wf_fixed speed_for(const errand *task, wf_fixed distance)
     return task->last && distance < speed ? distance : speed;
 }
 
+static wf_fixed within_reason(int64_t push)
+{
+    return (wf_fixed)(push > 4 * WF_ONE ? 4 * WF_ONE : push < -4 * WF_ONE ? -4 * WF_ONE : push);
+}
+
 /* Walkers keep a little apart, so that a press has the slack in which to sort itself out. */
 static wf_vector elbow_room(const wf_room *room, wf_fixed speed)
 {
@@ -45,8 +50,7 @@ static wf_vector elbow_room(const wf_room *room, wf_fixed speed)
     }
     if (x == 0 && y == 0)
         return (wf_vector){0, 0};
-    return (wf_vector){(wf_fixed)(x / comfort * speed * 4 / (8 * WF_ONE)),
-                       (wf_fixed)(y / comfort * speed * 4 / (8 * WF_ONE))};
+    return wf_scaled((wf_vector){within_reason(x / comfort), within_reason(y / comfort)}, speed, 2 * WF_ONE);
 }
 
 /* Whether the other has already arrived where this unit is bound, cannot move off its goal, or vies for the very spot.
@@ -87,13 +91,13 @@ static void find_those_in_the_way(const wf_room *room, wf_vector step, wf_decisi
         decision->asked[decision->asked_count++] = (uint32_t)(worst[i] & UINT32_MAX);
 }
 
-wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, wf_contact *contacts)
+wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, const wf_steering_desk *desk)
 {
     const wf_unit *unit = &crowd->units[slot];
     const wf_mind *mind = &crowd->steering->minds[slot];
     wf_decision decision = {0};
     if (wf_is_stepping_aside(mind)) {
-        wf_room room = wf_room_around(crowd, unit, contacts);
+        wf_room room = wf_room_around(crowd, unit, desk);
         wf_vector step = wf_scaled(mind->nudge.way, unit->pace, WF_ONE);
         decision.ahead = mind->nudge.way;
         decision.move = wf_room_allow(&room, step, unit->pace);
@@ -113,11 +117,11 @@ wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, wf_contact *con
             /* Units look ahead in turn: it is the dear part, and an answer holds for a while. */
             decision.swerve = mind->swerve;
             if ((crowd->clock.tick + slot) % wf_moment(crowd) == 0)
-                decision.swerve = wf_choose_swerve(crowd, unit, decision.ahead, task.left, mind->swerve);
+                decision.swerve = wf_choose_swerve(crowd, unit, decision.ahead, task.left, mind->swerve, desk->slots);
         }
         wish = wf_scaled(wf_swerved(decision.ahead, decision.swerve), speed, WF_ONE);
     }
-    wf_room room = wf_room_around(crowd, unit, contacts);
+    wf_room room = wf_room_around(crowd, unit, desk);
     find_those_in_the_way(&room, mind->stalled ? wf_scaled(decision.ahead, speed, WF_ONE) : wish, &decision);
     if (task.left > 2 * unit->radius)
         wish = wf_plus(wish, elbow_room(&room, speed));

@@ -1,13 +1,13 @@
 #include "crowd/steer/dodge.h"
 
 #include "crowd/field.h"
-#include "crowd/space.h"
+#include "crowd/steer/near.h"
 #include "crowd/steer/room.h"
 #include "crowd/turns.h"
 
 /* Lengths are made COARSE times shorter, so that a product of four fits. Only the choice of heading is limited to the
- * MOST_HEEDED neighbours nearest to the way ahead: the hard rule sees them all. */
-enum { COARSE = 256, MOST_HEEDED = 24, MAX_HORIZON = 64, FULL_SHORTFALL = 64 };
+ * MOST_HEEDED neighbours that are nearest: the hard rule sees them all. */
+enum { COARSE = 256, MOST_HEEDED = 24, MAX_DRIFT = 128 * WF_ONE, FULL_SHORTFALL = 64 };
 
 /* In the order of their costs, and from the lean. */
 static const struct {
@@ -17,7 +17,6 @@ static const struct {
 typedef struct threat {
     wf_vector offset, drift; /* coarse; the drift is up to the horizon */
     int64_t clear;           /* the squared distance less the squared sum of the radii */
-    int64_t remoteness;
     int32_t weight;
 } threat;
 
@@ -28,6 +27,7 @@ typedef struct outlook {
     wf_fixed sight, reach; /* the way to the horizon, and how far it looks from the centre */
     int32_t horizon;       /* in ticks */
     int64_t shortfall;     /* of the walkers in view, from full speed along `ahead` */
+    int32_t crossing;      /* how many more of them are bound across its way to the right than to the left */
     uint32_t count;
     threat *threats;
 } outlook;
@@ -48,30 +48,31 @@ static void keep_threat(outlook *view, threat found)
     }
     threat *furthest = view->threats;
     for (threat *kept = view->threats; kept < view->threats + MOST_HEEDED; kept++)
-        furthest = kept->remoteness > furthest->remoteness ? kept : furthest;
-    if (found.remoteness < furthest->remoteness)
+        furthest = kept->clear > furthest->clear ? kept : furthest;
+    if (found.clear < furthest->clear)
         *furthest = found;
 }
 
-static bool sight_neighbour(void *context, uint32_t slot)
+static void sight_neighbour(outlook *view, const wf_unit *other)
 {
-    outlook *view = context;
-    const wf_unit *unit = view->unit, *other = &view->crowd->units[slot];
-    wf_vector off_centre = wf_minus(other->at, view->centre);
-    int64_t reach = view->reach + other->radius;
-    if (wf_dot(off_centre, off_centre) >= reach * reach || other == unit || wf_ignores(unit, other) ||
-        wf_take_turns(view->crowd, unit, other))
-        return true;
+    const wf_unit *unit = view->unit;
+    if (other == unit || wf_ignores(unit, other) || wf_take_turns(view->crowd, unit, other))
+        return;
     if (other->has_goal && other->pace && !wf_share_a_goal(unit, other))
         view->shortfall += FULL_SHORTFALL - wf_part_along(other->velocity, view->ahead) * FULL_SHORTFALL / other->pace;
+    if (other->has_goal) {
+        wf_vector course = wf_minus(view->crowd->bearings[other - view->crowd->units].towards, other->at);
+        int64_t across = wf_cross(view->ahead, course), along = wf_dot(view->ahead, course);
+        along = along < 0 ? -along : along;
+        view->crossing += (across > along / 2) - (-across > along / 2);
+    }
     wf_vector offset = wf_scaled(wf_minus(other->at, unit->at), 1, COARSE);
     int64_t radii = (unit->radius + other->radius) / COARSE, clear = wf_dot(offset, offset) - radii * radii;
+    int64_t ticks = (int64_t)view->horizon * other->pace > MAX_DRIFT ? MAX_DRIFT / other->pace : view->horizon;
     keep_threat(view, (threat){.offset = offset,
-                               .drift = wf_scaled(other->velocity, view->horizon, COARSE),
+                               .drift = wf_scaled(other->velocity, ticks, COARSE),
                                .clear = clear > 0 ? clear : 0,
-                               .remoteness = clear,
                                .weight = other->has_goal ? 300 : 300});
-    return true;
 }
 
 /* It grows with how far the unit would go on into the first that it meets. Stops counting at `enough`. */
@@ -108,22 +109,26 @@ static int32_t lean_of(const outlook *view)
     return lean < 0 ? 0 : lean < 256 ? (int32_t)lean : 256;
 }
 
-int32_t wf_choose_swerve(const wf_crowd *crowd, const wf_unit *unit, wf_vector ahead, wf_fixed left, int32_t swerve)
+int32_t wf_choose_swerve(const wf_crowd *crowd, const wf_unit *unit, wf_vector ahead, wf_fixed left, int32_t swerve,
+                         uint32_t *slots)
 {
     threat threats[MOST_HEEDED];
     wf_fixed sight = 6 * unit->radius + 4 * unit->pace;
-    int32_t horizon = (left < sight ? left : sight) / unit->pace + 1;
     outlook view = {.crowd = crowd, .unit = unit, .ahead = ahead, .threats = threats};
-    view.horizon = horizon < MAX_HORIZON ? horizon : MAX_HORIZON;
+    view.horizon = (left < sight ? left : sight) / unit->pace + 1;
     view.sight = view.horizon * unit->pace;
     view.centre = wf_plus(unit->at, wf_scaled(ahead, view.sight, 2 * WF_ONE));
     view.reach = view.sight / 2 + 4 * unit->radius / 2;
-    wf_vector corner = {view.reach, view.reach};
-    wf_space_visit(crowd, wf_minus(view.centre, corner), wf_plus(view.centre, corner), sight_neighbour, &view);
+    uint32_t near = wf_list_near(crowd->space, view.centre, view.reach, slots);
+    for (uint32_t i = 0; i < near; i++)
+        sight_neighbour(&view, &crowd->units[slots[i]]);
 
     int32_t lean = left > 2 * sight ? lean_of(&view) : 0, best = 0, least = INT32_MAX;
     for (size_t i = 0; i < sizeof swerves / sizeof *swerves && swerves[i].cost < least; i++) {
         int32_t angle = lean + swerves[i].angle, cost = swerves[i].cost + (angle * swerve < 0 ? 16 : 0);
+        /* To run alongside those who cross puts off the meeting for ever. */
+        if (angle * view.crossing > 0)
+            cost += 2 * (angle < 0 ? -angle : angle);
         if (angle > 300)
             continue;
         wf_vector way = wf_swerved(ahead, angle);

@@ -43,7 +43,7 @@ typedef struct wf_steering {
     uint32_t *awake, count; /* the slots that are not at rest, in order */
     wf_decision *decisions; /* beside `awake` */
     uint32_t threads;
-    wf_contact *contacts[WF_MAX_STEERERS];
+    wf_steering_desk desks[WF_MAX_STEERERS];
 } wf_steering;
 
 /* About a quarter of a second, in ticks: the measure of a unit's patience. */
@@ -64,8 +64,8 @@ static inline wf_vector wf_way_of(wf_vector a)
     return length ? wf_scaled(a, WF_ONE, length) : a;
 }
 
-/* Reads the crowd and writes nothing but `contacts`, so that many may decide at once. */
-wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, wf_contact *contacts);
+/* Reads the crowd and writes nothing but the desk, so that many may decide at once. */
+wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, const wf_steering_desk *desk);
 
 /* Asks those in the unit's way to make room, as far as it has precedence over them. */
 void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision);

@@ -1,7 +1,7 @@
 #include "crowd/steer/room.h"
 
 #include "crowd/field.h"
-#include "crowd/space.h"
+#include "crowd/steer/near.h"
 
 /* The gap that units try to leave, and how far a slide is pulled in when rounding has made it too close. */
 enum { SKIN = 64, ROUNDING = 4 };
@@ -21,28 +21,17 @@ static void add_contact(wf_room *room, uint32_t slot, wf_vector offset, wf_fixed
                                                  .limit = share > SKIN ? share - SKIN : 0};
 }
 
-/* From this gap on, half of it is more than a whole step. */
-static wf_fixed widest_gap(const wf_unit *unit)
+wf_room wf_room_around(const wf_crowd *crowd, const wf_unit *unit, const wf_steering_desk *desk)
 {
-    return 2 * (unit->pace + SKIN);
-}
-
-static bool meet_neighbour(void *context, uint32_t slot)
-{
-    wf_room *room = context;
-    const wf_unit *unit = room->unit, *other = &room->crowd->units[slot];
-    wf_vector offset = wf_minus(other->at, unit->at);
-    int64_t reach = unit->radius + other->radius + widest_gap(unit);
-    if (wf_dot(offset, offset) < reach * reach && other != unit && !wf_ignores(unit, other))
-        add_contact(room, slot, offset, unit->radius + other->radius, !wf_is_at_rest(other));
-    return true;
-}
-
-wf_room wf_room_around(const wf_crowd *crowd, const wf_unit *unit, wf_contact *contacts)
-{
-    wf_room room = {.crowd = crowd, .unit = unit, .contacts = contacts};
-    wf_vector corner = {unit->radius + widest_gap(unit), unit->radius + widest_gap(unit)};
-    wf_space_visit(crowd, wf_minus(unit->at, corner), wf_plus(unit->at, corner), meet_neighbour, &room);
+    wf_room room = {.crowd = crowd, .unit = unit, .contacts = desk->contacts};
+    /* Half of any wider gap is more than a whole step. */
+    uint32_t near = wf_list_near(crowd->space, unit->at, unit->radius + 2 * (unit->pace + SKIN), desk->slots);
+    for (uint32_t i = 0; i < near; i++) {
+        const wf_unit *other = &crowd->units[desk->slots[i]];
+        if (other != unit && !wf_ignores(unit, other))
+            add_contact(&room, desk->slots[i], wf_minus(other->at, unit->at), unit->radius + other->radius,
+                        !wf_is_at_rest(other));
+    }
     wf_fixed reach = unit->radius + unit->pace + SKIN;
     room.near_walls = !wf_is_in_the_open(crowd, unit->at, reach);
     if (room.near_walls) {
@@ -73,6 +62,11 @@ static wf_vector within_pace(wf_vector move, wf_fixed pace)
     return wf_dot(move, move) <= (int64_t)pace * pace ? move : wf_scaled(move, pace, wf_length(move) + 1);
 }
 
+static int64_t size_of(int64_t value)
+{
+    return value < 0 ? -value : value;
+}
+
 /* The move nearest to `wish` that goes right up to one contact's limit, and past no other's by more than rounding. */
 static bool slide_along(const wf_room *room, const wf_contact *edge, wf_vector wish, wf_fixed inset, wf_vector *move)
 {
@@ -86,7 +80,7 @@ static bool slide_along(const wf_room *room, const wf_contact *edge, wf_vector w
         if (wanted * slope <= spare || slope == 0)
             continue;
         int64_t most = spare / slope;
-        if ((most - wanted) * (most - wanted) > (slide - wanted) * (slide - wanted))
+        if (size_of(most - wanted) > size_of(slide - wanted))
             slide = most;
     }
     if (slide > 2 * WF_CROWD_MAX_STEP || slide < -2 * WF_CROWD_MAX_STEP)

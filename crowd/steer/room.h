@@ -18,10 +18,16 @@ typedef struct wf_contact {
     wf_fixed limit; /* a little less, which leaves rounding some play */
 } wf_contact;
 
+/* One thread's scratch, with space for every unit and for the walls, so that no neighbour is ever left out. */
+typedef struct wf_steering_desk {
+    uint32_t *slots;
+    wf_contact *contacts;
+} wf_steering_desk;
+
 typedef struct wf_room {
     const wf_crowd *crowd;
     const wf_unit *unit;
-    wf_contact *contacts; /* in no promised order, with space for every unit and WF_WALLS_TO_SLIDE_ALONG more */
+    wf_contact *contacts; /* in no promised order */
     uint32_t count;
     bool near_walls;
 } wf_room;
@@ -52,7 +58,7 @@ static inline wf_vector wf_to_the_right(wf_vector a)
     return (wf_vector){-a.y, a.x};
 }
 
-wf_room wf_room_around(const wf_crowd *crowd, const wf_unit *unit, wf_contact *contacts);
+wf_room wf_room_around(const wf_crowd *crowd, const wf_unit *unit, const wf_steering_desk *desk);
 /* The move nearest to `wish` that keeps the rule, clears terrain and is no longer than `pace`. */
 wf_vector wf_room_allow(const wf_room *room, wf_vector wish, wf_fixed pace);
 

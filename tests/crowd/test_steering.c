@@ -52,6 +52,14 @@ static void crowds_cross_in_the_open(void **state)
     }
 }
 
+/* The straight walk takes 128 ticks. Columns that swerve along with each other take 300. */
+static void crossing_columns_do_not_carry_each_other_off(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++)
+        all_arrive(wf_drill_crossroads(seed, 10, 3), 270, 0.5);
+}
+
 static void mixed_sizes_pass_among_boulders(void **state)
 {
     (void)state;
@@ -222,6 +230,7 @@ static void threads_change_nothing(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(crowds_cross_in_the_open),
+                                       cmocka_unit_test(crossing_columns_do_not_carry_each_other_off),
                                        cmocka_unit_test(mixed_sizes_pass_among_boulders),
                                        cmocka_unit_test(two_groups_share_a_doorway),
                                        cmocka_unit_test(units_pass_a_doorway_that_they_just_fill),

@@ -231,6 +231,20 @@ wf_drill *wf_drill_blocks(uint64_t seed, int ranks, int files, uint32_t threads)
     return drill;
 }
 
+wf_drill *wf_drill_crossroads(uint64_t seed, int ranks, int files)
+{
+    int middle = 2 * (ranks + files) + 10;
+    wf_drill *drill = wf_drill_open(2 * middle, seed);
+    wf_drill_start(drill, (uint32_t)(2 * ranks * files), 1);
+    for (int i = 0; i < ranks * files; i++) {
+        int start = middle - files - 4 - i / files * 2, end = start + 2 * (ranks + files) + 8;
+        int lane = middle + i % files * 2 - files + 1;
+        wf_drill_send(drill, wf_drill_add(drill, jostled(drill, start), lane, 0.5, 4), end, lane);
+        wf_drill_send(drill, wf_drill_add(drill, lane, jostled(drill, start), 0.5, 4), lane, end);
+    }
+    return drill;
+}
+
 static wf_drill *with_two_groups(wf_drill *drill, int each, double radius)
 {
     wf_drill_start(drill, (uint32_t)(2 * each), 1);

@@ -37,6 +37,8 @@ double wf_drill_miss(const wf_unit *unit);
 
 wf_drill *wf_drill_circle(uint64_t seed, int rings, int each, uint32_t threads);
 wf_drill *wf_drill_blocks(uint64_t seed, int ranks, int files, uint32_t threads);
+/* Two columns that cross at right angles. */
+wf_drill *wf_drill_crossroads(uint64_t seed, int ranks, int files);
 /* Two groups, each bound for the other's side of a wall. */
 wf_drill *wf_drill_doorway(uint64_t seed, int each, int width, int length, double radius);
 /* Two groups through a tunnel one cell wide, with two bends. */
