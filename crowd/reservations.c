@@ -35,6 +35,7 @@ static void lay_course(wf_timetable *course, wf_vector from, const wf_vector *co
 {
     course->at[0] = from;
     course->slices = 0;
+    course->share = WF_FULL_SHARE;
     wf_fixed along = stretch;
     for (uint32_t corner = 0; corner < count && course->slices < WF_SLICES; corner++) {
         const wf_vector leg = wf_minus(corners[corner], from);
@@ -70,7 +71,7 @@ wf_timetable wf_timetable_slowed(const wf_timetable *course, uint32_t share)
 {
     if (share == WF_FULL_SHARE)
         return *course;
-    wf_timetable slowed = {.at = {course->at[0]}};
+    wf_timetable slowed = {.at = {course->at[0]}, .share = share};
     for (uint32_t along = share; slowed.slices < WF_SLICES && along <= course->slices * WF_FULL_SHARE; along += share) {
         const wf_vector *from = &course->at[along / WF_FULL_SHARE];
         const uint32_t part = along % WF_FULL_SHARE;

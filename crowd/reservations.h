@@ -11,7 +11,7 @@ enum { WF_SLICES = 8, WF_FULL_SHARE = 8 };
 /* Where a unit is as each slice begins. After `slices` it has arrived, and reserves nothing. */
 typedef struct wf_timetable {
     wf_vector at[WF_SLICES + 1];
-    uint32_t slices;
+    uint32_t slices, share;
 } wf_timetable;
 
 typedef struct wf_reservation {
