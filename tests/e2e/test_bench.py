@@ -8,7 +8,7 @@ from harness import PATIENCE, PROGRAM, ROOT, WorldTest, write_source
 class Bench(WorldTest):
     def bench(self, *arguments, program=PROGRAM, work="work"):
         command = [PROGRAM.with_name("wayfare-bench"), "--program", program, "--work", self.folder / work,
-                   "--routes", "30", "--checks", "8", *arguments]
+                   "--routes", "30", "--checks", "8", "--units", "100", *arguments]
         return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
 
     def generated(self, seed, work):
@@ -20,7 +20,7 @@ class Bench(WorldTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         for line in ("5 zones", "CPU time", "world file", "costs agree", "ratio", "path: cells", "path: ends",
                      "by price", "99th percentile", "start", "peak memory", "Detour", "40 rockfalls standing",
-                     "a breach", "among 5 instances", "KB each"):
+                     "a breach", "among 5 instances", "KB each", "avoid, 10 units", "reserve, 100 units"):
             self.assertIn(line, done.stdout)
         self.assertNotIn("scale:", done.stdout)
 
