@@ -6,6 +6,7 @@
 # make lint      checks the formatting and runs the linters; ONLY=path narrows it
 # make format    formats the C sources
 # make strict    compiles with gcc and clang, warnings as errors
+# make lockstep  compares crowds' hashes across compilers and processors
 #
 # Each installs what it lacks, unless SETUP=no. V=1 shows the commands. See docs/building.md.
 
@@ -130,3 +131,4 @@ unit-test: $(UNIT_TESTS)
 	$(RUN_TESTS) $(UNIT_TESTS)
 
 include tools/setup/checks.mk
+include tools/setup/lockstep.mk

@@ -9,6 +9,7 @@ present() {
     compiler) have "${CC%% *}" ;;
     c++) have "${CXX%% *}" ;;
     program) have "$2" ;;
+    file) [ -e "$2" ] ;;
     header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | preprocess >/dev/null ;;
     module) have pkg-config && { pkg-config --exists "${2%|*}" || pkg-config --exists "${2#*|}"; } ;;
     python) sh tools/setup/python.sh >/dev/null 2>&1 ;;

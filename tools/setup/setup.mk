@@ -3,9 +3,9 @@
 
 GOALS := $(or $(MAKECMDGOALS),all)
 wanted = $(filter $(1),$(GOALS))
-PACKAGE_GROUPS := $(if $(filter-out clean format,$(GOALS)),build) \
+PACKAGE_GROUPS := $(if $(filter-out clean format lockstep,$(GOALS)),build) \
                   $(if $(call wanted,%test test-threads sanitize lint strict objects $(BUILD)/tests/%),test) \
-                  $(if $(call wanted,lint format),format) $(call wanted,lint strict)
+                  $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep)
 
 # `make -n` changes nothing.
 SETUP ?= $(if $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS)))),no,yes)
