@@ -6,7 +6,7 @@
 
 #include "crowd/reservations.h"
 
-enum { SLICES_A_SECOND = 4, SLICES_A_RANK = 8, SLICES_OF_PATIENCE = 80, FUTILE_WEAR = 5, SLICES_EXCUSED = 8 };
+enum { SLICES_A_SECOND = 4, SLICES_A_RANK = 14, SLICES_OF_PATIENCE = 80, FUTILE_WEAR = 5, SLICES_EXCUSED = 8 };
 enum { BRISK_SHARE = 6 }; /* the least at which a unit may enter a crossing */
 
 typedef struct turn {
