@@ -21,7 +21,7 @@ static wf_status make_empty(wf_dice *dice, uint32_t units, bool reserves, wf_cro
                               .max_obstacles = 1,
                               .max_radius = WF_ONE,
                               .tick_hz = TICK_HZ,
-                              .search_steps = 16 * units,
+                              .search_steps = 8192 + 8 * units,
                               .reserves = reserves,
                               .threads = 1};
     const wf_status status = wf_crowd_make(&def, crowd);
