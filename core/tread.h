@@ -42,6 +42,8 @@ typedef struct wf_tread_kind {
     wf_stride (*stride)(wf_tread *tread, const wf_spot *from, wf_point towards);
     /* No floor within `distance` weighs less. */
     double (*lightest)(wf_tread *tread, const wf_spot *spot, double distance);
+    /* The least weight within `distance` of any point; INFINITY where there is no floor. */
+    double (*weight_near)(wf_tread *tread, wf_point at, double distance);
     /* An effort that no walk between two spots of one area can beat. WF_NO_ROUTE if there is none, perhaps also if none
      * is within `most`; WF_TOO_LARGE if it gives up. */
     wf_status (*detour)(wf_tread *tread, const wf_spot *from, const wf_spot *to, double most, double *effort);

@@ -119,16 +119,13 @@ static wf_stride stride(wf_tread *tread, const wf_spot *from, wf_point towards)
     return made;
 }
 
-static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
+static double weight_near(wf_tread *tread, wf_point at, double distance)
 {
-    const wf_grid *grid = (const wf_grid *)tread->ground;
-    if (!grid->terrain)
-        return grid->least_weight;
     const wf_footing footing = wf_tread_footing(tread);
-    double least = wf_cell_weight(&footing, wf_piece_cell(spot->piece));
-    if (least <= footing.least_weight || distance > WIDEST_LOOK * grid->cell_size)
-        return footing.least_weight;
-    const wf_cell low = cell_at(grid, spot->at, -distance), high = cell_at(grid, spot->at, distance);
+    const wf_grid *grid = footing.grid;
+    const double look = fmin(distance, WIDEST_LOOK * grid->cell_size);
+    const wf_cell low = cell_at(grid, at, -look), high = cell_at(grid, at, look);
+    double least = INFINITY;
     for (wf_cell cell = low; cell.y <= high.y; cell.y++)
         for (cell.x = low.x; cell.x <= high.x; cell.x++)
             if (wf_is_floor(&grid->tiling, cell) && wf_cell_weight(&footing, cell) < least)
@@ -137,4 +134,16 @@ static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
     return least;
 }
 
-const wf_tread_kind wf_grid_tread = {span, seat, find_stands, stride, lightest, wf_grid_detour};
+static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
+{
+    const wf_grid *grid = (const wf_grid *)tread->ground;
+    if (!grid->terrain)
+        return grid->least_weight;
+    const wf_footing footing = wf_tread_footing(tread);
+    const double least = wf_cell_weight(&footing, wf_piece_cell(spot->piece));
+    if (least <= footing.least_weight || distance > WIDEST_LOOK * grid->cell_size)
+        return footing.least_weight;
+    return fmin(least, weight_near(tread, spot->at, distance));
+}
+
+const wf_tread_kind wf_grid_tread = {span, seat, find_stands, stride, lightest, weight_near, wf_grid_detour};

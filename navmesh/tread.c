@@ -8,6 +8,9 @@
 
 enum { WORK_A_SEARCH = 200 };
 
+static const double STOREY_DOUBT = 2; /* how far the floor may be above or below a straight line over it */
+static const double NEARLY_BEST = 0.9;
+
 static double span(const wf_ground *ground, wf_point from, wf_point to)
 {
     (void)ground;
@@ -141,7 +144,7 @@ static double weigh_face(void *context, uint32_t face)
     look->tread->work++;
     if (weight < look->weight && wf_xy_distance(nearest_on_face(look->mesh, face, at), at) <= look->distance)
         look->weight = weight;
-    return look->weight > look->least_weight ? look->distance * look->distance : 0;
+    return look->weight > look->least_weight ? look->distance * look->distance + look->height * look->height : 0;
 }
 
 static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
@@ -156,6 +159,26 @@ static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
         wf_box_tree_near(&mesh->tree, look.at, distance * distance, weigh_face, &look);
     }
     return look.weight < INFINITY ? look.weight : look.least_weight;
+}
+
+static double weight_near(wf_tread *tread, wf_point at, double distance)
+{
+    const wf_navmesh *mesh = (const wf_navmesh *)tread->ground;
+    looking look = {tread, mesh, wf_to_ground_axes(at, mesh->ground.up), distance, STOREY_DOUBT, NULL, INFINITY, 0};
+    wf_box_tree_near(&mesh->tree, look.at, distance * distance + look.height * look.height, weigh_face, &look);
+    return look.weight;
+}
+
+/* Among several weights there is no exact search, but the usual one comes near. Gives 0 if it fails. */
+static double weighted_effort(wf_tread *tread, const wf_spot *from, const wf_spot *to, wf_points *points)
+{
+    wf_walk walk = {.from = *from, .to = *to, .shape = WF_PATH_ENDS, .points = points, .walker = tread->walker};
+    walk.walker.exact = false;
+    walk.walker.radius = 0;
+    tread->work += WORK_A_SEARCH;
+    if (wf_navmesh_search(tread->ground, tread->scratch, &walk) != WF_OK)
+        return 0;
+    return NEARLY_BEST * walk.effort - tread->graze * (lightest(tread, from, 0) + lightest(tread, to, 0));
 }
 
 /* The shortest walk as seen from above, whatever its terrain. Each half of any walk lies near its own end. */
@@ -183,9 +206,11 @@ static wf_status detour(wf_tread *tread, const wf_spot *from, const wf_spot *to,
     length =
         hypot(length, wf_to_ground_axes(to->at, mesh->ground.up).z - wf_to_ground_axes(from->at, mesh->ground.up).z);
     tread->work += WORK_A_SEARCH + (status == WF_OK ? 20 * points.count * points.count : mesh->ground.size);
-    wf_array_free(&points);
     *effort = length * (lightest(tread, from, length / 2) + lightest(tread, to, length / 2)) / 2;
+    if (status == WF_OK && walk.walker.reweight_count > 0 && *effort <= most)
+        *effort = fmax(*effort, weighted_effort(tread, from, to, &points));
+    wf_array_free(&points);
     return status == WF_OK && *effort > most ? WF_NO_ROUTE : status;
 }
 
-const wf_tread_kind wf_navmesh_tread = {span, seat, find_stands, stride, lightest, detour};
+const wf_tread_kind wf_navmesh_tread = {span, seat, find_stands, stride, lightest, weight_near, detour};

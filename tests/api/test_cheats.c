@@ -7,15 +7,16 @@
 
 #include <cmocka.h>
 
-#include "hierarchy/world/world.h"
 #include "tests/support/reach.h"
 
+enum { MOST_EXCUSED = 5 }; /* even of the doubtful, nearly all are caught */
 enum { MOST_STAGES = 3000, TRIES_A_STAGE = 60, CHEATS_A_STAGE = 4, MOST_SHOWN = 3 };
 
 /* The track must fail at a sample from `first` to its last, and with `reason` unless that is NULL. */
 typedef struct charge {
     size_t first;
     const char *reason;
+    bool doubtful; /* an honest player whose positions are off by no more than the tolerance could leave this track */
 } charge;
 
 /* False if the dice gave no clear case. */
@@ -190,7 +191,7 @@ static const wf_trip *plan_long_walk(wf_player *player, wf_path_shape shape, dou
 }
 
 /* From one far place to another. */
-static bool run_about(wf_player *player, double seconds, double cells)
+static bool run_about(wf_player *player, double seconds, double cells, wf_shortcuts *cuts)
 {
     const wf_path_shape shape = player->stage->def.kind == WF_STAGE_STOREYS ? WF_PATH_CELLS : WF_PATH_SMOOTH;
     const double length = cells * player->stage->cell;
@@ -201,28 +202,23 @@ static bool run_about(wf_player *player, double seconds, double cells)
             return false;
         for (size_t i = 0; i < trip->leg_count; i++)
             done += wf_trip_leg(trip, i)->length;
+        wf_count_shortcuts(player, trip, cuts);
         wf_player_follow(player, trip, shape, SIZE_MAX);
         wf_player_report(player); /* a turn back between two samples leaves no evidence */
     }
     return player->count < player->most;
 }
 
-/* Among terrains, beside roads and where diagonals are cheap, the bounds on time are loose enough to hide a fifth. */
-static bool is_even_going(const wf_stage *stage, wf_position at)
-{
-    const wf_plain_grid *grid = wf_stage_zone(stage, at)->grid;
-    return grid ? !grid->weights && stage->plain.road_count == 0 && (grid->diagonal == 0 || grid->diagonal > 1.4)
-                : stage->world->blueprint.terrains.count == 0;
-}
-
 static bool speed_up(wf_stage *stage, wf_player *player, charge *expected)
 {
-    *expected = (charge){1, "too_fast"};
+    *expected = (charge){1, "too_fast", false};
     if (!wf_player_begin(player, stage, wf_stage_anywhere(stage), any_rate(stage), WF_PLAYER_SAMPLES - 1))
         return false;
     player->haste = 1.2;
-    if (!is_even_going(stage, player->at) || !run_about(player, 40, 100))
+    wf_shortcuts cuts = {0};
+    if (!run_about(player, 40, 100, &cuts))
         return false;
+    expected->doubtful = 0.2 * player->now < cuts.seconds + 2; /* the tolerance, and as much again for lag */
     wf_track_delay(player, (wf_lag)wf_roll(&stage->dice, 0, WF_LAG_KINDS - 1));
     return true;
 }
@@ -230,12 +226,12 @@ static bool speed_up(wf_stage *stage, wf_player *player, charge *expected)
 /* Each sample gains 0.8 seconds or a cell, either of which would pass once. */
 static bool gain_at_each_sample(wf_stage *stage, wf_player *player, charge *expected)
 {
-    *expected = (charge){1, NULL};
+    *expected = (charge){1, NULL, false};
     if (!wf_player_begin(player, stage, wf_stage_anywhere(stage), 1 + any_rate(stage), WF_PLAYER_SAMPLES - 1))
         return false;
     const double gain = wf_chance(&stage->dice, 50) ? 0.8 : stage->cell * wf_stage_slowness(stage, &player->at);
     player->haste = 1 + gain / player->period;
-    if (!run_about(player, 20 * player->period, 25))
+    if (!run_about(player, 20 * player->period, 25, &(wf_shortcuts){0}))
         return false;
     return gain * (double)player->count > 8;
 }
@@ -250,7 +246,7 @@ static bool dash_after_standing(wf_stage *stage, wf_player *player, charge *expe
         return false;
     wf_player_wait(player, 30, false);
     wf_player_report(player);
-    *expected = (charge){player->count, NULL};
+    *expected = (charge){player->count, NULL, false};
     player->now += player->period;
     player->at = to;
     wf_player_report(player);
@@ -260,11 +256,15 @@ static bool dash_after_standing(wf_stage *stage, wf_player *player, charge *expe
 
 /* ---- The trial ---- */
 
-static bool is_convicted(wf_player *player, charge expected, bool show)
+static bool is_convicted(wf_player *player, charge expected, bool show, int *excused)
 {
     const wf_ruling ruling = wf_track_judge(player, true);
     bool right = !ruling.valid && ruling.index >= expected.first &&
                  (!expected.reason || strcmp(ruling.reason, expected.reason) == 0);
+    if (ruling.valid && expected.doubtful) {
+        ++*excused;
+        return true;
+    }
     if (right) {
         const wf_position before = player->samples[ruling.index - 1].position;
         right = strcmp(ruling.zone, before.name) == 0 &&
@@ -287,7 +287,7 @@ static void hold_trial(void **state)
     static wf_stage stage;
     static wf_player player;
     const trial *this = *state;
-    int missed = 0;
+    int missed = 0, excused = 0;
     for (int kind = 0; kind < WF_STAGE_KINDS; kind++) {
         int tried = 0;
         for (uint64_t seed = 0; tried < this->cheats[kind]; seed++) {
@@ -295,16 +295,17 @@ static void hold_trial(void **state)
             wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)kind, seed, this->side, true});
             player.stage = &stage;
             for (int i = 0, enough = tried + CHEATS_A_STAGE; i < TRIES_A_STAGE && tried < enough; i++) {
-                charge expected = {0, NULL};
+                charge expected = {0, NULL, false};
                 if (!this->cheat(&stage, &player, &expected))
                     continue;
                 tried++;
-                missed += !is_convicted(&player, expected, missed < MOST_SHOWN);
+                missed += !is_convicted(&player, expected, missed < MOST_SHOWN, &excused);
             }
             wf_stage_close(&stage);
         }
     }
     assert_int_equal(missed, 0);
+    assert_in_range(excused, 0, MOST_EXCUSED);
 }
 
 int main(void)
@@ -317,7 +318,7 @@ int main(void)
                              {"links whose conditions fail", take_forbidden_link, 20, {100, 0, 0, 0}},
                              {"links that were not declared", take_undeclared_link, 20, {80, 0, 0, 0}},
                              {"links that were not waited out", skip_links_wait, 20, {80, 0, 0, 0}},
-                             {"a fifth too fast on even going", speed_up, 56, {40, 30, 60, 20}},
+                             {"a fifth too fast", speed_up, 56, {80, 30, 60, 20}},
                              {"a gain at each sample", gain_at_each_sample, 56, {50, 20, 40, 20}},
                              {"a dash after standing", dash_after_standing, 32, {50, 20, 40, 20}}};
     struct CMUnitTest tests[WF_COUNT_OF(trials)];

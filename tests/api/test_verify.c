@@ -28,6 +28,7 @@ static const char *const FILES[][2] = {
     {"roads.csv", "from,to,both_ways,speed\na,b,no,\nb,c,yes,\nd,e,yes,12\n"},
     {"links.csv", "name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,cost,requires,hub\n"
                   "ferry,boat,field,0,0,isle,0,0,30,,\nrift,,field,39,0,isle,39,7,0,magic,\n"
+                  "ring-a,,field,10,7,,,,4.9,,ring\nring-z,,field,10,7,,,,4.9,,ring\n"
                   "ring-in,,field,10,7,,,,2,,ring\nring-out,,,,,sky,0,0,3,,ring\n"}};
 
 typedef struct court {
@@ -126,6 +127,22 @@ static void pace_about(double haste, double hertz, int count)
         const double along = fabs(fmod(4 * haste * i / hertz, 36) - 18);
         at(i / hertz, "field", round(0.96 * along), round(0.28 * along));
     }
+}
+
+static void a_wait_pays_for_the_quickest_entrance(void **state)
+{
+    (void)state;
+    expect("valid", at(0, "field", 10, 7), at(5, "field", 10, 7), at(5, "sky", 0, 0));
+}
+
+static void a_road_is_joined_only_at_a_waypoint(void **state)
+{
+    (void)state;
+    for (int y = 5; y > 0; y--)
+        at(0.2 * (5 - y), "isle", 23, y);
+    for (int x = 0; x < 13; x++)
+        at(1 + x / 12.0, "isle", 23 + x, 0);
+    assert_memory_equal(ruling(), "too_fast", strlen("too_fast"));
 }
 
 static void rounding_and_slack_do_not_add_up(void **state)
@@ -284,6 +301,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(rounding_and_slack_do_not_add_up, clear_court),
+        cmocka_unit_test_setup(a_wait_pays_for_the_quickest_entrance, clear_court),
+        cmocka_unit_test_setup(a_road_is_joined_only_at_a_waypoint, clear_court),
         cmocka_unit_test_setup(walls_are_gone_round, clear_court),
         cmocka_unit_test_setup(mounts_and_knocks_are_the_games_word, clear_court),
         cmocka_unit_test_setup(links_take_their_cost_and_their_conditions, clear_court),

@@ -83,8 +83,16 @@ static wf_point point_along(wf_point a, wf_point b, double share)
 /* A line between two cells may graze the corner of one that cannot be crossed. */
 static double seconds_a_unit(wf_player *player, double before)
 {
-    const double slowness = wf_stage_slowness(player->stage, &player->at) / speed_of(player);
-    return isinf(slowness) ? before : slowness;
+    wf_stage *stage = player->stage;
+    double slowness = wf_stage_slowness(stage, &player->at);
+    /* A navmesh route that runs along a border is on its lighter side. */
+    for (int i = 0; player->thrifty && stage->has_mesh_terrains && i < 4; i++) {
+        wf_position beside = player->at;
+        beside.at.x += i & 1 ? 0.01 : -0.01;
+        *(stage->y_up ? &beside.at.z : &beside.at.y) += i & 2 ? 0.01 : -0.01;
+        slowness = fmin(slowness, wf_stage_slowness(stage, &beside));
+    }
+    return isinf(slowness) ? before : slowness / speed_of(player);
 }
 
 static double next_stride(const wf_player *player, double slowness)
@@ -145,7 +153,7 @@ static void take_road(wf_player *player, wf_point to)
 {
     const wf_point from = player->at.at;
     const double seconds = road_seconds(player, from, to), began = player->now;
-    while (player->due < began + seconds && !is_full(player)) {
+    while (seconds > 0 && player->due < began + seconds && !is_full(player)) {
         const double wait = fmax(0, player->due - player->now);
         player->at.at = point_along(from, to, (player->now + wait - began) / seconds);
         pass_time(player, wait);

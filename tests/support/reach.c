@@ -78,3 +78,27 @@ bool wf_is_out_of_reach(wf_player *player, wf_position from, wf_position to, dou
     return !is_by_road(stage, from) && !is_by_road(stage, to) && wf_quickest_way(player, from, to) > enough &&
            !(wf_stage_bars(stage, to) && is_near_reach(player, from, to, enough));
 }
+
+void wf_count_shortcuts(wf_player *player, const wf_trip *trip, wf_shortcuts *cuts)
+{
+    wf_stage *stage = player->stage;
+    const wf_plain_traveller *who = &stage->plain.who;
+    const double here = who->speeds[wf_stage_zone(stage, player->at) - stage->plain.zones];
+    const double error = WF_DEFAULT_DISTANCE / 2 * stage->cell / (here > 0 ? here : who->speed > 0 ? who->speed : 1);
+    for (size_t i = 0; i < trip->leg_count; i++) {
+        const wf_leg *leg = wf_trip_leg(trip, i);
+        for (size_t j = 1; j < leg->point_count; j++) {
+            wf_position corner = {player->at.name, player->at.axes, leg->points[j - 1]};
+            const wf_point a = wf_stage_upright(stage, corner.at), b = wf_stage_upright(stage, leg->points[j]);
+            const double length = hypot(b.x - a.x, b.y - a.y);
+            if (length < 1e-6)
+                continue;
+            const double x = (b.x - a.x) / length, y = (b.y - a.y) / length;
+            const double joins = leg->on_road && j == 1 && stage->def.kind != WF_STAGE_ROADS ? 2 : 0;
+            cuts->seconds +=
+                (hypot(x - cuts->heading[0], y - cuts->heading[1]) + joins) * error * wf_stage_slowness(stage, &corner);
+            cuts->heading[0] = x;
+            cuts->heading[1] = y;
+        }
+    }
+}

@@ -15,4 +15,13 @@ double wf_quickest_way(wf_player *player, wf_position from, wf_position to);
 /* Whether the honest way takes clearly longer than these seconds and the tolerance. */
 bool wf_is_out_of_reach(wf_player *player, wf_position from, wf_position to, double seconds);
 
+/* What a player would save by cutting every corner by the worst error in a position, which is half the tolerance. */
+typedef struct wf_shortcuts {
+    double seconds;
+    double heading[2]; /* at the end of the last trip */
+} wf_shortcuts;
+
+/* Adds a trip of walks alone. A road is joined and left that much sooner too. */
+void wf_count_shortcuts(wf_player *player, const wf_trip *trip, wf_shortcuts *cuts);
+
 #endif

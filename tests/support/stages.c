@@ -182,6 +182,7 @@ static wf_ground *set_storeys(wf_stage *stage, wf_blueprint *blueprint)
     def.holes = wf_roll(dice, 0, 20) / 100.0;
     def.hills = wf_roll(dice, 0, 1);
     def.terrains = wf_chance(dice, 30) ? WF_COUNT_OF(terrains) : 0;
+    stage->has_mesh_terrains = def.terrains > 0;
     def.square = wf_chance(dice, 30);
     stage->mesh = wf_test_mesh(&def);
     spread_points(&stage->mesh.faces.vertices);

@@ -31,7 +31,7 @@ typedef struct wf_stage {
     wf_point waypoints[WF_STAGE_WAYPOINTS];
     wf_point door[2]; /* the navmesh's, which is shut */
     double cell;      /* 1 unless it is scaled */
-    bool y_up;
+    bool y_up, has_mesh_terrains;
     wf_arena arena;
     wf_traveller traveller;
     wf_world *world;

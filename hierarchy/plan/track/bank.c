@@ -22,6 +22,7 @@ static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker
     next->zone = judge->to.zone;
     next->spot = course->end;
     next->grounded = course->grounded;
+    next->afoot = false;
     next->at = at_floor_height(judge, course);
     next->lift = judge->to.height < INFINITY
                      ? judge->to.at.x - next->at.x + (judge->to.at.y - next->at.y) + (judge->to.at.z - next->at.z)
@@ -55,14 +56,16 @@ static double swerve_of(const wf_tracker *last, wf_point to, double distance)
     const double step = wf_gap(last->at, to), behind = wf_gap(last->trail[0], last->at);
     const wf_point ahead = wf_part_way(last->trail[0], last->at, behind > 0 ? 1 + step / behind : 1);
     const double swerve = wf_gap(ahead, to), share = step > distance ? distance / step : 1;
-    return (swerve < distance / 2 ? swerve : distance / 2) * share;
+    return (swerve < distance / 2 ? swerve : distance / 2) * share * share;
 }
 
 /* A leash cuts corners, so it is only as long as the recent zigzag calls for. */
 static void drag_trail(const wf_ground *ground, const wf_tracker *last, double distance, wf_tracker *next)
 {
-    if (!wf_same_point(last->at, next->at))
-        next->calm += CALMING * (1 - ZIGZAG_WEIGHT * swerve_of(last, next->at, distance) / distance - last->calm);
+    const double step = wf_gap(last->at, next->at); /* a long one tells more */
+    const double calming = step <= distance ? CALMING : fmin(CALMING * step / distance, 0.5);
+    if (step > 0)
+        next->calm += calming * (1 - ZIGZAG_WEIGHT * swerve_of(last, next->at, distance) / distance - last->calm);
     const double calm = next->calm < 0 ? 0 : next->calm > MOST_CALM ? MOST_CALM : next->calm;
     const double leash = (1 - calm) * distance / 2;
     next->trail[0] = dragged(ground, last->trail[0], next->at, leash);
@@ -91,6 +94,40 @@ static void note_wait(wf_tracker *next, double spare, double distance)
     next->waited[0] += spare;
 }
 
+/* Where there is floor to walk on instead, a road's pace is only for those within the worst error of it. */
+static bool is_on_road(const wf_judge *judge, const wf_sighting *seen, const wf_roadside *side)
+{
+    return wf_offset_from(judge, seen, side->at) <= seen->distance / 2;
+}
+
+static bool only_passes_road(const wf_judge *judge, const wf_course *course)
+{
+    for (int end = 0; end < 2; end++) {
+        const wf_sighting *seen = end ? &judge->to : &judge->from;
+        for (size_t i = 0; i < seen->roads.count; i++)
+            if (is_on_road(judge, seen, &seen->roads.items[i]))
+                return false;
+    }
+    return judge->last.grounded && wf_gap(judge->last.at, course->end.at) <= judge->to.distance;
+}
+
+/* Any road beside the sample may be the one that was taken, if it can have been joined. */
+static double pace_of_roads(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
+{
+    double pace = INFINITY;
+    bool joined = false;
+    for (size_t i = 0; i < judge->to.roads.count; i++) {
+        const wf_roadside *side = &judge->to.roads.items[i];
+        if (!course->by_road && !wf_may_be_on_road(judge, side, interval + fmax(judge->last.bank, 0)))
+            continue;
+        joined = true;
+        if (!next->grounded || is_on_road(judge, &judge->to, side))
+            pace = fmin(pace, side->seconds / fmax(side->length, 1e-9));
+    }
+    next->afoot = judge->to.has_places && next->grounded && !joined && !judge->rules.untimed;
+    return pace;
+}
+
 double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
 {
     const wf_tracker *last = &judge->last;
@@ -102,16 +139,19 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     if (course->linked) {
         pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
         due = course->seconds - fmin(course->walked, leash * pace);
+        /* Rounding on slower ground before the link was worth more than the overdraft after it. */
+        due -= fmin(due, leash / 2 * fmax(last->pace - pace, 0));
         slacken(next);
     } else {
         drag_trail(ground, last, leash, next);
         const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
                                                 : wf_track_span(ground, last->spot.at, next->spot.at);
         const double roundabout = course->seconds - (straight + leash / 2) * pace;
-        if (course->by_road && course->grounded && ground->kind->tread) /* or the floor beside a slow one */
-            pace = fmin(pace, wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * leash));
-        for (size_t i = 0; i < judge->to.roads.count; i++) /* any road beside it may be the one that was taken */
-            pace = fmin(pace, judge->to.roads.items[i].seconds / fmax(judge->to.roads.items[i].length, 1e-9));
+        if (course->by_road && course->grounded && ground->kind->tread) { /* or the floor beside a slow one */
+            const double beside = wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * leash);
+            pace = only_passes_road(judge, course) ? beside : fmin(pace, beside);
+        }
+        pace = fmin(pace, pace_of_roads(judge, course, interval, next));
         least = fmin(least, straight * pace + (roundabout > 0 ? roundabout : 0) + leash / 2 * pace);
         due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);
     }

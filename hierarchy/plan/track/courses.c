@@ -48,7 +48,9 @@ static void offer_lead(const quest *q, const lead *given, double estimate)
     const double seconds = own.course.seconds + estimate;
     if (!(seconds <= q->most) || is_settled(judge, &own))
         return;
-    const wf_open entry = {{wf_cost_of_seconds(seconds), 0}, (uint32_t)judge->leads.count};
+    /* Of equals, the one with most credit left goes first. */
+    const wf_open entry = {{wf_cost_of_seconds(seconds), wf_cost_of_seconds(own.course.credited)},
+                           (uint32_t)judge->leads.count};
     judge->tread.work += 2;
     judge->starved |= !wf_array_push(&judge->leads, own) || !wf_heap_push(&judge->heap, entry);
 }
@@ -194,7 +196,7 @@ static bool is_wobble(const wf_judge *judge, const wf_roadside *here, const wf_r
 static void offer_first_roads(const quest *q, const lead *start)
 {
     wf_judge *judge = q->judge;
-    for (size_t i = 0; i < judge->from.roads.count; i++) {
+    for (size_t i = 0; i < judge->from.roads.count && !judge->last.afoot; i++) {
         const wf_roadside *side = &judge->from.roads.items[i];
         for (int end = 0; end < 2; end++) {
             const double share = end ? 1 - side->share : side->share;

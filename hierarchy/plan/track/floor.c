@@ -2,6 +2,7 @@
 #include "hierarchy/plan/track/judge.h"
 
 static const double ON_FLOOR = 1e-9;
+static const double NEARLY_EVEN = 1.05; /* a line that takes no more than this times the bound needs no closer look */
 
 void wf_survey_zone(wf_judge *judge, uint32_t number)
 {
@@ -125,6 +126,8 @@ void wf_begin_sighting(const wf_judge *judge, uint32_t zone, wf_point at, wf_sig
     seen->at = at;
     seen->distance = judge->rules.distance == WF_UNSET ? 1.5 * unit : judge->rules.distance + ON_FLOOR;
     seen->height = judge->rules.height == WF_UNSET ? 2 * unit : judge->rules.height + 1e-6;
+    seen->shortfall = seen->distance;
+    seen->has_places = false;
     seen->stands.count = 0;
     seen->roads.count = 0;
 }
@@ -155,6 +158,7 @@ void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen)
 {
     const wf_tread_kind *kind = judge->world->zones[seen->zone].ground->kind->tread;
     wf_stands *stands = &seen->stands;
+    seen->has_places = true;
     stands->count = 0;
     wf_find_roadsides(judge, seen);
     if (!kind) {
@@ -184,12 +188,18 @@ double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double 
            wf_track_speed(judge, zone);
 }
 
+/* How far a sample may be from the truth, by the track's zigzag. */
+static double doubt_of(const wf_judge *judge)
+{
+    const double calm = judge->last.calm;
+    return WF_GRAZE * judge->to.distance * (calm <= 0 ? 1 : calm < 1 ? 1 - calm : 0);
+}
+
 /* Each half of any walk lies within half the span of its own end, so it can gain no more by lighter floor. */
 static wf_course least_course(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const double span = wf_track_span(judge->world->zones[zone].ground, from->at, to->at);
-    const double doubt = WF_GRAZE * judge->to.distance * (judge->last.calm > 0 ? 1 - judge->last.calm : 1);
-    const double look = wf_gap(from->at, to->at) / 2 + fmax(doubt, 0);
+    const double look = wf_gap(from->at, to->at) / 2 + doubt_of(judge);
     const double pace = (wf_pace_near(judge, zone, from, look) + wf_pace_near(judge, zone, to, look)) / 2;
     return (wf_course){.seconds = span * pace, .walked = span * pace, .pace = pace, .end = *to, .grounded = true};
 }
@@ -203,8 +213,17 @@ static wf_stride stride_from(wf_judge *judge, uint32_t zone, const wf_spot *from
 static wf_course course_of_stride(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_stride *stride)
 {
     wf_course course = least_course(judge, zone, from, &stride->stop);
-    if (judge->rules.untimed)
-        course.seconds = course.walked = stride->effort / wf_track_speed(judge, zone);
+    const double speed = wf_track_speed(judge, zone);
+    if (judge->rules.untimed) {
+        course.seconds = course.walked = stride->effort / speed;
+    } else if (stride->effort > NEARLY_EVEN * course.seconds * speed &&
+               wf_gap(from->at, stride->stop.at) > WF_GRAZE * judge->to.distance) {
+        const double seconds = wf_least_effort(judge, from, &stride->stop, doubt_of(judge), stride->effort) / speed;
+        if (seconds > course.seconds && course.seconds > 0) {
+            course.pace *= seconds / course.seconds;
+            course.seconds = course.walked = seconds;
+        }
+    }
     return course;
 }
 
@@ -264,7 +283,7 @@ wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sight
             *course = straight_to_spot(judge, to->zone, from, &stands->spots[i]);
         if (course->seconds < INFINITY)
             return WF_OK;
-        const double slack = stride.pinched || !is_on_floor(stands) ? to->distance : WF_GRAZE * to->distance;
+        const double slack = stride.pinched || !is_on_floor(stands) ? to->shortfall : WF_GRAZE * to->distance;
         if (wf_offset_from(judge, to, stride.stop.at) <= slack)
             *course = least_course(judge, to->zone, from, &stride.stop);
         if (course->seconds < INFINITY)

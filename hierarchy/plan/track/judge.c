@@ -47,11 +47,6 @@ static bool settles_it(const wf_judge *judge, const wf_course *walk, double inte
            (!judge->has_roads && !judge->via && walk->seconds <= interval + judge->to.distance * walk->pace);
 }
 
-static bool is_held_back(const wf_judge *judge, const wf_course *course)
-{
-    return wf_offset_from(judge, &judge->to, course->end.at) > WF_GRAZE * judge->to.distance;
-}
-
 static wf_status find_best_course(wf_judge *judge, wf_licence licence, double interval, wf_course *best)
 {
     const wf_tracker *last = &judge->last;
@@ -61,15 +56,6 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     if (best->seconds == INFINITY && last->grounded && last->zone == judge->to.zone)
         status = wf_walk_to_sample(judge, &last->spot, &judge->to, most, best);
     wf_tracker next;
-    if (status == WF_OK && best->seconds < INFINITY && is_held_back(judge, best)) {
-        /* A link may have led to the very point, such as just inside a door. */
-        wf_course other = WF_NO_COURSE;
-        if (wf_find_course(judge, licence, most, &other) == WF_OK && other.linked && !is_held_back(judge, &other) &&
-            wf_pay_for_course(judge, &other, interval, &next) <= 0) {
-            *best = other;
-            return WF_OK;
-        }
-    }
     if (status == WF_OK && best->seconds < INFINITY && wf_pay_for_course(judge, best, interval, &next) <= 0 &&
         settles_it(judge, best, interval, &next))
         return WF_OK;
@@ -81,6 +67,32 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     WF_TRY(wf_guess_course(judge, licence, &guess));
     *best = guess.seconds < best->seconds ? guess : *best;
     return WF_OK;
+}
+
+/* The quickest course may stop short at a wall or a door, where a link leads to the very point. */
+static void prefer_nearer_link(wf_judge *judge, double interval, wf_course *best)
+{
+    wf_sighting *to = &judge->to;
+    double nearest = INFINITY;
+    for (uint32_t i = 0; i < to->stands.count; i++)
+        nearest = fmin(nearest, wf_offset_from(judge, to, to->stands.spots[i].at));
+    const double near = nearest + WF_GRAZE * to->distance;
+    if (best->seconds == INFINITY || !best->grounded || !(wf_offset_from(judge, to, best->end.at) > near))
+        return;
+    const wf_stands all = to->stands;
+    to->stands.count = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        if (wf_offset_from(judge, to, all.spots[i].at) <= near)
+            wf_stands_offer(&to->stands, all.spots[i], all.offsets[i]);
+    to->shortfall = near;
+    wf_course other = WF_NO_COURSE;
+    wf_tracker next;
+    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
+    if (wf_find_course(judge, licence_of(judge), longest_course(judge, interval), &other) == WF_OK && other.linked &&
+        wf_pay_for_course(judge, &other, interval, &next) <= 0)
+        *best = other;
+    to->stands = all;
+    to->shortfall = to->distance;
 }
 
 /* Where a ramp leaves the floor, what was taken for a jump beside it may have been a walk up it. */
@@ -101,7 +113,7 @@ static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *
     const uint32_t up = judge->world->zones[kept.zone].ground->up;
     *(up == 0 ? &judge->from.at.x : up == 1 ? &judge->from.at.y : &judge->from.at.z) += kept.lift;
     wf_find_places(judge, NULL, &judge->from);
-    for (uint32_t i = 0; i<judge->from.stands.count && * early> 0 && status == WF_OK; i++) {
+    for (uint32_t i = 0; status == WF_OK && *early > 0 && i < judge->from.stands.count; i++) {
         if (!kept.adrift && !may_have_climbed(judge, &kept, &judge->from.stands.spots[i]))
             continue;
         wf_course course = WF_NO_COURSE;
@@ -202,6 +214,7 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     if (to->stands.count + to->roads.count == 0 && course.seconds == INFINITY)
         return convict_off_floor(judge);
     WF_TRY(find_best_course(judge, licence_of(judge), interval, &course));
+    prefer_nearer_link(judge, interval, &course);
     double early = course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, next) : INFINITY;
     if (early > 0 && (last->adrift || (last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)))
         WF_TRY(try_other_starts(judge, interval, next, &early));

@@ -14,6 +14,7 @@ typedef struct wf_tracker {
     uint32_t zone;      /* WF_NONE before the first sample */
     bool grounded;      /* otherwise it is on a road and off the floor, and `spot` has only its point */
     bool adrift;        /* nothing so far tells which of the floors near `at` it is on */
+    bool afoot;         /* it is on no road, having come by no waypoint */
     wf_spot spot;       /* where the last sample was taken to be */
     wf_point at;        /* where it said it was, at the floor's height */
     wf_point trail[2];  /* each dragged behind the last, on a leash of at most half the distance tolerance */
@@ -43,6 +44,8 @@ typedef struct wf_sighting {
     uint32_t zone;
     wf_point at;
     double distance, height; /* the tolerance there */
+    double shortfall;        /* how far from it a walk may end that something stops */
+    bool has_places;         /* they have been looked for */
     wf_stands stands;
     wf_roadsides roads;
 } wf_sighting;
@@ -135,12 +138,19 @@ wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, c
 wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most,
                             wf_course *course);
 
+/* ---- terrain.c ---- */
+
+/* Between two spots in plain sight on the tread's ground, where the straight line's effort is `straight`. */
+double wf_least_effort(wf_judge *judge, const wf_spot *from, const wf_spot *to, double doubt, double straight);
+
 /* ---- roads.c ---- */
 
 double wf_track_road_seconds(const wf_judge *judge, uint32_t zone, wf_what road);
 /* Whether no shut region or block lies between two points of a road. */
 bool wf_road_is_open(wf_judge *judge, uint32_t number, wf_point from, wf_point to);
 void wf_find_roadsides(wf_judge *judge, wf_sighting *seen);
+/* Whether the last sample may have been on a road, or can have got to this one by its waypoint within `seconds`. */
+bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds);
 
 /* ---- permits.c ---- */
 

@@ -60,3 +60,15 @@ void wf_find_roadsides(wf_judge *judge, wf_sighting *seen)
         }
     }
 }
+
+bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds)
+{
+    const wf_tracker *last = &judge->last;
+    if (!last->afoot && judge->from.roads.count > 0)
+        return true;
+    const double way = wf_track_span(judge->world->zones[last->zone].ground, last->at, side->ends[0]);
+    return !last->grounded || side->share * side->length <= judge->to.distance ||
+           fmax(way - judge->to.distance, 0) * wf_pace_near(judge, last->zone, &last->spot, way) +
+                   (side->share - judge->to.distance / side->length) * side->seconds <=
+               seconds;
+}
