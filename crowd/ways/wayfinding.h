@@ -110,7 +110,7 @@ uint32_t wf_flow_find(const wf_crowd *crowd, const wf_seeker *seeker);
 /* Starts one if enough units would share it and one is free. */
 bool wf_flow_open(wf_crowd *crowd, const wf_seeker *seeker);
 /* Before a unit reads it. */
-void wf_flow_refresh(wf_crowd *crowd, uint32_t flow, wf_vector reader);
+void wf_flow_refresh(wf_crowd *crowd, uint32_t number, wf_vector reader);
 
 /* ---- follow.c ---- */
 
