@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "hierarchy/plan/proof.h"
 #include "hierarchy/plan/route/routing.h"
 
 enum { MOST_SEARCHES = 20000 };
@@ -154,14 +155,23 @@ static wf_status restyle_alternatives(wf_routing *routing, wf_trip_store *best)
     return WF_OK;
 }
 
+static bool is_proven(wf_routing *routing, double cost)
+{
+    const wf_route_request *request = routing->request;
+    const wf_halt *from = &request->halts[0], *to = request->within > 0 ? NULL : &request->halts[1];
+    if (request->within > 0 && wf_goal_zone(routing)->ground->kind->approximate)
+        return false; /* the circle is sampled */
+    return wf_plans_optimally(routing->planner, &from->location) ||
+           (request->halt_count == 2 && !request->partial && wf_meshes_cost_more(routing->planner, from, to, cost));
+}
+
 static wf_status plan(wf_routing *routing, wf_trip_store *trip)
 {
     wf_planner *planner = routing->planner;
     const wf_route_request *request = routing->request;
     const wf_limits limits = {planner->profile.budget, wf_planning_cap(request->style, request->max_cost)};
     WF_TRY(request->partial ? solve_partly(routing, limits, trip) : wf_solve_stages(routing, limits, trip));
-    const bool sampled = request->within > 0 && wf_goal_zone(routing)->ground->kind->approximate;
-    trip->trip.optimal = trip->trip.cost == 0 || (!sampled && wf_plans_optimally(planner, &request->halts[0].location));
+    trip->trip.optimal = trip->trip.cost == 0 || is_proven(routing, trip->trip.cost);
     if (request->alternatives > 0) {
         WF_TRY(wf_find_alternatives(routing, limits, trip));
         WF_TRY(restyle_alternatives(routing, trip));
