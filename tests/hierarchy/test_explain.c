@@ -313,7 +313,7 @@ static void check_no_simpler_remedy(journey j)
 
 static void check_remedy(const journey *asked, const wf_explanation *explanation)
 {
-    if (has(explanation, "disconnected")) {
+    if (has(explanation, "disconnected") || has(explanation, "ledge")) {
         check_disconnected(*asked);
         return;
     }

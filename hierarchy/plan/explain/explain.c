@@ -75,6 +75,17 @@ static void say_halt(wf_inquiry *inquiry, size_t number)
     wf_say(inquiry, " (in %s)", inquiry->world->zones[request->halts[number].location.zone].def->name);
 }
 
+static wf_status give_ledge(wf_inquiry *inquiry, size_t stage)
+{
+    const wf_zone *zone = &inquiry->world->zones[inquiry->request->halts[stage + 1].location.zone];
+    wf_say(inquiry, "every way from ");
+    say_halt(inquiry, stage);
+    wf_say(inquiry, " to ");
+    say_halt(inquiry, stage + 1);
+    wf_say(inquiry, " meets a one-way ledge from the wrong side");
+    return wf_give_reason(inquiry, (wf_reason){.cause = "ledge", .zone = zone->def->name});
+}
+
 /* The first stage that cannot be travelled even with every hurdle gone. */
 static wf_status give_gap(wf_inquiry *inquiry)
 {
@@ -88,6 +99,10 @@ static wf_status give_gap(wf_inquiry *inquiry)
         if (!outcome.found)
             break;
     }
+    bool by_ledge;
+    WF_TRY(wf_areas_connect(inquiry, &request->halts[stage].location, &request->halts[stage + 1].location, &by_ledge));
+    if (by_ledge)
+        return give_ledge(inquiry, stage);
     wf_say(inquiry, "nothing connects ");
     say_halt(inquiry, stage);
     wf_say(inquiry, " to ");

@@ -243,4 +243,7 @@ wf_status wf_give_conflict(wf_inquiry *inquiry, const wf_remedy *remedy);
 /* Words a remedy, with how far each limit in it falls short. */
 wf_status wf_give_remedy(wf_inquiry *inquiry, const wf_remedy *remedy);
 
+/* Whether the supposed links and roads lead from one's area to the other's, whatever lies within the areas. */
+wf_status wf_areas_connect(const wf_inquiry *inquiry, const wf_location *from, const wf_location *to, bool *connect);
+
 #endif
