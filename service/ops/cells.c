@@ -64,11 +64,10 @@ static bool find_floor(const survey *view, wf_position at, wf_floor_point *point
     return wf_locate(view->call->planner, &at, &ON_THE_SPOT, point, NULL) == WF_OK;
 }
 
-static bool is_closed(const survey *view, const wf_floor_point *from, const wf_floor_point *to)
+static bool is_closed(const survey *view, wf_position from, wf_position to)
 {
     wf_stop stop = WF_STOP_INIT;
-    return wf_raycast(view->call->planner, &from->position, &to->position, &ON_THE_SPOT, &stop, NULL) == WF_OK &&
-           stop.blocked;
+    return wf_raycast(view->call->planner, &from, &to, &ON_THE_SPOT, &stop, NULL) == WF_OK && stop.blocked;
 }
 
 /* Among the steps from a sample to the next. */
@@ -78,8 +77,8 @@ static bool note_cliff(survey *view, cliff edge)
         wf_floor_point here, next;
         if (find_floor(view, centre_of(view, edge.sample, edge.axis, step), &here) &&
             find_floor(view, centre_of(view, edge.sample, edge.axis, step + 1), &next) && here.height != next.height)
-            edge.closed |= (is_closed(view, &here, &next) ? CLOSED_ONWARD : 0U) |
-                           (is_closed(view, &next, &here) ? CLOSED_BACK : 0U);
+            edge.closed |= (is_closed(view, here.position, next.position) ? CLOSED_ONWARD : 0U) |
+                           (is_closed(view, next.position, here.position) ? CLOSED_BACK : 0U);
     }
     return !edge.closed || wf_array_push(&view->cliffs, edge);
 }
@@ -92,9 +91,17 @@ static bool note_terrain(survey *view, const wf_floor_point *point)
     return point->terrain_id == WF_NO_TERRAIN || wf_array_push(&view->terrains, *point);
 }
 
-static bool differ_in_height(const cell *a, const cell *b)
+/* Thin walls are looked for only where every cell is sampled: farther off they would be a blur. */
+static bool note_edge(survey *view, const cell *a, const cell *b, cliff edge)
 {
-    return a->floor && b->floor && a->height != b->height;
+    if (!a->floor || !b->floor)
+        return true;
+    if (a->height != b->height)
+        return note_cliff(view, edge);
+    edge.closed = CLOSED_ONWARD | CLOSED_BACK;
+    return view->stride > 1 ||
+           !is_closed(view, centre_of(view, edge.sample, edge.axis, 0), centre_of(view, edge.sample, edge.axis, 1)) ||
+           wf_array_push(&view->cliffs, edge);
 }
 
 /* `cells` holds the row above, and is left holding this one. */
@@ -105,9 +112,8 @@ static bool read_row(survey *view, uint32_t row, cell *cells)
         const bool floor = find_floor(view, centre_of(view, (uint32_t[]){column, row}, 0, 0), &point);
         const cell here = {floor, point.terrain_id, point.height};
         if ((floor && !note_terrain(view, &point)) ||
-            (column && differ_in_height(&here, &cells[column - 1]) &&
-             !note_cliff(view, (cliff){{column - 1, row}, 0, 0})) ||
-            (row && differ_in_height(&here, &cells[column]) && !note_cliff(view, (cliff){{column, row - 1}, 1, 0})))
+            (column && !note_edge(view, &here, &cells[column - 1], (cliff){{column - 1, row}, 0, 0})) ||
+            (row && !note_edge(view, &here, &cells[column], (cliff){{column, row - 1}, 1, 0})))
             return false;
         cells[column] = here;
     }

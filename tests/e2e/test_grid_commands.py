@@ -88,6 +88,12 @@ class Pictures(PictureTest):
         self.draw(self.world, "cliff:0,1", "cliff:3,0")
         self.assertEqual(("ledge" in self.key(), "cliff" in self.key()), (False, True))
 
+    def test_thin_walls_are_drawn_on_level_ground(self):
+        self.draw(self.world, "open:0,0", "open:3,0")
+        self.assertNotIn("wall", self.key())
+        self.draw(self.world, "pen:0,0", "pen:3,0")
+        self.assertIn("wall", self.key())
+
     def test_obstacles_are_drawn_in_their_zones(self):
         first, second = self.draw(self.world, "open:0,5", "yard:18,3", "--obstacle", "10,5,2")
         shape, = first.map.findall("{*}rect[@class='obstacle']")

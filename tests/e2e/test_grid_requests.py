@@ -23,12 +23,15 @@ LAND_SOURCE = {
     "fen-terrain.png": png(*[[COLOURS[c] for c in row] for row in ["...sss..."] * 3 + ["........."]]),
     "fort.map": grid(*["." * 6] * 2),
     "fort-heights.png": png(*[[(h, h, h) for h in row] for row in ([3, 3, 3, 3, 3, 2], [0, 0, 0, 0, 0, 1])]),
-    "zones.csv": "name,file,terrain,heights,step_up,step_down,cell_size,diagonal\n"
-                 "open,open.map,,,,,,\nyard,yard.map,,,,,,\nsplit,split.map,,,,,,\nfen,fen.map,fen-terrain.png,,,,,\n"
-                 "fort,fort.map,,fort-heights.png,1,5,,\ncliff,fort.map,,fort-heights.png,1,1,,\n"
-                 "coarse,open.map,,,,,2.5,\nblocks,open.map,,,,,,none\n",
+    "pen-walls.png": png([(0, 0, 0), (255, 0, 0)] + [(0, 0, 0)] * 4, [(0, 0, 0)] * 6),
+    "zones.csv": "name,file,terrain,heights,step_up,step_down,cell_size,diagonal,walls\n"
+                 "open,open.map,,,,,,,\nyard,yard.map,,,,,,,\nsplit,split.map,,,,,,,\n"
+                 "fen,fen.map,fen-terrain.png,,,,,,\nfort,fort.map,,fort-heights.png,1,5,,,\n"
+                 "cliff,fort.map,,fort-heights.png,1,1,,,\nkeep,fort.map,,fort-heights.png,0.5,5,,,\n"
+                 "coarse,open.map,,,,,2.5,,\nblocks,open.map,,,,,,none,\npen,fort.map,,,,,,,pen-walls.png\n",
     "terrains.csv": "name,id,weight\nplain,#FFFFFF,1\nswamp,#008000,5\n",
-    "links.csv": "name,from_zone,from_x,from_y,to_zone,to_x,to_y\ngate,open,20,0,yard,2,2\n",
+    "links.csv": "name,from_zone,from_x,from_y,to_zone,to_x,to_y\ngate,open,20,0,yard,2,2\n"
+                 "hatch,pen,5,1,keep,0,1\n",
 }
 SHIP_SOURCE = {
     "decks.obj": "".join(rectangle((0, y, 0), (0, y, 10), (20, y, 10), (20, y, 0)) for y in (0, 6)),
@@ -104,6 +107,18 @@ class Ground(LandTest):
         self.assertAlmostEqual(straight["cost"], math.hypot(20, 7))
         ends = ("yard", (2, 4), (18, 3))
         self.assertTrue(16.5 < self.route(*ends, path="smooth")["cost"] < self.route(*ends)["cost"])
+
+    def test_a_ledge_is_told_from_no_connection(self):
+        def causes(start, goal):
+            [reply] = self.ask({"op": "route", "from": start, "to": goal, "explain": True})
+            return [reason["cause"] for reason in reply["error"]["reasons"]]
+        self.assertEqual(causes(at("keep", 0, 1), at("keep", 0, 0)), ["ledge"])
+        self.assertEqual(causes(at("pen", 0, 0), at("keep", 0, 0)), ["ledge"])
+        self.assertEqual(causes(at("open", 0, 0), at("keep", 0, 0)), ["disconnected"])
+        self.assertEqual(causes(at("split", 0, 0), at("split", 4, 0)), ["disconnected"])
+
+    def test_cells_gives_thin_walls(self):
+        self.assertEqual(self.ask({"op": "cells", "zone": "pen"})[0]["cliffs"], [[1, 0, 0, 3]])
 
     def test_cells_gives_terrain_heights_and_cliffs(self):
         fen, fort, cliff, coarse, part, none = self.ask(
@@ -201,3 +216,25 @@ class Mistakes(LandTest):
         for (_, words), reply in zip(cases, replies, strict=True):
             with self.subTest(words):
                 self.assertIn(words, reply["error"]["message"])
+
+
+class BesideANavmesh(LandTest):
+    """The deck is 2 s from either end of the lane."""
+    source = {
+        "lane.map": grid("." * 41),
+        "deck.obj": rectangle((0, 0, 0), (0, 0, 10), (60, 0, 10), (60, 0, 0)),
+        "links.csv": "from_zone,from_x,from_y,from_z,to_zone,to_x,to_y,to_z,cost,both_ways\n"
+                     "lane,0,0,,deck,1,0,5,2,yes\nlane,40,0,,deck,59,0,5,2,yes\n",
+        "places.csv": "name,zone,x,y,z\nmast,deck,30,0,5\n",
+    }
+
+    def test_a_walk_is_proven_where_the_navmesh_is_too_far_to_help(self):
+        def proven(start, goal, **options):
+            return self.route("lane", (start, 0), (goal, 0), **options)["optimal"]
+        self.assertTrue(proven(18, 22))
+        self.assertTrue(proven(0, 10, algorithm="astar"))  # 2 s there, and 12 s from there to the goal
+        self.assertFalse(proven(0, 10, within=1))
+        self.assertFalse(proven(1, 39))
+        self.assertTrue(proven(1, 39, algorithm="exact"))
+        self.assertTrue(proven(15, 32, traveller={"speed": 2}))
+        self.assertFalse(proven(15, 32, traveller={"casts": [{"name": "leap", "to": "mast", "cost": 1}]}))

@@ -167,6 +167,7 @@ static wf_status fetch_cells(wf_panel *panel, wf_endpoint *endpoint, wf_error *e
     if (wf_reply_failure(panel->cells))
         return wf_fail(error, WF_INTERNAL, "%s", wf_reply_message(panel->cells));
     if (!json_array_size(json_object_get(panel->cells, "terrains")) &&
+        !json_array_size(json_object_get(panel->cells, "cliffs")) &&
         json_integer_value(json_object_get(panel->floor, "axes")) != 3) {
         json_decref(panel->cells);
         panel->cells = NULL;

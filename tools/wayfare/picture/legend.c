@@ -86,7 +86,7 @@ static void explain_land(FILE *out, wf_pixel *cursor, const wf_legend *legend)
     if (legend->heights)
         draw_swatch(out, shades, WF_COUNT_OF(shades), explain(out, cursor, "low to high"));
     if (legend->cliffs)
-        draw_stroke(out, "stroke=\"" WF_INK_CLIFF "\" stroke-width=\"2.5\"", explain(out, cursor, "cliff"));
+        draw_stroke(out, "stroke=\"" WF_INK_CLIFF "\" stroke-width=\"2.5\"", explain(out, cursor, "cliff or wall"));
     if (legend->drops)
         draw_stroke(out, "stroke=\"" WF_INK_LEDGE "\" stroke-width=\"2.5\"", explain(out, cursor, "one-way ledge"));
 }

@@ -26,7 +26,7 @@ typedef struct wf_panel {
     double cell_size;    /* 0 unless it is a grid */
     double centre[2], scale;
     json_t *floor; /* the reply, which the panel owns; NULL if it has too much floor to draw */
-    json_t *cells; /* likewise; NULL but for a grid with terrain or heights */
+    json_t *cells; /* likewise; NULL but for a grid with terrain, heights or thin walls */
 } wf_panel;
 
 /* Chooses how much of the zone to show round the journey, and fetches that floor. Release it either way. */
