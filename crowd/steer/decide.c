@@ -1,4 +1,5 @@
 /* One unit's choice for a tick. Nothing here can break the hard rule, which has the last word. */
+#include "core/hash.h"
 #include "crowd/steer/dodge.h"
 #include "crowd/steer/mind.h"
 #include "crowd/turns.h"
@@ -91,6 +92,19 @@ static void find_those_in_the_way(const wf_room *room, wf_vector step, wf_decisi
         decision->asked[decision->asked_count++] = (uint32_t)(worst[i] & UINT32_MAX);
 }
 
+/* Units can wedge each other between walls in ways that no rule foresees. A step in any direction frees them. */
+static void settle_move(const wf_room *room, uint32_t slot, wf_vector wish, wf_fixed pace, wf_decision *decision)
+{
+    const wf_crowd *crowd = room->crowd;
+    uint32_t wedged = crowd->steering->minds[slot].wedged;
+    if (wedged > WF_WRIGGLES_AFTER * wf_moment(crowd)) {
+        uint64_t whim = wf_hash_add(wf_hash_add(0, slot), crowd->clock.tick - wedged);
+        wish = wf_scaled(wf_direction((uint32_t)(whim % WF_TURN)), pace, WF_ONE);
+    }
+    decision->move = wf_room_allow(room, wish, pace);
+    decision->is_by_a_wall = room->near_walls;
+}
+
 wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, const wf_steering_desk *desk)
 {
     const wf_unit *unit = &crowd->units[slot];
@@ -100,7 +114,7 @@ wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, const wf_steeri
         wf_room room = wf_room_around(crowd, unit, desk);
         wf_vector step = wf_scaled(mind->nudge.way, unit->pace, WF_ONE);
         decision.ahead = mind->nudge.way;
-        decision.move = wf_room_allow(&room, step, unit->pace);
+        settle_move(&room, slot, step, unit->pace, &decision);
         find_those_in_the_way(&room, step, &decision);
         return decision;
     }
@@ -125,7 +139,7 @@ wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, const wf_steeri
     find_those_in_the_way(&room, mind->stalled ? wf_scaled(decision.ahead, speed, WF_ONE) : wish, &decision);
     if (task.left > 2 * unit->radius)
         wish = wf_plus(wish, elbow_room(&room, speed));
-    decision.move = wf_room_allow(&room, wish, task.pace);
+    settle_move(&room, slot, wish, task.pace, &decision);
     decision.is_there = task.last && (distance <= WF_AS_GOOD_AS_THERE ||
                                       (decision.move.x == task.offset.x && decision.move.y == task.offset.y));
     return decision;

@@ -13,20 +13,25 @@ typedef struct wf_nudge {
 
 /* Only 32-bit words. */
 typedef struct wf_mind {
-    uint32_t since;      /* the tick from which it has had its place in the order of precedence */
+    uint32_t since;      /* the tick from which it has had its place in the order of precedence, or has arrived */
     uint32_t pressed_at; /* the last tick in which it asked for way in its own name */
     int32_t swerve;
-    wf_fixed headway; /* the part of its pace that has lately brought it on, of WF_ONE */
-    uint32_t stalled; /* ticks with too little of that */
-    uint32_t vexed;   /* such ticks less the others, so that mere jostling does not clear it */
-    uint32_t insists; /* ticks for which it still asks walkers for way, and not only those who stand */
-    uint32_t settled; /* it has arrived, and comes back to `home` after giving way */
+    wf_fixed headway;  /* the part of its pace that has lately brought it on, of WF_ONE */
+    uint32_t stalled;  /* ticks with too little of that */
+    uint32_t vexed;    /* such ticks less the others, so that mere jostling does not clear it */
+    uint32_t wedged;   /* ticks in which it could hardly move for walls and others, and then in which it wriggles */
+    uint32_t lingered; /* ticks since its order in which it was hindered close to its goal */
+    uint32_t insists;  /* ticks for which it still asks walkers for way, and not only those who stand */
+    uint32_t settled;  /* it has arrived, and comes back to `home` after giving way */
     wf_vector home;
     wf_nudge nudge;
 } wf_mind;
 
 /* A unit keeps a hair's breadth from what it slides along, and so may never stand exactly on a goal that touches it. */
 enum { WF_AS_GOOD_AS_THERE = WF_ONE / 128 };
+
+/* In moments. */
+enum { WF_WRIGGLES_AFTER = 6 };
 
 enum { WF_MAX_ASKED = 2, WF_MAX_STEERERS = 16 };
 
@@ -35,7 +40,7 @@ typedef struct wf_decision {
     wf_vector move, ahead; /* `ahead` is where it wants to go, of length WF_ONE */
     int32_t swerve;
     uint32_t asked[WF_MAX_ASKED], asked_count; /* those who are most in its way */
-    bool is_there, meets_its_group;
+    bool is_there, meets_its_group, is_by_a_wall;
 } wf_decision;
 
 typedef struct wf_steering {

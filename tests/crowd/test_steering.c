@@ -183,6 +183,18 @@ static void two_change_places_in_a_dead_end(void **state)
     }
 }
 
+static void two_who_cannot_both_have_their_places_come_to_rest(void **state)
+{
+    (void)state;
+    wf_drill *drill = wf_drill_open(32, 0);
+    wf_drill_rock(drill, 20, 0, 12, 16);
+    wf_drill_rock(drill, 20, 17, 12, 15);
+    wf_drill_start(drill, 2, 1);
+    wf_drill_send(drill, wf_drill_add(drill, 29, 16.5, 0.4, 4), 30.5, 16.5);
+    wf_drill_send(drill, wf_drill_add(drill, 16, 16, 0.4, 4), 31.5, 16.5);
+    all_arrive(drill, 900, 3);
+}
+
 /* A few giants, each with scores of neighbours, at up to the longest step there is. */
 static void no_size_or_speed_breaks_the_rule(void **state)
 {
@@ -241,6 +253,7 @@ int main(void)
                                        cmocka_unit_test(a_goal_that_touches_a_wall_is_reached),
                                        cmocka_unit_test(one_who_stands_in_a_passage_makes_way_and_goes_back),
                                        cmocka_unit_test(two_change_places_in_a_dead_end),
+                                       cmocka_unit_test(two_who_cannot_both_have_their_places_come_to_rest),
                                        cmocka_unit_test(no_size_or_speed_breaks_the_rule),
                                        cmocka_unit_test(threads_change_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
