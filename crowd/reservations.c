@@ -8,7 +8,9 @@ enum {
     MOST_CORNERS = 8,
     LONGEST_STRETCH = 64 * WF_ONE, /* so that products of stretches cannot overflow */
     MOST_CLAIMS = 4 * WF_SLICES,   /* a square is never smaller than a stretch */
-    BUCKETS_EACH = 4
+    BUCKETS_EACH = 4,
+    DISTRICT_SHIFT = WF_FIXED_BITS + 5,
+    DISTRICTS_A_SIDE = 32 /* after which they repeat */
 };
 
 static uint32_t bucket_bits_for(uint32_t count)
@@ -26,7 +28,8 @@ wf_status wf_reservations_make(wf_crowd *crowd, wf_reservations *all)
     all->claims = wf_crowd_scratch(crowd, most * MOST_CLAIMS, sizeof *all->claims);
     all->buckets = wf_crowd_scratch(crowd, (size_t)1 << bucket_bits_for(crowd->def.max_units), sizeof *all->buckets);
     all->rivals = wf_crowd_scratch(crowd, most, sizeof *all->rivals);
-    return all->items && all->claims && all->buckets && all->rivals ? WF_OK : WF_NO_MEMORY;
+    all->order = wf_crowd_scratch(crowd, most, sizeof *all->order);
+    return all->order && all->items && all->claims && all->buckets && all->rivals ? WF_OK : WF_NO_MEMORY;
 }
 
 /* ---- Courses ---- */
@@ -47,24 +50,23 @@ static void lay_course(wf_timetable *course, wf_vector from, const wf_vector *co
     }
 }
 
-wf_reservation *wf_reservations_add(const wf_crowd *crowd, wf_reservations *all, uint32_t slot, uint32_t slice_ticks)
+static void add_course(const wf_crowd *crowd, wf_reservations *all, uint32_t slot, uint32_t slice_ticks)
 {
     const wf_unit *unit = &crowd->units[slot];
     const int64_t stretch = (int64_t)crowd->bearings[slot].pace * slice_ticks;
     if (stretch == 0)
-        return NULL;
+        return;
     wf_vector corners[MOST_CORNERS];
     const uint32_t count = wf_ways_ahead(crowd, slot, corners, MOST_CORNERS);
     wf_reservation *own = &all->items[all->count];
     lay_course(&own->course, unit->at, corners, count < MOST_CORNERS ? count : MOST_CORNERS,
                stretch < LONGEST_STRETCH ? (wf_fixed)stretch : LONGEST_STRETCH);
     if (own->course.slices == 0)
-        return NULL;
+        return;
     own->slot = slot;
     own->reach = unit->radius + unit->radius / 4;
     own->met_by = 0;
     all->count++;
-    return own;
 }
 
 wf_timetable wf_timetable_slowed(const wf_timetable *course, uint32_t share)
@@ -171,8 +173,33 @@ static void claim_course(wf_reservations *all, uint32_t number, uint32_t shift)
     }
 }
 
-void wf_reservations_claim(wf_reservations *all)
+static uint32_t district_of(const wf_unit *unit)
 {
+    return ((uint32_t)unit->at.y >> DISTRICT_SHIFT) % DISTRICTS_A_SIDE * DISTRICTS_A_SIDE +
+           ((uint32_t)unit->at.x >> DISTRICT_SHIFT) % DISTRICTS_A_SIDE;
+}
+
+/* Those with goals, by district and then by slot, so that rivals lie near each other in memory. Returns how many. */
+static uint32_t sort_by_district(const wf_crowd *crowd, uint32_t *order)
+{
+    enum { DISTRICTS = DISTRICTS_A_SIDE * DISTRICTS_A_SIDE };
+    uint32_t starts[DISTRICTS + 1] = {0};
+    for (uint32_t slot = 0; slot < crowd->clock.slot_count; slot++)
+        starts[district_of(&crowd->units[slot]) + 1] += crowd->units[slot].has_goal;
+    for (uint32_t district = 0; district < DISTRICTS; district++)
+        starts[district + 1] += starts[district];
+    for (uint32_t slot = 0; slot < crowd->clock.slot_count; slot++)
+        if (crowd->units[slot].has_goal)
+            order[starts[district_of(&crowd->units[slot])]++] = slot;
+    return starts[DISTRICTS];
+}
+
+void wf_reservations_lay(const wf_crowd *crowd, wf_reservations *all, uint32_t slice_ticks)
+{
+    const uint32_t walkers = sort_by_district(crowd, all->order);
+    all->count = 0;
+    for (uint32_t i = 0; i < walkers; i++)
+        add_course(crowd, all, all->order[i], slice_ticks);
     all->bucket_bits = bucket_bits_for(all->count);
     memset(all->buckets, 0, sizeof *all->buckets << all->bucket_bits);
     const uint32_t shift = square_shift(all);

@@ -32,15 +32,13 @@ typedef struct wf_reservations {
     uint32_t count;
     wf_square_claim *claims;
     uint32_t *buckets, bucket_bits;
-    uint32_t *rivals;
+    uint32_t *rivals, *order;
 } wf_reservations;
 
 wf_status wf_reservations_make(wf_crowd *crowd, wf_reservations *all);
 
-/* Adds the slot's course along its path, unless it has nowhere to go; then NULL. `taken` is the caller's to set. */
-wf_reservation *wf_reservations_add(const wf_crowd *crowd, wf_reservations *all, uint32_t slot, uint32_t slice_ticks);
-/* Once all are added. */
-void wf_reservations_claim(wf_reservations *all);
+/* A course along its path for every unit that has a slice or more to go. `taken` is the caller's to set. */
+void wf_reservations_lay(const wf_crowd *crowd, wf_reservations *all, uint32_t slice_ticks);
 /* Lists in `rivals` those who claim a square that this one does, and returns how many. Once for each in a tick. */
 uint32_t wf_reservations_rivals(wf_reservations *all, uint32_t number);
 

@@ -4,6 +4,8 @@
  * units that wait for each other or behind a dawdler, is left to steering for a while, so every wait has an end. */
 #include "crowd/turns.h"
 
+#include <string.h>
+
 #include "crowd/reservations.h"
 
 enum { SLICES_A_SECOND = 4, SLICES_A_RANK = 14, SLICES_OF_PATIENCE = 80, FUTILE_WEAR = 5, SLICES_EXCUSED = 8 };
@@ -181,15 +183,10 @@ void wf_turns_step(wf_crowd *crowd)
 {
     wf_turns *turns = crowd->turns;
     wf_reservations *all = &turns->reservations;
-    all->count = 0;
-    for (uint32_t slot = 0; slot < crowd->clock.slot_count; slot++) {
-        wf_reservation *own =
-            crowd->units[slot].has_goal ? wf_reservations_add(crowd, all, slot, turns->slice_ticks) : NULL;
-        turns->headings[slot] = (wf_vector){0, 0};
-        if (own)
-            own->taken = wf_timetable_slowed(&own->course, WF_FULL_SHARE - turns->by_slot[slot].yielded);
-    }
-    wf_reservations_claim(all);
+    wf_reservations_lay(crowd, all, turns->slice_ticks);
+    for (wf_reservation *own = all->items; own < all->items + all->count; own++)
+        own->taken = wf_timetable_slowed(&own->course, WF_FULL_SHARE - turns->by_slot[own->slot].yielded);
+    memset(turns->headings, 0, crowd->clock.slot_count * sizeof *turns->headings);
     for (uint32_t number = 0; number < all->count; number++) {
         const uint32_t slot = all->items[number].slot;
         const turn *mine = &turns->by_slot[slot];

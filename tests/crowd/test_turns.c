@@ -222,10 +222,7 @@ static void the_table_lists_every_pair_that_clashes(void **state)
     uint32_t clashes = 0;
     for (uint32_t slice_ticks = 1; slice_ticks < 20; slice_ticks++) {
         wf_test_crowd_step(&test);
-        all.count = 0;
-        for (uint32_t slot = 0; slot < test.crowd->clock.slot_count; slot++)
-            wf_reservations_add(test.crowd, &all, slot, slice_ticks);
-        wf_reservations_claim(&all);
+        wf_reservations_lay(test.crowd, &all, slice_ticks);
         for (uint32_t a = 0; a < all.count; a++) {
             bool listed[MOST_UNITS] = {0};
             for (uint32_t i = wf_reservations_rivals(&all, a); i-- > 0;)
