@@ -32,7 +32,8 @@ typedef struct wf_reservations {
     uint32_t count;
     wf_square_claim *claims;
     uint32_t *buckets, bucket_bits;
-    uint32_t *rivals, *order;
+    uint32_t *rivals;
+    uint32_t *order; /* slots, while courses are laid */
 } wf_reservations;
 
 wf_status wf_reservations_make(wf_crowd *crowd, wf_reservations *all);

@@ -59,11 +59,11 @@ static wf_vector facing_in(const wf_reservation *reservation, uint32_t slice)
     return heading_in(reservation, slice * reservation->taken.share / WF_FULL_SHARE);
 }
 
-/* Within about 27 degrees. */
+/* Within 45 degrees of head on, where waiting costs much and clears little. */
 static bool are_opposed(wf_vector a, wf_vector b)
 {
     const int64_t across = wf_cross(a, b);
-    return -wf_dot(a, b) > 2 * (across < 0 ? -across : across);
+    return -wf_dot(a, b) > (across < 0 ? -across : across);
 }
 
 static bool are_across(wf_vector a, wf_vector b)
