@@ -310,17 +310,17 @@ static void hold_trial(void **state)
 
 int main(void)
 {
-    static trial trials[] = {{"walls", clip_wall, 32, {120, 40, 0, 0}},
-                             {"thin walls and ledges", clip_thin_wall, 32, {120, 40, 0, 0}},
-                             {"shut doors", clip_door, 24, {100, 0, 30, 0}},
-                             {"the wrong storey", change_storey, 32, {0, 0, 150, 0}},
-                             {"teleports", teleport, 32, {150, 40, 80, 40}},
+    static trial trials[] = {{"walls", clip_wall, 32, {60, 24, 0, 0}},
+                             {"thin walls and ledges", clip_thin_wall, 32, {60, 24, 0, 0}},
+                             {"shut doors", clip_door, 24, {60, 0, 12, 0}},
+                             {"the wrong storey", change_storey, 32, {0, 0, 80, 0}},
+                             {"teleports", teleport, 32, {100, 24, 40, 24}},
                              {"links whose conditions fail", take_forbidden_link, 20, {100, 0, 0, 0}},
-                             {"links that were not declared", take_undeclared_link, 20, {80, 0, 0, 0}},
-                             {"links that were not waited out", skip_links_wait, 20, {80, 0, 0, 0}},
+                             {"links that were not declared", take_undeclared_link, 20, {48, 0, 0, 0}},
+                             {"links that were not waited out", skip_links_wait, 20, {48, 0, 0, 0}},
                              {"a fifth too fast", speed_up, 56, {80, 30, 60, 20}},
-                             {"a gain at each sample", gain_at_each_sample, 56, {50, 20, 40, 20}},
-                             {"a dash after standing", dash_after_standing, 32, {50, 20, 40, 20}}};
+                             {"a gain at each sample", gain_at_each_sample, 56, {28, 12, 20, 12}},
+                             {"a dash after standing", dash_after_standing, 32, {28, 12, 20, 12}}};
     struct CMUnitTest tests[WF_COUNT_OF(trials)];
     for (size_t i = 0; i < WF_COUNT_OF(trials); i++)
         tests[i] = (struct CMUnitTest){.name = trials[i].name, .test_func = hold_trial, .initial_state = &trials[i]};

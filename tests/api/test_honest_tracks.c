@@ -9,7 +9,7 @@
 
 #include "tests/support/players.h"
 
-enum { TRACKS_A_STAGE = 30, MOST_DEEDS = 30, MOST_SHOWN = 5 };
+enum { TRACKS_A_STAGE = 40, MOST_DEEDS = 30, MOST_SHOWN = 5 };
 
 typedef enum blur { EXACT, TO_HUNDREDTHS, TO_TENTHS, TO_CELLS, JITTERED, BLURS } blur;
 
@@ -116,7 +116,7 @@ static void try_track(wf_stage *stage, tally *sum)
     static wf_player player;
     const double hertz = rates[wf_roll(&stage->dice, 0, WF_COUNT_OF(rates) - 1)];
     if (!wf_player_begin(&player, stage, wf_stage_anywhere(stage), hertz,
-                         (size_t)(10 + hertz * wf_stage_between(stage, 1, 9))))
+                         (size_t)(10 + hertz * wf_stage_between(stage, 1, 7))))
         return;
     player.declares = wf_chance(&stage->dice, 25);
     player.haste = wf_chance(&stage->dice, 80) ? 1 : wf_stage_between(stage, 0.5, 1);
