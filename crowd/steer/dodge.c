@@ -7,7 +7,19 @@
 
 /* Lengths are made COARSE times shorter, so that a product of four fits. Only the choice of heading is limited to the
  * MOST_HEEDED neighbours that are nearest: the hard rule sees them all. */
-enum { COARSE = 256, MOST_HEEDED = 24, MAX_DRIFT = 128 * WF_ONE, FULL_SHORTFALL = 64 };
+enum { COARSE = 256, MOST_HEEDED = 24, MAX_DRIFT = 128 * WF_ONE };
+
+/* A walker who stands still falls short by FULL_SHORTFALL. Past the first few, each such adds LEAN_EACH to the lean. */
+enum {
+    FULL_SHORTFALL = 64,
+    FREE_SHORTFALL = 3 * FULL_SHORTFALL,
+    LEAN_EACH = 40,
+    MOST_LEAN = WF_TURN / 4,
+    MOST_SWERVE = 300
+};
+
+/* Costs, beside those of the swerves: of a meeting that is due now, and of changing sides. */
+enum { FULL_RISK = 300, DITHERING = 16 };
 
 /* In the order of their costs, and from the lean. */
 static const struct {
@@ -17,7 +29,6 @@ static const struct {
 typedef struct threat {
     wf_vector offset, drift; /* coarse; the drift is up to the horizon */
     int64_t clear;           /* the squared distance less the squared sum of the radii */
-    int32_t weight;
 } threat;
 
 typedef struct outlook {
@@ -69,10 +80,9 @@ static void sight_neighbour(outlook *view, const wf_unit *other)
     wf_vector offset = wf_scaled(wf_minus(other->at, unit->at), 1, COARSE);
     int64_t radii = (unit->radius + other->radius) / COARSE, clear = wf_dot(offset, offset) - radii * radii;
     int64_t ticks = (int64_t)view->horizon * other->pace > MAX_DRIFT ? MAX_DRIFT / other->pace : view->horizon;
-    keep_threat(view, (threat){.offset = offset,
-                               .drift = wf_scaled(other->velocity, ticks, COARSE),
-                               .clear = clear > 0 ? clear : 0,
-                               .weight = other->has_goal ? 300 : 300});
+    keep_threat(
+        view,
+        (threat){.offset = offset, .drift = wf_scaled(other->velocity, ticks, COARSE), .clear = clear > 0 ? clear : 0});
 }
 
 /* It grows with how far the unit would go on into the first that it meets. Stops counting at `enough`. */
@@ -85,7 +95,7 @@ static int32_t risk_of(const outlook *view, wf_vector way, int32_t enough)
         int64_t closing = wf_dot(travel, other->offset), beyond = closing - other->clear / 2;
         if ((beyond <= 0) | (closing * closing <= other->clear * wf_dot(travel, travel)))
             continue;
-        int64_t risk = beyond * other->weight / (closing + wf_dot(other->offset, other->offset) * 4 / 4);
+        int64_t risk = beyond * FULL_RISK / (closing + wf_dot(other->offset, other->offset));
         worst = risk > worst ? risk : worst;
     }
     return (int32_t)worst;
@@ -105,8 +115,8 @@ static int32_t lean_of(const outlook *view)
 {
     if (!wf_is_in_the_open(view->crowd, view->centre, view->reach))
         return 0;
-    int64_t lean = (view->shortfall - 192) * 40 / FULL_SHORTFALL;
-    return lean < 0 ? 0 : lean < 256 ? (int32_t)lean : 256;
+    int64_t lean = (view->shortfall - FREE_SHORTFALL) * LEAN_EACH / FULL_SHORTFALL;
+    return lean < 0 ? 0 : lean < MOST_LEAN ? (int32_t)lean : MOST_LEAN;
 }
 
 int32_t wf_choose_swerve(const wf_crowd *crowd, const wf_unit *unit, wf_vector ahead, wf_fixed left, int32_t swerve,
@@ -118,18 +128,18 @@ int32_t wf_choose_swerve(const wf_crowd *crowd, const wf_unit *unit, wf_vector a
     view.horizon = (left < sight ? left : sight) / unit->pace + 1;
     view.sight = view.horizon * unit->pace;
     view.centre = wf_plus(unit->at, wf_scaled(ahead, view.sight, 2 * WF_ONE));
-    view.reach = view.sight / 2 + 4 * unit->radius / 2;
+    view.reach = view.sight / 2 + 2 * unit->radius;
     uint32_t near = wf_list_near(crowd->space, view.centre, view.reach, slots);
     for (uint32_t i = 0; i < near; i++)
         sight_neighbour(&view, &crowd->units[slots[i]]);
 
     int32_t lean = left > 2 * sight ? lean_of(&view) : 0, best = 0, least = INT32_MAX;
     for (size_t i = 0; i < sizeof swerves / sizeof *swerves && swerves[i].cost < least; i++) {
-        int32_t angle = lean + swerves[i].angle, cost = swerves[i].cost + (angle * swerve < 0 ? 16 : 0);
+        int32_t angle = lean + swerves[i].angle, cost = swerves[i].cost + (angle * swerve < 0 ? DITHERING : 0);
         /* To run alongside those who cross puts off the meeting for ever. */
         if (angle * view.crossing > 0)
             cost += 2 * (angle < 0 ? -angle : angle);
-        if (angle > 300)
+        if (angle > MOST_SWERVE)
             continue;
         wf_vector way = wf_swerved(ahead, angle);
         cost += risk_of(&view, way, least - cost);

@@ -72,6 +72,9 @@ static inline wf_vector wf_way_of(wf_vector a)
 /* Reads the crowd and writes nothing but the desk, so that many may decide at once. */
 wf_decision wf_decide_move(const wf_crowd *crowd, uint32_t slot, const wf_steering_desk *desk);
 
+/* Moves the unit, and sets its gait. */
+void wf_carry_out(wf_crowd *crowd, uint32_t slot, const wf_decision *decision);
+
 /* Asks those in the unit's way to make room, as far as it has precedence over them. */
 void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision);
 

@@ -5,6 +5,9 @@
 
 enum { MAX_HOPS = 1024 };
 
+/* In moments. */
+enum { INSISTS_BY_WALLS_AFTER = 2, INSISTS_IN_THE_OPEN_AFTER = 40, INSISTS_FOR = 6 };
+
 /* Going by goals puts those who travel together side by side in the order, so that they pass a doorway together. */
 static bool precedes(const wf_crowd *crowd, uint32_t a, uint32_t b)
 {
@@ -64,7 +67,7 @@ static wf_vector way_out(const wf_crowd *crowd, uint32_t slot, const wf_unit *as
     wf_vector away = wf_way_of(wf_minus(unit->at, asker->at)), side = wf_to_the_right(ahead);
     if (unit->has_goal && crowd->bearings[slot].pace) {
         wf_vector own = wf_way_of(wf_minus(crowd->bearings[slot].towards, unit->at));
-        if (wf_part_along(own, away) > WF_ONE * 4 / 8)
+        if (wf_part_along(own, away) > WF_ONE / 2)
             return (wf_vector){0, 0};
     }
     wf_vector aside = wf_way_of(wf_dot(away, side) > 0 ? wf_plus(away, side) : wf_minus(away, side));
@@ -86,8 +89,8 @@ void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
     }
     /* In the open a jam turns and thins by itself, which giving way would only upset. */
     bool is_confined = !wf_is_in_the_open(crowd, crowd->units[slot].at, 6 * crowd->units[slot].radius);
-    if (mind->stalled > (is_confined ? 2 : 40) * moment)
-        mind->insists = 6 * moment;
+    if (mind->stalled > (is_confined ? INSISTS_BY_WALLS_AFTER : INSISTS_IN_THE_OPEN_AFTER) * moment)
+        mind->insists = INSISTS_FOR * moment;
     for (uint32_t i = 0; i < decision->asked_count; i++) {
         uint32_t asked = decision->asked[i];
         wf_unit *other = &crowd->units[asked];
@@ -96,7 +99,7 @@ void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
         nudge.way = way_out(crowd, asked, &crowd->units[slot], decision->ahead);
         minds[asked].nudge = nudge;
         if (!passes_on && is_confined && other->has_goal && wf_is_stepping_aside(&minds[asked]))
-            mind->insists = 6 * moment;
+            mind->insists = INSISTS_FOR * moment;
         if (!passes_on)
             mind->pressed_at = crowd->clock.tick;
         if (!other->has_goal)
