@@ -5,6 +5,7 @@
 #include "service/ops/legs.h"
 #include "service/ops/limits.h"
 #include "service/ops/options.h"
+#include "service/ops/shapes.h"
 
 /* As a request would give it. */
 static void pack_position(wf_packer *reply, const wf_position *position)
@@ -25,17 +26,17 @@ wf_status wf_op_nearest(wf_call *call)
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
     wf_position from;
     wf_position_list targets = {NULL, 0};
+    wf_shape_list obstacles = {NULL, 0};
     const char *tag = NULL;
     const wf_key keys[] = {
-        WF_REQUIRED("from", wf_read_position, &from),
-        WF_OPTIONAL("tag", wf_read_name, &tag),
-        WF_OPTIONAL("targets", wf_read_positions, &targets),
-        WF_OPTIONAL("path", wf_read_path, &options.path),
-        WF_SEARCH_KEYS(options),
+        WF_REQUIRED("from", wf_read_position, &from),         WF_OPTIONAL("tag", wf_read_name, &tag),
+        WF_OPTIONAL("targets", wf_read_positions, &targets),  WF_OPTIONAL("path", wf_read_path, &options.path),
+        WF_OPTIONAL("obstacles", wf_read_shapes, &obstacles), WF_SEARCH_KEYS(options),
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
     if (!tag == !targets.items)
         return wf_field_fail(&call->request, "needs the key \"tag\" or the key \"targets\"%s", tag ? ", not both" : "");
+    WF_TRY(wf_shapes_to_obstacles(call, &obstacles, &from, &options));
     const wf_trip *trip;
     WF_TRY(wf_nearest(call->planner, &from, tag, targets.items, targets.count, &options, &trip, call->error));
     wf_pack_trip(call->reply, trip, options.algorithm, tag ? 1 : 2);
@@ -65,15 +66,19 @@ wf_status wf_op_matrix(wf_call *call)
 {
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
     wf_position_list from = {NULL, 0}, to = {NULL, 0};
+    wf_shape_list obstacles = {NULL, 0};
     const wf_key keys[] = {
         WF_REQUIRED("from", wf_read_positions, &from),
         WF_REQUIRED("to", wf_read_positions, &to),
+        WF_OPTIONAL("obstacles", wf_read_shapes, &obstacles),
         WF_SEARCH_KEYS(options),
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
     if ((uint64_t)from.count * to.count > WF_MAX_MATRIX_COSTS)
         return wf_fail(call->error, WF_TOO_LARGE, "the matrix is %zu by %zu; the limit is %d costs", from.count,
                        to.count, WF_MAX_MATRIX_COSTS);
+    if (from.count > 0)
+        WF_TRY(wf_shapes_to_obstacles(call, &obstacles, from.items, &options));
     double *costs = wf_scratch_take(call->scratch, (from.count * to.count + 1) * sizeof *costs);
     if (!costs)
         return wf_fail_memory(call->error);
@@ -124,8 +129,11 @@ wf_status wf_op_reach(wf_call *call)
 {
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
     wf_position from;
-    const wf_key keys[] = {WF_REQUIRED("from", wf_read_position, &from), WF_SEARCH_KEYS(options)};
+    wf_shape_list obstacles = {NULL, 0};
+    const wf_key keys[] = {WF_REQUIRED("from", wf_read_position, &from),
+                           WF_OPTIONAL("obstacles", wf_read_shapes, &obstacles), WF_SEARCH_KEYS(options)};
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
+    WF_TRY(wf_shapes_to_obstacles(call, &obstacles, &from, &options));
     wf_call_succeed(call, 2);
     listing list = {.reply = call->reply};
     open_listing(&list, WF_REACHED_ZONE);

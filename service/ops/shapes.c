@@ -137,7 +137,9 @@ static wf_status find_zone(const wf_call *call, const wf_position *position, dou
 wf_status wf_shapes_to_obstacles(const wf_call *call, const wf_shape_list *shapes, const wf_position *start,
                                  wf_route_options *options)
 {
-    wf_outline *obstacles = wf_scratch_take(call->scratch, (shapes->count + 1) * sizeof *obstacles);
+    if (shapes->count == 0)
+        return WF_OK;
+    wf_outline *obstacles = wf_scratch_take(call->scratch, shapes->count * sizeof *obstacles);
     if (!obstacles)
         return wf_fail_memory(call->error);
     for (size_t i = 0; i < shapes->count; i++) {
@@ -145,6 +147,7 @@ wf_status wf_shapes_to_obstacles(const wf_call *call, const wf_shape_list *shape
         if (!shape.zone && shape.centre.axes == 3)
             WF_TRY(find_zone(call, start, options->snap, &shape.zone));
         WF_TRY(wf_shape_place(call, &shape, &obstacles[i]));
+        obstacles[i].zone = shapes->items[i].zone; /* the library refuses a default where there are several starts */
     }
     options->obstacles = obstacles;
     options->obstacle_count = shapes->count;

@@ -49,7 +49,7 @@ static wf_status read_route(const wf_call *call, route_request *request)
     options->alternatives = request->alternatives == NOT_ASKED ? 0 : (uint32_t)request->alternatives;
     if (options->show_search && options->algorithm <= WF_ALGORITHM_EXACT)
         return wf_fail(call->error, WF_BAD_REQUEST, "\"show_search\" needs a named \"algorithm\", such as \"astar\"");
-    return obstacles.count ? wf_shapes_to_obstacles(call, &obstacles, &request->from, options) : WF_OK;
+    return wf_shapes_to_obstacles(call, &obstacles, &request->from, options);
 }
 
 /* Explanations concern the one best route all the way to the goal. */

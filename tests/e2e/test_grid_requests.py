@@ -177,6 +177,21 @@ class Obstacles(LandTest):
         self.assertIn([10, 10], box["legs"][0]["points"])
         self.assertEqual((elsewhere["cost"], shut["error"]["code"], after["cost"]), (20, "no_route", 20))
 
+    def test_questions_with_many_goals_heed_them(self):
+        start, goals = at("open", 8, 5), [at("open", 12, 5), at("open", 0, 5)]
+        wall = {"obstacles": [{"rect": [10, 0, 10, 10]}]}
+        nearest, matrix, reach, unclear = self.ask(
+            {"op": "nearest", "from": start, "targets": goals, **wall},
+            {"op": "matrix", "from": [start], "to": goals, **wall}, {"op": "reach", "from": start, **wall},
+            {"op": "matrix", "from": [start, at("yard", 0, 0)], "to": goals,
+             "obstacles": [{"at": [10, 5, 0], "radius": 1}]})
+        self.assertEqual((nearest["target_index"], matrix["costs"]), (1, [[None, 8]]))
+        self.assertEqual([zone["name"] for zone in reach["zones"]], ["open"])
+        self.assertIn("zone", unclear["error"]["message"])
+        self.assertIn("yard", run("reach", self.world, "open:8,5").stdout)
+        self.assertEqual(json.loads(run("reach", self.world, "open:8,5", "--obstacle", "10,0,10,10", "--json").stdout),
+                         reach)
+
 
 class Navmesh(LandTest):
     source = SHIP_SOURCE

@@ -175,6 +175,7 @@ const wf_command wf_command_matrix = {
              .repeats = true,
              .help = "read goals from a file, one a line"},
             WF_OPTIONS_SEARCH,
+            WF_OPTION_OBSTACLE,
             {.name = "csv", .help = "print the table as CSV"},
             WF_OPTION_JSON,
             WF_OPTION_TIMEOUT,

@@ -41,6 +41,7 @@ const wf_command wf_command_nearest = {
              .repeats = true,
              .help = "read targets from a file, one a line"},
             WF_OPTIONS_SEARCH,
+            WF_OPTION_OBSTACLE,
             WF_OPTION_PATH,
             WF_OPTION_SVG,
             WF_OPTION_JSON,
