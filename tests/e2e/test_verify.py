@@ -184,3 +184,17 @@ class Command(WorldTest):
     def test_the_picture_never_replaces_the_log(self):
         self.assertEqual(self.verify(self.CHEAT, "--svg", "log.csv").returncode, 2)
         self.assertEqual((self.folder / "log.csv").read_text(), self.CHEAT)
+
+
+class ALinkInPlainSight(WorldTest):
+    source = {"lane.map": grid("." * 21), "links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y,cost\n"
+                                                       "lane,5,0,lane,15,0,1\n"}
+
+    def test_a_proposed_path_takes_the_quicker_of_the_link_and_the_walk(self):
+        def least_time(*columns, **options):
+            request = {"op": "verify", "track": [{"zone": "lane", "at": [x, 0]} for x in columns], **options}
+            return json.loads(run("call", self.world, stdin=json.dumps(request)).stdout)["least_time"]
+        self.assertAlmostEqual(least_time(0, 5, 15, 20), 11)
+        self.assertAlmostEqual(least_time(0, 5, 15, 20, links="declared"), 20)
+        self.assertAlmostEqual(least_time(20, 15, 5, 0), 20)
+        self.assertAlmostEqual(least_time(0, 20), 20)

@@ -38,11 +38,18 @@ static double longest_course(wf_judge *judge, double interval)
     return judge->rules.untimed ? INFINITY : 1.03 * (fmax(last->bank, 0) + interval + 2 * slack) + 1e-6;
 }
 
+/* Whether a stretch that can be walked might be a link instead, and save more than rounding. */
+static bool may_be_link(const wf_judge *judge, const wf_course *walk)
+{
+    return !judge->rules.declared_links && walk->seconds > judge->to.distance * walk->pace &&
+           (judge->world->zones[judge->to.zone].chart->port_count > 0 || judge->profile.cast_count > 0);
+}
+
 /* A walk that keeps time needs no better excuse. Where it does not, it may overrate a road or a link. */
 static bool settles_it(const wf_judge *judge, const wf_course *walk, double interval, const wf_tracker *next)
 {
     if (judge->rules.untimed)
-        return !judge->has_roads && !judge->via;
+        return !judge->has_roads && !judge->via && !may_be_link(judge, walk);
     return next->bank >= judge->rules.seconds ||
            (!judge->has_roads && !judge->via && walk->seconds <= interval + judge->to.distance * walk->pace);
 }
