@@ -72,9 +72,7 @@ static void set_out_again(wf_crowd *crowd, uint32_t slot)
 {
     wf_mind *mind = &crowd->steering->minds[slot];
     /* Two who keep turning each other out must come to an end. */
-    uint32_t moment = wf_moment(crowd);
-    bool had_peace = crowd->clock.tick - mind->since > MAKES_DO_AFTER * moment;
-    uint32_t lingered = had_peace ? 0 : mind->lingered + MAKES_DO_AFTER * moment / 6;
+    uint32_t lingered = mind->lingered + MAKES_DO_AFTER * wf_moment(crowd) / 6;
     *mind = (wf_mind){.since = crowd->clock.tick, .headway = WF_ONE, .lingered = lingered};
     crowd->units[slot].has_goal = true;
     crowd->units[slot].gait = WF_GAIT_WAITING;
@@ -100,6 +98,9 @@ static void review_bystander(wf_crowd *crowd, uint32_t slot, const wf_decision *
     wf_unit *unit = &crowd->units[slot];
     wf_mind *mind = &crowd->steering->minds[slot];
     uint32_t moment = wf_moment(crowd);
+    /* In a tight formation each who goes back turns out others, so only a long peace restores its patience. */
+    mind->lingered = crowd->clock.tick - mind->since > MAKES_DO_AFTER * moment ? 0 : mind->lingered + 1;
+    mind->since = crowd->clock.tick;
     if (wf_is_stepping_aside(mind)) {
         break_out_if_cornered(crowd, slot, decision);
         return;

@@ -13,14 +13,14 @@ typedef struct wf_nudge {
 
 /* Only 32-bit words. */
 typedef struct wf_mind {
-    uint32_t since;      /* the tick from which it has had its place in the order of precedence, or has arrived */
+    uint32_t since;      /* the tick from which it has had its place in the order of precedence, or was last astir */
     uint32_t pressed_at; /* the last tick in which it asked for way in its own name */
     int32_t swerve;
     wf_fixed headway;  /* the part of its pace that has lately brought it on, of WF_ONE */
     uint32_t stalled;  /* ticks with too little of that */
     uint32_t vexed;    /* such ticks less the others, so that mere jostling does not clear it */
     uint32_t wedged;   /* ticks in which it could hardly move for walls and others, and then in which it wriggles */
-    uint32_t lingered; /* ticks since its order in which it was hindered close to its goal */
+    uint32_t lingered; /* ticks since its order in which it was hindered near its goal, or turned off it */
     uint32_t insists;  /* ticks for which it still asks walkers for way, and not only those who stand */
     uint32_t settled;  /* it has arrived, and comes back to `home` after giving way */
     wf_vector home;

@@ -79,8 +79,10 @@ void wf_ask_for_way(wf_crowd *crowd, uint32_t slot, const wf_decision *decision)
     wf_mind *minds = crowd->steering->minds, *mind = &minds[slot];
     uint32_t moment = wf_moment(crowd);
     wf_nudge nudge = {.ticks_left = moment, .patron = slot};
-    bool passes_on = mind->nudge.ticks_left && crowd->clock.tick - minds[mind->nudge.patron].pressed_at <= moment &&
-                     mind->nudge.hops < MAX_HOPS;
+    /* It spreads further the longer its patron is held up, so that one passer-by does not stir a whole formation. */
+    const wf_mind *patron = &minds[mind->nudge.patron];
+    bool passes_on = mind->nudge.ticks_left && crowd->clock.tick - patron->pressed_at <= moment &&
+                     mind->nudge.hops < (patron->insists ? MAX_HOPS : 1 + patron->stalled / (2 * moment));
     if (passes_on) {
         nudge.patron = mind->nudge.patron;
         nudge.hops = mind->nudge.hops + 1;

@@ -120,6 +120,21 @@ static void a_group_sent_to_one_point_settles_round_it(void **state)
         all_arrive(wf_drill_rally(seed, 100), 450, 12);
 }
 
+/* Its ranks are too close to walk between, so each latecomer turns others out of their places. Some make do with
+ * another place, up to the formation's width away. */
+static void a_tight_formation_comes_to_rest(void **state)
+{
+    (void)state;
+    wf_drill *drill = wf_drill_open(48, 0);
+    wf_drill_start(drill, 144, 1);
+    for (int rank = 0; rank < 12; rank++)
+        for (int file = 0; file < 12; file++) {
+            double y = 16 + file * 1.1;
+            wf_drill_send(drill, wf_drill_add(drill, 16 - rank * 1.1, y, 0.5, 4), 26 + rank * 1.1, y);
+        }
+    all_arrive(drill, 2000, 12);
+}
+
 static void a_lone_unit_slows_and_stops_on_its_goal(void **state)
 {
     (void)state;
@@ -249,6 +264,7 @@ int main(void)
                                        cmocka_unit_test(a_queue_backs_out_round_bends),
                                        cmocka_unit_test(walls_rise_and_fall),
                                        cmocka_unit_test(a_group_sent_to_one_point_settles_round_it),
+                                       cmocka_unit_test(a_tight_formation_comes_to_rest),
                                        cmocka_unit_test(a_lone_unit_slows_and_stops_on_its_goal),
                                        cmocka_unit_test(a_goal_that_touches_a_wall_is_reached),
                                        cmocka_unit_test(one_who_stands_in_a_passage_makes_way_and_goes_back),
