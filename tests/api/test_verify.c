@@ -73,7 +73,7 @@ static int clear_court(void **state)
     the.options = (wf_verify_options)WF_VERIFY_OPTIONS_INIT;
     the.options.traveller = &the.traveller;
     the.count = 0;
-    return wf_planner_set_world(the.planner, the.world, NULL);
+    return wf_planner_set_world(the.planner, the.world, NULL) != WF_OK;
 }
 
 static wf_sample *at(double time, const char *zone, double x, double y)
