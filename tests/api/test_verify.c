@@ -15,21 +15,28 @@
 #define OPEN_ROW "........................................\n"
 #define SPLIT_ROW "....................@...................\n"
 
-/* The field's wall ends at y = 5. The house has a ground floor, a gap half a unit wide to a second room, and a loft. */
+/* The field's wall ends at y = 5. The house has a ground floor, a gap half a unit wide to a second room, and a loft.
+ * A low shelf juts out of the second room. */
 static const char *const FILES[][2] = {
     {"field.map", "type octile\nheight 8\nwidth 40\nmap\n" SPLIT_ROW SPLIT_ROW SPLIT_ROW SPLIT_ROW SPLIT_ROW SPLIT_ROW
                       OPEN_ROW OPEN_ROW},
-    {"house.obj", "v 0 0 0\nv 10 0 0\nv 10 0 5\nv 10 0 5.5\nv 10 0 10\nv 0 0 10\nf 6 5 4 3 2 1\n"
-                  "v 11 0 0\nv 21 0 0\nv 21 0 10\nv 11 0 10\nv 11 0 5.5\nv 11 0 5\nf 12 11 10 9 8 7\nf 3 4 11 12\n"
-                  "v 0 3 0\nv 10 3 0\nv 10 3 10\nv 0 3 10\nf 16 15 14 13\n"},
-    {"zones.csv", "name,file,speed\nfield,field.map,4\nisle,field.map,4\nhouse,house.obj,4\nsky,,4\n"},
-    {"regions.csv", "name,zone,min_x,max_x,requires\ngate,isle,10,10,key\n"},
+    {"house.obj",
+     "v 0 0 0\nv 10 0 0\nv 10 0 5\nv 10 0 5.5\nv 10 0 10\nv 0 0 10\nf 6 5 4 3 2 1\n"
+     "v 11 0 0\nv 21 0 0\nv 21 0 10\nv 11 0 10\nv 11 0 5.5\nv 11 0 5\nf 12 11 10 9 8 7\nf 3 4 11 12\n"
+     "v 0 3 0\nv 10 3 0\nv 10 3 10\nv 0 3 10\nf 16 15 14 13\n"
+     "v 16 1.5 0\nv 18 1.5 0\nv 18 1.5 10\nv 16 1.5 10\nv 30 1.5 0\nv 30 1.5 10\nf 20 19 18 17\nf 19 22 21 18\n"},
+    {"zones.csv", "name,file,speed\nfield,field.map,4\nisle,field.map,4\nhouse,house.obj,4\nsky,,4\ncave,field.map,"
+                  "4\nbog,field.map,0.05\n"},
+    {"regions.csv", "name,zone,min_x,max_x,requires,min_y,max_y\ngate,isle,10,10,key,,\n"
+                    "vault,cave,26,26,key,0,4\nvault,cave,26,32,key,0,0\nvault,cave,32,32,key,0,7\n"},
     {"waypoints.csv", "name,zone,x,y\na,sky,0,0\nb,sky,100,0\nc,sky,100,100\nd,isle,12,0\ne,isle,38,0\n"},
     {"roads.csv", "from,to,both_ways,speed\na,b,no,\nb,c,yes,\nd,e,yes,12\n"},
-    {"links.csv", "name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,cost,requires,hub\n"
-                  "ferry,boat,field,0,0,isle,0,0,30,,\nrift,,field,39,0,isle,39,7,0,magic,\n"
-                  "ring-a,,field,10,7,,,,4.9,,ring\nring-z,,field,10,7,,,,4.9,,ring\n"
-                  "ring-in,,field,10,7,,,,2,,ring\nring-out,,,,,sky,0,0,3,,ring\n"}};
+    {"links.csv", "name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,cost,requires,hub,from_z,to_z,not_in\n"
+                  "ferry,boat,field,0,0,isle,0,0,30,,,,,\nrift,,field,39,0,isle,39,7,0,magic,,,,\n"
+                  "ring-a,,field,10,7,,,,4.9,,ring,,,\nring-z,,field,10,7,,,,4.9,,ring,,,\n"
+                  "ring-in,,field,10,7,,,,2,,ring,,,\nring-out,,,,,sky,0,0,3,,ring,,,\n"
+                  "chute,,cave,0,0,cave,26,4,0,,,,,\nslide,,cave,0,7,bog,0,0,20,,,,,\n"
+                  "steps,,house,14,0,house,17,1.5,0.9,,,8,8,\nrecall,,,,,bog,30,7,0,rune,,,,cave\n"}};
 
 typedef struct court {
     void *folder;
@@ -203,6 +210,65 @@ static void links_take_their_cost_and_their_conditions(void **state)
     expect("valid", at(0, "field", 1, 0), at(30, "field", 1, 0), at(30, "isle", 0, 0));
 }
 
+static void a_route_out_of_a_shut_region_may_cut_across_it(void **state)
+{
+    (void)state;
+    expect("valid", at(0, "cave", 26, 4), at(1, "cave", 29, 4), at(2, "cave", 32, 4), at(3, "cave", 35, 4));
+    expect("valid", at(0, "cave", 0, 0), at(1, "cave", 29, 4), at(2, "cave", 32, 4), at(3, "cave", 35, 4));
+    expect("too_fast 1", at(0, "cave", 29, 4), at(2, "cave", 35, 4));
+    expect("too_fast 2", at(0, "cave", 26, 4), at(1, "cave", 29, 4)->forced = true, at(3, "cave", 35, 4));
+    for (int i = 0; i < 20; i++)
+        at(i, "cave", i ? 29 : 26, i % 2 ? 6 : 2);
+    expect("too_fast 21", at(20, "cave", 31, 4), at(21, "cave", 34, 4));
+}
+
+static void one_cast_may_lead_to_where_another_can_be_made(void **state)
+{
+    (void)state;
+    the.traveller.attrs = (wf_value_list){&(wf_named_value){"rune", 1}, 1};
+    expect("link_not_allowed 1", at(0, "cave", 10, 3), at(1, "bog", 30, 7));
+    the.traveller.casts = (wf_cast_list){&(wf_cast){sizeof(wf_cast), "hop", NULL, {"isle", 2, {25, 5, 0}}, 0, 0}, 1};
+    expect("valid", at(0, "cave", 10, 3), at(0.1, "bog", 30, 7));
+}
+
+static void slow_ground_beyond_a_link_does_not_pay_for_it(void **state)
+{
+    (void)state;
+    expect("valid", at(0, "cave", 0, 7), at(20, "bog", 0, 0));
+    expect("too_fast 1", at(0, "cave", 0, 7), at(1, "bog", 0, 0));
+}
+
+static void smoothing_leaves_a_slow_walker_no_debt(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 560; i++) {
+        const double cells = round(0.45 + 0.05 * i / 4 / M_SQRT2);
+        at(i / 4.0, "bog", cells, cells);
+    }
+    expect("valid", 0);
+    for (int i = 0; i <= 100; i++)
+        at(2 * i, "bog", 15 - 0.1 * i, 3);
+    the.traveller.casts = (wf_cast_list){&(wf_cast){sizeof(wf_cast), "home", NULL, {"isle", 2, {5, 5, 0}}, 60, 0}, 1};
+    expect("valid", at(259.5, "bog", 5, 3), at(260, "isle", 5, 5));
+}
+
+static void a_declared_link_may_end_along_a_shut_door(void **state)
+{
+    (void)state;
+    the.traveller.casts = (wf_cast_list){&(wf_cast){sizeof(wf_cast), "hop", NULL, {"isle", 2, {10, 7, 0}}, 1, 0}, 1};
+    expect("valid", at(0, "isle", 11, 7), at(1.5, "isle", 10.5, 6)->via = "hop", at(2, "isle", 10.5, 5),
+           at(3, "isle", 7, 5));
+}
+
+static void a_link_to_just_above_the_floor_is_not_taken_for_a_jump(void **state)
+{
+    (void)state;
+    indoors(0, 14, 0, 8);
+    for (int i = 0; i < 12; i++)
+        indoors(1 + i / 4.0, 17 + i, 1.5, 8);
+    expect("valid", 0);
+}
+
 static void roads_have_their_own_speed_and_direction(void **state)
 {
     (void)state;
@@ -224,7 +290,7 @@ static void storeys_and_gaps_are_told_apart(void **state)
     expect("valid", indoors(0, 2, 0, 2), indoors(0.5, 3, 1.9, 2), indoors(1, 4, 0, 2));
     expect("no_way 1", indoors(0, 2, 0, 2), indoors(9, 2, 3, 2));
     expect("valid", indoors(0, 2, 1.9, 2), indoors(1, 3, 0, 2));
-    expect("off_floor 1", indoors(0, 15, 0, 2), indoors(1, 15, 3, 2));
+    expect("off_floor 1", indoors(0, 14, 0, 2), indoors(1, 14, 3, 2));
     expect("too_fast 1", indoors(0, 9.9, 0, 0), indoors(0.2, 11.5, 0, 0));
     expect("valid", indoors(0, 8, 0, 5.25), indoors(2, 14, 0, 5.25));
     the.traveller.radius = 0.5;
@@ -306,6 +372,12 @@ int main(void)
         cmocka_unit_test_setup(walls_are_gone_round, clear_court),
         cmocka_unit_test_setup(mounts_and_knocks_are_the_games_word, clear_court),
         cmocka_unit_test_setup(links_take_their_cost_and_their_conditions, clear_court),
+        cmocka_unit_test_setup(a_route_out_of_a_shut_region_may_cut_across_it, clear_court),
+        cmocka_unit_test_setup(one_cast_may_lead_to_where_another_can_be_made, clear_court),
+        cmocka_unit_test_setup(slow_ground_beyond_a_link_does_not_pay_for_it, clear_court),
+        cmocka_unit_test_setup(a_link_to_just_above_the_floor_is_not_taken_for_a_jump, clear_court),
+        cmocka_unit_test_setup(smoothing_leaves_a_slow_walker_no_debt, clear_court),
+        cmocka_unit_test_setup(a_declared_link_may_end_along_a_shut_door, clear_court),
         cmocka_unit_test_setup(roads_have_their_own_speed_and_direction, clear_court),
         cmocka_unit_test_setup(storeys_and_gaps_are_told_apart, clear_court),
         cmocka_unit_test_setup(a_proposed_path_is_walked_as_given, clear_court),

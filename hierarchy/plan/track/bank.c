@@ -23,6 +23,7 @@ static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker
     next->spot = course->end;
     next->grounded = course->grounded;
     next->afoot = false;
+    next->has_refuge &= next->zone == judge->last.zone;
     next->at = at_floor_height(judge, course);
     next->lift = judge->to.height < INFINITY
                      ? judge->to.at.x - next->at.x + (judge->to.at.y - next->at.y) + (judge->to.at.z - next->at.z)
@@ -32,7 +33,7 @@ static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker
 static void slacken(wf_tracker *next)
 {
     next->trail[0] = next->trail[1] = next->rest = next->at;
-    next->waited[0] = next->waited[1] = 0;
+    next->waited[0] = next->waited[1] = next->spilt = 0;
 }
 
 void wf_set_down(const wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
@@ -40,6 +41,7 @@ void wf_set_down(const wf_judge *judge, const wf_course *course, double interval
     arrive_at(judge, course, next);
     slacken(next);
     next->adrift = judge->to.stands.count > 1;
+    next->has_refuge = false;
     next->bank = fmin(next->bank + interval, judge->rules.seconds);
 }
 
@@ -135,12 +137,14 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const double leash = judge->to.distance;
     double due, pace = course->pace, least = course->seconds;
     arrive_at(judge, course, next);
-    next->adrift = (course->by_road || last->adrift) && judge->to.stands.count > 1;
+    next->adrift = (course->by_road || last->adrift || judge->via) && wf_has_place_apart(judge, &course->end);
     if (course->linked) {
         pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
         due = course->seconds - fmin(course->walked, leash * pace);
         /* Rounding on slower ground before the link was worth more than the overdraft after it. */
-        due -= fmin(due, leash / 2 * fmax(last->pace - pace, 0));
+        const double slower = leash / 2 * fmax(last->pace - pace, 0);
+        due -= fmin(due, slower);
+        least -= slower;
         slacken(next);
     } else {
         drag_trail(ground, last, leash, next);
@@ -156,6 +160,8 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);
     }
     next->pace = pace;
+    if (course->has_landing)
+        wf_note_refuge(judge, course->landing, next);
     if (judge->rules.untimed) {
         next->least_time += course->seconds;
         return 0;
@@ -163,10 +169,18 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     next->least_time += due + course->credited;
     /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. */
     const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
-    const double left = held + interval - due, overdraft = leash * pace;
+    const double unpaid = (wf_gap(next->at, next->trail[0]) + wf_gap(next->trail[0], next->trail[1])) * pace;
+    /* When the leashes shorten, the trail catches up on a walk whose time may have overflowed the bank. */
+    const double returned = next->calm > last->calm && next->spilt > unpaid ? next->spilt - unpaid : 0;
+    const double left = held + interval - due + (returned < due ? returned : due), overdraft = leash * pace;
     next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
+    next->spilt += left - next->bank;
+    next->spilt = next->spilt < unpaid ? next->spilt : unpaid;
     note_wait(next, left - next->bank, leash);
     /* Slack leashes are no help to one long leap. */
-    const double leap = PAID_SHARE * least - 2 * overdraft - (held > 0 ? held : 0) - interval;
+    double leap = PAID_SHARE * least - 2 * overdraft - (held > 0 ? held : 0) - interval;
+    /* Slow ground at a link's end makes the overdraft large, but no error there can hide the link's own cost. */
+    if (course->linked)
+        leap = fmax(leap, course->seconds - course->walked - 2 * leash * last->pace - fmax(last->bank, 0) - interval);
     return (leap > -left - overdraft ? leap : -left - overdraft) - 1e-9;
 }

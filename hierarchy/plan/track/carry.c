@@ -8,8 +8,16 @@
 static const char VERSION[] = "w1.";
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-enum { GROUNDED = 1, ADRIFT = 2, AFOOT = 4, NUMBER_COUNT = 24, COORDINATE_COUNT = 16, CHECKSUM_SIZE = 8 };
-enum { MASK_SIZE = 3, LEAST_SIZE = 1 + 4 + 8 + MASK_SIZE + CHECKSUM_SIZE };
+enum {
+    GROUNDED = 1,
+    ADRIFT = 2,
+    AFOOT = 4,
+    HAS_REFUGE = 8,
+    NUMBER_COUNT = 29,
+    COORDINATE_COUNT = 19,
+    CHECKSUM_SIZE = 8
+};
+enum { MASK_SIZE = 4, LEAST_SIZE = 1 + 4 + 8 + MASK_SIZE + CHECKSUM_SIZE };
 enum { LONGEST_NAME = 4 * WF_MAX_NAME_BYTES, MOST_SIZE = LEAST_SIZE + 8 * NUMBER_COUNT + LONGEST_NAME };
 
 typedef struct packet {
@@ -24,11 +32,12 @@ typedef struct tracker_numbers {
 /* Coordinates first, and an axis at a time, since a number that repeats the one before is left out. */
 static tracker_numbers numbers_of(wf_tracker *t)
 {
-    return (tracker_numbers){{&t->lift,       &t->spot.at.z, &t->at.z,       &t->rest.z, &t->trail[0].z,
-                              &t->trail[1].z, &t->spot.at.y, &t->at.y,       &t->rest.y, &t->trail[0].y,
-                              &t->trail[1].y, &t->spot.at.x, &t->at.x,       &t->rest.x, &t->trail[0].x,
-                              &t->trail[1].x, &t->time,      &t->speed,      &t->bank,   &t->pace,
-                              &t->waited[0],  &t->waited[1], &t->least_time, &t->calm}};
+    return (tracker_numbers){{&t->refuge.z,    &t->refuge.y,   &t->refuge.x,   &t->lift,       &t->spot.at.z,
+                              &t->at.z,        &t->rest.z,     &t->trail[0].z, &t->trail[1].z, &t->spot.at.y,
+                              &t->at.y,        &t->rest.y,     &t->trail[0].y, &t->trail[1].y, &t->spot.at.x,
+                              &t->at.x,        &t->rest.x,     &t->trail[0].x, &t->trail[1].x, &t->time,
+                              &t->speed,       &t->bank,       &t->pace,       &t->waited[0],  &t->waited[1],
+                              &t->left_refuge, &t->least_time, &t->calm,       &t->spilt}};
 }
 
 static void put_word(packet *p, uint64_t word, int size)
@@ -63,7 +72,10 @@ static void pack_tracker(packet *p, wf_tracker tracker, const char *zone)
         memcpy(&words[i + 1], numbers.items[i], sizeof *words);
         mask |= (uint64_t)(words[i + 1] != words[i]) << i;
     }
-    put_word(p, (tracker.grounded ? GROUNDED : 0U) | (tracker.adrift ? ADRIFT : 0U) | (tracker.afoot ? AFOOT : 0U), 1);
+    put_word(p,
+             (tracker.grounded ? GROUNDED : 0U) | (tracker.adrift ? ADRIFT : 0U) | (tracker.afoot ? AFOOT : 0U) |
+                 (tracker.has_refuge ? HAS_REFUGE : 0U),
+             1);
     put_word(p, tracker.spot.piece, 4);
     put_word(p, tracker.revision, 8);
     put_word(p, mask, MASK_SIZE);
@@ -127,7 +139,11 @@ static bool decode_packet(const char *text, packet *p)
 static bool unpack_tracker(packet *p, wf_tracker *t)
 {
     const uint64_t flags = take_word(p, 1);
-    *t = (wf_tracker){.zone = WF_NONE, .grounded = flags & GROUNDED, .adrift = flags & ADRIFT, .afoot = flags & AFOOT};
+    *t = (wf_tracker){.zone = WF_NONE,
+                      .grounded = flags & GROUNDED,
+                      .adrift = flags & ADRIFT,
+                      .afoot = flags & AFOOT,
+                      .has_refuge = flags & HAS_REFUGE};
     t->spot.piece = (uint32_t)take_word(p, 4);
     t->revision = take_word(p, 8);
     const uint64_t mask = take_word(p, MASK_SIZE);
@@ -139,9 +155,9 @@ static bool unpack_tracker(packet *p, wf_tracker *t)
         if (!(fabs(*numbers.items[i]) <= (i < COORDINATE_COUNT ? 2 * WF_MAX_COORDINATE : 1e30)))
             return false;
     }
-    return p->at <= p->size && flags <= (GROUNDED | ADRIFT | AFOOT) && mask >> NUMBER_COUNT == 0 &&
+    return p->at <= p->size && flags <= (GROUNDED | ADRIFT | AFOOT | HAS_REFUGE) && mask >> NUMBER_COUNT == 0 &&
            fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && fabs(t->calm) <= 2 && t->pace >= 0 &&
-           t->waited[0] >= 0 && t->waited[1] >= 0 && t->least_time >= 0 &&
+           t->spilt >= 0 && t->waited[0] >= 0 && t->waited[1] >= 0 && t->least_time >= 0 &&
            (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
            !memchr(p->bytes + p->at, 0, p->size - p->at);
 }

@@ -62,6 +62,7 @@ static lead after_link(const lead *from, double cost)
     next.course.seconds += cost - paid;
     next.course.credited += paid;
     next.course.linked = true;
+    next.course.has_landing = false;
     next.credit -= paid;
     next.has_walked = false;
     return next;
@@ -145,6 +146,10 @@ static void offer_walks(const quest *q, const lead *from)
     const bool has_moved = from->course.linked || from->course.by_road, untimed = judge->rules.untimed;
     const double pace = wf_pace_near(judge, from->zone, start, INFINITY);
     lead next = *from;
+    if (from->course.linked && !from->course.by_road) {
+        next.course.landing = start->at;
+        next.course.has_landing = from->zone == judge->to.zone;
+    }
     next.must_walk = true;
     next.node = SAMPLE;
     if (has_moved && from->zone == judge->to.zone &&
@@ -225,6 +230,8 @@ static void offer_own_casts(const quest *q, const lead *start)
         next.zone = cast->to.zone;
         next.course.end = cast->to.spot;
         offer_walks(q, &next);
+        if (!judge->rules.untimed) /* it may have led out of another cast's `not_in` */
+            offer_casts(q, &next);
         const wf_zone *zone = &judge->world->zones[next.zone];
         const uint32_t port = wf_chart_find_port(zone->chart, &cast->to.spot);
         next.node = zone->first_node + port;

@@ -20,15 +20,6 @@ void wf_survey_zone(wf_judge *judge, uint32_t number)
             break;
 }
 
-/* The point by which shapes hold a spot: on a grid, its cell's centre. */
-static wf_point point_held(const wf_ground *ground, wf_point at)
-{
-    const double grain = ground->grain;
-    return grain == 0 ? at
-                      : (wf_point){ground->min.x + (floor((at.x - ground->min.x) / grain) + 0.5) * grain,
-                                   ground->min.y + (floor((at.y - ground->min.y) / grain) + 0.5) * grain, at.z};
-}
-
 typedef struct block_look {
     wf_judge *judge;
     const wf_ground *ground;
@@ -73,12 +64,12 @@ wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, 
     judge->barriers.count = 0;
     if (blocked || (from && zone->patch_count > 0 && (judge->surveyed != number || judge->has_doors))) {
         const wf_point middle = wf_to_ground_axes(centre, ground->up);
-        const wf_point start = from ? point_held(ground, from->at) : centre;
+        const wf_point start = from ? wf_point_held(ground, from->at) : centre;
         const double margin = fmin(reach, 8 * WF_MAX_COORDINATE) + 2 * ground->grain;
         judge->tread.work += zone->patch_count / 32;
         for (const wf_patch *patch = zone->patches; from && patch < zone->patches + zone->patch_count; patch++)
             if (wf_barrier_is_near(&patch->shape, middle, middle, margin) &&
-                wf_patch_bars(&judge->profile, zone, patch, start))
+                wf_patch_bars_track(judge, number, patch, start))
                 judge->starved |= !wf_array_push(&judge->barriers, patch->shape);
         block_look look = {judge,  ground,      blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up),
                            middle, from != NULL};
@@ -235,7 +226,7 @@ wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighti
                : WF_NO_COURSE;
 }
 
-static wf_course straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
+wf_course wf_straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const wf_stride stride = stride_from(judge, zone, from, to->at);
     return stride.arrived && wf_gap(stride.stop.at, to->at) < 0.02 ? course_of_stride(judge, zone, from, &stride)
@@ -254,7 +245,7 @@ wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, c
         *course = least;
         return WF_OK;
     }
-    if (least.seconds > most || (*course = straight_to_spot(judge, zone, from, to)).seconds < INFINITY)
+    if (least.seconds > most || (*course = wf_straight_to_spot(judge, zone, from, to)).seconds < INFINITY)
         return WF_OK;
     /* A proposed path may only graze a corner, which a grid's bound is too coarse to tell. */
     if (judge->rules.untimed && ground->grain > 0)
@@ -280,7 +271,7 @@ wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sight
         wf_stride stride;
         *course = wf_walk_straight(judge, from, to, &stride);
         for (uint32_t i = 0; i < stands->count && course->seconds == INFINITY; i++)
-            *course = straight_to_spot(judge, to->zone, from, &stands->spots[i]);
+            *course = wf_straight_to_spot(judge, to->zone, from, &stands->spots[i]);
         if (course->seconds < INFINITY)
             return WF_OK;
         const double slack = stride.pinched || !is_on_floor(stands) ? to->shortfall : WF_GRAZE * to->distance;

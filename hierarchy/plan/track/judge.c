@@ -5,11 +5,11 @@
 #include "hierarchy/plan/track/bank.h"
 
 /* In about tenths of a microsecond. */
-static const uint64_t WORK_A_STEP = 300000, WORK_A_TRACK = 30000000;
+static const uint64_t WORK_A_TRACK = 30000000;
 
 static const double LONGEST_RAMP = 8; /* there and back, in height tolerances */
 
-static wf_licence licence_of(wf_judge *judge)
+wf_licence wf_licence_of(wf_judge *judge)
 {
     uint32_t link;
     if (!judge->via)
@@ -29,8 +29,7 @@ static double slowest_pace(wf_judge *judge, const wf_sighting *seen, const wf_sp
     return pace * seen->distance;
 }
 
-/* No course that takes longer can be in time. */
-static double longest_course(wf_judge *judge, double interval)
+double wf_longest_course(wf_judge *judge, double interval)
 {
     const wf_tracker *last = &judge->last;
     const double slack = fmax(slowest_pace(judge, &judge->from, last->grounded ? &last->spot : NULL),
@@ -57,9 +56,9 @@ static bool settles_it(const wf_judge *judge, const wf_course *walk, double inte
 static wf_status find_best_course(wf_judge *judge, wf_licence licence, double interval, wf_course *best)
 {
     const wf_tracker *last = &judge->last;
-    const double most = longest_course(judge, interval);
+    const double most = wf_longest_course(judge, interval);
     wf_status status = WF_OK;
-    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
     if (best->seconds == INFINITY && last->grounded && last->zone == judge->to.zone)
         status = wf_walk_to_sample(judge, &last->spot, &judge->to, most, best);
     wf_tracker next;
@@ -76,38 +75,12 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     return WF_OK;
 }
 
-/* The quickest course may stop short at a wall or a door, where a link leads to the very point. */
-static void prefer_nearer_link(wf_judge *judge, double interval, wf_course *best)
-{
-    wf_sighting *to = &judge->to;
-    double nearest = INFINITY;
-    for (uint32_t i = 0; i < to->stands.count; i++)
-        nearest = fmin(nearest, wf_offset_from(judge, to, to->stands.spots[i].at));
-    const double near = nearest + WF_GRAZE * to->distance;
-    if (best->seconds == INFINITY || !best->grounded || !(wf_offset_from(judge, to, best->end.at) > near))
-        return;
-    const wf_stands all = to->stands;
-    to->stands.count = 0;
-    for (uint32_t i = 0; i < all.count; i++)
-        if (wf_offset_from(judge, to, all.spots[i].at) <= near)
-            wf_stands_offer(&to->stands, all.spots[i], all.offsets[i]);
-    to->shortfall = near;
-    wf_course other = WF_NO_COURSE;
-    wf_tracker next;
-    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
-    if (wf_find_course(judge, licence_of(judge), longest_course(judge, interval), &other) == WF_OK && other.linked &&
-        wf_pay_for_course(judge, &other, interval, &next) <= 0)
-        *best = other;
-    to->stands = all;
-    to->shortfall = to->distance;
-}
-
 /* Where a ramp leaves the floor, what was taken for a jump beside it may have been a walk up it. */
 static bool may_have_climbed(wf_judge *judge, const wf_tracker *last, const wf_spot *other)
 {
     const double longest = LONGEST_RAMP * judge->from.height * wf_pace_near(judge, last->zone, &last->spot, 0);
     wf_course walk;
-    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
     return last->grounded && wf_gap(other->at, judge->from.at) < fabs(last->lift) &&
            wf_walk_between(judge, last->zone, &last->spot, other, longest, &walk) == WF_OK && walk.seconds < INFINITY;
 }
@@ -126,7 +99,7 @@ static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *
         wf_course course = WF_NO_COURSE;
         judge->last.spot = judge->from.stands.spots[i];
         judge->last.grounded = true;
-        status = find_best_course(judge, licence_of(judge), interval, &course);
+        status = find_best_course(judge, wf_licence_of(judge), interval, &course);
         if (status == WF_OK && course.seconds < INFINITY)
             *early = fmin(*early, wf_pay_for_course(judge, &course, interval, next));
     }
@@ -144,7 +117,7 @@ static wf_status convict(wf_judge *judge, const char *reason, const char *messag
 static bool may_have_way(wf_judge *judge)
 {
     wf_course course = WF_NO_COURSE;
-    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
     if (judge->last.grounded && judge->last.zone == judge->to.zone &&
         wf_walk_to_sample(judge, &judge->last.spot, &judge->to, INFINITY, &course) != WF_OK)
         return true;
@@ -156,11 +129,11 @@ static wf_status find_reason(wf_judge *judge, double interval, double early)
 {
     wf_course course = WF_NO_COURSE;
     wf_tracker next;
-    judge->tread.most_work = judge->tread.work + WORK_A_STEP;
-    const wf_status status = wf_find_course(judge, WF_ALL_LINKS, longest_course(judge, interval), &course);
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    const wf_status status = wf_find_course(judge, WF_ALL_LINKS, wf_longest_course(judge, interval), &course);
     if (status == WF_OK && course.linked && wf_pay_for_course(judge, &course, interval, &next) <= 0)
         return convict(judge, "link_not_allowed",
-                       licence_of(judge) == WF_NO_LINKS
+                       wf_licence_of(judge) == WF_NO_LINKS
                            ? "only a link explains the move, and none was declared"
                            : "only a link that the traveller may not use explains the move");
     if (judge->rules.untimed)
@@ -212,7 +185,8 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     if (walkable && judge->world->zones[to->zone].ground->kind->tread) {
         course = wf_walk_straight(judge, &last->spot, to, &stride);
         if (course.seconds < INFINITY && wf_pay_for_course(judge, &course, interval, next) <= 0 &&
-            settles_it(judge, &course, interval, next))
+            settles_it(judge, &course, interval, next) && !last->adrift && !judge->via &&
+            !wf_may_have_changed_storey(judge, next))
             return WF_OK;
     }
     wf_begin_sighting(judge, last->zone, last->at, &judge->from);
@@ -220,12 +194,24 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     wf_find_places(judge, walkable ? &last->spot : NULL, to);
     if (to->stands.count + to->roads.count == 0 && course.seconds == INFINITY)
         return convict_off_floor(judge);
-    WF_TRY(find_best_course(judge, licence_of(judge), interval, &course));
-    prefer_nearer_link(judge, interval, &course);
+    WF_TRY(find_best_course(judge, wf_licence_of(judge), interval, &course));
+    wf_prefer_nearer_link(judge, interval, &course);
     double early = course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, next) : INFINITY;
+    if (early <= 0 && course.grounded && !next->adrift && wf_may_have_changed_storey(judge, next))
+        next->adrift = wf_links_to_other_storey(judge, interval, &course);
     if (early > 0 && (last->adrift || (last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)))
         WF_TRY(try_other_starts(judge, interval, next, &early));
     return early > 0 ? find_reason(judge, interval, early) : WF_OK;
+}
+
+static wf_status follow_step_by_refuge(wf_judge *judge, double interval, wf_tracker *next)
+{
+    WF_TRY(follow_step(judge, interval, next));
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    if (judge->verdict.reason || !wf_returns_too_late(judge, next))
+        return WF_OK;
+    judge->last.has_refuge = false;
+    return follow_step(judge, interval, next);
 }
 
 static wf_status read_position(wf_judge *judge, const wf_position *position, wf_error *error)
@@ -273,7 +259,7 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     else if (last->zone == WF_NONE || sample->forced)
         status = set_down_anywhere(judge, interval, &next);
     else
-        status = follow_step(judge, interval, &next);
+        status = follow_step_by_refuge(judge, interval, &next);
     if (judge->starved || status == WF_NO_MEMORY)
         return wf_fail_memory(error);
     if (status == WF_TOO_LARGE || judge->tread.work > WORK_A_TRACK)
@@ -282,6 +268,7 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     if (status != WF_OK)
         return wf_fail(error, WF_INTERNAL, "a search for the way between two samples failed");
     if (!(*reason = judge->verdict.reason)) {
+        wf_note_refuge(judge, next.spot.at, &next);
         judge->last = next;
         judge->last.time = time;
         judge->last.speed = sample->speed == WF_UNSET ? next.speed : sample->speed;

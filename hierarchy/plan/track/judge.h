@@ -11,10 +11,13 @@
 
 /* All that is remembered of a track, and so all that a carry holds. */
 typedef struct wf_tracker {
-    uint32_t zone;      /* WF_NONE before the first sample */
-    bool grounded;      /* otherwise it is on a road and off the floor, and `spot` has only its point */
-    bool adrift;        /* nothing so far tells which of the floors near `at` it is on */
-    bool afoot;         /* it is on no road, having come by no waypoint */
+    uint32_t zone; /* WF_NONE before the first sample */
+    bool grounded; /* otherwise it is on a road and off the floor, and `spot` has only its point */
+    bool adrift;   /* nothing so far tells which of the floors near `at` it is on */
+    bool afoot;    /* it is on no road, having come by no waypoint */
+    bool has_refuge;
+    wf_point refuge;    /* where it last was in a shut region of this zone */
+    double left_refuge; /* the `least_time` then */
     wf_spot spot;       /* where the last sample was taken to be */
     wf_point at;        /* where it said it was, at the floor's height */
     wf_point trail[2];  /* each dragged behind the last, on a leash of at most half the distance tolerance */
@@ -23,6 +26,7 @@ typedef struct wf_tracker {
     double lift;        /* how far above the floor the sample was */
     double time, speed; /* the speed is WF_UNSET until a sample gives one */
     double bank;        /* seconds in hand */
+    double spilt;       /* seconds that the bank had no room for, which the trail has yet to walk */
     double pace;        /* seconds a unit of distance, of the last step */
     double waited[2];   /* seconds that the bank had no room for: at this rest, and at the one just beside it */
     double least_time;
@@ -57,10 +61,12 @@ typedef struct wf_course {
     double walked;   /* the part of `seconds` that is not links */
     double pace;     /* the least seconds a unit of distance */
     wf_spot end;
-    bool grounded, linked, by_road;
+    wf_point landing; /* where the last link set the traveller down */
+    bool grounded, linked, by_road, has_landing;
 } wf_course;
 
-#define WF_GRAZE 0.2 /* of the distance tolerance: a sample so little past an edge need not have crossed it */
+#define WF_GRAZE 0.2           /* of the distance tolerance: a sample so little past an edge need not have crossed it */
+#define WF_WORK_A_STEP 300000U /* in about tenths of a microsecond */
 #define WF_NO_COURSE ((wf_course){.seconds = INFINITY})
 
 typedef enum wf_licence { WF_NO_LINKS, WF_LINK_GRANTED, WF_USABLE_LINKS, WF_ALL_LINKS } wf_licence;
@@ -107,11 +113,37 @@ static inline double wf_track_span(const wf_ground *ground, wf_point a, wf_point
     return ground->kind->tread ? ground->kind->tread->span(ground, a, b) : wf_gap(a, b);
 }
 
+/* The point by which shapes hold a spot: on a grid, its cell's centre. */
+static inline wf_point wf_point_held(const wf_ground *ground, wf_point at)
+{
+    const double grain = ground->grain;
+    return grain == 0 ? at
+                      : (wf_point){ground->min.x + (floor((at.x - ground->min.x) / grain) + 0.5) * grain,
+                                   ground->min.y + (floor((at.y - ground->min.y) / grain) + 0.5) * grain, at.z};
+}
+
 /* Distance a second on plain ground. */
 static inline double wf_track_speed(const wf_judge *judge, uint32_t zone)
 {
     return judge->world->zones[zone].def->speed * wf_profile_speed(&judge->profile, zone);
 }
+
+/* ---- judge.c ---- */
+
+wf_licence wf_licence_of(wf_judge *judge);
+/* No course that takes longer can be in time. */
+double wf_longest_course(wf_judge *judge, double interval);
+
+/* ---- doubt.c ---- */
+
+/* Whether the sample has a place that cannot be walked to straight from this one of them. */
+bool wf_has_place_apart(wf_judge *judge, const wf_spot *spot);
+/* The quickest course may stop short at a wall or a door, where a link leads to the very point. */
+void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best);
+/* Whether the step may have been a link to a floor above or below the one that the walk keeps to: a quick look, and
+ * then a search. */
+bool wf_may_have_changed_storey(const wf_judge *judge, const wf_tracker *next);
+bool wf_links_to_other_storey(wf_judge *judge, double interval, const wf_course *taken);
 
 /* ---- floor.c ---- */
 
@@ -131,6 +163,7 @@ void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen);
 double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double distance);
 /* The walk straight to a sample's very point, if it is open. */
 wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighting *to, wf_stride *stride);
+wf_course wf_straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to);
 /* Any walk of at most `most` seconds. WF_TOO_LARGE if the step's work runs out. */
 wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
                           wf_course *course);
@@ -151,6 +184,14 @@ bool wf_road_is_open(wf_judge *judge, uint32_t number, wf_point from, wf_point t
 void wf_find_roadsides(wf_judge *judge, wf_sighting *seen);
 /* Whether the last sample may have been on a road, or can have got to this one by its waypoint within `seconds`. */
 bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds);
+
+/* ---- refuge.c ---- */
+
+bool wf_patch_bars_track(const wf_judge *judge, uint32_t number, const wf_patch *patch, wf_point from);
+/* The traveller has been at this point of the zone of the judge's sample. */
+void wf_note_refuge(const wf_judge *judge, wf_point at, wf_tracker *next);
+/* Whether the step goes back into a shut region after more of an outing than a route from there would make. */
+bool wf_returns_too_late(wf_judge *judge, const wf_tracker *next);
 
 /* ---- permits.c ---- */
 

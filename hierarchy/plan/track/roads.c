@@ -14,7 +14,7 @@ bool wf_road_is_open(wf_judge *judge, uint32_t number, wf_point from, wf_point t
     const wf_point a = wf_to_ground_axes(from, zone->ground->up), b = wf_to_ground_axes(to, zone->ground->up);
     judge->tread.work += zone->patch_count / 32;
     for (const wf_patch *patch = zone->patches; patch < zone->patches + zone->patch_count; patch++)
-        if (wf_barrier_is_near(&patch->shape, a, b, 0) && wf_patch_bars(&judge->profile, zone, patch, from) &&
+        if (wf_barrier_is_near(&patch->shape, a, b, 0) && wf_patch_bars_track(judge, number, patch, from) &&
             wf_barrier_meets(&patch->shape, a, b))
             return false;
     return !wf_line_is_shut(judge, number, from, to);

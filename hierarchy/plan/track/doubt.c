@@ -1,0 +1,83 @@
+/* Where a sample has places that a wall or a storey keeps apart, and a link may have led to either. */
+#include "hierarchy/plan/track/bank.h"
+
+static const double LEAST_LIFT = 0.125; /* of the height tolerance: less is only rounding */
+
+bool wf_has_place_apart(wf_judge *judge, const wf_spot *spot)
+{
+    const wf_sighting *to = &judge->to;
+    if (!judge->world->zones[to->zone].ground->kind->tread)
+        return to->stands.count > 1;
+    for (uint32_t i = 0; i < to->stands.count; i++)
+        if (wf_straight_to_spot(judge, to->zone, spot, &to->stands.spots[i]).seconds == INFINITY)
+            return true;
+    return false;
+}
+
+void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best)
+{
+    wf_sighting *to = &judge->to;
+    double nearest = INFINITY;
+    for (uint32_t i = 0; i < to->stands.count; i++)
+        nearest = fmin(nearest, wf_offset_from(judge, to, to->stands.spots[i].at));
+    const double near = nearest + WF_GRAZE * to->distance;
+    if (best->seconds == INFINITY || !best->grounded || !(wf_offset_from(judge, to, best->end.at) > near))
+        return;
+    const wf_stands all = to->stands;
+    to->stands.count = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        if (wf_offset_from(judge, to, all.spots[i].at) <= near)
+            wf_stands_offer(&to->stands, all.spots[i], all.offsets[i]);
+    to->shortfall = near;
+    wf_course other = WF_NO_COURSE;
+    wf_tracker next;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    if (wf_find_course(judge, wf_licence_of(judge), wf_longest_course(judge, interval), &other) == WF_OK &&
+        other.linked && wf_pay_for_course(judge, &other, interval, &next) <= 0) {
+        other.seconds = fmin(other.seconds, best->seconds); /* it may have been the quicker way after all */
+        other.walked = fmin(other.walked, other.seconds);
+        *best = other;
+    }
+    to->stands = all;
+    to->shortfall = to->distance;
+}
+
+static bool has_storeys(const wf_judge *judge)
+{
+    return judge->world->zones[judge->to.zone].ground->grain == 0;
+}
+
+bool wf_may_have_changed_storey(const wf_judge *judge, const wf_tracker *next)
+{
+    return has_storeys(judge) && fabs(next->lift) > LEAST_LIFT * judge->to.height &&
+           fabs(next->lift - judge->last.lift) > LEAST_LIFT * judge->to.height &&
+           (judge->via || !judge->rules.declared_links) &&
+           (judge->world->zones[judge->to.zone].chart->port_count > 0 || judge->profile.cast_count > 0);
+}
+
+bool wf_links_to_other_storey(wf_judge *judge, double interval, const wf_course *taken)
+{
+    wf_sighting *to = &judge->to;
+    const wf_stands all = to->stands;
+    const double height = to->height;
+    const uint32_t up = judge->world->zones[to->zone].ground->up;
+    const wf_point at = to->at;
+    bool found = false;
+    for (uint32_t i = 0; i < all.count && !found; i++) {
+        const double rise = wf_to_ground_axes(all.spots[i].at, up).z - wf_to_ground_axes(taken->end.at, up).z;
+        if (fabs(rise) <= LEAST_LIFT * height + wf_offset_from(judge, to, taken->end.at))
+            continue;
+        to->stands = (wf_stands){{all.spots[i]}, {0}, 1};
+        to->at = all.spots[i].at;
+        to->height = fabs(rise) / 2;
+        wf_course other = WF_NO_COURSE;
+        wf_tracker next;
+        judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+        found = wf_find_course(judge, wf_licence_of(judge), wf_longest_course(judge, interval), &other) == WF_OK &&
+                other.linked && wf_pay_for_course(judge, &other, interval, &next) <= 0;
+        to->at = at;
+        to->height = height;
+    }
+    to->stands = all;
+    return found;
+}

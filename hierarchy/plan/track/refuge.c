@@ -1,0 +1,76 @@
+/* A route that begins in a region that is shut to the traveller may leave it and cut across it again, so a track may
+ * too. Whoever has been farther afield than such a route would take them finds it shut. */
+#include "hierarchy/plan/track/judge.h"
+
+static const double LONGEST_OUTING = 3; /* in times the least that it could take: a route may have wishes to heed */
+
+bool wf_patch_bars_track(const wf_judge *judge, uint32_t number, const wf_patch *patch, wf_point from)
+{
+    const wf_zone *zone = &judge->world->zones[number];
+    const wf_tracker *last = &judge->last;
+    return wf_patch_bars(&judge->profile, zone, patch, from) &&
+           !(last->has_refuge && last->zone == number &&
+             !wf_patch_bars(&judge->profile, zone, patch, wf_point_held(zone->ground, last->refuge)));
+}
+
+/* Whether `at` is in a shut region that is barred from `other`, which may be NULL for anywhere outside. */
+static bool opens_more(const wf_judge *judge, uint32_t number, wf_point at, const wf_point *other)
+{
+    const wf_zone *zone = &judge->world->zones[number];
+    const wf_point held = wf_point_held(zone->ground, at);
+    for (const wf_patch *patch = zone->patches; patch < zone->patches + zone->patch_count; patch++)
+        if (wf_zone_holds(zone, &patch->shape, held) && wf_region_is_shut(&judge->profile, patch->region) &&
+            (!other || wf_patch_bars(&judge->profile, zone, patch, wf_point_held(zone->ground, *other))))
+            return true;
+    return false;
+}
+
+void wf_note_refuge(const wf_judge *judge, wf_point at, wf_tracker *next)
+{
+    if (!judge->has_doors || !opens_more(judge, next->zone, at, NULL))
+        return;
+    /* Where regions overlap, the point that is in more of them is kept. */
+    if (next->has_refuge && opens_more(judge, next->zone, next->refuge, &at) &&
+        !opens_more(judge, next->zone, at, &next->refuge))
+        return;
+    next->has_refuge = true;
+    next->refuge = at;
+    next->left_refuge = next->least_time;
+}
+
+/* Whether the step touches anything that only the refuge keeps open. */
+static bool leans_on_refuge(const wf_judge *judge, wf_point to)
+{
+    const wf_tracker *last = &judge->last;
+    const wf_zone *zone = &judge->world->zones[last->zone];
+    const wf_point from = wf_point_held(zone->ground, last->spot.at);
+    const wf_point a = wf_to_ground_axes(from, zone->ground->up);
+    const wf_point b = wf_to_ground_axes(wf_point_held(zone->ground, to), zone->ground->up);
+    for (const wf_patch *patch = zone->patches; patch < zone->patches + zone->patch_count; patch++)
+        if (wf_barrier_is_near(&patch->shape, a, b, 0) && wf_patch_bars(&judge->profile, zone, patch, from) &&
+            !wf_patch_bars_track(judge, last->zone, patch, from))
+            return true;
+    return false;
+}
+
+bool wf_returns_too_late(wf_judge *judge, const wf_tracker *next)
+{
+    const wf_tracker *last = &judge->last;
+    if (!last->has_refuge || last->zone != next->zone || !next->grounded || !leans_on_refuge(judge, next->spot.at))
+        return false;
+    const double outing = last->least_time - last->left_refuge;
+    const double span = wf_track_span(judge->world->zones[last->zone].ground, last->refuge, next->spot.at);
+    if (outing <= LONGEST_OUTING * span * wf_pace_near(judge, last->zone, &next->spot, INFINITY))
+        return false;
+    wf_begin_sighting(judge, last->zone, last->refuge, &judge->from);
+    wf_find_places(judge, NULL, &judge->from);
+    double longest = 0;
+    for (uint32_t i = 0; i < judge->from.stands.count; i++) {
+        wf_course walk;
+        if (wf_walk_between(judge, last->zone, &judge->from.stands.spots[i], &next->spot, INFINITY, &walk) != WF_OK)
+            return false;
+        if (walk.seconds < INFINITY)
+            longest = fmax(longest, LONGEST_OUTING * (walk.seconds + judge->to.distance * next->pace));
+    }
+    return longest > 0 && outing > longest;
+}
