@@ -25,7 +25,11 @@ static const char *const FILES[][2] = {
      "v 11 0 0\nv 21 0 0\nv 21 0 10\nv 11 0 10\nv 11 0 5.5\nv 11 0 5\nf 12 11 10 9 8 7\nf 3 4 11 12\n"
      "v 0 3 0\nv 10 3 0\nv 10 3 10\nv 0 3 10\nf 16 15 14 13\n"
      "v 16 1.5 0\nv 18 1.5 0\nv 18 1.5 10\nv 16 1.5 10\nv 30 1.5 0\nv 30 1.5 10\nf 20 19 18 17\nf 19 22 21 18\n"},
-    {"zones.csv", "name,file,speed\nfield,field.map,4\nisle,field.map,4\nhouse,house.obj,4\nsky,,4\ncave,field.map,"
+    {"fence.obj",
+     "v 0 0 0\nv 5 0 0\nv 5 0 20\nv 5 0 25\nv 0 0 25\nv 5.05 0 0\nv 10 0 0\nv 10 0 25\nv 5.05 0 25\nv 5.05 0 20\n"
+     "f 5 4 3 2 1\nf 10 9 8 7 6\nf 3 4 9 10\n"},
+    {"zones.csv", "name,file,speed\nfield,field.map,4\nisle,field.map,4\nhouse,house.obj,4\nsky,,4\nfence,fence.obj,"
+                  "4\ncave,field.map,"
                   "4\nbog,field.map,0.05\n"},
     {"regions.csv", "name,zone,min_x,max_x,requires,min_y,max_y\ngate,isle,10,10,key,,\n"
                     "vault,cave,26,26,key,0,4\nvault,cave,26,32,key,0,0\nvault,cave,32,32,key,0,7\n"},
@@ -35,6 +39,7 @@ static const char *const FILES[][2] = {
                   "ferry,boat,field,0,0,isle,0,0,30,,,,,\nrift,,field,39,0,isle,39,7,0,magic,,,,\n"
                   "ring-a,,field,10,7,,,,4.9,,ring,,,\nring-z,,field,10,7,,,,4.9,,ring,,,\n"
                   "ring-in,,field,10,7,,,,2,,ring,,,\nring-out,,,,,sky,0,0,3,,ring,,,\n"
+                  "skip,,bog,3,6,bog,4,7,0,,,,,\ntrip,,bog,6,7,bog,7,6,0,,,,,\n"
                   "chute,,cave,0,0,cave,26,4,0,,,,,\nslide,,cave,0,7,bog,0,0,20,,,,,\n"
                   "steps,,house,14,0,house,17,1.5,0.9,,,8,8,\nrecall,,,,,bog,30,7,0,rune,,,,cave\n"}};
 
@@ -252,12 +257,36 @@ static void smoothing_leaves_a_slow_walker_no_debt(void **state)
     expect("valid", at(259.5, "bog", 5, 3), at(260, "isle", 5, 5));
 }
 
-static void a_declared_link_may_end_along_a_shut_door(void **state)
+static void a_link_may_end_along_a_shut_door(void **state)
 {
     (void)state;
     the.traveller.casts = (wf_cast_list){&(wf_cast){sizeof(wf_cast), "hop", NULL, {"isle", 2, {10, 7, 0}}, 1, 0}, 1};
     expect("valid", at(0, "isle", 11, 7), at(1.5, "isle", 10.5, 6)->via = "hop", at(2, "isle", 10.5, 5),
            at(3, "isle", 7, 5));
+    expect("valid", at(0, "isle", 11, 7), at(1.5, "isle", 10.4, 6), at(2, "isle", 10.4, 5), at(3, "isle", 7, 5));
+}
+
+static void rounding_may_pass_a_thin_walls_end_on_the_wrong_side(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 20; i++)
+        at(i / 4.0, "fence", 0, 0)->position =
+            (wf_position){"fence", 3, {i < 3 ? 4.5 + i / 5.0 : 5 + i * i / 90.0, 0, 21.9 - i}};
+    expect("valid", 0);
+    for (int i = 0; i < 15; i++)
+        at(i / 4.0, "fence", 0, 0)->position = (wf_position){"fence", 3, {i < 3 ? 4.5 : 5 + i * i / 90.0, 0, 15 - i}};
+    assert_memory_equal(ruling(), "too_fast", strlen("too_fast"));
+}
+
+static void short_links_are_not_charged_as_walks(void **state)
+{
+    (void)state;
+    for (int i = 0; i < 10; i++)
+        at(2 * i, "bog", 2.1 + 0.1 * i, 6);
+    at(18, "bog", 4, 7);
+    for (int i = 1; i <= 20; i++)
+        at(18 + 2 * i, "bog", 4 + 0.1 * i, 7);
+    expect("valid", at(58, "bog", 7, 6));
 }
 
 static void a_link_to_just_above_the_floor_is_not_taken_for_a_jump(void **state)
@@ -377,7 +406,9 @@ int main(void)
         cmocka_unit_test_setup(slow_ground_beyond_a_link_does_not_pay_for_it, clear_court),
         cmocka_unit_test_setup(a_link_to_just_above_the_floor_is_not_taken_for_a_jump, clear_court),
         cmocka_unit_test_setup(smoothing_leaves_a_slow_walker_no_debt, clear_court),
-        cmocka_unit_test_setup(a_declared_link_may_end_along_a_shut_door, clear_court),
+        cmocka_unit_test_setup(a_link_may_end_along_a_shut_door, clear_court),
+        cmocka_unit_test_setup(rounding_may_pass_a_thin_walls_end_on_the_wrong_side, clear_court),
+        cmocka_unit_test_setup(short_links_are_not_charged_as_walks, clear_court),
         cmocka_unit_test_setup(roads_have_their_own_speed_and_direction, clear_court),
         cmocka_unit_test_setup(storeys_and_gaps_are_told_apart, clear_court),
         cmocka_unit_test_setup(a_proposed_path_is_walked_as_given, clear_court),

@@ -1,7 +1,8 @@
-/* Where a sample has places that a wall or a storey keeps apart, and a link may have led to either. */
+/* Where a sample has places that a wall or a storey keeps apart, and either may have been reached. */
 #include "hierarchy/plan/track/bank.h"
 
 static const double LEAST_LIFT = 0.125; /* of the height tolerance: less is only rounding */
+static const double PINPOINT = 1e-3;    /* of the distance tolerance */
 
 bool wf_has_place_apart(wf_judge *judge, const wf_spot *spot)
 {
@@ -55,29 +56,43 @@ bool wf_may_have_changed_storey(const wf_judge *judge, const wf_tracker *next)
            (judge->world->zones[judge->to.zone].chart->port_count > 0 || judge->profile.cast_count > 0);
 }
 
-bool wf_links_to_other_storey(wf_judge *judge, double interval, const wf_course *taken)
+/* To one place of the sample and no other: by a link, or round the end of a wall at no more cost than rounding. */
+static bool may_have_reached(wf_judge *judge, const wf_spot *place, double interval, const wf_course *taken)
 {
+    const wf_sighting kept = judge->to;
+    const wf_tracker *last = &judge->last;
+    const double most = wf_longest_course(judge, interval), round = taken->seconds + kept.distance * taken->pace;
+    wf_course other = WF_NO_COURSE;
+    wf_tracker next;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    if (last->grounded && last->zone == kept.zone && !taken->linked && wf_is_on_floor(&kept.stands) &&
+        wf_walk_between(judge, kept.zone, &last->spot, place, round, &other) == WF_OK && other.seconds <= round)
+        return true;
     wf_sighting *to = &judge->to;
-    const wf_stands all = to->stands;
-    const double height = to->height;
-    const uint32_t up = judge->world->zones[to->zone].ground->up;
-    const wf_point at = to->at;
-    bool found = false;
-    for (uint32_t i = 0; i < all.count && !found; i++) {
-        const double rise = wf_to_ground_axes(all.spots[i].at, up).z - wf_to_ground_axes(taken->end.at, up).z;
-        if (fabs(rise) <= LEAST_LIFT * height + wf_offset_from(judge, to, taken->end.at))
-            continue;
-        to->stands = (wf_stands){{all.spots[i]}, {0}, 1};
-        to->at = all.spots[i].at;
-        to->height = fabs(rise) / 2;
-        wf_course other = WF_NO_COURSE;
-        wf_tracker next;
-        judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
-        found = wf_find_course(judge, wf_licence_of(judge), wf_longest_course(judge, interval), &other) == WF_OK &&
-                other.linked && wf_pay_for_course(judge, &other, interval, &next) <= 0;
-        to->at = at;
-        to->height = height;
+    to->stands = (wf_stands){{*place}, {0}, 1};
+    to->roads.count = 0;
+    to->at = place->at;
+    to->distance = to->shortfall = to->height = PINPOINT * kept.distance;
+    other = WF_NO_COURSE;
+    const bool found = wf_find_course(judge, wf_licence_of(judge), most, &other) == WF_OK && other.linked;
+    *to = kept;
+    return found && wf_pay_for_course(judge, &other, interval, &next) <= 0;
+}
+
+bool wf_may_be_elsewhere(wf_judge *judge, double interval, const wf_course *taken, const wf_tracker *next)
+{
+    const wf_sighting *to = &judge->to;
+    if (!taken->grounded || !judge->world->zones[to->zone].ground->kind->tread || judge->rules.untimed)
+        return false;
+    /* Doubt opens every place of the sample, so only one that fits it closely may raise any. */
+    const double graze = WF_GRAZE * to->distance, own = wf_offset_from(judge, to, taken->end.at);
+    const double near = wf_may_have_changed_storey(judge, next) ? graze : fmin(graze, own / 2);
+    for (uint32_t i = 0; i < to->stands.count; i++) {
+        const wf_spot place = to->stands.spots[i];
+        if (wf_offset_from(judge, to, place.at) < near &&
+            wf_straight_to_spot(judge, to->zone, &taken->end, &place).seconds == INFINITY &&
+            may_have_reached(judge, &place, interval, taken))
+            return true;
     }
-    to->stands = all;
-    return found;
+    return false;
 }

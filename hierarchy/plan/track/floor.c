@@ -130,7 +130,7 @@ double wf_offset_from(const wf_judge *judge, const wf_sighting *seen, wf_point a
     return fabs(a.z - b.z) <= seen->height ? sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)) : INFINITY;
 }
 
-static bool is_on_floor(const wf_stands *stands)
+bool wf_is_on_floor(const wf_stands *stands)
 {
     return stands->count > 0 && stands->offsets[0] <= ON_FLOOR;
 }
@@ -159,7 +159,7 @@ void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen)
     kind->stands(wf_ready_tread(judge, seen->zone, from, seen->at, seen->distance), seen->at, seen->distance,
                  seen->height, stands);
     /* One that is on the floor is taken at its word, or it could be on either side of a thin wall. */
-    if (is_on_floor(stands)) {
+    if (wf_is_on_floor(stands)) {
         while (stands->offsets[stands->count - 1] > WF_GRAZE * seen->distance)
             stands->count--;
     } else if (from && judge->barriers.count > 0) { /* a link may have led into a gated area */
@@ -274,7 +274,7 @@ wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sight
             *course = wf_straight_to_spot(judge, to->zone, from, &stands->spots[i]);
         if (course->seconds < INFINITY)
             return WF_OK;
-        const double slack = stride.pinched || !is_on_floor(stands) ? to->shortfall : WF_GRAZE * to->distance;
+        const double slack = stride.pinched || !wf_is_on_floor(stands) ? to->shortfall : WF_GRAZE * to->distance;
         if (wf_offset_from(judge, to, stride.stop.at) <= slack)
             *course = least_course(judge, to->zone, from, &stride.stop);
         if (course->seconds < INFINITY)

@@ -49,6 +49,8 @@ static bool settles_it(const wf_judge *judge, const wf_course *walk, double inte
 {
     if (judge->rules.untimed)
         return !judge->has_roads && !judge->via && !may_be_link(judge, walk);
+    if (next->bank < 0 && judge->world->zones[judge->to.zone].chart->port_count > 0)
+        return false; /* links too short to notice add up */
     return next->bank >= judge->rules.seconds ||
            (!judge->has_roads && !judge->via && walk->seconds <= interval + judge->to.distance * walk->pace);
 }
@@ -93,15 +95,21 @@ static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *
     const uint32_t up = judge->world->zones[kept.zone].ground->up;
     *(up == 0 ? &judge->from.at.x : up == 1 ? &judge->from.at.y : &judge->from.at.z) += kept.lift;
     wf_find_places(judge, NULL, &judge->from);
-    for (uint32_t i = 0; status == WF_OK && *early > 0 && i < judge->from.stands.count; i++) {
+    for (uint32_t i = 0; status == WF_OK && i < judge->from.stands.count; i++) {
         if (!kept.adrift && !may_have_climbed(judge, &kept, &judge->from.stands.spots[i]))
             continue;
         wf_course course = WF_NO_COURSE;
         judge->last.spot = judge->from.stands.spots[i];
         judge->last.grounded = true;
         status = find_best_course(judge, wf_licence_of(judge), interval, &course);
-        if (status == WF_OK && course.seconds < INFINITY)
-            *early = fmin(*early, wf_pay_for_course(judge, &course, interval, next));
+        wf_tracker other;
+        const double own = status == WF_OK && course.seconds < INFINITY
+                               ? wf_pay_for_course(judge, &course, interval, &other)
+                               : INFINITY;
+        if (own < *early) {
+            *early = own;
+            *next = other;
+        }
     }
     judge->last = kept;
     return status;
@@ -197,9 +205,10 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     WF_TRY(find_best_course(judge, wf_licence_of(judge), interval, &course));
     wf_prefer_nearer_link(judge, interval, &course);
     double early = course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, next) : INFINITY;
-    if (early <= 0 && course.grounded && !next->adrift && wf_may_have_changed_storey(judge, next))
-        next->adrift = wf_links_to_other_storey(judge, interval, &course);
-    if (early > 0 && (last->adrift || (last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)))
+    if (early <= 0 && !next->adrift)
+        next->adrift = wf_may_be_elsewhere(judge, interval, &course, next);
+    const bool dear = early > 0 || (!judge->rules.untimed && course.seconds > interval + to->distance * course.pace);
+    if (last->adrift ? dear : early > 0 && last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)
         WF_TRY(try_other_starts(judge, interval, next, &early));
     return early > 0 ? find_reason(judge, interval, early) : WF_OK;
 }

@@ -140,10 +140,10 @@ double wf_longest_course(wf_judge *judge, double interval);
 bool wf_has_place_apart(wf_judge *judge, const wf_spot *spot);
 /* The quickest course may stop short at a wall or a door, where a link leads to the very point. */
 void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best);
-/* Whether the step may have been a link to a floor above or below the one that the walk keeps to: a quick look, and
- * then a search. */
+/* Whether the step may have been a link to a floor above or below the one that the walk keeps to. */
 bool wf_may_have_changed_storey(const wf_judge *judge, const wf_tracker *next);
-bool wf_links_to_other_storey(wf_judge *judge, double interval, const wf_course *taken);
+/* Whether a place apart from the end of the course that was taken would do as well. */
+bool wf_may_be_elsewhere(wf_judge *judge, double interval, const wf_course *taken, const wf_tracker *next);
 
 /* ---- floor.c ---- */
 
@@ -157,6 +157,7 @@ bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to)
 void wf_begin_sighting(const wf_judge *judge, uint32_t zone, wf_point at, wf_sighting *seen);
 /* Whether a point of the floor is within the height tolerance, and how far away along the ground. Else INFINITY. */
 double wf_offset_from(const wf_judge *judge, const wf_sighting *seen, wf_point at);
+bool wf_is_on_floor(const wf_stands *stands);
 /* Finds the places. `from` is where the traveller was in the same zone, or NULL. */
 void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen);
 /* Seconds a unit of distance, on the lightest floor within `distance`. */
