@@ -65,7 +65,7 @@ static bool may_have_reached(wf_judge *judge, const wf_spot *place, double inter
     wf_course other = WF_NO_COURSE;
     wf_tracker next;
     judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
-    if (last->grounded && last->zone == kept.zone && !taken->linked && wf_is_on_floor(&kept.stands) &&
+    if (last->grounded && last->zone == kept.zone && wf_is_on_floor(&kept.stands) &&
         wf_walk_between(judge, kept.zone, &last->spot, place, round, &other) == WF_OK && other.seconds <= round)
         return true;
     wf_sighting *to = &judge->to;
