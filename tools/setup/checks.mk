@@ -19,9 +19,10 @@ test-threads: $(BUILD)/wayfare $(if $(call wanted,test-threads),$(THREADED_TESTS
 	$(RUN_TESTS) $(THREADED_TESTS)
 
 # gcc finds some faults only while it optimises; clang needs no code generation to warn.
+STRICT ?= gcc clang
 strict:
-	@$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CXX=g++ CFLAGS='-O2 -Werror' objects
-	@$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CXX=clang++ CFLAGS='-O0 -Werror' objects
+	$(if $(filter gcc,$(STRICT)),@$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CXX=g++ CFLAGS='-O2 -Werror' objects)
+	$(if $(filter clang,$(STRICT)),@$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CXX=clang++ CFLAGS='-O0 -Werror' objects)
 
 LINTED := $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(FILES)),$(FILES))
 LINTED_C := $(filter %.c %.cpp %.h,$(LINTED))
