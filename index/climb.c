@@ -7,6 +7,9 @@
 #define UNSEEN UINT64_MAX
 #define LISTED (UINT64_MAX - 1) /* above the seeds, but not reached yet */
 
+/* Arcs are sent for a few lists ahead, each at so many places that there is no length to branch on. */
+enum { LISTS_AHEAD = 10, PARTS_SENT_FOR = 4 };
+
 bool wf_climb_create(wf_climb *climb, uint32_t capacity)
 {
     *climb = (wf_climb){.best = wf_allocate_table(capacity, sizeof(wf_packed)),
@@ -32,8 +35,10 @@ static uint32_t list_ancestors(wf_climb *climb, const wf_index *index, const wf_
 {
     wf_packed *best = climb->best;
     uint32_t begin = climb->capacity;
-    for (size_t i = 0; i < seeds->count; i++)
+    for (size_t i = 0; i < seeds->count; i++) {
         wf_prefetch(&index->parent[seeds->items[i].node]);
+        wf_prefetch(&best[seeds->items[i].node]);
+    }
     for (size_t i = 0; i < seeds->count; i++) {
         const wf_seed seed = seeds->items[i];
         if (seed.cost >= WF_FAR) {
@@ -76,6 +81,14 @@ WF_HOT_INLINE void relax(wf_packed *best, wf_packed here, const wf_packed *arc, 
         best[wf_packed_node(*arc)] = least_offer(best, here, *arc);
 }
 
+WF_HOT_INLINE void send_for_arcs(const wf_index *index, uint32_t node, wf_side side)
+{
+    const uint32_t *list = index->first + wf_index_list(index, node, side);
+    const size_t first = list[0], count = list[1] - first;
+    for (size_t share = 0; share <= PARTS_SENT_FOR; share++)
+        wf_prefetch(&index->arcs[first + count * share / PARTS_SENT_FOR]);
+}
+
 void wf_climb_clear(wf_climb *climb, wf_side side)
 {
     for (uint32_t i = 0; i < climb->reached_count; i++)
@@ -91,14 +104,12 @@ void wf_climb_run(wf_climb *climb, const wf_index *index, wf_side side, const wf
     wf_climb_clear(climb, side);
     const uint32_t begin = list_ancestors(climb, index, seeds), end = climb->capacity;
     const wf_packed *arcs = index->arcs;
-    for (uint32_t i = begin; i < end; i++) {
-        const uint32_t *list = index->first + wf_index_list(index, climb->room[i], side);
-        wf_prefetch(&arcs[list[0]]);
-        wf_prefetch(&arcs[(list[0] + list[1]) / 2]);
-        wf_prefetch(&arcs[list[1]]);
-    }
+    for (uint32_t i = begin; i < end && i < begin + LISTS_AHEAD; i++)
+        send_for_arcs(index, climb->room[i], side);
     uint32_t count = 0;
     for (uint32_t i = begin; i < end; i++) {
+        if (i + LISTS_AHEAD < end)
+            send_for_arcs(index, climb->room[i + LISTS_AHEAD], side);
         const uint32_t node = climb->room[i];
         if (wf_packed_cost(best[node]) >= WF_FAR) {
             climb->fell_short |= best[node] != LISTED;

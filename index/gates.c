@@ -246,6 +246,7 @@ static wf_status make_all(maker *make, const uint32_t *nodes, uint32_t count)
         WF_TRY(visit_node(make, node));
     WF_TRY(keep_needed_passages(make));
     wf_array_make_table(&gates->entries);
+    wf_array_make_table(&gates->passages);
     wf_array_make_table(&gates->ascents);
     wf_array_make_table(&gates->passage_nodes);
     return WF_OK;

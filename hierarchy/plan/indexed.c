@@ -85,8 +85,12 @@ static wf_status list_steps(wf_planner *planner, const wf_profile *unblocked, ui
     const wf_network *ways = &planner->world->network;
     for (size_t i = 0; i < ranks->count; i++) {
         steps[i] = (wf_step){network->rank_nodes[ranks->items[i]], 0};
-        for (int side = 0; side < 2; side++)
-            wf_prefetch(ways->ways[side] + ways->first[side][steps[i].node]);
+        for (int side = 0; side < 2; side++) {
+            const uint32_t *list = ways->first[side] + steps[i].node;
+            wf_prefetch(ways->ways[side] + list[0]);
+            wf_prefetch(ways->ways[side] + (list[0] + list[1]) / 2);
+            wf_prefetch(ways->ways[side] + list[1]);
+        }
     }
     for (size_t i = 1; i < ranks->count; i++) {
         steps[i].what = wf_cheapest_way(unblocked, steps[i - 1].node, steps[i].node);

@@ -48,8 +48,10 @@ static wf_status add_passage_nodes(wf_ids *nodes, const wf_gates *gates, wf_what
     const uint32_t *own = gates->passage_nodes.items + passage->first_node, last = passage->node_count - 1;
     if (!wf_array_reserve(nodes, nodes->count + last))
         return WF_NO_MEMORY;
+    uint32_t *out = nodes->items + nodes->count;
     for (uint32_t i = 1; i <= last; i++)
-        nodes->items[nodes->count++] = own[wf_what_is_reversed(what) ? last - i : i];
+        *out++ = own[wf_what_is_reversed(what) ? last - i : i];
+    nodes->count += last;
     return WF_OK;
 }
 
@@ -223,6 +225,20 @@ static wf_status take_step(builder *build, uint32_t from, wf_what what)
     }
 }
 
+/* Passages lie far apart in memory, so all are sent for before any is read. */
+WF_HOT_INLINE void send_for_passages(const wf_world *world, const wf_step *steps, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        if (wf_what_type(steps[i].what) != WF_WAY_PASSAGE)
+            continue;
+        const wf_gates *gates = world->zones[world->network.node_zones[steps[i - 1].node]].chart->gates;
+        const wf_passage *passage = &gates->passages.items[wf_what_number(steps[i].what)];
+        wf_prefetch(gates->passage_nodes.items + passage->first_node);
+        wf_prefetch(gates->passage_nodes.items + passage->first_node + passage->node_count / 2);
+        wf_prefetch(gates->passage_nodes.items + passage->first_node + passage->node_count - 1);
+    }
+}
+
 wf_status wf_add_legs(wf_planner *planner, wf_trip_store *trip, bool *barred)
 {
     const wf_halt *start = &planner->ends[WF_FORWARD].halt, *goal = &planner->ends[WF_BACKWARD].halt;
@@ -230,6 +246,7 @@ wf_status wf_add_legs(wf_planner *planner, wf_trip_store *trip, bool *barred)
     const size_t count = planner->steps.count, barred_before = planner->barred_zones.count;
     builder build = {.planner = planner, .trip = trip, .here = start->location, .placed = !start->anywhere};
     planner->nodes.count = planner->crossings.count = 0;
+    send_for_passages(planner->world, steps, count);
     if (count > 0)
         WF_TRY(add_gate_nodes(planner, WF_FORWARD, steps[0].node));
     for (size_t i = 1; i < count; i++)

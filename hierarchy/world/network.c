@@ -155,7 +155,7 @@ wf_status wf_network_make(wf_world *world)
             network->first[side][node] = (uint32_t)(total += network->first[side][node]);
         if (total > WF_MOST_WAYS)
             return WF_TOO_LARGE;
-        network->ways[side] = wf_allocate(wf_way, total);
+        network->ways[side] = wf_allocate_table(total, sizeof(wf_way));
         if (!network->ways[side])
             return WF_NO_MEMORY;
     }
