@@ -5,6 +5,7 @@
 #include "hierarchy/plan/many/survey.h"
 
 enum { GOALS_AT_ONCE = 1024, MOST_SURROUNDINGS = 1 << 20 }; /* these bound the memory */
+enum { INDEXED_SEARCHES = 40 }; /* under a budget, about as dear as one search that has no index to steer by */
 
 /* Some goals, and how each start is to meet them. */
 typedef struct columns {
@@ -84,7 +85,7 @@ static wf_status fill_row(wf_survey *survey, const wf_halt *start, const columns
     for (uint32_t i = 0; i < party->count; i++)
         too_dear += isnan(costs[party->goals[i].number]) != 0;
     /* A thrifty spread has no goal to steer by, so it pays only in place of several searches that have. */
-    const bool thrifty = too_dear > survey->labels_a_node / 2;
+    const bool thrifty = too_dear > survey->labels_a_node / 2 * (some->indexed ? INDEXED_SEARCHES : 1);
     WF_TRY(thrifty ? wf_begin_spread(survey, false) : WF_OK);
     for (uint32_t i = 0; i < party->count; i++) {
         double *cost = &costs[party->goals[i].number];
