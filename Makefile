@@ -19,7 +19,7 @@ ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
 endif
 .DELETE_ON_ERROR:
-.PHONY: all demo test unit-test bench sanitize test-threads lint format strict objects clean FORCE
+.PHONY: all demo test unit-test bench sanitize lint format strict objects clean FORCE
 
 all: $(BUILD)/wayfare $(BUILD)/libwayfare.a $(BUILD)/libwayfare.so
 
@@ -42,7 +42,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter $(addsuffix /%,$(1))
 OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(SOURCES)))
 TEST_SOURCES := $(foreach file,$(filter tests/%.c,$(SOURCES)),$(if $(filter test_%,$(notdir $(file))),$(file)))
 UNIT_TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
-SCRIPT_TESTS := $(wildcard tests/test_*.py tests/e2e/test_*.py)
+SCRIPT_TESTS := $(wildcard tests/test_*.py tests/*/test_*.py)
 
 # ---- Flags ----
 
@@ -124,7 +124,9 @@ bench: $(BUILD)/wayfare $(BUILD)/wayfare-bench
 
 RUN_TESTS = @WAYFARE=$(call quote,$(abspath $(BUILD))/wayfare) $(PYTHON) tests/run.py
 
-test: all $(BUILD)/wayfare-bench $(UNIT_TESTS)
+TESTED := all $(BUILD)/wayfare-bench $(UNIT_TESTS)
+
+test: $(TESTED)
 	$(RUN_TESTS) $(SCRIPT_TESTS) $(UNIT_TESTS)
 
 unit-test: $(UNIT_TESTS)

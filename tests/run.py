@@ -9,12 +9,14 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 
 SECONDS_ALLOWED = 600
+HARNESS_FOLDER = pathlib.Path(__file__).resolve().parent / "e2e"
 SANITIZER_EXIT = 99  # their usual 1 would pass for the program's answer of "no"
 
-Result = collections.namedtuple("Result", "path passed failed skipped seconds output")
+Result = collections.namedtuple("Result", "path passed failed skipped seconds cpu output")
 
 
 def count_cmocka(output):
@@ -38,38 +40,45 @@ def environment(reports):
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
         variables[name] = f"exitcode={SANITIZER_EXIT}:log_path={reports}/report:{variables.get(name, '')}"
     variables["CMOCKA_MESSAGE_OUTPUT"] = "STDOUT"
+    variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HARNESS_FOLDER), variables.get("PYTHONPATH")]))
     return variables
 
 
+def wait_for(process):
+    """Returns the exit status, how it ended in words, and the CPU seconds used."""
+    killed = threading.Event()
+    alarm = threading.Timer(SECONDS_ALLOWED, lambda: (killed.set(), os.kill(process.pid, signal.SIGKILL)))
+    alarm.start()
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    ending = f"stopped after {SECONDS_ALLOWED} s" if killed.is_set() else f"exit status {process.returncode}"
+    alarm.cancel()
+    return process.returncode, ending, usage.ru_utime + usage.ru_stime
+
+
 def execute(command):
-    """Returns whether all went well, and the output."""
+    """Returns whether all went well, the output, and the CPU seconds of the command and its children."""
     with tempfile.TemporaryDirectory() as reports, tempfile.TemporaryFile() as log:
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment(reports))
-        try:
-            status = process.wait(SECONDS_ALLOWED)
-            ending = f"exit status {status}"
-        except subprocess.TimeoutExpired:
-            process.kill()
-            status = process.wait()
-            ending = f"stopped after {SECONDS_ALLOWED} s"
+        status, ending, seconds = wait_for(process)
         log.seek(0)
         findings = [report.read_bytes() for report in pathlib.Path(reports).iterdir()]
         output = b"\n".join([log.read(), *findings]).decode(errors="replace")
-    return status == 0 and not any(b"SUMMARY:" in finding for finding in findings), f"{output}\n{ending}"
+    return status == 0 and not any(b"SUMMARY:" in finding for finding in findings), f"{output}\n{ending}", seconds
 
 
 def run(path):
     began = time.monotonic()
     if path.endswith(".py"):
         folder, name = os.path.split(path)
-        sound, output = execute([sys.executable, "-B", "-m", "unittest", "discover", "-s", folder, "-p", name])
+        sound, output, cpu = execute([sys.executable, "-B", "-m", "unittest", "discover", "-s", folder, "-p", name])
         passed, failed, skipped = count_unittest(output)
     else:
-        sound, output = execute([path])
+        sound, output, cpu = execute([path])
         passed, failed, skipped = count_cmocka(output)
     if not sound or passed + skipped == 0:
         failed = max(failed, 1)
-    return Result(path, passed, failed, skipped, time.monotonic() - began, output)
+    return Result(path, passed, failed, skipped, time.monotonic() - began, cpu, output)
 
 
 def main(paths):
@@ -79,7 +88,8 @@ def main(paths):
             result = future.result()
             results.append(result)
             verdict = "FAIL" if result.failed else "ok"
-            print(f"  {verdict:5} {result.path} ({result.passed} passed, {result.seconds:.1f} s)", flush=True)
+            times = f"{result.seconds:.1f} s, CPU {result.cpu:.1f} s"
+            print(f"  {verdict:5} {result.path} ({result.passed} passed, {times})", flush=True)
     for result in results:
         if result.failed:
             print(f"\n---- {result.path} ----\n{result.output}\n")

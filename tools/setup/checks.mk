@@ -5,7 +5,7 @@ THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lP 'thread(?!s = 1\b)|w
 
 # The plain bit scans get their turn here, since `make test` has tried the processor's.
 sanitize:
-	@$(MAKE) BUILD=$(BUILD)/asan test CPPFLAGS=-DWF_PORTABLE_BITS \
+	@$(MAKE) BUILD=$(BUILD)/asan test-memory CPPFLAGS=-DWF_PORTABLE_BITS \
 	    CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@mkdir -p $(BUILD)/tsan
 	@if echo 'int main(void) { return 0; }' | $(CC) -fsanitize=thread -x c - -o $(BUILD)/tsan/probe && \
@@ -14,6 +14,12 @@ sanitize:
 	else \
 	    echo 'warning: ThreadSanitizer does not run on this machine, so races were not looked for.' >&2; \
 	fi
+
+.PHONY: test-memory test-threads
+
+# The scripts of other folders try what lies round the C code, where a sanitizer has nothing to find.
+test-memory: $(TESTED)
+	$(RUN_TESTS) $(filter tests/e2e/%,$(SCRIPT_TESTS)) $(UNIT_TESTS)
 
 test-threads: $(BUILD)/wayfare $(if $(call wanted,test-threads),$(THREADED_TESTS))
 	$(RUN_TESTS) $(THREADED_TESTS)

@@ -4,7 +4,8 @@
 GOALS := $(or $(MAKECMDGOALS),all)
 wanted = $(filter $(1),$(GOALS))
 PACKAGE_GROUPS := $(if $(filter-out clean format lockstep,$(GOALS)),build) \
-                  $(if $(call wanted,%test test-threads sanitize lint strict objects $(BUILD)/tests/%),test) \
+                  $(if $(call wanted,%test test-% sanitize lint strict objects $(BUILD)/tests/%),test) \
+                  $(if $(call wanted,test),scripts) \
                   $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep)
 
 # `make -n` changes nothing.

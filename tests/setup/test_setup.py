@@ -194,6 +194,11 @@ class TinyProject(InFolder):
         self.assertNotIn("core/one.c", self.make())
         self.assertIn("core/one.c", self.make("CFLAGS=-O0"))
 
+    def test_sanitizes_only_the_scripts_that_drive_the_program(self):
+        write_source(self.project, {"tests/e2e/test_inner.py": "", "tests/viewer/test_outer.py": ""})
+        self.assertRegex(self.make("-n", "test"), "run.py .*test_inner.py .*test_outer.py")
+        self.assertRegex(self.make("-n", "test-memory"), r"run.py tests/e2e/test_inner.py\s*$")
+
     def test_forgets_a_deleted_source(self):
         self.make()
         self.assertIn(b"wf_two", (self.project / "build/libwayfare.a").read_bytes())
@@ -228,6 +233,11 @@ class Runner(InFolder):
     def test_counts_a_sanitizers_report_from_a_child(self):
         report = 'path=${ASAN_OPTIONS#*log_path=}; echo "SUMMARY: leak" >"${path%%:*}.1"'
         self.assert_ends(self.program("unit", f"{self.PASSES}; {report}"), 1, "1 passed, 1 failed")
+
+    def test_lends_the_harness_to_any_folder(self):
+        write_source(self.folder, {"test_one.py": "import harness, unittest\nclass One(unittest.TestCase):\n"
+                                                  "    def test_a(self): self.assertTrue(harness.ROOT)\n"})
+        self.assert_ends(self.folder / "test_one.py", 0, "1 passed, 0 failed")
 
     def test_counts_python_tests(self):
         write_source(self.folder, {"test_two.py": "import unittest\nclass Two(unittest.TestCase):\n"
