@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -110,7 +111,7 @@ static void blur_track(wf_player *player, blur how)
     }
 }
 
-static void try_track(wf_stage *stage, tally *sum)
+static void try_track(wf_stage *stage, bool split, tally *sum)
 {
     static const double rates[] = {1, 2, 4, 5, 10, 10, 20, 30};
     static wf_player player;
@@ -130,7 +131,7 @@ static void try_track(wf_stage *stage, tally *sum)
     blur_track(&player, how);
     const wf_lag lag = (wf_lag)wf_roll(&stage->dice, 0, WF_LAG_KINDS - 1);
     wf_track_delay(&player, lag);
-    const wf_ruling ruling = wf_track_judge(&player, sum->tracks % 4 == 0);
+    const wf_ruling ruling = wf_track_judge(&player, split);
     if (!ruling.valid && sum->alarms++ < MOST_SHOWN) {
         printf("blur %d, lag %d, links %zu, roads %zu, ", (int)how, (int)lag, player.links, player.roads);
         wf_track_print(&player, &ruling, ruling.index);
@@ -141,14 +142,16 @@ static void try_track(wf_stage *stage, tally *sum)
     sum->roads += player.roads;
 }
 
+/* A stage's tracks depend on its seed alone, so WF_FIRST_SEED brings back any alarm. */
 static tally acquit(wf_stage_kind kind, size_t tracks)
 {
     static wf_stage stage;
     tally sum = {0};
-    for (uint64_t seed = 0; sum.tracks < tracks; seed++) {
+    const char *first = getenv("WF_FIRST_SEED");
+    for (uint64_t seed = first ? strtoull(first, NULL, 10) : 0; sum.tracks < tracks; seed++) {
         wf_stage_open(&stage, (wf_stage_def){kind, seed, 28, false});
         for (int i = 0; i < TRACKS_A_STAGE && sum.tracks < tracks; i++)
-            try_track(&stage, &sum);
+            try_track(&stage, i % 4 == 0, &sum);
         wf_stage_close(&stage);
     }
     if (sum.alarms > 0)

@@ -142,6 +142,17 @@ static void a_proposed_path_is_walked_as_given(void **state)
     wf_expect_ruling("no_way 1", wf_sighted(0, "sky", 0, 0), wf_sighted(0, "sky", 100, 100));
 }
 
+static void a_sample_in_a_wall_may_be_on_the_side_that_there_was_time_to_go_round_to(void **state)
+{
+    (void)state;
+    wf_expect_ruling("valid", wf_sighted(0, "field", 19, 0), wf_sighted(3.2, "field", 20.45, 0),
+                     wf_sighted(3.3, "field", 21, 0));
+    wf_expect_ruling("valid", wf_sighted(0, "field", 19, 0), wf_sighted(3.2, "field", 20.45, 0),
+                     wf_sighted(3.3, "field", 19, 0));
+    wf_expect_ruling("too_fast 2", wf_sighted(0, "field", 19, 0), wf_sighted(0.4, "field", 20.45, 0),
+                     wf_sighted(0.5, "field", 21, 0));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -154,6 +165,8 @@ int main(void)
         cmocka_unit_test_setup(roads_have_their_own_speed_and_direction, wf_clear_court),
         cmocka_unit_test_setup(storeys_and_gaps_are_told_apart, wf_clear_court),
         cmocka_unit_test_setup(a_proposed_path_is_walked_as_given, wf_clear_court),
+        cmocka_unit_test_setup(a_sample_in_a_wall_may_be_on_the_side_that_there_was_time_to_go_round_to,
+                               wf_clear_court),
     };
     return cmocka_run_group_tests(tests, wf_open_court, wf_close_court);
 }

@@ -102,6 +102,76 @@ static void a_link_to_just_above_the_floor_is_not_taken_for_a_jump(void **state)
     wf_expect_ruling("valid", 0);
 }
 
+static void grant_hop(wf_position to, double cost)
+{
+    static wf_cast hop;
+    hop = (wf_cast){sizeof hop, "hop", NULL, to, cost, 0};
+    wf_court.traveller.casts = (wf_cast_list){&hop, 1};
+}
+
+/* At the bog's own speed, but the last sample is half a cell ahead of the truth. */
+static void wade_for_80_seconds(void)
+{
+    for (int i = 0; i <= 40; i++)
+        wf_sighted(2 * i, "bog", 10 + 0.1 * i + (i == 40 ? 0.5 : 0), 3);
+}
+
+static void sight_at_fence(double time, double x, double z)
+{
+    wf_sighted(time, "fence", 0, 0)->position = (wf_position){"fence", 3, {x, 0, z}};
+}
+
+static void the_time_of_a_link_into_a_shut_region_is_no_outing(void **state)
+{
+    (void)state;
+    grant_hop((wf_position){"cave", 2, {26, 4, 0}}, 30);
+    wf_expect_ruling("valid", wf_sighted(0, "isle", 30, 3), wf_sighted(31, "cave", 29, 4),
+                     wf_sighted(32, "cave", 32, 4), wf_sighted(33, "cave", 35, 4));
+}
+
+static void a_link_into_a_shut_region_counts_though_a_walk_was_quicker(void **state)
+{
+    (void)state;
+    grant_hop((wf_position){"cave", 2, {26, 4, 0}}, 3);
+    wf_court.options.declared_links = true;
+    wf_expect_ruling("valid", wf_sighted(0, "cave", 28, 4), wf_sighted(4, "cave", 29, 4)->via = "hop",
+                     wf_sighted(5, "cave", 32, 4), wf_sighted(6, "cave", 35, 4));
+    wf_expect_ruling("too_fast 3", wf_sighted(0, "cave", 28, 4), wf_sighted(0.5, "cave", 29, 4)->via = "hop",
+                     wf_sighted(1.5, "cave", 31, 4), wf_sighted(2.5, "cave", 35, 4));
+}
+
+static void a_link_to_a_waypoint_counts_though_a_walk_was_quicker(void **state)
+{
+    (void)state;
+    grant_hop((wf_position){"isle", 2, {12, 0, 0}}, 0);
+    wf_court.options.declared_links = true;
+    wf_sighted(0, "isle", 20, 2);
+    for (int i = 0; i <= 18; i++)
+        wf_sighted(0.7 + i / 12.0, "isle", 20 + i, 0)->via = i == 0 ? "hop" : NULL;
+    wf_expect_ruling("valid", 0);
+}
+
+static void a_walk_to_one_side_of_a_wall_counts_though_a_link_to_the_other_was_quicker(void **state)
+{
+    (void)state;
+    grant_hop((wf_position){"fence", 3, {5.1, 0, 8}}, 0);
+    wf_expect_ruling("valid", sight_at_fence(0, 4, 5), sight_at_fence(0.3, 5.1, 8), sight_at_fence(1, 3, 8));
+    wf_expect_ruling("too_fast 2", sight_at_fence(0, 4, 19), sight_at_fence(0.3, 5.1, 8), sight_at_fence(1, 3, 8));
+}
+
+static void rounding_on_slow_ground_is_not_owed_after_leaving_it(void **state)
+{
+    (void)state;
+    wf_expect_ruling("valid", wade_for_80_seconds(), wf_sighted(80, "field", 0, 7)->forced = true,
+                     wf_sighted(80, "field", 3.5, 7));
+    wf_expect_ruling("too_fast 42", wade_for_80_seconds(), wf_sighted(80, "field", 0, 7)->forced = true,
+                     wf_sighted(80, "field", 8, 7));
+    grant_hop((wf_position){"field", 2, {0, 7, 0}}, 0);
+    wf_expect_ruling("valid", wade_for_80_seconds(), wf_sighted(80, "field", 0, 7), wf_sighted(80, "field", 3.5, 7));
+    wf_expect_ruling("too_fast 42", wade_for_80_seconds(), wf_sighted(80, "field", 0, 7),
+                     wf_sighted(80, "field", 8, 7));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -113,6 +183,12 @@ int main(void)
         cmocka_unit_test_setup(a_link_may_end_along_a_shut_door, wf_clear_court),
         cmocka_unit_test_setup(short_links_are_not_charged_as_walks, wf_clear_court),
         cmocka_unit_test_setup(a_link_to_just_above_the_floor_is_not_taken_for_a_jump, wf_clear_court),
+        cmocka_unit_test_setup(the_time_of_a_link_into_a_shut_region_is_no_outing, wf_clear_court),
+        cmocka_unit_test_setup(a_link_into_a_shut_region_counts_though_a_walk_was_quicker, wf_clear_court),
+        cmocka_unit_test_setup(a_link_to_a_waypoint_counts_though_a_walk_was_quicker, wf_clear_court),
+        cmocka_unit_test_setup(a_walk_to_one_side_of_a_wall_counts_though_a_link_to_the_other_was_quicker,
+                               wf_clear_court),
+        cmocka_unit_test_setup(rounding_on_slow_ground_is_not_owed_after_leaving_it, wf_clear_court),
     };
     return cmocka_run_group_tests(tests, wf_open_court, wf_close_court);
 }

@@ -42,7 +42,8 @@ void wf_set_down(const wf_judge *judge, const wf_course *course, double interval
     slacken(next);
     next->adrift = judge->to.stands.count > 1;
     next->has_refuge = false;
-    next->bank = fmin(next->bank + interval, judge->rules.seconds);
+    /* What rounding took from the bank, the next steps would have given back. */
+    next->bank = fmin(next->bank + interval + judge->to.distance / 2 * next->pace, judge->rules.seconds);
 }
 
 static wf_point dragged(const wf_ground *ground, wf_point point, wf_point by, double leash)
@@ -135,7 +136,7 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const wf_tracker *last = &judge->last;
     const wf_ground *ground = judge->world->zones[judge->to.zone].ground;
     const double leash = judge->to.distance;
-    double due, pace = course->pace, least = course->seconds;
+    double due, refund = 0, pace = course->pace, least = course->seconds;
     arrive_at(judge, course, next);
     next->adrift = (course->by_road || last->adrift || judge->via) && wf_has_place_apart(judge, &course->end);
     if (course->linked) {
@@ -143,6 +144,7 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         due = course->seconds - fmin(course->walked, leash * pace);
         /* Rounding on slower ground before the link was worth more than the overdraft after it. */
         const double slower = leash / 2 * fmax(last->pace - pace, 0);
+        refund = fmin(fmax(slower - due, 0), judge->rules.seconds - fmax(last->bank, 0));
         due -= fmin(due, slower);
         least -= slower;
         slacken(next);
@@ -160,19 +162,17 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);
     }
     next->pace = pace;
-    if (course->has_landing)
+    next->least_time += judge->rules.untimed ? course->seconds : due + course->credited;
+    if (course->has_landing) /* only now, since the link's own time is no part of an outing */
         wf_note_refuge(judge, course->landing, next);
-    if (judge->rules.untimed) {
-        next->least_time += course->seconds;
+    if (judge->rules.untimed)
         return 0;
-    }
-    next->least_time += due + course->credited;
     /* The bank may be overdrawn by the distance tolerance, which is worth less time on faster ground. */
     const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
     const double unpaid = (wf_gap(next->at, next->trail[0]) + wf_gap(next->trail[0], next->trail[1])) * pace;
     /* When the leashes shorten, the trail catches up on a walk whose time may have overflowed the bank. */
     const double returned = next->calm > last->calm && next->spilt > unpaid ? next->spilt - unpaid : 0;
-    const double left = held + interval - due + (returned < due ? returned : due), overdraft = leash * pace;
+    const double left = held + refund + interval - due + (returned < due ? returned : due), overdraft = leash * pace;
     next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
     next->spilt += left - next->bank;
     next->spilt = next->spilt < unpaid ? next->spilt : unpaid;

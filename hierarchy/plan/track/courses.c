@@ -1,6 +1,6 @@
 /* The least time from one sample to the next by walks, roads and links: Dijkstra's search over the ports within reach.
  * A walk waits at the crow's flight, and is measured only if it comes to the top of the heap. */
-#include "hierarchy/plan/track/judge.h"
+#include "hierarchy/plan/track/bank.h"
 
 #define SAMPLE WF_NONE /* as a node */
 
@@ -17,6 +17,7 @@ typedef struct quest {
     wf_judge *judge;
     wf_licence licence;
     double most;
+    wf_ending ending;
 } quest;
 
 /* A way that has kept its credit is not beaten by a quicker one that has lost it. */
@@ -40,13 +41,20 @@ static bool keeps_credit(const wf_judge *judge, const lead *own)
     return !own->course.linked && wf_gap(port, judge->last.spot.at) <= 2 * judge->from.distance;
 }
 
+static bool ends_as_asked(const quest *q, const lead *own)
+{
+    if (q->ending == WF_ENDS_FROM_SHUT_REGION)
+        return own->course.has_landing && wf_is_in_shut_region(q->judge, q->judge->to.zone, own->course.landing);
+    return q->ending == WF_ENDS_ANYHOW || !(own->must_walk || own->has_walked);
+}
+
 static void offer_lead(const quest *q, const lead *given, double estimate)
 {
     wf_judge *judge = q->judge;
     lead own = *given;
     own.credit = keeps_credit(judge, given) ? own.credit : 0;
     const double seconds = own.course.seconds + estimate;
-    if (!(seconds <= q->most) || is_settled(judge, &own))
+    if (!(seconds <= q->most) || is_settled(judge, &own) || (own.node == SAMPLE && !ends_as_asked(q, &own)))
         return;
     /* Of equals, the one with most credit left goes first. */
     const wf_open entry = {{wf_cost_of_seconds(seconds), wf_cost_of_seconds(own.course.credited)},
@@ -279,9 +287,9 @@ static void expand_lead(const quest *q, lead *own)
         offer_walks(q, own);
 }
 
-wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_course *best)
+static wf_status pursue_quest(const quest q, wf_course *best)
 {
-    const quest q = {judge, licence, fmin(fmin(most, best->seconds), DBL_MAX)};
+    wf_judge *judge = q.judge;
     const wf_tracker *last = &judge->last;
     const lead start = {.course = {.pace = INFINITY, .end = last->spot},
                         .zone = last->zone,
@@ -309,4 +317,19 @@ wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_co
         }
     }
     return WF_OK;
+}
+
+wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_course *best)
+{
+    return pursue_quest((quest){judge, licence, fmin(fmin(most, best->seconds), DBL_MAX), WF_ENDS_ANYHOW}, best);
+}
+
+bool wf_find_course_ending(wf_judge *judge, wf_ending ending, double interval, wf_course *course)
+{
+    wf_tracker next;
+    *course = WF_NO_COURSE;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    return pursue_quest((quest){judge, wf_licence_of(judge), wf_longest_course(judge, interval), ending}, course) ==
+               WF_OK &&
+           course->seconds < INFINITY && wf_pay_for_course(judge, course, interval, &next) <= 0;
 }

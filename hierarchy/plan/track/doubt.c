@@ -43,6 +43,24 @@ void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best)
     to->shortfall = to->distance;
 }
 
+bool wf_prefer_nearer_walk(wf_judge *judge, double interval, wf_course *best)
+{
+    const wf_sighting *to = &judge->to;
+    if (best->seconds == INFINITY || !best->grounded || best->linked || best->by_road || judge->rules.untimed ||
+        to->stands.count == 0 || to->stands.offsets[0] > WF_GRAZE * to->distance ||
+        wf_offset_from(judge, to, best->end.at) <= to->distance / 2)
+        return false;
+    const double most = interval + to->distance * best->pace;
+    wf_course other;
+    wf_tracker next;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    if (wf_walk_between(judge, to->zone, &judge->last.spot, &to->stands.spots[0], most, &other) != WF_OK ||
+        other.seconds > most || wf_pay_for_course(judge, &other, interval, &next) > 0)
+        return false;
+    *best = other;
+    return true;
+}
+
 static bool has_storeys(const wf_judge *judge)
 {
     return judge->world->zones[judge->to.zone].ground->grain == 0;
@@ -79,6 +97,18 @@ static bool may_have_reached(wf_judge *judge, const wf_spot *place, double inter
     return found && wf_pay_for_course(judge, &other, interval, &next) <= 0;
 }
 
+/* A link may be the quickest way to one side of a wall, while a walk to the other was in time as well. */
+static bool may_have_walked_instead(wf_judge *judge, const wf_spot *place, double interval, const wf_course *taken)
+{
+    const wf_tracker *last = &judge->last;
+    wf_course walk;
+    wf_tracker next;
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    return taken->linked && last->grounded && last->zone == judge->to.zone &&
+           wf_walk_between(judge, last->zone, &last->spot, place, wf_longest_course(judge, interval), &walk) == WF_OK &&
+           walk.seconds < INFINITY && wf_pay_for_course(judge, &walk, interval, &next) <= 0;
+}
+
 bool wf_may_be_elsewhere(wf_judge *judge, double interval, const wf_course *taken, const wf_tracker *next)
 {
     const wf_sighting *to = &judge->to;
@@ -89,9 +119,12 @@ bool wf_may_be_elsewhere(wf_judge *judge, double interval, const wf_course *take
     const double near = wf_may_have_changed_storey(judge, next) ? graze : fmin(graze, own / 2);
     for (uint32_t i = 0; i < to->stands.count; i++) {
         const wf_spot place = to->stands.spots[i];
-        if (wf_offset_from(judge, to, place.at) < near &&
-            wf_straight_to_spot(judge, to->zone, &taken->end, &place).seconds == INFINITY &&
-            may_have_reached(judge, &place, interval, taken))
+        const double offset = wf_offset_from(judge, to, place.at);
+        if (offset >= (taken->linked ? graze : near) ||
+            wf_straight_to_spot(judge, to->zone, &taken->end, &place).seconds < INFINITY)
+            continue;
+        if (may_have_walked_instead(judge, &place, interval, taken) ||
+            (offset < near && may_have_reached(judge, &place, interval, taken)))
             return true;
     }
     return false;

@@ -203,10 +203,15 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     if (to->stands.count + to->roads.count == 0 && course.seconds == INFINITY)
         return convict_off_floor(judge);
     WF_TRY(find_best_course(judge, wf_licence_of(judge), interval, &course));
+    const bool went_round = wf_prefer_nearer_walk(judge, interval, &course);
     wf_prefer_nearer_link(judge, interval, &course);
     double early = course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, next) : INFINITY;
     if (early <= 0 && !next->adrift)
-        next->adrift = wf_may_be_elsewhere(judge, interval, &course, next);
+        next->adrift = went_round || wf_may_be_elsewhere(judge, interval, &course, next);
+    if (early <= 0) {
+        wf_note_possible_refuge(judge, interval, next);
+        wf_note_possible_road(judge, interval, next);
+    }
     const bool dear = early > 0 || (!judge->rules.untimed && course.seconds > interval + to->distance * course.pace);
     if (last->adrift ? dear : early > 0 && last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)
         WF_TRY(try_other_starts(judge, interval, next, &early));

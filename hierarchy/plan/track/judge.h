@@ -71,6 +71,8 @@ typedef struct wf_course {
 
 typedef enum wf_licence { WF_NO_LINKS, WF_LINK_GRANTED, WF_USABLE_LINKS, WF_ALL_LINKS } wf_licence;
 
+typedef enum wf_ending { WF_ENDS_ANYHOW, WF_ENDS_FROM_SHUT_REGION, WF_ENDS_ON_ROAD } wf_ending;
+
 struct wf_judge {
     wf_planner *planner;
     const wf_world *world; /* a root, where every port has a node */
@@ -140,6 +142,9 @@ double wf_longest_course(wf_judge *judge, double interval);
 bool wf_has_place_apart(wf_judge *judge, const wf_spot *spot);
 /* The quickest course may stop short at a wall or a door, where a link leads to the very point. */
 void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best);
+/* The straightest walk may end farther off than any error explains, where one round a corner leads to the very point.
+ * Returns whether it took that one instead. */
+bool wf_prefer_nearer_walk(wf_judge *judge, double interval, wf_course *best);
 /* Whether the step may have been a link to a floor above or below the one that the walk keeps to. */
 bool wf_may_have_changed_storey(const wf_judge *judge, const wf_tracker *next);
 /* Whether a place apart from the end of the course that was taken would do as well. */
@@ -186,11 +191,17 @@ void wf_find_roadsides(wf_judge *judge, wf_sighting *seen);
 /* Whether the last sample may have been on a road, or can have got to this one by its waypoint within `seconds`. */
 bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds);
 
+/* A link may have led to the waypoint of a road beside the sample, though a walk was quicker. */
+void wf_note_possible_road(wf_judge *judge, double interval, wf_tracker *next);
+
 /* ---- refuge.c ---- */
 
 bool wf_patch_bars_track(const wf_judge *judge, uint32_t number, const wf_patch *patch, wf_point from);
 /* The traveller has been at this point of the zone of the judge's sample. */
 void wf_note_refuge(const wf_judge *judge, wf_point at, wf_tracker *next);
+bool wf_is_in_shut_region(const wf_judge *judge, uint32_t number, wf_point at);
+/* The step may have been by a link into a shut region, though another way was quicker. */
+void wf_note_possible_refuge(wf_judge *judge, double interval, wf_tracker *next);
 /* Whether the step goes back into a shut region after more of an outing than a route from there would make. */
 bool wf_returns_too_late(wf_judge *judge, const wf_tracker *next);
 
@@ -203,6 +214,8 @@ bool wf_may_make_cast(wf_judge *judge, wf_licence licence, const wf_own_cast *ca
 
 /* Improves `best` by roads, and by links as far as the licence goes, within `most` seconds. WF_TOO_LARGE as above. */
 wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_course *best);
+/* Whether a course with this ending is in time, though it need not be the quickest. */
+bool wf_find_course_ending(wf_judge *judge, wf_ending ending, double interval, wf_course *course);
 /* For when that gives up, and for telling whether there is a way at all: a generous share of the planner's route. */
 wf_status wf_guess_course(wf_judge *judge, wf_licence licence, wf_course *course);
 

@@ -38,6 +38,40 @@ void wf_note_refuge(const wf_judge *judge, wf_point at, wf_tracker *next)
     next->left_refuge = next->least_time;
 }
 
+bool wf_is_in_shut_region(const wf_judge *judge, uint32_t number, wf_point at)
+{
+    return opens_more(judge, number, at, NULL);
+}
+
+/* Whether a link or a cast may end in a shut region within `reach` of the sample. */
+static bool has_shut_landing(const wf_judge *judge, double reach)
+{
+    const wf_sighting *to = &judge->to;
+    const wf_zone *zone = &judge->world->zones[to->zone];
+    for (const wf_spot *port = zone->chart->ports; port && port < zone->chart->ports + zone->chart->port_count; port++)
+        if (wf_track_span(zone->ground, port->at, to->at) <= reach && opens_more(judge, to->zone, port->at, NULL))
+            return true;
+    for (size_t i = 0; i < judge->profile.cast_count; i++) {
+        const wf_location *end = &judge->profile.casts[i].to;
+        if (end->zone == to->zone && opens_more(judge, to->zone, end->spot.at, NULL))
+            return true;
+    }
+    return false;
+}
+
+void wf_note_possible_refuge(wf_judge *judge, double interval, wf_tracker *next)
+{
+    wf_survey_zone(judge, next->zone);
+    if (!judge->has_doors || next->has_refuge || !next->grounded || judge->rules.untimed ||
+        wf_licence_of(judge) == WF_NO_LINKS)
+        return;
+    const double most = wf_longest_course(judge, interval);
+    wf_course course;
+    if (has_shut_landing(judge, most / wf_pace_near(judge, next->zone, &next->spot, INFINITY) + judge->to.distance) &&
+        wf_find_course_ending(judge, WF_ENDS_FROM_SHUT_REGION, interval, &course))
+        wf_note_refuge(judge, course.landing, next);
+}
+
 /* Whether the step touches anything that only the refuge keeps open. */
 static bool leans_on_refuge(const wf_judge *judge, wf_point to)
 {

@@ -72,3 +72,10 @@ bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds)
                    (side->share - judge->to.distance / side->length) * side->seconds <=
                seconds;
 }
+
+void wf_note_possible_road(wf_judge *judge, double interval, wf_tracker *next)
+{
+    wf_course course;
+    if (next->afoot && judge->to.roads.count > 0 && wf_licence_of(judge) != WF_NO_LINKS)
+        next->afoot = !(wf_find_course_ending(judge, WF_ENDS_ON_ROAD, interval, &course) && course.linked);
+}
