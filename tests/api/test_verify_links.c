@@ -136,6 +136,10 @@ static void a_link_into_a_shut_region_counts_though_a_walk_was_quicker(void **st
     wf_court.options.declared_links = true;
     wf_expect_ruling("valid", wf_sighted(0, "cave", 28, 4), wf_sighted(4, "cave", 29, 4)->via = "hop",
                      wf_sighted(5, "cave", 32, 4), wf_sighted(6, "cave", 35, 4));
+    for (int i = 0; i < 20; i++) /* an earlier stay in it has lapsed */
+        wf_sighted(i, "cave", i ? 29 : 26, i % 2 ? 6 : 2);
+    wf_expect_ruling("valid", wf_sighted(24, "cave", 29, 4)->via = "hop", wf_sighted(25, "cave", 32, 4),
+                     wf_sighted(26, "cave", 35, 4));
     wf_expect_ruling("too_fast 3", wf_sighted(0, "cave", 28, 4), wf_sighted(0.5, "cave", 29, 4)->via = "hop",
                      wf_sighted(1.5, "cave", 31, 4), wf_sighted(2.5, "cave", 35, 4));
 }

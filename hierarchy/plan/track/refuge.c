@@ -62,13 +62,14 @@ static bool has_shut_landing(const wf_judge *judge, double reach)
 void wf_note_possible_refuge(wf_judge *judge, double interval, wf_tracker *next)
 {
     wf_survey_zone(judge, next->zone);
-    if (!judge->has_doors || next->has_refuge || !next->grounded || judge->rules.untimed ||
-        wf_licence_of(judge) == WF_NO_LINKS)
+    if (!judge->has_doors || !next->grounded || judge->rules.untimed || wf_licence_of(judge) == WF_NO_LINKS)
         return;
     const double most = wf_longest_course(judge, interval);
     wf_course course;
+    /* A mere possibility may renew the refuge, but not displace it. */
     if (has_shut_landing(judge, most / wf_pace_near(judge, next->zone, &next->spot, INFINITY) + judge->to.distance) &&
-        wf_find_course_ending(judge, WF_ENDS_FROM_SHUT_REGION, interval, &course))
+        wf_find_course_ending(judge, WF_ENDS_FROM_SHUT_REGION, interval, &course) &&
+        !(next->has_refuge && opens_more(judge, next->zone, next->refuge, &course.landing)))
         wf_note_refuge(judge, course.landing, next);
 }
 
