@@ -27,6 +27,34 @@ static void a_road_is_joined_only_at_a_waypoint(void **state)
     assert_memory_equal(wf_court_ruling(), "too_fast", strlen("too_fast"));
 }
 
+static void a_one_way_road_lends_no_pace_against_it(void **state)
+{
+    (void)state;
+    for (int i = 0; i <= 280; i++)
+        wf_sighted(i / 20.0, "isle", 22 + fabs(i % 56 - 28.0) / 2, 7);
+    assert_memory_equal(wf_court_ruling(), "too_fast", strlen("too_fast"));
+}
+
+/* Up and down a slanting line, exactly. */
+static void shuttle(double step, int steps_a_leg, double haste)
+{
+    for (int i = 0; i < 100 * steps_a_leg; i++) {
+        const double along = step * fabs(fmod(i, 2 * steps_a_leg) - steps_a_leg);
+        wf_sighted(i * step / (4 * haste), "field", 0.96 * along, 0.28 * along);
+    }
+}
+
+static void turns_hide_no_speed_where_steps_are_exact_or_long(void **state)
+{
+    (void)state;
+    wf_expect_ruling("valid", shuttle(1, 8, 1));
+    shuttle(1, 8, 1.2);
+    assert_memory_equal(wf_court_ruling(), "too_fast", strlen("too_fast"));
+    wf_expect_ruling("valid", shuttle(8, 1, 1));
+    shuttle(8, 1, 1.2);
+    assert_memory_equal(wf_court_ruling(), "too_fast", strlen("too_fast"));
+}
+
 static void rounding_and_slack_do_not_add_up(void **state)
 {
     (void)state;
@@ -157,6 +185,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_road_is_joined_only_at_a_waypoint, wf_clear_court),
+        cmocka_unit_test_setup(a_one_way_road_lends_no_pace_against_it, wf_clear_court),
+        cmocka_unit_test_setup(turns_hide_no_speed_where_steps_are_exact_or_long, wf_clear_court),
         cmocka_unit_test_setup(rounding_and_slack_do_not_add_up, wf_clear_court),
         cmocka_unit_test_setup(walls_are_gone_round, wf_clear_court),
         cmocka_unit_test_setup(mounts_and_knocks_are_the_games_word, wf_clear_court),

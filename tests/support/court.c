@@ -28,8 +28,9 @@ static const char *const FILES[][2] = {
                   "4\nbog,field.map,0.05\n"},
     {"regions.csv", "name,zone,min_x,max_x,requires,min_y,max_y\ngate,isle,10,10,key,,\n"
                     "vault,cave,26,26,key,0,4\nvault,cave,26,32,key,0,0\nvault,cave,32,32,key,0,7\n"},
-    {"waypoints.csv", "name,zone,x,y\na,sky,0,0\nb,sky,100,0\nc,sky,100,100\nd,isle,12,0\ne,isle,38,0\n"},
-    {"roads.csv", "from,to,both_ways,speed\na,b,no,\nb,c,yes,\nd,e,yes,12\n"},
+    {"waypoints.csv",
+     "name,zone,x,y\na,sky,0,0\nb,sky,100,0\nc,sky,100,100\nd,isle,12,0\ne,isle,38,0\nf,isle,36,7\ng,isle,22,7\n"},
+    {"roads.csv", "from,to,both_ways,speed\na,b,no,\nb,c,yes,\nd,e,yes,12\nf,g,no,12\n"},
     {"links.csv", "name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,cost,requires,hub,from_z,to_z,not_in\n"
                   "ferry,boat,field,0,0,isle,0,0,30,,,,,\nrift,,field,39,0,isle,39,7,0,magic,,,,\n"
                   "ring-a,,field,10,7,,,,4.9,,ring,,,\nring-z,,field,10,7,,,,4.9,,ring,,,\n"

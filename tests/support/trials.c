@@ -8,7 +8,6 @@
 
 #include <cmocka.h>
 
-enum { MOST_EXCUSED = 5 }; /* even of the doubtful, nearly all are caught */
 enum { MOST_TRIALS = 16, MOST_STAGES = 3000, TRIES_A_STAGE = 60, CHEATS_A_STAGE = 4, MOST_SHOWN = 3 };
 
 double wf_any_rate(wf_stage *stage)
@@ -31,15 +30,11 @@ bool wf_player_arrive(wf_stage *stage, wf_player *player, wf_position at)
     return true;
 }
 
-static bool is_convicted(wf_player *player, wf_charge expected, bool show, int *excused)
+static bool is_convicted(wf_player *player, wf_charge expected, bool show)
 {
     const wf_ruling ruling = wf_track_judge(player, true);
     bool right = !ruling.valid && ruling.index >= expected.first &&
                  (!expected.reason || strcmp(ruling.reason, expected.reason) == 0);
-    if (ruling.valid && expected.doubtful) {
-        ++*excused;
-        return true;
-    }
     if (right) {
         const wf_position before = player->samples[ruling.index - 1].position;
         right = strcmp(ruling.zone, before.name) == 0 &&
@@ -58,7 +53,7 @@ static void hold_trial(void **state)
     const wf_trial *this = *state;
     const char *chosen = getenv("WF_FIRST_SEED");
     const uint64_t first = chosen ? strtoull(chosen, NULL, 10) : 0;
-    int missed = 0, excused = 0;
+    int missed = 0;
     for (int kind = 0; kind < WF_STAGE_KINDS; kind++) {
         int tried = 0;
         for (uint64_t seed = first; tried < this->cheats[kind]; seed++) {
@@ -66,17 +61,16 @@ static void hold_trial(void **state)
             wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)kind, seed, this->side, true});
             player.stage = &stage;
             for (int i = 0, enough = tried + CHEATS_A_STAGE; i < TRIES_A_STAGE && tried < enough; i++) {
-                wf_charge expected = {0, NULL, false};
+                wf_charge expected = {0, NULL};
                 if (!this->cheat(&stage, &player, &expected))
                     continue;
                 tried++;
-                missed += !is_convicted(&player, expected, missed < MOST_SHOWN, &excused);
+                missed += !is_convicted(&player, expected, missed < MOST_SHOWN);
             }
             wf_stage_close(&stage);
         }
     }
     assert_int_equal(missed, 0);
-    assert_in_range(excused, 0, MOST_EXCUSED);
 }
 
 int wf_hold_trials(wf_trial *trials, size_t count)

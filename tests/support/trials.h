@@ -8,7 +8,6 @@
 typedef struct wf_charge {
     size_t first;
     const char *reason;
-    bool doubtful; /* an honest player whose positions are off by no more than the tolerance could leave this track */
 } wf_charge;
 
 /* False if the dice gave no clear case. */

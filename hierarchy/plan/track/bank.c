@@ -7,6 +7,8 @@
 /* Of the distance: the little zigzag that the leashes leave must not add up, however long the track. */
 static const double PAID_SHARE = 0.98;
 static const double CALMING = 0.1, ZIGZAG_WEIGHT = 5, MOST_CALM = 0.85, SQUEEZE_DOUBT = 0.3;
+static const double LONG_STEP = 2; /* in distance tolerances: random error adds less to one than is forgiven */
+static const double ONE_LINE = 1e-5, KEPT_BY_LONG_TURN = 0.96, KEPT_BY_SHORT_TURN = 0.8, LEAST_EXACTNESS = 0.4;
 
 static wf_point at_floor_height(const wf_judge *judge, const wf_course *course)
 {
@@ -62,15 +64,33 @@ static double swerve_of(const wf_tracker *last, wf_point to, double distance)
     return (swerve < distance / 2 ? swerve : distance / 2) * share * share;
 }
 
+/* Rounded positions keep to an axis or a diagonal too, so those tell nothing. */
+static void note_bearing(const wf_ground *ground, const wf_tracker *last, bool is_long, wf_tracker *next)
+{
+    const wf_point a = wf_to_ground_axes(last->at, ground->up), b = wf_to_ground_axes(next->at, ground->up);
+    const double x = b.x - a.x, y = b.y - a.y;
+    if (x == 0 && y == 0)
+        return;
+    next->bearing = copysign(1 - x / (fabs(x) + fabs(y)), y);
+    const double eighths = fabs(2 * next->bearing) + ONE_LINE;
+    if (fabs(next->bearing - last->bearing) > ONE_LINE)
+        next->exact *= is_long ? KEPT_BY_LONG_TURN : KEPT_BY_SHORT_TURN;
+    else if (eighths - (int)eighths > 2 * ONE_LINE)
+        next->exact = 1;
+}
+
 /* A leash cuts corners, so it is only as long as the recent zigzag calls for. */
 static void drag_trail(const wf_ground *ground, const wf_tracker *last, double distance, wf_tracker *next)
 {
     const double step = wf_gap(last->at, next->at); /* a long one tells more */
     const double calming = step <= distance ? CALMING : fmin(CALMING * step / distance, 0.5);
+    note_bearing(ground, last, step >= distance, next);
     if (step > 0)
         next->calm += calming * (1 - ZIGZAG_WEIGHT * swerve_of(last, next->at, distance) / distance - last->calm);
+    if (next->exact > LEAST_EXACTNESS && next->calm < MOST_CALM) /* its swerves are true turns */
+        next->calm = MOST_CALM;
     const double calm = next->calm < 0 ? 0 : next->calm > MOST_CALM ? MOST_CALM : next->calm;
-    const double leash = (1 - calm) * distance / 2;
+    const double leash = (1 - (step > LONG_STEP * distance ? MOST_CALM : calm)) * distance / 2;
     next->trail[0] = dragged(ground, last->trail[0], next->at, leash);
     next->trail[1] = dragged(ground, last->trail[1], next->trail[0], leash);
 }
@@ -103,12 +123,21 @@ static bool is_on_road(const wf_judge *judge, const wf_sighting *seen, const wf_
     return wf_offset_from(judge, seen, side->at) <= seen->distance / 2;
 }
 
-static bool only_passes_road(const wf_judge *judge, const wf_course *course)
+/* Both the step and the trail must say so, since rounding can turn the one, and the other is slow to turn. */
+static bool goes_against(const wf_roadside *side, const wf_tracker *last, const wf_tracker *next)
+{
+    const wf_point behind = wf_part_way(side->ends[0], side->ends[1], -1);
+    return wf_gap(next->at, behind) < wf_gap(last->at, behind) &&
+           wf_gap(next->trail[1], behind) < wf_gap(last->trail[1], behind);
+}
+
+static bool only_passes_road(const wf_judge *judge, const wf_course *course, const wf_tracker *next)
 {
     for (int end = 0; end < 2; end++) {
         const wf_sighting *seen = end ? &judge->to : &judge->from;
         for (size_t i = 0; i < seen->roads.count; i++)
-            if (is_on_road(judge, seen, &seen->roads.items[i]))
+            if (is_on_road(judge, seen, &seen->roads.items[i]) &&
+                !goes_against(&seen->roads.items[i], &judge->last, next))
                 return false;
     }
     return judge->last.grounded && wf_gap(judge->last.at, course->end.at) <= judge->to.distance;
@@ -124,7 +153,7 @@ static double pace_of_roads(wf_judge *judge, const wf_course *course, double int
         if (!course->by_road && !wf_may_be_on_road(judge, side, interval + fmax(judge->last.bank, 0)))
             continue;
         joined = true;
-        if (!next->grounded || is_on_road(judge, &judge->to, side))
+        if (!next->grounded || (is_on_road(judge, &judge->to, side) && !goes_against(side, &judge->last, next)))
             pace = fmin(pace, side->seconds / fmax(side->length, 1e-9));
     }
     next->afoot = judge->to.has_places && next->grounded && !joined && !judge->rules.untimed;
@@ -152,10 +181,10 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
         drag_trail(ground, last, leash, next);
         const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
                                                 : wf_track_span(ground, last->spot.at, next->spot.at);
-        const double roundabout = course->seconds - (straight + leash / 2) * pace;
+        const double roundabout = course->seconds - (straight + (next->exact > LEAST_EXACTNESS ? 0 : leash / 2)) * pace;
         if (course->by_road && course->grounded && ground->kind->tread) { /* or the floor beside a slow one */
             const double beside = wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * leash);
-            pace = only_passes_road(judge, course) ? beside : fmin(pace, beside);
+            pace = only_passes_road(judge, course, next) ? beside : fmin(pace, beside);
         }
         pace = fmin(pace, pace_of_roads(judge, course, interval, next));
         least = fmin(least, straight * pace + (roundabout > 0 ? roundabout : 0) + leash / 2 * pace);
@@ -171,7 +200,8 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
     const double unpaid = (wf_gap(next->at, next->trail[0]) + wf_gap(next->trail[0], next->trail[1])) * pace;
     /* When the leashes shorten, the trail catches up on a walk whose time may have overflowed the bank. */
-    const double returned = next->calm > last->calm && next->spilt > unpaid ? next->spilt - unpaid : 0;
+    const bool shortened = next->calm > last->calm || wf_gap(last->at, next->at) > LONG_STEP * leash;
+    const double returned = shortened && next->spilt > unpaid ? next->spilt - unpaid : 0;
     const double left = held + refund + interval - due + (returned < due ? returned : due), overdraft = leash * pace;
     next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
     next->spilt += left - next->bank;

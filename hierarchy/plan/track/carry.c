@@ -13,7 +13,7 @@ enum {
     ADRIFT = 2,
     AFOOT = 4,
     HAS_REFUGE = 8,
-    NUMBER_COUNT = 29,
+    NUMBER_COUNT = 31,
     COORDINATE_COUNT = 19,
     CHECKSUM_SIZE = 8
 };
@@ -32,12 +32,12 @@ typedef struct tracker_numbers {
 /* Coordinates first, and an axis at a time, since a number that repeats the one before is left out. */
 static tracker_numbers numbers_of(wf_tracker *t)
 {
-    return (tracker_numbers){{&t->refuge.z,    &t->refuge.y,   &t->refuge.x,   &t->lift,       &t->spot.at.z,
-                              &t->at.z,        &t->rest.z,     &t->trail[0].z, &t->trail[1].z, &t->spot.at.y,
-                              &t->at.y,        &t->rest.y,     &t->trail[0].y, &t->trail[1].y, &t->spot.at.x,
-                              &t->at.x,        &t->rest.x,     &t->trail[0].x, &t->trail[1].x, &t->time,
-                              &t->speed,       &t->bank,       &t->pace,       &t->waited[0],  &t->waited[1],
-                              &t->left_refuge, &t->least_time, &t->calm,       &t->spilt}};
+    return (tracker_numbers){
+        {&t->refuge.z,   &t->refuge.y,   &t->refuge.x,  &t->lift,       &t->spot.at.z,   &t->at.z,       &t->rest.z,
+         &t->trail[0].z, &t->trail[1].z, &t->spot.at.y, &t->at.y,       &t->rest.y,      &t->trail[0].y, &t->trail[1].y,
+         &t->spot.at.x,  &t->at.x,       &t->rest.x,    &t->trail[0].x, &t->trail[1].x,  &t->time,       &t->speed,
+         &t->bank,       &t->pace,       &t->waited[0], &t->waited[1],  &t->left_refuge, &t->least_time, &t->calm,
+         &t->spilt,      &t->bearing,    &t->exact}};
 }
 
 static void put_word(packet *p, uint64_t word, int size)
@@ -157,8 +157,8 @@ static bool unpack_tracker(packet *p, wf_tracker *t)
     }
     return p->at <= p->size && flags <= (GROUNDED | ADRIFT | AFOOT | HAS_REFUGE) && mask >> NUMBER_COUNT == 0 &&
            fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && fabs(t->calm) <= 2 && t->pace >= 0 &&
-           t->spilt >= 0 && t->waited[0] >= 0 && t->waited[1] >= 0 && t->least_time >= 0 &&
-           (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
+           t->exact >= 0 && t->exact <= 1 && t->spilt >= 0 && t->waited[0] >= 0 && t->waited[1] >= 0 &&
+           t->least_time >= 0 && (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
            !memchr(p->bytes + p->at, 0, p->size - p->at);
 }
 

@@ -23,6 +23,8 @@ typedef struct wf_tracker {
     wf_point trail[2];  /* each dragged behind the last, on a leash of at most half the distance tolerance */
     wf_point rest;      /* where it has been since `waited[0]` began */
     double calm;        /* up to 1, as the recent steps have kept straight on */
+    double bearing;     /* of the last step that moved: from -2 to 2, with each quarter turn 1 wide */
+    double exact;       /* up to 1, as recent steps have lain on one line, which no error in positions allows */
     double lift;        /* how far above the floor the sample was */
     double time, speed; /* the speed is WF_UNSET until a sample gives one */
     double bank;        /* seconds in hand */
