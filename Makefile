@@ -61,6 +61,8 @@ LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lzstd -lxxhash -ljansson -lRecast -lstdc+
 PROGRAM_LIBS := $(NNG_LIBS) $(MSGPACK_LIBS) $(LIBRARY_LIBS)
 # Detour is only something to compare with, so the product never links it.
 BASELINE_LIBS := -lDetour
+# There are many test programs, and gold links one in less than half the time.
+LINK_TEST := $(CC) $(if $(shell command -v ld.gold),-fuse-ld=gold) $(CFLAGS) $(LDFLAGS)
 
 # Each of these files is rewritten when its text changes, so a new flag or a deleted source is noticed.
 compile.text = $(strip $(COMPILE_C) $(COMPILE_CXX))
@@ -106,7 +108,7 @@ $(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libsupport.a $(ARCHIVES)
-	$(call step,LINK,$@) $(LINK) $(inputs) -lcmocka $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
+	$(call step,LINK,$@) $(LINK_TEST) $(inputs) -lcmocka $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 
 clean:
 	rm -rf $(BUILD)
