@@ -47,6 +47,8 @@ lint-shell:
 lint-python:
 	$(if $(LINTED_PYTHON),@flake8 $(LINTED_PYTHON))
 
+# Huge pages save the analyser a tenth of its time.
+$(BUILD)/lint/%.ok: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1
 $(BUILD)/lint/%.ok: % $(filter %/.clang-tidy,$(FILES)) .clang-tidy
 	$(call step,TIDY,$<) $(CC) $(tidy_flags) -MM -MP -MT $@ -MF $(@:.ok=.d) $< && \
 	    { clang-tidy --quiet $< -- $(tidy_flags) >$@ 2>&1 || { cat $@; false; }; }
