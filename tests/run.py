@@ -13,6 +13,7 @@ import threading
 import time
 
 SECONDS_ALLOWED = 600
+WORKERS = (os.cpu_count() or 1) + 1  # one to spare, since tests also wait for disks, servers and timers
 HARNESS_FOLDER = pathlib.Path(__file__).resolve().parent / "e2e"
 SANITIZER_EXIT = 99  # their usual 1 would pass for the program's answer of "no"
 
@@ -83,7 +84,7 @@ def run(path):
 
 def main(paths):
     results = []
-    with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+    with concurrent.futures.ThreadPoolExecutor(WORKERS) as pool:
         for future in concurrent.futures.as_completed([pool.submit(run, path) for path in paths]):
             result = future.result()
             results.append(result)
