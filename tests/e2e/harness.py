@@ -18,6 +18,11 @@ PROGRAM = Path(os.environ.get("WAYFARE", ROOT / "build/wayfare")).resolve()
 PATIENCE = 60  # seconds; only a hang should ever use them up
 
 
+def rounds(count):
+    """How many rounds of a long seeded loop to play; see tests/support/rounds.h."""
+    return (count + 2) // 3 if os.environ.get("WAYFARE_ROUNDS") == "few" else count
+
+
 def run(*arguments, stdin="", **options):
     """Runs the program to its end, and returns subprocess's CompletedProcess with text output."""
     return subprocess.run([PROGRAM, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8",

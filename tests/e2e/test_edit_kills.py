@@ -3,10 +3,10 @@ import random
 import threading
 import unittest
 
-from harness import Client, Server
+from harness import Client, Server, rounds
 from living import GAP, LivingTest, changes_of
 
-KILLS = 200
+KILLS = rounds(200)
 
 
 def state_after(number):

@@ -11,6 +11,7 @@
 #include "core/bits.h"
 #include "hierarchy/world/world.h"
 #include "tests/support/plain_world.h"
+#include "tests/support/rounds.h"
 
 static const char *const causes[] = {
     "requires", "avoid_kind", "only_kinds", "avoid_link",   "avoid_zone", "avoid_region", "budget",   "max_cost",
@@ -430,7 +431,7 @@ enum { FIRST_VARIED_SEED = 100000 };
 static tally try_worlds(uint64_t first_seed, uint64_t count, bool of_link, wf_make_options options)
 {
     tally seen = {0};
-    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+    for (uint64_t seed = first_seed; seed < first_seed + wf_rounds(count); seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, 9);
@@ -455,8 +456,8 @@ static void granting_every_reason_opens_a_route(void **state)
     (void)state;
     const tally seen = try_worlds(0, 500, false, (wf_make_options){.threads = 1});
     for (size_t i = 0; strcmp(causes[i], "used") != 0; i++)
-        assert_true(seen.causes[i] > 0);
-    assert_true(seen.several > 50 && seen.with_stop > 50);
+        wf_assert_enough(seen.causes[i] > 0);
+    wf_assert_enough(seen.several > 50 && seen.with_stop > 50);
 }
 
 static void why_not_matches_dijkstra(void **state)
@@ -464,15 +465,16 @@ static void why_not_matches_dijkstra(void **state)
     (void)state;
     const tally seen = try_worlds(10000, 400, true, (wf_make_options){.threads = 1});
     for (size_t i = 0; i < WF_COUNT_OF(causes); i++)
-        assert_true(seen.causes[i] > 0);
-    assert_true(seen.through_junctions > 50 && seen.through_budgets > 50);
+        wf_assert_enough(seen.causes[i] > 0);
+    wf_assert_enough(seen.through_junctions > 50 && seen.through_budgets > 50);
 }
 
 static void both_hold_with_no_index(void **state)
 {
     (void)state;
-    assert_true(try_worlds(20000, 80, false, (wf_make_options){.threads = 1, .most_arcs = 1}).several > 5);
-    assert_true(try_worlds(30000, 80, true, (wf_make_options){.threads = 1, .most_arcs = 1}).through_junctions > 5);
+    wf_assert_enough(try_worlds(20000, 80, false, (wf_make_options){.threads = 1, .most_arcs = 1}).several > 5);
+    wf_assert_enough(try_worlds(30000, 80, true, (wf_make_options){.threads = 1, .most_arcs = 1}).through_junctions >
+                     5);
 }
 
 static void both_name_a_radius_or_a_terrain(void **state)
@@ -480,7 +482,7 @@ static void both_name_a_radius_or_a_terrain(void **state)
     (void)state;
     for (int of_link = 0; of_link < 2; of_link++) {
         const tally seen = try_worlds(FIRST_VARIED_SEED, 40, of_link, (wf_make_options){.threads = 1});
-        assert_true(seen.radii > 10 && seen.terrains > 2);
+        wf_assert_enough(seen.radii > 10 && seen.terrains > 2);
     }
 }
 

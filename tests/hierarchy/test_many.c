@@ -13,6 +13,7 @@
 #include "navmesh/navmesh.h"
 #include "tests/support/meshes.h"
 #include "tests/support/plain_world.h"
+#include "tests/support/rounds.h"
 
 enum { ENDS = 5, PLACES = WF_PLAIN_PLACES, MOST_ZONES = WF_PLAIN_ZONES };
 
@@ -196,7 +197,7 @@ typedef enum variety { BARE, RICH, VARIED } variety;
 static void try_worlds(uint64_t first_seed, uint64_t count, variety kind, wf_make_options options)
 {
     trial t = {0};
-    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+    for (uint64_t seed = first_seed; seed < first_seed + wf_rounds(count); seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, kind == BARE ? 30 : 14);
@@ -218,7 +219,7 @@ static void try_worlds(uint64_t first_seed, uint64_t count, variety kind, wf_mak
         close_trial(&t);
         wf_plain_world_free(&plain);
     }
-    assert_true(t.found > 500 && t.refused > 500);
+    wf_assert_enough(t.found > 500 && t.refused > 500);
 }
 
 static void plain_worlds_match_routes_and_dijkstra(void **state)

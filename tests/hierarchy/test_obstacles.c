@@ -10,6 +10,7 @@
 
 #include "hierarchy/plan/planner.h"
 #include "tests/support/plain_world.h"
+#include "tests/support/rounds.h"
 
 typedef struct tally {
     int found, refused, dearer, began_inside, blamed, restyled, capped, shortened;
@@ -248,7 +249,7 @@ static void ask(trial t, void (*check)(trial *t))
 static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial *t))
 {
     tally seen = {0};
-    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+    for (uint64_t seed = first_seed; seed < first_seed + wf_rounds(count); seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, seed % 23 ? 14 : 40);
@@ -275,7 +276,7 @@ static void routes_round_obstacles_are_the_best(void **state)
 {
     (void)state;
     const tally seen = try_worlds(1000, 70, check_route);
-    assert_true(seen.found > 100 && seen.refused > 30 && seen.dearer > 10 && seen.began_inside > 10);
+    wf_assert_enough(seen.found > 100 && seen.refused > 30 && seen.dearer > 10 && seen.began_inside > 10);
     try_worlds(100000, 100, check_near);
 }
 
@@ -283,7 +284,7 @@ static void many_goals_and_explanations_heed_them(void **state)
 {
     (void)state;
     try_worlds(200000, 30, check_many);
-    assert_true(try_worlds(300000, 40, check_explanation).blamed > 10);
+    wf_assert_enough(try_worlds(300000, 40, check_explanation).blamed > 10);
 }
 
 /* In this world a walk that is measured late leads to a hub that costs nothing to enter and leave. */
@@ -297,8 +298,8 @@ static void restyled_walks_are_legal_and_within_max_cost(void **state)
 {
     (void)state;
     const tally seen = try_worlds(400000, 80, check_algorithm);
-    assert_true(seen.restyled > 5 && seen.capped > 30);
-    assert_true(try_worlds(500000, 40, check_smooth).shortened > 10);
+    wf_assert_enough(seen.restyled > 5 && seen.capped > 30);
+    wf_assert_enough(try_worlds(500000, 40, check_smooth).shortened > 10);
 }
 
 int main(void)

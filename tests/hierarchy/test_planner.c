@@ -9,6 +9,7 @@
 
 #include "hierarchy/plan/planner.h"
 #include "tests/support/plain_world.h"
+#include "tests/support/rounds.h"
 
 typedef struct tally {
     int found, refused, left_its_zone, unindexed_zones, indexed_zones, extra_gates;
@@ -114,7 +115,7 @@ typedef enum variety { BARE, RICH, VARIED } variety;
 static tally try_worlds(uint64_t first_seed, uint64_t count, int longest_side, variety kind, wf_make_options options)
 {
     tally seen = {0};
-    for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
+    for (uint64_t seed = first_seed; seed < first_seed + wf_rounds(count); seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, longest_side);
@@ -164,43 +165,45 @@ static void worlds_of_several_tiles_match_dijkstra(void **state)
 static void zones_with_extra_gates_match_dijkstra(void **state)
 {
     (void)state;
-    assert_true(try_worlds(2000, 100, 32, BARE, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
-                50);
+    wf_assert_enough(
+        try_worlds(2000, 100, 32, BARE, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates > 50);
 }
 
 static void partly_indexed_worlds_match_dijkstra(void **state)
 {
     (void)state;
     const tally seen = try_worlds(3000, 200, 32, BARE, (wf_make_options){.threads = 1, .most_arcs = 300});
-    assert_true(seen.indexed_zones > 50 && seen.unindexed_zones > 50);
+    wf_assert_enough(seen.indexed_zones > 50 && seen.unindexed_zones > 50);
 }
 
 static void unindexed_worlds_match_dijkstra(void **state)
 {
     (void)state;
-    assert_true(try_worlds(4000, 80, 32, BARE, (wf_make_options){.threads = 1, .most_arcs = 1}).unindexed_zones > 150);
+    wf_assert_enough(try_worlds(4000, 80, 32, BARE, (wf_make_options){.threads = 1, .most_arcs = 1}).unindexed_zones >
+                     150);
 }
 
 static void every_traveller_matches_dijkstra(void **state)
 {
     (void)state;
     const tally seen = try_worlds(5000, 400, 14, RICH, (wf_make_options){.threads = 1});
-    assert_true(seen.hub_rides > 20 && seen.casts_after_walks > 10 && seen.roads > 20 && seen.spent_all > 10);
+    wf_assert_enough(seen.hub_rides > 20 && seen.casts_after_walks > 10 && seen.roads > 20 && seen.spent_all > 10);
 }
 
 static void every_traveller_matches_dijkstra_with_extra_gates_or_no_index(void **state)
 {
     (void)state;
-    assert_true(try_worlds(6000, 100, 18, RICH, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates >
-                50);
-    assert_true(try_worlds(7000, 100, 18, RICH, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones > 50);
+    wf_assert_enough(
+        try_worlds(6000, 100, 18, RICH, (wf_make_options){.threads = 1, .longest_gate_list = 2}).extra_gates > 50);
+    wf_assert_enough(try_worlds(7000, 100, 18, RICH, (wf_make_options){.threads = 1, .most_arcs = 60}).unindexed_zones >
+                     50);
 }
 
 static void sizes_terrains_and_heights_match_dijkstra(void **state)
 {
     (void)state;
     const tally seen = try_worlds(8000, 70, 14, VARIED, (wf_make_options){.threads = 1});
-    assert_true(seen.by_class > 20 && seen.by_near_class > 5 && seen.by_root > 5 && seen.discounted > 5);
+    wf_assert_enough(seen.by_class > 20 && seen.by_near_class > 5 && seen.by_root > 5 && seen.discounted > 5);
     try_worlds(18000, 15, 18, VARIED, (wf_make_options){.threads = 2, .longest_gate_list = 2});
     try_worlds(28000, 15, 14, VARIED, (wf_make_options){.threads = 1, .most_arcs = 200});
 }

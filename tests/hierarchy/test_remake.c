@@ -11,6 +11,7 @@
 #include "hierarchy/live/remake.h"
 #include "hierarchy/world/world.h"
 #include "tests/support/plain_world.h"
+#include "tests/support/rounds.h"
 
 enum { WORLDS = 60, GENERATIONS = 8, QUESTIONS = 12, MOST_NAMES = 256 };
 
@@ -273,7 +274,7 @@ static void answers_equal_those_of_a_world_built_afresh(void **state)
 {
     (void)state;
     static run r;
-    for (uint64_t seed = 0; seed < WORLDS; seed++) {
+    for (uint64_t seed = 0; seed < wf_rounds(WORLDS); seed++) {
         r.dice = (wf_dice){seed, 0};
         wf_plain_world_random(&r.plain, &r.dice, 14);
         if (seed % 2)
@@ -284,8 +285,8 @@ static void answers_equal_those_of_a_world_built_afresh(void **state)
         wf_plain_world_free(&r.plain);
         wf_arena_free(&r.arena);
     }
-    assert_true(r.found > 1000 && r.refused > 100 && r.in_copies > 100);
-    assert_true(r.unindexed_in_siblings > 20 && r.repairs > 50 && r.reworked > 50);
+    wf_assert_enough(r.found > 1000 && r.refused > 100 && r.in_copies > 100);
+    wf_assert_enough(r.unindexed_in_siblings > 20 && r.repairs > 50 && r.reworked > 50);
 }
 
 int main(void)

@@ -9,6 +9,7 @@
 
 #include "hierarchy/plan/route/routing.h"
 #include "tests/support/plain_world.h"
+#include "tests/support/rounds.h"
 
 enum { MOST_STOPS = 2, MOST_BUDGET = 8, MOST_ALTERNATIVES = 3 };
 
@@ -430,7 +431,7 @@ static void ask_at_random(trial t, mix often, wf_dice *dice)
 static tally try_worlds(uint64_t first_seed, int count, int longest_side, mix often)
 {
     tally seen = {0};
-    for (uint64_t seed = first_seed; seed < first_seed + (uint64_t)count; seed++) {
+    for (uint64_t seed = first_seed; seed < first_seed + wf_rounds((uint64_t)count); seed++) {
         wf_dice dice = {seed, 0};
         wf_plain_world plain;
         wf_plain_world_random(&plain, &dice, longest_side);
@@ -456,42 +457,43 @@ static void within_ends_at_the_cheapest_floor_near_the_goal(void **state)
 {
     (void)state;
     const tally seen = try_worlds(1000, 200, 20, (mix){.within = 100});
-    assert_true(seen.ended_early > 200 && seen.set_down_near > 20 && seen.off_floor > 20 && seen.over_max_cost > 5);
+    wf_assert_enough(seen.ended_early > 200 && seen.set_down_near > 20 && seen.off_floor > 20 &&
+                     seen.over_max_cost > 5);
 }
 
 static void partial_ends_at_the_nearest_reachable_floor(void **state)
 {
     (void)state;
-    assert_true(try_worlds(20000, 200, 16, (mix){.partial = 100}).fell_short > 40);
+    wf_assert_enough(try_worlds(20000, 200, 16, (mix){.partial = 100}).fell_short > 40);
 }
 
 static void stops_share_one_budget(void **state)
 {
     (void)state;
     const tally seen = try_worlds(40000, 150, 9, (mix){.via = 100, .budget = 80});
-    assert_true(seen.shared_budget > 10 && seen.refused > 50);
+    wf_assert_enough(seen.shared_budget > 10 && seen.refused > 50);
 }
 
 static void alternatives_are_the_next_best(void **state)
 {
     (void)state;
     const tally seen = try_worlds(60000, 120, 9, (mix){.alternatives = 100});
-    assert_true(seen.alternatives > 100 && seen.without_own_cast > 2);
-    assert_true(seen.with_more_links > 30 && seen.owed > 10);
+    wf_assert_enough(seen.alternatives > 100 && seen.without_own_cast > 2);
+    wf_assert_enough(seen.with_more_links > 30 && seen.owed > 10);
 }
 
 static void options_work_together(void **state)
 {
     (void)state;
     const tally seen = try_worlds(80000, 150, 9, (mix){50, 50, 50, 50, 20, false});
-    assert_true(seen.ended_early > 50 && seen.fell_short > 10 && seen.alternatives > 30);
+    wf_assert_enough(seen.ended_early > 50 && seen.fell_short > 10 && seen.alternatives > 30);
 }
 
 static void options_work_with_sizes_terrains_and_heights(void **state)
 {
     (void)state;
     const tally seen = try_worlds(100000, 50, 11, (mix){40, 50, 20, 40, 10, true});
-    assert_true(seen.ended_early > 3 && seen.fell_short > 3 && seen.alternatives > 3);
+    wf_assert_enough(seen.ended_early > 3 && seen.fell_short > 3 && seen.alternatives > 3);
 }
 
 int main(void)

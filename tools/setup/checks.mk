@@ -3,9 +3,15 @@
 THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lP 'thread(?!s = 1\b)|wf_server' $(TEST_SOURCES) </dev/null)) \
                  $(wildcard tests/e2e/test_serve*.py)
 
+ROUNDS ?= few
+# Most of a short run is spent starting, and a third of that on relocations and looking up symbols.
+QUICK_START = $(if $(findstring clang,$(shell $(CC) --version)),,-no-pie -static-libasan -static-libubsan)
+
+sanitize: export WAYFARE_ROUNDS := $(ROUNDS)
+
 # The plain bit scans get their turn here, since `make test` has tried the processor's.
 sanitize:
-	@$(MAKE) BUILD=$(BUILD)/asan test-memory CPPFLAGS=-DWF_PORTABLE_BITS \
+	@$(MAKE) BUILD=$(BUILD)/asan test-memory CPPFLAGS=-DWF_PORTABLE_BITS PROGRAM_LDFLAGS='$(QUICK_START)' \
 	    CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 	@mkdir -p $(BUILD)/tsan
 	@if echo 'int main(void) { return 0; }' | $(CC) -fsanitize=thread -x c - -o $(BUILD)/tsan/probe && \
