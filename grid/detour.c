@@ -92,6 +92,25 @@ static bool expand_corner(const wf_tread *tread, detouring *work, uint32_t numbe
     return fine;
 }
 
+/* The least that a spot adds to any line of sides and diagonals that runs on from this corner of its cell. */
+static double effort_to_corner(const detouring *work, const wf_spot *spot, uint32_t corner)
+{
+    const wf_grid *grid = work->footing.grid;
+    const wf_point centre = wf_cell_centre(grid, wf_piece_cell(spot->piece));
+    const double x = fabs((spot->at.x - centre.x) / grid->cell_size + (corner & 1 ? -0.5 : 0.5));
+    const double y = fabs((spot->at.y - centre.y) / grid->cell_size + (corner & 2 ? -0.5 : 0.5));
+    return (fmin(x, y) + (work->diagonal - 1) * fmax(x, y)) * work->footing.least_weight;
+}
+
+/* The first corner of the goal's cell to be reached need not be the best, but no other is reached sooner. */
+static double effort_from_nearest_corner(const detouring *work, const wf_spot *spot)
+{
+    double least = INFINITY;
+    for (uint32_t corner = 0; corner < 4; corner++)
+        least = fmin(least, effort_to_corner(work, spot, corner));
+    return least;
+}
+
 wf_status wf_grid_detour(wf_tread *tread, const wf_spot *from, const wf_spot *to, double most, double *effort)
 {
     if (!tread->detour_scratch->memory)
@@ -107,7 +126,8 @@ wf_status wf_grid_detour(wf_tread *tread, const wf_spot *from, const wf_spot *to
     work->cells.count = work->heap.count = 0;
     bool fine = lay_slots(work, FIRST_SLOTS);
     for (uint32_t corner = 0; fine && corner < 4; corner++)
-        fine = offer_corner(work, number_of(work, wf_piece_cell(from->piece)), corner, 0);
+        fine = offer_corner(work, number_of(work, wf_piece_cell(from->piece)), corner,
+                            effort_to_corner(work, from, corner));
     while (fine && work->heap.count > 0) {
         const uint32_t node = wf_heap_pop(&work->heap).node;
         visited_cell *own = &work->cells.items[node >> 2];
@@ -115,7 +135,7 @@ wf_status wf_grid_detour(wf_tread *tread, const wf_spot *from, const wf_spot *to
         if (so_far < 0)
             continue;
         if (wf_cell_piece(own->cell) == to->piece) {
-            *effort = so_far * scale;
+            *effort = (so_far + effort_from_nearest_corner(work, to)) * scale;
             return WF_OK;
         }
         if ((tread->work += 1 + tread->walker.barrier_count / 8) > tread->most_work)

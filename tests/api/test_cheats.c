@@ -51,7 +51,7 @@ static bool clip(wf_stage *stage, wf_player *player, wf_charge *expected, obstac
         player->due = wf_chance(&stage->dice, 50) ? player->due : (double)INFINITY;
         wf_player_walk(player, to.at, false);
         wf_player_report(player);
-        return wf_is_out_of_reach(player, from, to, player->now);
+        return player->count < player->most && wf_is_out_of_reach(player, from, to, player->now);
     }
     return false;
 }

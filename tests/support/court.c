@@ -44,10 +44,15 @@ wf_courtroom wf_court;
 int wf_open_court(void **state)
 {
     (void)state;
+    return wf_open_court_of(FILES, WF_COUNT_OF(FILES));
+}
+
+int wf_open_court_of(const char *const files[][2], size_t count)
+{
     wf_error error;
     wf_test_make_folder(&wf_court.folder);
-    for (size_t i = 0; i < WF_COUNT_OF(FILES); i++)
-        wf_test_write(wf_court.folder, wf_test_join("source", FILES[i][0]).text, FILES[i][1]);
+    for (size_t i = 0; i < count; i++)
+        wf_test_write(wf_court.folder, wf_test_join("source", files[i][0]).text, files[i][1]);
     const wf_test_path file = wf_test_join(wf_court.folder, "world.db");
     if (wf_build(wf_test_join(wf_court.folder, "source").text, file.text, NULL, &error) ||
         wf_world_open(file.text, NULL, &wf_court.world, &error) ||

@@ -22,6 +22,9 @@ int wf_open_court(void **state);
 int wf_close_court(void **state);
 int wf_clear_court(void **state);
 
+/* Opens it on another world, of these names and texts. */
+int wf_open_court_of(const char *const files[][2], size_t count);
+
 /* Each adds a sample to the track. */
 wf_sample *wf_sighted(double time, const char *zone, double x, double y);
 void wf_sighted_indoors(double time, double x, double height, double z);

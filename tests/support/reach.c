@@ -13,7 +13,7 @@ wf_position wf_stage_shifted(const wf_stage *stage, wf_position position, double
     return position;
 }
 
-double wf_quickest_way(wf_player *player, wf_position from, wf_position to)
+static const wf_trip *quickest_trip(wf_player *player, wf_position from, wf_position to)
 {
     static const char *const no_kind[] = {"none"};
     wf_traveller traveller = player->stage->traveller;
@@ -25,7 +25,93 @@ double wf_quickest_way(wf_player *player, wf_position from, wf_position to)
     const wf_trip *trip = NULL;
     const wf_status status = wf_route(player->stage->planner, &from, &to, &options, &trip, NULL);
     assert_true(status == WF_OK || status == WF_NO_ROUTE || status == WF_OFF_MAP);
-    return status == WF_OK ? trip->time : (double)INFINITY;
+    return status == WF_OK ? trip : NULL;
+}
+
+double wf_quickest_way(wf_player *player, wf_position from, wf_position to)
+{
+    const wf_trip *trip = quickest_trip(player, from, to);
+    return trip ? trip->time : (double)INFINITY;
+}
+
+/* The traveller's seconds to cross one cell there. */
+static double seconds_a_cell(wf_stage *stage, wf_position at)
+{
+    const wf_plain_traveller *who = &stage->plain.who;
+    const double here = who->speeds[wf_stage_zone(stage, at) - stage->plain.zones];
+    return stage->cell * wf_stage_slowness(stage, &at) / (here > 0 ? here : who->speed > 0 ? who->speed : 1);
+}
+
+/* A route keeps to the centres of cells, but a player may hug walls and the borders of terrain. This is the quickest
+ * walk between two centres by the cells' corners, four nodes to a cell. */
+static double hugging_walk(wf_stage *stage, wf_position from, wf_position to)
+{
+    const wf_plain_grid *grid = wf_stage_zone(stage, from)->grid;
+    const int start = wf_stage_cell(stage, from), goal = wf_stage_cell(stage, to), width = grid->width;
+    const double diagonal = grid->diagonal > 0 ? fmin(grid->diagonal, M_SQRT2) : M_SQRT2;
+    wf_plain_search search = wf_plain_search_begin(4 * (size_t)(width * grid->height));
+    for (int corner = 0; corner < 4; corner++)
+        wf_plain_search_offer(&search, 4 * start + corner, diagonal / 2 * seconds_a_cell(stage, from));
+    int node;
+    while ((node = wf_plain_search_pop(&search)) >= 0 && node / 4 != goal) {
+        const int cell = node / 4, rows = cell / width - start / width;
+        const wf_position at = wf_stage_shifted(stage, from, cell % width - start % width, rows, 0);
+        const double so_far = search.costs[node], across = seconds_a_cell(stage, at);
+        for (int flip = 1; flip < 4; flip++)
+            wf_plain_search_offer(&search, node ^ flip, so_far + across * (flip == 3 ? diagonal : 1));
+        for (int side = 1; side <= 2; side++) {
+            const int sign = node & side ? 1 : -1, dx = side == 1 ? sign : 0, dy = sign - dx;
+            const wf_position next = wf_stage_shifted(stage, at, dx, dy, 0);
+            if (wf_plain_step(grid, cell, dx, dy) > 0 && isfinite(seconds_a_cell(stage, next)) &&
+                (!wf_stage_bars(stage, next) || wf_stage_bars(stage, from)))
+                wf_plain_search_offer(&search, 4 * (cell + dy * width + dx) + (node % 4 ^ side), so_far);
+        }
+    }
+    const double seconds = node < 0 ? (double)INFINITY : search.costs[node] + diagonal / 2 * seconds_a_cell(stage, to);
+    wf_plain_search_free(&search);
+    return seconds;
+}
+
+/* On grids: by the route's legs, with such a walk in place of any run of them. */
+static double hugging_way(wf_player *player, wf_position from, wf_position to)
+{
+    enum { MOST_LEGS = 100 };
+    wf_stage *stage = player->stage;
+    const wf_trip *trip = quickest_trip(player, from, to);
+    const size_t legs = trip ? trip->leg_count : 1;
+    assert_in_range(legs, 0, MOST_LEGS);
+    wf_position stops[MOST_LEGS + 1] = {from};
+    double seconds[MOST_LEGS + 1] = {0};
+    for (size_t i = 1; i <= legs; i++) {
+        stops[i] = trip ? wf_trip_leg(trip, i - 1)->to : to;
+        seconds[i] = trip ? seconds[i - 1] + wf_trip_leg(trip, i - 1)->cost : (double)INFINITY;
+        for (size_t k = 0; k < i; k++)
+            if (wf_stage_zone(stage, stops[k]) == wf_stage_zone(stage, stops[i]))
+                seconds[i] = fmin(seconds[i], seconds[k] + hugging_walk(stage, stops[k], stops[i]));
+    }
+    return seconds[legs];
+}
+
+/* The tolerance is a distance, and a sample may stand for a place on the slowest floor beside it. */
+static double tolerance_in_seconds(wf_stage *stage, wf_position at)
+{
+    double slowest = 0;
+    for (int i = 0; i < 9; i++) {
+        const int x = i % 3 - 1, y = i / 3 - 1;
+        const wf_position beside = wf_stage_shifted(stage, at, x, y, 0);
+        const int cell = wf_stage_cell(stage, beside);
+        if (cell >= 0 && wf_stage_zone(stage, at)->grid->cells[cell] & WF_PLAIN_FLOOR &&
+            isfinite(seconds_a_cell(stage, beside)))
+            slowest = fmax(slowest, seconds_a_cell(stage, beside));
+    }
+    return WF_DEFAULT_DISTANCE * slowest;
+}
+
+/* Free movement may beat a walk by corners by 9%. */
+static bool is_within_hugging_reach(wf_player *player, wf_position from, wf_position to, double seconds)
+{
+    const double slack = tolerance_in_seconds(player->stage, from) + tolerance_in_seconds(player->stage, to);
+    return hugging_way(player, from, to) <= 1.1 * (seconds + 2 + slack);
 }
 
 /* Within the tolerance of a road, which may go through walls, a sample may be on it. */
@@ -76,7 +162,8 @@ bool wf_is_out_of_reach(wf_player *player, wf_position from, wf_position to, dou
             return false;
     }
     return !is_by_road(stage, from) && !is_by_road(stage, to) && wf_quickest_way(player, from, to) > enough &&
-           !(wf_stage_bars(stage, to) && is_near_reach(player, from, to, enough));
+           !(wf_stage_bars(stage, to) && is_near_reach(player, from, to, enough)) &&
+           !(grid && is_within_hugging_reach(player, from, to, seconds));
 }
 
 void wf_count_shortcuts(wf_player *player, const wf_trip *trip, wf_shortcuts *cuts)

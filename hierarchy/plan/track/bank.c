@@ -167,7 +167,8 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const double leash = judge->to.distance;
     double due, refund = 0, pace = course->pace, least = course->seconds;
     arrive_at(judge, course, next);
-    next->adrift = (course->by_road || last->adrift || judge->via) && wf_has_place_apart(judge, &course->end);
+    const bool ends_on_road = course->by_road && judge->to.roads.count > 0;
+    next->adrift = (ends_on_road || last->adrift || judge->via) && wf_has_place_apart(judge, &course->end);
     if (course->linked) {
         pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
         due = course->seconds - fmin(course->walked, leash * pace);
@@ -212,5 +213,11 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     /* Slow ground at a link's end makes the overdraft large, but no error there can hide the link's own cost. */
     if (course->linked)
         leap = fmax(leap, course->seconds - course->walked - 2 * leash * last->pace - fmax(last->bank, 0) - interval);
+    /* Nor is the error before a link worth more for the slow ground after it. */
+    if (course->linked && last->grounded) {
+        const double before = fmax(last->pace, wf_pace_near(judge, last->zone, &last->spot, 0));
+        leap =
+            fmax(leap, PAID_SHARE * least - overdraft - judge->from.distance * before - fmax(last->bank, 0) - interval);
+    }
     return (leap > -left - overdraft ? leap : -left - overdraft) - 1e-9;
 }

@@ -111,7 +111,8 @@ static void offer_hops(const quest *q, const lead *from)
             const wf_zone *zone = &world->zones[from->zone];
             const wf_point end = zone->chart->ports[way->other - zone->first_node].at;
             const double seconds = wf_track_road_seconds(judge, from->zone, way->what);
-            if (!wf_road_is_open(judge, from->zone, from->course.end.at, end))
+            if (!wf_can_stand_at(&judge->profile, zone, &zone->chart->ports[way->other - zone->first_node]) ||
+                !wf_road_is_open(judge, from->zone, from->course.end.at, end))
                 continue;
             next = after_road(from, way->other, seconds, seconds / fmax(wf_gap(from->course.end.at, end), 1e-9));
         } else if (wf_what_type(way->what) == WF_WAY_LINK && wf_may_take_link(judge, q->licence, way->what)) {
@@ -211,6 +212,9 @@ static void offer_first_roads(const quest *q, const lead *start)
     wf_judge *judge = q->judge;
     for (size_t i = 0; i < judge->from.roads.count && !judge->last.afoot; i++) {
         const wf_roadside *side = &judge->from.roads.items[i];
+        /* A sample that was held at a door is not on the road behind it. */
+        if (!wf_road_is_open(judge, start->zone, start->course.end.at, side->at))
+            continue;
         for (int end = 0; end < 2; end++) {
             const double share = end ? 1 - side->share : side->share;
             const lead next = after_road(start, side->nodes[end], share * side->seconds, pace_of(side));

@@ -3,6 +3,7 @@
 
 static const double ON_FLOOR = 1e-9;
 static const double NEARLY_EVEN = 1.05; /* a line that takes no more than this times the bound needs no closer look */
+static const double FAR_QUICKER = 0.8;  /* by more than a search underrates the same walk */
 
 void wf_survey_zone(wf_judge *judge, uint32_t number)
 {
@@ -201,6 +202,27 @@ static wf_stride stride_from(wf_judge *judge, uint32_t zone, const wf_spot *from
     return tread->ground->kind->tread->stride(tread, from, to);
 }
 
+/* The lattice keeps near the line, but on a long step a wide way round slow ground may be far quicker. */
+static double least_mixed_effort(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_stride *stride)
+{
+    const double near = wf_least_effort(judge, from, &stride->stop, doubt_of(judge), stride->effort);
+    const wf_ground *ground = judge->world->zones[zone].ground;
+    const double span = wf_track_span(ground, from->at, stride->stop.at);
+    if (ground->grain == 0 || span <= 2 * judge->to.distance)
+        return near;
+    const double most = FAR_QUICKER * near, reach = most / ground->kind->tread->lightest(&judge->tread, from, INFINITY);
+    if (reach < M_SQRT2 * span) /* no walk that leaves the lattice is shorter */
+        return near;
+    wf_tread *tread = wf_ready_tread(judge, zone, from, from->at, 2 * reach);
+    const uint64_t most_work = tread->most_work;
+    double wide;
+    tread->most_work = tread->work + WF_WORK_A_STEP;
+    const wf_status status = ground->kind->tread->detour(tread, from, &stride->stop, most, &wide);
+    tread->most_work = most_work;
+    judge->starved |= status == WF_NO_MEMORY;
+    return status == WF_OK && wide < most ? wide : near;
+}
+
 static wf_course course_of_stride(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_stride *stride)
 {
     wf_course course = least_course(judge, zone, from, &stride->stop);
@@ -209,7 +231,7 @@ static wf_course course_of_stride(wf_judge *judge, uint32_t zone, const wf_spot 
         course.seconds = course.walked = stride->effort / speed;
     } else if (stride->effort > NEARLY_EVEN * course.seconds * speed &&
                wf_gap(from->at, stride->stop.at) > WF_GRAZE * judge->to.distance) {
-        const double seconds = wf_least_effort(judge, from, &stride->stop, doubt_of(judge), stride->effort) / speed;
+        const double seconds = least_mixed_effort(judge, zone, from, stride) / speed;
         if (seconds > course.seconds && course.seconds > 0) {
             course.pace *= seconds / course.seconds;
             course.seconds = course.walked = seconds;

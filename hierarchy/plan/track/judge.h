@@ -94,7 +94,7 @@ struct wf_judge {
     WF_ARRAY(struct wf_lead) leads;
     wf_heap heap;
     wf_frontier settled;
-    wf_bytes nothing, everything; /* sets for a profile with no wishes */
+    wf_bytes nothing; /* the sets for a profile with no wishes */
     wf_ground_scratch detour_scratch[WF_KIND_COUNT];
 
     wf_verdict verdict;

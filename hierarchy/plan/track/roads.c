@@ -47,7 +47,9 @@ void wf_find_roadsides(wf_judge *judge, wf_sighting *seen)
                                       zone->chart->ports[way->other - zone->first_node].at};
             const double share = share_abreast(ends, seen->at, zone->ground->up);
             const wf_point at = wf_part_way(ends[0], ends[1], share);
-            if (wf_offset_from(judge, seen, at) > seen->distance || seen->roads.count == MOST_ROADSIDES)
+            if (wf_offset_from(judge, seen, at) > seen->distance || seen->roads.count == MOST_ROADSIDES ||
+                !wf_can_stand_at(&judge->profile, zone, &zone->chart->ports[port]) ||
+                !wf_can_stand_at(&judge->profile, zone, &zone->chart->ports[way->other - zone->first_node]))
                 continue;
             const wf_roadside side = {{node, way->other},
                                       {ends[0], ends[1]},

@@ -13,20 +13,19 @@ static void release_judge(void *memory)
     wf_array_free(&judge->heap);
     wf_frontier_free(&judge->settled);
     wf_array_free(&judge->nothing);
-    wf_array_free(&judge->everything);
     wf_array_free(&judge->carry);
     for (int kind = 0; kind < WF_KIND_COUNT; kind++)
         wf_ground_scratch_free(&judge->detour_scratch[kind]);
     free(judge);
 }
 
-static bool fill_bytes(wf_bytes *bytes, size_t size, int value)
+static bool fill_zeros(wf_bytes *bytes, size_t size)
 {
     if (bytes->count >= size)
         return true;
     if (!wf_array_reserve(bytes, size))
         return false;
-    memset(bytes->items, value, bytes->count = size);
+    memset(bytes->items, 0, bytes->count = size);
     return true;
 }
 
@@ -37,8 +36,7 @@ static bool drop_wishes(wf_judge *judge)
     const wf_world *world = planner->world;
     const size_t members = world->blueprint.links.count + world->blueprint.zones.count + world->regions.count;
     const size_t kinds_size = (world->kind_names.count + 1) * sizeof(double);
-    if (!fill_bytes(&judge->nothing, members / 8 + 8 + kinds_size, 0) ||
-        !fill_bytes(&judge->everything, kinds_size, 0xFF))
+    if (!fill_zeros(&judge->nothing, members / 8 + 8 + kinds_size))
         return false;
     wf_profile *profile = &planner->profile;
     profile->avoided_links = profile->avoided_zones = profile->avoided_regions = profile->avoided_kinds =
