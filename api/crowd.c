@@ -78,7 +78,7 @@ static wf_status read_crowd_options(const wf_crowd_options *given, const wf_crow
     WF_TRY(check_count("max_units", options.max_units, 1, MOST_UNITS, error));
     WF_TRY(check_count("max_obstacles", options.max_obstacles, 0, MOST_OBSTACLES, error));
     WF_TRY(check_count("search_steps", options.search_steps, 0, MOST_STEPS, error));
-    if (options.mode != WF_CROWD_AVOID && options.mode != WF_CROWD_RESERVE)
+    if (options.mode != WF_CROWD_STEER && options.mode != WF_CROWD_RESERVE)
         return wf_fail(error, WF_BAD_REQUEST, "there is no crowd mode %d", (int)options.mode);
     def->max_radius = 2 * WF_ONE;
     if (options.max_radius != 0)

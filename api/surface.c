@@ -10,12 +10,12 @@
 static const double SAME_HEIGHT = 1e-3; /* no two storeys are this close */
 
 /* Where a question begins. */
-typedef struct footing {
+typedef struct standpoint {
     const wf_world *world;
     const wf_zone *zone;
     wf_spot spot;
     double snap;
-} footing;
+} standpoint;
 
 /* `height` stands in for a third coordinate that was left out. */
 static wf_point point_of(const wf_position *position, double height)
@@ -41,7 +41,7 @@ static bool share_cell(const wf_ground *grid, wf_point a, wf_point b)
 
 /* `result` is the caller's sized struct. */
 static wf_status begin(const wf_planner *planner, const wf_position *position, const wf_surface_options *options,
-                       const size_t *result, footing *start, wf_error *error)
+                       const size_t *result, standpoint *start, wf_error *error)
 {
     if (!planner || !planner->held || !result || *result <= sizeof *result)
         return wf_fail(error, WF_BAD_REQUEST,
@@ -52,7 +52,7 @@ static wf_status begin(const wf_planner *planner, const wf_position *position, c
     wf_location location;
     WF_TRY(wf_world_locate(planner->held, position, chosen.snap, &location, error));
     const wf_zone *zone = &planner->held->zones[location.zone];
-    *start = (footing){planner->held, zone, location.spot, chosen.snap < 0 ? zone->def->snap : chosen.snap};
+    *start = (standpoint){planner->held, zone, location.spot, chosen.snap < 0 ? zone->def->snap : chosen.snap};
     /* Routes run between a grid's cell centres, but these questions keep the point as it was given. */
     if (position->axes && zone->ground->kind->id == WF_KIND_GRID &&
         share_cell(zone->ground, position->at, location.spot.at))
@@ -61,7 +61,7 @@ static wf_status begin(const wf_planner *planner, const wf_position *position, c
 }
 
 /* The blocks that a move of this length could meet. They last until the planner's next question. */
-static wf_status find_barriers(wf_planner *planner, const footing *start, double length, wf_barriers *barriers,
+static wf_status find_barriers(wf_planner *planner, const standpoint *start, double length, wf_barriers *barriers,
                                wf_error *error)
 {
     const wf_profile nobody = wf_onlooker(start->world);
@@ -73,7 +73,7 @@ static wf_status find_barriers(wf_planner *planner, const footing *start, double
     return WF_OK;
 }
 
-static void describe(const footing *start, const wf_spot *spot, wf_point origin, wf_floor_point *point)
+static void describe(const standpoint *start, const wf_spot *spot, wf_point origin, wf_floor_point *point)
 {
     const wf_ground *ground = start->zone->ground;
     const uint32_t terrain = ground->kind->terrain(ground, spot);
@@ -98,7 +98,7 @@ static void describe(const footing *start, const wf_spot *spot, wf_point origin,
 wf_status wf_locate(wf_planner *planner, const wf_position *position, const wf_surface_options *options,
                     wf_floor_point *point, wf_error *error)
 {
-    footing start;
+    standpoint start;
     WF_TRY(begin(planner, position, options, (const size_t *)point, &start, error));
     describe(&start, &start.spot, position->axes ? point_of(position, start.spot.at.z) : start.spot.at, point);
     return WF_OK;
@@ -109,7 +109,7 @@ wf_status wf_random_point(wf_planner *planner, const wf_position *from, double w
 {
     if (!(within >= 0))
         return wf_fail(error, WF_BAD_REQUEST, "within must be 0 or more, not %g", within);
-    footing start;
+    standpoint start;
     WF_TRY(begin(planner, from, options, (const size_t *)point, &start, error));
     const wf_ground *ground = start.zone->ground;
     wf_spot spot;
@@ -122,7 +122,7 @@ wf_status wf_random_point(wf_planner *planner, const wf_position *from, double w
 }
 
 /* Unlike a start, a target need not be near any floor. */
-static wf_status find_target(const footing *start, const wf_position *to, wf_point *target, wf_error *error)
+static wf_status find_target(const standpoint *start, const wf_position *to, wf_point *target, wf_error *error)
 {
     const wf_world *world = start->world;
     wf_location location = {0};
@@ -144,7 +144,7 @@ static wf_status find_target(const footing *start, const wf_position *to, wf_poi
 }
 
 /* Whether the floor that a route to the target would end on is the one that a clear move stopped on. */
-static bool is_on_storey(const footing *start, const wf_move *move)
+static bool is_on_storey(const standpoint *start, const wf_move *move)
 {
     const wf_ground *ground = start->zone->ground;
     wf_spot meant;
@@ -161,7 +161,7 @@ static bool is_on_storey(const footing *start, const wf_move *move)
 static wf_status make_move(wf_planner *planner, const wf_position *from, const wf_position *to, bool sliding,
                            const wf_surface_options *options, wf_stop *stop, wf_error *error)
 {
-    footing start;
+    standpoint start;
     WF_TRY(begin(planner, from, options, (const size_t *)stop, &start, error));
     const wf_ground *ground = start.zone->ground;
     wf_move move = {.from = start.spot};

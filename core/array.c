@@ -30,7 +30,8 @@ bool wf_bytes_append(wf_bytes *bytes, const void *more, size_t size)
     return true;
 }
 
-void *wf_allocate_table(size_t count, size_t item_size)
+/* Zeroed. NULL also where the table would waste most of a huge page, or the system has none. */
+static void *take_huge_pages(size_t count, size_t item_size)
 {
 #ifdef MADV_HUGEPAGE
     const size_t page = (size_t)2 << 20, waste = page / 2; /* at most, in the last page */
@@ -41,13 +42,22 @@ void *wf_allocate_table(size_t count, size_t item_size)
             (void)madvise(table, (size + waste) / page * page, MADV_HUGEPAGE);
         return table ? memset(table, 0, size) : NULL;
     }
+#else
+    (void)count;
+    (void)item_size;
 #endif
-    return calloc(count + 1, item_size);
+    return NULL;
+}
+
+void *wf_allocate_table(size_t count, size_t item_size)
+{
+    void *table = take_huge_pages(count, item_size);
+    return table ? table : calloc(count + 1, item_size);
 }
 
 void *wf_array_settle(void *items, size_t count, size_t *capacity, size_t item_size)
 {
-    void *table = count * item_size >= (size_t)1 << 20 ? wf_allocate_table(count, item_size) : NULL;
+    void *table = take_huge_pages(count, item_size);
     if (!table)
         return items;
     memcpy(table, items, count * item_size);

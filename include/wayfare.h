@@ -654,7 +654,7 @@ typedef uint32_t wf_unit_id;
 typedef uint32_t wf_block_id;
 
 typedef enum wf_crowd_mode {
-    WF_CROWD_AVOID = 0,  /* units steer round each other */
+    WF_CROWD_STEER = 0,  /* units steer round each other */
     WF_CROWD_RESERVE = 1 /* they also reserve cells ahead, so that those who cross take turns */
 } wf_crowd_mode;
 
@@ -667,7 +667,7 @@ typedef struct wf_crowd_options {
     wf_crowd_mode mode;
     uint32_t threads;                  /* at most; it never changes the outcome */
 } wf_crowd_options;
-#define WF_CROWD_OPTIONS_INIT {sizeof(wf_crowd_options), 15, 1024, 256, 0, 0, WF_CROWD_AVOID, 1}
+#define WF_CROWD_OPTIONS_INIT {sizeof(wf_crowd_options), 15, 1024, 256, 0, 0, WF_CROWD_STEER, 1}
 
 /* On the zone's floor as it now stands. All the memory that the crowd will need is set aside here. */
 WF_API wf_status wf_crowd_create(const wf_world *world, const char *zone, const wf_crowd_options *options,

@@ -26,7 +26,8 @@ static bool begins_inside(const wf_world *built, const wf_entry *instance, const
            (link->both_ways && copies_zone(built, instance, link->to.zone));
 }
 
-/* A hub that can be entered from inside is copied with all of its exits. */
+/* Foretells what remake_instances.c will copy. A hub that can be entered from inside is copied with all of its exits.
+ */
 static bool copies_link(const wf_world *built, const wf_entry *instance, uint32_t id)
 {
     const wf_link_def *links = built->blueprint.links.items;

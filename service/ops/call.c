@@ -112,7 +112,7 @@ void wf_call_begin_refusal(const wf_call *call, wf_status status, size_t error_k
 
 static wf_status dispatch(wf_call *call)
 {
-    wf_choice operation = {operation_names, WF_COUNT_OF(operations), 0};
+    wf_choice operation = {operation_names, 0};
     uint64_t min_revision = 0;
     const wf_key keys[] = {
         WF_REQUIRED("op", wf_read_choice, &operation),

@@ -96,7 +96,7 @@ static wf_status read_new_link(const wf_field *map, const wf_keys *common, wf_ch
 static wf_status read_change(const wf_call *call, const wf_field *map, wf_change *change)
 {
     *change = (wf_change)WF_CHANGE_INIT;
-    wf_choice verb = {verbs, WF_COUNT_OF(verbs) - 1, 0};
+    wf_choice verb = {verbs, 0};
     const wf_key keys[] = {
         WF_REQUIRED("do", wf_read_choice, &verb),
         WF_REQUIRED("name", wf_read_name, &change->name),

@@ -105,7 +105,7 @@ wf_status wf_op_export(wf_call *call)
     static const char *const forms[] = {[CELLS] = "cells", [MESH] = "mesh", NULL};
     const char *name = NULL;
     const wf_traveller *traveller = NULL;
-    wf_choice form = {forms, MESH + 1, CELLS};
+    wf_choice form = {forms, CELLS};
     storey_choice choice = {WF_STOREY_INIT, false};
     const wf_key keys[] = {
         WF_REQUIRED("zone", wf_read_name, &name),

@@ -387,14 +387,12 @@ wf_status wf_read_choice(const wf_field *field, void *into)
     for (size_t i = 0; choice->words[i]; i++) {
         if (!wf_text_is(text, choice->words[i], strlen(choice->words[i])))
             continue;
-        if (i >= choice->supported)
-            return wf_field_fail(field, "is \"%s\", which is not supported by this version", choice->words[i]);
         choice->chosen = i;
         return WF_OK;
     }
     advice help;
     begin_advice(&help, text);
     for (size_t i = 0; choice->words[i]; i++)
-        offer(&help, choice->words[i], i < choice->supported);
+        offer(&help, choice->words[i], true);
     return wf_field_fail(field, "cannot be %s%s", wf_quote_bytes(text->ptr, text->size).text, end_advice(&help).text);
 }

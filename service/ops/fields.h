@@ -100,7 +100,6 @@ typedef struct wf_position_list {
 
 typedef struct wf_choice {
     const char *const *words; /* ends in NULL */
-    size_t supported;         /* the words from here on are the protocol's, but not this version's */
     size_t chosen;
 } wf_choice;
 

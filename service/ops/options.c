@@ -7,7 +7,7 @@ wf_status wf_read_path(const wf_field *field, void *into)
                                          [WF_PATH_ENDS] = "ends",
                                          [WF_PATH_SMOOTH] = "smooth",
                                          NULL};
-    wf_choice path = {shapes, WF_PATH_SMOOTH + 1, 0};
+    wf_choice path = {shapes, 0};
     WF_TRY(wf_read_choice(field, &path));
     *(wf_path_shape *)into = (wf_path_shape)path.chosen;
     return WF_OK;
@@ -28,7 +28,7 @@ wf_status wf_read_algorithm(const wf_field *field, void *into)
         [WF_ALGORITHM_QUICK] = "quick",
         NULL,
     };
-    wf_choice algorithm = {algorithms, WF_ALGORITHM_QUICK + 1, 0};
+    wf_choice algorithm = {algorithms, 0};
     WF_TRY(wf_read_choice(field, &algorithm));
     *(wf_algorithm *)into = (wf_algorithm)algorithm.chosen;
     return WF_OK;

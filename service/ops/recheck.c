@@ -30,7 +30,7 @@ static wf_status read_leg_outline(const wf_field *field, void *into)
     static const char *const types[] = {[WF_LEG_WALK] = "walk", [WF_LEG_LINK] = "link", NULL};
     wf_leg_outline *leg = into;
     *leg = (wf_leg_outline)WF_LEG_OUTLINE_INIT;
-    wf_choice type = {types, WF_LEG_LINK + 1, 0};
+    wf_choice type = {types, 0};
     const wf_key first[] = {WF_REQUIRED("type", wf_read_choice, &type)};
     const wf_key walk[] = {
         WF_REQUIRED("zone", wf_read_name, &leg->zone),

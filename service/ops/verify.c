@@ -104,7 +104,7 @@ wf_status wf_op_verify(wf_call *call)
 {
     enum { ANY, DECLARED };
     static const char *const policies[] = {[ANY] = "any", [DECLARED] = "declared", NULL};
-    wf_choice links = {policies, DECLARED + 1, ANY};
+    wf_choice links = {policies, ANY};
     track given = {NULL, 0, false};
     wf_verify_options options = WF_VERIFY_OPTIONS_INIT;
     const wf_key keys[] = {

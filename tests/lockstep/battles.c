@@ -144,11 +144,11 @@ static void fight(const battle *plan, bool reserves)
         wf_crowd_tick(plain);
         wf_crowd_tick(other);
         if (wf_crowd_hash(other) != wf_crowd_hash(plain)) {
-            (void)fprintf(stderr, "%s mode, tick %" PRIu32 " of ", reserves ? "reserve" : "avoid", tick);
+            (void)fprintf(stderr, "%s mode, tick %" PRIu32 " of ", reserves ? "reserve" : "steer", tick);
             require(false, plan, "the hash differs with two threads and restores");
         }
         if (tick % (plan->ticks / CHECKPOINTS) == 0)
-            printf("%s %s %" PRIu32 " %016" PRIx64 "\n", plan->name, reserves ? "reserve" : "avoid", tick,
+            printf("%s %s %" PRIu32 " %016" PRIx64 "\n", plan->name, reserves ? "reserve" : "steer", tick,
                    wf_crowd_hash(plain));
     }
     wf_crowd_free(plain);

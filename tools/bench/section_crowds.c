@@ -73,7 +73,7 @@ static wf_status measure(wf_bench *bench, uint32_t units, bool reserves)
     }
     wf_crowd_free(crowd);
     char what[48];
-    (void)snprintf(what, sizeof what, "%s, %u units", reserves ? "reserve" : "avoid", units);
+    (void)snprintf(what, sizeof what, "%s, %u units", reserves ? "reserve" : "steer", units);
     wf_bench_report(what, "%.3f ms a tick (at worst %.3f), %.2f us a unit, at %.0f%% of full speed",
                     1e3 * spent / TICKS, 1e3 * slowest, 1e6 * spent / TICKS / units, 100 * pace / TICKS);
     return WF_OK;

@@ -119,7 +119,7 @@ static wf_status read_block_order(const wf_field *map, const wf_keys *common, co
 static wf_status read_scene_order(const wf_field *map, wf_scene *scene, wf_scene_order *order)
 {
     *order = (wf_scene_order){.index = map->index, .partner = WF_NONE};
-    wf_choice verb = {order_verbs, WF_COUNT_OF(order_verbs) - 1, 0};
+    wf_choice verb = {order_verbs, 0};
     const wf_key keys[] = {WF_REQUIRED("tick", wf_read_whole, &order->tick), WF_REQUIRED("do", wf_read_choice, &verb)};
     const wf_keys common = {keys, WF_COUNT_OF(keys), true, NULL};
     WF_TRY(wf_read_map(map, &common));
@@ -236,11 +236,11 @@ static wf_status read_units_and_orders(const wf_field *units, const wf_field *or
 
 wf_status wf_scene_read(const wf_field *request, const wf_keys *common, wf_scene *scene)
 {
-    static const char *const modes[] = {[WF_CROWD_AVOID] = "steer", [WF_CROWD_RESERVE] = "reserve", NULL};
+    static const char *const modes[] = {[WF_CROWD_STEER] = "steer", [WF_CROWD_RESERVE] = "reserve", NULL};
     *scene = (wf_scene){.options = WF_CROWD_OPTIONS_INIT};
     wf_crowd_options *options = &scene->options;
     options->max_units = 0;
-    wf_choice mode = {modes, WF_COUNT_OF(modes) - 1, WF_CROWD_AVOID};
+    wf_choice mode = {modes, WF_CROWD_STEER};
     wf_field units = *request, orders = {.value = NULL}, checkpoints = {.value = NULL};
     const wf_key keys[] = {
         WF_REQUIRED("zone", wf_read_name, &scene->zone),
