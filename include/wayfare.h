@@ -112,6 +112,13 @@ typedef struct wf_point {
     double x, y, z;
 } wf_point;
 
+/* With `axes` 2 or 3, `name` is a zone and `at` a point in it. With `axes` 0, `name` is a place. */
+typedef struct wf_position {
+    const char *name;
+    uint32_t axes;
+    wf_point at;
+} wf_position;
+
 typedef struct wf_world_info {
     size_t size;
     const char *hash; /* of the source, in hexadecimal; lives as long as the world */
@@ -144,6 +151,48 @@ typedef bool wf_floor_fn(void *context, const wf_point *corners, size_t count);
 WF_API wf_status wf_zone_visit_floor(const wf_world *world, const char *zone, const double *rect, wf_floor_fn *visit,
                                      void *context, wf_error *error);
 
+typedef struct wf_row_value {
+    const char *column; /* as the source names it */
+    const char *text;   /* NULL for a number or a switch */
+    double number;
+    bool is_switch;     /* `number` is 1 for yes and 0 for no */
+} wf_row_value;
+
+/* Lent for the length of one callback. */
+typedef struct wf_row {
+    size_t value_count;
+    const char *file; /* the source's file that gave it; "" if an edit did */
+    uint32_t line;    /* from 1; 0 if it is not known */
+} wf_row;
+
+/* The row's cells that are not empty; NULL past the last. */
+WF_API const wf_row_value *wf_row_get(const wf_row *row, size_t index);
+
+/* Returns false to stop. */
+typedef bool wf_row_fn(void *context, const wf_row *row);
+
+/* Visits a table as the world now stands: "zones", "links", "places", "regions", "waypoints", "roads", "terrains" or
+ * "travellers". */
+WF_API wf_status wf_world_visit_rows(const wf_world *world, const char *table, wf_row_fn *visit, void *context,
+                                     wf_error *error);
+
+/* Something that is probably a mistake in a world. Lent for the length of one callback. */
+typedef struct wf_flaw {
+    wf_severity severity;
+    const char *code;         /* a word from the list in the manual, such as "trap" */
+    const char *message;      /* for a person */
+    const char *table, *name; /* the row that it concerns */
+    const char *file;         /* with `line`, as in wf_row */
+    uint32_t line;
+    wf_position position;     /* where to look; its name is NULL if there is no such point */
+} wf_flaw;
+
+/* Returns false to stop. */
+typedef bool wf_flaw_fn(void *context, const wf_flaw *flaw);
+
+/* Visits the flaws, in the order of their files and lines. */
+WF_API wf_status wf_world_check(const wf_world *world, wf_flaw_fn *visit, void *context, wf_error *error);
+
 /* ---- Questions ---- */
 
 /* One thread's working memory for questions about one world. */
@@ -155,13 +204,6 @@ WF_API void wf_planner_destroy(wf_planner *planner);
 /* Turns the planner to another world, such as a later snapshot, which ends the life of its last answer. With NULL it
  * only lets go of the one it had. */
 WF_API wf_status wf_planner_set_world(wf_planner *planner, const wf_world *world, wf_error *error);
-
-/* With `axes` 2 or 3, `name` is a zone and `at` a point in it. With `axes` 0, `name` is a place. */
-typedef struct wf_position {
-    const char *name;
-    uint32_t axes;
-    wf_point at;
-} wf_position;
 
 typedef enum wf_leg_type { WF_LEG_WALK = 0, WF_LEG_LINK = 1 } wf_leg_type;
 
