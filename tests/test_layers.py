@@ -10,7 +10,8 @@ LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "data", 
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
 ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
-                    "msgpack": {"service", "tools"}, "jansson": {"data", "service", "tools"}}
+                    "msgpack": {"service", "tools"}, "jansson": {"data", "service", "tools"},
+                    "expat": {"data"}, "zip": {"data"}, "zlib": {"data"}, "utf8proc": {"data"}, "iconv": {"data"}}
 
 
 def includes():
