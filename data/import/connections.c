@@ -21,6 +21,7 @@ static bool add_link(wf_importer *self, const wf_listed_zone *zone, const wf_con
     wf_row_clear(&wf_schemas[WF_LINKS], &row);
     wf_link_def link = row.link;
     link.kind = move->kind;
+    link.cited = zone->row.def.cited;
     link.data = wf_arena_text(&self->source->blueprint.text, data, strlen(data));
     link.from = (wf_site){zone->id, move->from};
     link.to = (wf_site){zone->id, move->to};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "data/store/warnings.h"
 
 enum { MOST_LISTED = 1000000 }; /* more are only counted */
 
@@ -99,6 +100,38 @@ wf_status wf_findings_deliver(wf_findings *findings, const char *folder, wf_diag
     }
     return wf_fail(error, WF_BAD_SOURCE, "%s has %zu error%s and %zu warning%s%s", folder, findings->errors,
                    plural(findings->errors), findings->warnings, plural(findings->warnings), first);
+}
+
+static bool copy_diagnostic(wf_arena *arena, wf_diagnostic *to, wf_diagnostic from)
+{
+    *to = from;
+    to->file = wf_arena_text(arena, from.file, strlen(from.file));
+    to->header = wf_arena_text(arena, from.header, strlen(from.header));
+    to->message = wf_arena_text(arena, from.message, strlen(from.message));
+    return to->file && to->header && to->message;
+}
+
+bool wf_findings_keep(wf_findings *findings, wf_blueprint *blueprint)
+{
+    if (findings->warnings == 0)
+        return true;
+    const size_t most = findings->warnings < WF_MAX_KEPT_WARNINGS ? findings->warnings : WF_MAX_KEPT_WARNINGS;
+    wf_diagnostic *kept = wf_arena_take(&blueprint->text, (most + 1) * sizeof *kept);
+    if (!kept)
+        return false;
+    qsort(findings->list.items, findings->list.count, sizeof(finding), by_place);
+    size_t count = 0;
+    for (size_t i = 0; i < findings->list.count && count < most; i++)
+        if (findings->list.items[i].diagnostic.severity == WF_WARNING &&
+            !copy_diagnostic(&blueprint->text, &kept[count++], findings->list.items[i].diagnostic))
+            return false;
+    const size_t more = findings->warnings - count;
+    wf_error rest;
+    wf_error_set(&rest, "the build gave %zu more warning%s", more, plural(more));
+    blueprint->warnings = kept;
+    blueprint->warning_count = count + (more > 0);
+    return !more ||
+           copy_diagnostic(&blueprint->text, &kept[count], (wf_diagnostic){WF_WARNING, "", 0, 0, "", rest.message});
 }
 
 void wf_findings_free(wf_findings *findings)

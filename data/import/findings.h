@@ -7,6 +7,7 @@
 #include "core/arena.h"
 #include "core/error.h"
 #include "core/names.h"
+#include "hierarchy/world/blueprint.h"
 
 typedef enum wf_gravity {
     WF_ASIDE,    /* a note */
@@ -51,6 +52,9 @@ static inline bool wf_had_memory(wf_findings *findings, bool allocated)
 /* Tells all the findings to `tell`, which may be NULL, and sums them up. */
 wf_status wf_findings_deliver(wf_findings *findings, const char *folder, wf_diagnostic_fn *tell, void *context,
                               wf_error *error);
+
+/* Copies the warnings, in order, for the world file. False when memory runs out. */
+bool wf_findings_keep(wf_findings *findings, wf_blueprint *blueprint);
 
 void wf_findings_free(wf_findings *findings);
 

@@ -273,6 +273,10 @@ void wf_table_parse(wf_table *table, wf_any_def *row, wf_arena *arena)
 {
     const wf_naming naming = table->def->schema->naming;
     wf_row_clear(table->def->schema, row);
+    if (!table->cited_file)
+        table->cited_file = wf_arena_text(arena, table->file, strlen(table->file));
+    wf_had_memory(table->findings, table->cited_file != NULL);
+    wf_row_cite(table->def->schema, row, (wf_citation){table->cited_file, table->line});
     for (uint32_t i = 0; i < table->def->schema->field_count; i++) {
         if (table->shifted && (i != WF_NAME_FIELD || naming == WF_NO_NAMES))
             mark_unread(table, i);

@@ -8,6 +8,7 @@
 typedef struct wf_table {
     const wf_table_def *def;
     const char *file;
+    const char *cited_file; /* a copy that lasts as long as the rows */
     wf_findings *findings;
     bool incomplete; /* some of its rows could not be read at all */
     wf_header header;

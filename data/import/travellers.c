@@ -145,8 +145,11 @@ static void add_if_bases_are_sound(reader *self)
         wf_error_set(&problem, "it builds on %s, which cannot be used", wf_quote(base->key).text);
         report(self, WF_ORPHANED, base_key(self->current), problem.message);
     } else {
-        wf_had_memory(&self->importer->findings,
-                      wf_array_push(&self->importer->source->travellers, self->current->row));
+        wf_source *source = self->importer->source;
+        wf_traveller_row row = self->current->row;
+        row.cited = (wf_citation){wf_arena_text(&source->blueprint.text, self->file, strlen(self->file)),
+                                  wf_json_where(&self->places, self->file, self->current->key).line};
+        wf_had_memory(&self->importer->findings, row.cited.file && wf_array_push(&source->travellers, row));
     }
 }
 

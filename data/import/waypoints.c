@@ -97,7 +97,9 @@ static void make_graph(const reader *self, wf_listed_zone *zone, wf_graph_point 
                       "its zone %s cannot be used", wf_quote(zone->row.def.name).text);
         else
             add_waypoint(importer,
-                         (wf_waypoint_def){self->rows.items[points[i].number].name, {zone->id, points[i].site.at}});
+                         (wf_waypoint_def){self->rows.items[points[i].number].name,
+                                           {zone->id, points[i].site.at},
+                                           {self->table.cited_file, self->rows.items[points[i].number].line}});
     }
 }
 

@@ -201,6 +201,10 @@ static bool make_grounds(wf_importer *self, const wf_atlas *atlas)
 void wf_admit_zone(wf_importer *importer, wf_listed_zone *zone)
 {
     wf_source *source = importer->source;
+    if (!zone->row.def.cited.file) {
+        zone->row.def.cited.file = wf_arena_text(&source->blueprint.text, zone->where.file, strlen(zone->where.file));
+        wf_had_memory(&importer->findings, zone->row.def.cited.file != NULL);
+    }
     zone->ground = zone->measurable ? source->blueprint.grounds.items[zone->row.def.ground] : NULL;
     if (!zone->bad && wf_had_memory(&importer->findings, wf_array_push(&source->zones, zone->row) &&
                                                              wf_array_push(&source->blueprint.zones, zone->row.def)))

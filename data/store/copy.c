@@ -59,7 +59,8 @@ wf_status wf_copy_built_tables(wf_database *from, wf_database *to, wf_error *err
     /* Zeroing the old pages would only double the writing. */
     sqlite3_str *drop = sqlite3_str_new(NULL);
     sqlite3_str_appendall(drop,
-                          "PRAGMA secure_delete = OFF; DROP TABLE IF EXISTS index_cache; DROP TABLE IF EXISTS maps");
+                          "PRAGMA secure_delete = OFF; DROP TABLE IF EXISTS index_cache; DROP TABLE IF EXISTS maps; "
+                          "DROP TABLE IF EXISTS build_warnings");
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
         sqlite3_str_appendf(drop, "; DROP TABLE IF EXISTS %s", wf_schemas[i].name);
     char *sql = sqlite3_str_finish(drop);
@@ -69,6 +70,7 @@ wf_status wf_copy_built_tables(wf_database *from, wf_database *to, wf_error *err
     WF_TRY(wf_tables_save(to, &(wf_source){0}, error));
     WF_TRY(wf_cache_create(to, error));
     WF_TRY(wf_copy_table(from, to, "maps", error));
+    WF_TRY(wf_copy_table(from, to, "build_warnings", error));
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
         WF_TRY(wf_copy_table(from, to, wf_schemas[i].name, error));
     return wf_cache_of(from).database ? wf_copy_table(from, to, "index_cache", error) : WF_OK;

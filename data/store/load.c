@@ -9,6 +9,7 @@
 #include "data/store/grounds.h"
 #include "data/store/recheck.h"
 #include "data/store/tables.h"
+#include "data/store/warnings.h"
 
 typedef struct stored_map {
     const char *id;
@@ -24,6 +25,7 @@ typedef struct loader {
     wf_names zones, waypoints, map_ids;
     WF_ARRAY(stored_map) maps; /* in step with the source's */
     wf_ground_plans plans;
+    wf_remarks remarks;
 } loader;
 
 /* Reads the map's row, on which `find_map` stands. */
@@ -108,7 +110,9 @@ static wf_status load_row(loader *self, const wf_schema *schema, sqlite3_stmt *s
         if (status != WF_OK)
             return wf_fail(error, status, "%s", problem.message);
     }
-    return WF_OK;
+    const wf_citation cited = wf_read_citation(&self->remarks, select, (int)schema->stored_count);
+    wf_row_cite(schema, row, cited);
+    return cited.file ? WF_OK : wf_fail_memory(error);
 }
 
 static wf_status load_rows(loader *self, const wf_schema *schema, sqlite3_stmt *select, wf_error *error)
@@ -139,7 +143,7 @@ static wf_status load_table(loader *self, const wf_schema *schema, wf_error *err
     sqlite3_str *text = sqlite3_str_new(NULL);
     for (uint32_t i = 0; i < schema->stored_count; i++)
         sqlite3_str_appendf(text, "%s %s", i == 0 ? "SELECT" : ",", schema->fields[i].name);
-    sqlite3_str_appendf(text, " FROM %s", schema->name);
+    sqlite3_str_appendf(text, ", source_file, source_line FROM %s", schema->name);
     for (uint32_t i = 0; i < (schema->naming == WF_UNIQUE_NAMES ? 1 : schema->stored_count); i++)
         sqlite3_str_appendf(text, "%s %s COLLATE BINARY", i == 0 ? " ORDER BY" : ",", schema->fields[i].name);
     sqlite3_stmt *select = NULL;
@@ -250,6 +254,27 @@ static void fill_blanks(wf_blueprint *blueprint)
         blueprint->waypoints.items[i].site.at = wf_filled_in(blueprint->waypoints.items[i].site.at);
 }
 
+static wf_status keep_as_written(loader *self, wf_error *error)
+{
+    const wf_source *source = &self->source;
+    wf_arena *arena = &self->source.blueprint.text;
+    wf_as_written *written = wf_arena_take(arena, sizeof *written);
+    wf_grid_settings *grids = wf_arena_take(arena, source->zones.count * sizeof *grids);
+    wf_digest *maps = wf_arena_take(arena, (self->maps.count + 1) * sizeof *maps);
+    wf_traveller_row *travellers = wf_arena_take(arena, (source->travellers.count + 1) * sizeof *travellers);
+    if (!written || !grids || !maps || !travellers)
+        return wf_fail_memory(error);
+    for (size_t i = 0; i < source->zones.count; i++)
+        grids[i] = source->zones.items[i].grid;
+    for (size_t i = 0; i < self->maps.count; i++)
+        maps[i] = self->maps.items[i].digest;
+    for (size_t i = 0; i < source->travellers.count; i++)
+        travellers[i] = source->travellers.items[i];
+    *written = (wf_as_written){grids, maps, travellers};
+    self->source.blueprint.written = written;
+    return WF_OK;
+}
+
 static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_error *error)
 {
     WF_TRY(wf_database_check_table(self->database, "maps", error));
@@ -262,13 +287,15 @@ static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_e
     WF_TRY(wf_check_stored(self->database->name, &self->source, error));
     WF_TRY(set_hash(self, error));
     fill_blanks(&self->source.blueprint);
-    return WF_OK;
+    WF_TRY(keep_as_written(self, error));
+    return wf_warnings_load(self->database, &self->remarks, &self->source.blueprint, error);
 }
 
 wf_status wf_tables_load(wf_database *database, uint32_t threads, wf_progress progress, wf_blueprint *blueprint,
                          wf_error *error)
 {
     loader self = {.database = database};
+    self.remarks.arena = &self.source.blueprint.text;
     wf_status status = load(&self, threads, progress, error);
     sqlite3_finalize(self.find_map);
     for (size_t i = 0; i < self.maps.count; i++)
@@ -281,5 +308,6 @@ wf_status wf_tables_load(wf_database *database, uint32_t threads, wf_progress pr
     wf_ground_plans_free(&self.plans);
     wf_names_free(&self.zones);
     wf_names_free(&self.map_ids);
+    wf_remarks_free(&self.remarks);
     return status;
 }

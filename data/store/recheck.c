@@ -169,7 +169,7 @@ static void add_traveller(checker *self, wf_traveller_row *row)
             refuse_traveller(self, NULL, problem.message);
         return;
     }
-    const wf_traveller_def def = {row->name, wf_traveller_read(&reader, NULL, definition)};
+    const wf_traveller_def def = {row->name, wf_traveller_read(&reader, NULL, definition), row->cited};
     if (had_memory(self, !reader.out_of_memory) && self->status == WF_OK) {
         row->definition = wf_traveller_write(definition, &blueprint->text);
         had_memory(self, row->definition && wf_array_push(&blueprint->travellers, def));

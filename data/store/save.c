@@ -1,6 +1,7 @@
 #include "core/error.h"
 #include "data/store/schema.h"
 #include "data/store/tables.h"
+#include "data/store/warnings.h"
 
 static const char *column_type(const wf_field *field)
 {
@@ -34,6 +35,8 @@ static wf_status create_table(wf_database *database, const wf_schema *schema, wf
         if (field->fallback)
             sqlite3_str_appendf(text, wf_field_is_text(field) ? " DEFAULT %Q" : " DEFAULT %s", field->fallback);
     }
+    sqlite3_str_appendall(text, ",\n    source_file TEXT NOT NULL DEFAULT '',"
+                                "\n    source_line INTEGER NOT NULL DEFAULT 0");
     sqlite3_str_appendf(text, "%s\n) STRICT", schema->naming == WF_UNIQUE_NAMES ? ",\n    PRIMARY KEY (name)" : "");
     return wf_database_run_built(database, text, error);
 }
@@ -43,7 +46,8 @@ static wf_status prepare_insert(wf_database *database, const wf_schema *schema, 
     sqlite3_str *text = sqlite3_str_new(NULL);
     sqlite3_str_appendf(text, "INSERT INTO %s VALUES (", schema->name);
     for (uint32_t i = 0; i < schema->stored_count; i++)
-        sqlite3_str_appendall(text, i + 1 < schema->stored_count ? "?, " : "?)");
+        sqlite3_str_appendall(text, "?, ");
+    sqlite3_str_appendall(text, "?, ?)");
     return wf_database_prepare_built(database, text, insert, error);
 }
 
@@ -64,6 +68,12 @@ static int bind_field(sqlite3_stmt *insert, int slot, const wf_field *field, con
     return sqlite3_bind_text(insert, slot, name, -1, SQLITE_STATIC);
 }
 
+static bool bind_citation(sqlite3_stmt *insert, int slot, wf_citation cited)
+{
+    return sqlite3_bind_text(insert, slot, cited.file ? cited.file : "", -1, SQLITE_STATIC) == SQLITE_OK &&
+           sqlite3_bind_int64(insert, slot + 1, cited.line) == SQLITE_OK;
+}
+
 static wf_status save_table(wf_database *database, const wf_schema *schema, const wf_source *source, wf_error *error)
 {
     sqlite3_stmt *insert = NULL;
@@ -74,7 +84,8 @@ static wf_status save_table(wf_database *database, const wf_schema *schema, cons
     for (size_t index = 0; saved && (row = schema->row(source, index)); index++) {
         for (uint32_t i = 0; saved && i < schema->stored_count; i++)
             saved = bind_field(insert, (int)i + 1, &schema->fields[i], row, &source->blueprint) == SQLITE_OK;
-        saved = saved && sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
+        saved = saved && bind_citation(insert, (int)schema->stored_count + 1, wf_row_citation(schema, row)) &&
+                sqlite3_step(insert) == SQLITE_DONE && sqlite3_reset(insert) == SQLITE_OK;
     }
     wf_status status = saved ? WF_OK : wf_database_fail(database, error);
     sqlite3_finalize(insert);
@@ -130,5 +141,5 @@ wf_status wf_tables_save(wf_database *database, const wf_source *source, wf_erro
     WF_TRY(save_maps(database, &source->blueprint, &source->maps, error));
     for (size_t i = 0; i < WF_TABLE_COUNT; i++)
         WF_TRY(save_table(database, &wf_schemas[i], source, error));
-    return WF_OK;
+    return wf_warnings_save(database, &source->blueprint, error);
 }

@@ -133,21 +133,21 @@ ROW_ACCESS(blueprint.waypoints, waypoint);
 ROW_ACCESS(blueprint.roads, road);
 ROW_ACCESS(travellers, traveller);
 
-#define TABLE(name, member, most_rows, source_only, naming)                                                            \
+#define TABLE(name, member, def, most_rows, source_only, naming)                                                       \
     {                                                                                                                  \
         name, member##_fields, WF_COUNT_OF(member##_fields), most_rows, WF_COUNT_OF(member##_fields) - (source_only),  \
-            naming, member##_at, append_##member                                                                       \
+            naming, offsetof(def, cited), member##_at, append_##member                                                 \
     }
 
 const wf_schema wf_schemas[WF_TABLE_COUNT] = {
-    [WF_ZONES] = TABLE("zones", zone, WF_MAX_ZONES, RECIPE_FIELDS, WF_UNIQUE_NAMES),
-    [WF_LINKS] = TABLE("links", link, WF_MAX_LINKS, 0, WF_UNIQUE_NAMES),
-    [WF_PLACES] = TABLE("places", place, WF_MAX_PLACES, 0, WF_UNIQUE_NAMES),
-    [WF_TERRAINS] = TABLE("terrains", terrain, WF_MAX_TERRAINS, 0, WF_UNIQUE_NAMES),
-    [WF_REGIONS] = TABLE("regions", region, WF_MAX_REGION_ROWS, 0, WF_SHARED_NAMES),
-    [WF_WAYPOINTS] = TABLE("waypoints", waypoint, WF_MAX_WAYPOINTS, 0, WF_UNIQUE_NAMES),
-    [WF_ROADS] = TABLE("roads", road, WF_MAX_ROADS, 0, WF_NO_NAMES),
-    [WF_TRAVELLERS] = TABLE("travellers", traveller, WF_MAX_TRAVELLERS, 0, WF_UNIQUE_NAMES),
+    [WF_ZONES] = TABLE("zones", zone, wf_zone_def, WF_MAX_ZONES, RECIPE_FIELDS, WF_UNIQUE_NAMES),
+    [WF_LINKS] = TABLE("links", link, wf_link_def, WF_MAX_LINKS, 0, WF_UNIQUE_NAMES),
+    [WF_PLACES] = TABLE("places", place, wf_place_def, WF_MAX_PLACES, 0, WF_UNIQUE_NAMES),
+    [WF_TERRAINS] = TABLE("terrains", terrain, wf_terrain_def, WF_MAX_TERRAINS, 0, WF_UNIQUE_NAMES),
+    [WF_REGIONS] = TABLE("regions", region, wf_region_def, WF_MAX_REGION_ROWS, 0, WF_SHARED_NAMES),
+    [WF_WAYPOINTS] = TABLE("waypoints", waypoint, wf_waypoint_def, WF_MAX_WAYPOINTS, 0, WF_UNIQUE_NAMES),
+    [WF_ROADS] = TABLE("roads", road, wf_road_def, WF_MAX_ROADS, 0, WF_NO_NAMES),
+    [WF_TRAVELLERS] = TABLE("travellers", traveller, wf_traveller_row, WF_MAX_TRAVELLERS, 0, WF_UNIQUE_NAMES),
 };
 
 uint32_t wf_schema_find(const wf_schema *schema, const char *field)

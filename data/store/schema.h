@@ -47,6 +47,7 @@ typedef struct wf_schema {
     uint32_t field_count, most_rows;
     uint32_t stored_count; /* the fields after these are in the source alone */
     wf_naming naming;
+    size_t citation_offset;
     /* NULL past the last row. */
     const void *(*row)(const wf_source *source, size_t index);
     /* False when memory runs out. */
@@ -85,6 +86,16 @@ uint32_t wf_schema_find(const wf_schema *schema, const char *field);
 
 #define WF_FIELD_IN(row, field, type) (*(type *)(void *)((char *)(row) + (field)->offset))
 #define WF_FIELD_OF(row, field, type) (*(type const *)(const void *)((const char *)(row) + (field)->offset))
+
+static inline wf_citation wf_row_citation(const wf_schema *schema, const void *row)
+{
+    return *(const wf_citation *)(const void *)((const char *)row + schema->citation_offset);
+}
+
+static inline void wf_row_cite(const wf_schema *schema, wf_any_def *row, wf_citation cited)
+{
+    *(wf_citation *)(void *)((char *)row + schema->citation_offset) = cited;
+}
 
 static inline bool wf_field_is_text(const wf_field *field)
 {

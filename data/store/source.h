@@ -21,7 +21,15 @@ typedef struct wf_zone_row {
 
 typedef struct wf_traveller_row {
     const char *name, *definition; /* as JSON */
+    wf_citation cited;
 } wf_traveller_row;
+
+/* What a listing needs and the planner does not keep, in the order of the built world's rows. */
+typedef struct wf_as_written {
+    const wf_grid_settings *grids; /* by zone */
+    const wf_digest *maps;
+    const wf_traveller_row *travellers;
+} wf_as_written;
 
 /* A zeroed one is empty and ready. A coordinate that is not given is NaN in it. */
 typedef struct wf_source {

@@ -46,6 +46,9 @@ static bool copy_built(wf_draft *draft)
     const wf_blueprint *like = lending->lenders[1] ? &lending->lenders[1]->blueprint : &none;
     wf_names *zone_names = &draft->remade->world.zone_names;
     to->hash = from->hash;
+    to->warnings = from->warnings;
+    to->warning_count = from->warning_count;
+    to->written = from->written;
     bool fits = copy_table(to, from, like, grounds) && copy_table(to, from, like, zones) &&
                 copy_table(to, from, like, places) && copy_table(to, from, like, regions) &&
                 copy_table(to, from, like, waypoints) && copy_table(to, from, like, roads) &&

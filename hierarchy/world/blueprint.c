@@ -14,5 +14,5 @@ void wf_blueprint_free(wf_blueprint *blueprint)
     wf_array_free(&blueprint->travellers);
     wf_array_free(&blueprint->terrains);
     wf_arena_free(&blueprint->text);
-    blueprint->hash = NULL;
+    *blueprint = (wf_blueprint){0};
 }

@@ -27,6 +27,12 @@
 #define WF_MAX_NAME_BYTES 1024U
 #define WF_MAX_DATA_BYTES 65536U
 
+/* Where a row stands in the source. It is for people: no hash, key or answer depends on it. */
+typedef struct wf_citation {
+    const char *file; /* "" or NULL if it is not known */
+    uint32_t line;
+} wf_citation;
+
 /* What makes different grounds of one map. */
 typedef struct wf_ground_settings {
     double baked_radius;
@@ -38,6 +44,7 @@ typedef struct wf_zone_def {
     double speed, snap;
     uint32_t map; /* with `settings`, what data/ made the ground from */
     wf_ground_settings settings;
+    wf_citation cited;
 } wf_zone_def;
 
 /* As the author wrote it. It must be within its zone's `snap` of the floor, and is moved there in use. */
@@ -58,6 +65,7 @@ typedef struct wf_link_def {
     const char *not_in;          /* likewise; casts only: regions or else zones, split by ';', each trimmed */
     double trigger;              /* with `has_trigger`: the distance round `from`, and round `to` if both ways */
     bool has_trigger;
+    wf_citation cited;
 } wf_link_def;
 
 /* Rows of one name add up. Those that have a condition have the same one, and it holds for them all. */
@@ -66,11 +74,13 @@ typedef struct wf_region_def {
     const char *condition; /* "" or NULL for none */
     uint32_t zone;
     wf_point min, max; /* included, and infinite where open */
+    wf_citation cited;
 } wf_region_def;
 
 typedef struct wf_waypoint_def {
     const char *name;
     wf_site site;
+    wf_citation cited;
 } wf_waypoint_def;
 
 /* A straight line between two waypoints of one zone, whatever lies between them. */
@@ -79,17 +89,20 @@ typedef struct wf_road_def {
     bool both_ways;
     double speed; /* 0 for the zone's */
     double cost;  /* seconds, in place of length over speed; negative for none */
+    wf_citation cited;
 } wf_road_def;
 
 typedef struct wf_traveller_def {
     const char *name;
     wf_traveller traveller; /* its lists lie in the blueprint's arena */
+    wf_citation cited;
 } wf_traveller_def;
 
 typedef struct wf_place_def {
     const char *name;
     const char *tags; /* split by ';', each trimmed and none empty */
     wf_site site;
+    wf_citation cited;
 } wf_place_def;
 
 #define WF_COLOUR_ID 0x1000000U /* plus 0xRRGGBB, the id of that colour in a picture of terrain */
@@ -99,6 +112,7 @@ typedef struct wf_terrain_def {
     const char *name;
     int64_t id; /* a colour's; or up to 255, a navmesh's area and a picture's level of grey */
     double weight;
+    wf_citation cited;
 } wf_terrain_def;
 typedef WF_ARRAY(wf_terrain_def) wf_terrains;
 
@@ -114,6 +128,10 @@ typedef struct wf_blueprint {
     WF_ARRAY(wf_road_def) roads;
     WF_ARRAY(wf_traveller_def) travellers;
     wf_terrains terrains;
+    /* These lie in the built world's arena, and are only for showing. */
+    const wf_diagnostic *warnings; /* of the source's readers */
+    size_t warning_count;
+    const struct wf_as_written *written; /* data/'s own; NULL unless the world came from a file */
 } wf_blueprint;
 
 void wf_blueprint_free(wf_blueprint *blueprint);

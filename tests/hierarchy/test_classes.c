@@ -64,7 +64,7 @@ static castle open_castle(const wf_traveller *stored, size_t count)
                                                                   .to = {YARD, {5, 5, 0}}}));
     assert_true(wf_array_push(&blueprint.terrains, (wf_terrain_def){.name = "swamp", .id = SWAMP, .weight = 2}));
     for (size_t i = 0; i < count; i++)
-        assert_true(wf_array_push(&blueprint.travellers, (wf_traveller_def){names[i], stored[i]}));
+        assert_true(wf_array_push(&blueprint.travellers, (wf_traveller_def){names[i], stored[i], .cited = {0}}));
     const wf_make_options options = {.threads = 1, .on_unindexed = count_warning, .context = &c.warnings};
     assert_int_equal(wf_world_make(&blueprint, &options, &c.world, NULL), WF_OK);
     assert_int_equal(wf_planner_create(c.world, &c.planner, NULL), WF_OK);

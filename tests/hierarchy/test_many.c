@@ -296,8 +296,8 @@ static wf_world *mixed_world(mixture *mix)
         assert_true(wf_array_push(&blueprint.links, link));
     }
     for (int i = 0; i < PLACES; i++)
-        assert_true(wf_array_push(&blueprint.places,
-                                  (wf_place_def){place_names[i], i % 2 ? "uneven" : "even", mixed_site(mix)}));
+        assert_true(wf_array_push(&blueprint.places, (wf_place_def){place_names[i], i % 2 ? "uneven" : "even",
+                                                                    mixed_site(mix), .cited = {0}}));
     wf_world *world = NULL;
     assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
     return world;

@@ -32,8 +32,8 @@ static int open_world(void **state)
         assert_true(
             wf_array_push(&blueprint.grounds, grounds[i]) &&
             wf_array_push(&blueprint.zones, (wf_zone_def){.name = names[i], .ground = i, .speed = 1, .snap = 2}) &&
-            wf_array_push(&blueprint.waypoints, (wf_waypoint_def){names[i], {2, stations[i]}}) &&
-            wf_array_push(&blueprint.roads, (wf_road_def){i, (i + 1) % 3, true, 0, -1}));
+            wf_array_push(&blueprint.waypoints, (wf_waypoint_def){names[i], {2, stations[i]}, .cited = {0}}) &&
+            wf_array_push(&blueprint.roads, (wf_road_def){i, (i + 1) % 3, true, 0, -1, .cited = {0}}));
     wf_world *world;
     assert_int_equal(wf_world_make(&blueprint, &(wf_make_options){.threads = 1}, &world, NULL), WF_OK);
     return (int)wf_planner_create(world, (wf_planner **)state, NULL);

@@ -49,12 +49,13 @@ static int open_realm(void **state)
         assert_true(wf_array_push(&rows.links, links[i]));
         rows.links.items[i].kind = rows.links.items[i].data = "portal";
     }
-    assert_true(wf_array_push(&rows.places, (wf_place_def){"chest", "loot", {VAULT, {2, 1, 0}}}));
-    assert_true(wf_array_push(&rows.regions, (wf_region_def){"cell", "key", VAULT, {0, 6, 0}, {2, 8, 0}}));
+    assert_true(wf_array_push(&rows.places, (wf_place_def){"chest", "loot", {VAULT, {2, 1, 0}}, .cited = {0}}));
+    assert_true(
+        wf_array_push(&rows.regions, (wf_region_def){"cell", "key", VAULT, {0, 6, 0}, {2, 8, 0}, .cited = {0}}));
     wf_traveller ogre = WF_TRAVELLER_INIT;
     ogre.radius = 0.8;
     ogre.avoid_links = (wf_name_list){shunned, 1};
-    assert_true(wf_array_push(&rows.travellers, (wf_traveller_def){"ogre", ogre}));
+    assert_true(wf_array_push(&rows.travellers, (wf_traveller_def){"ogre", ogre, .cited = {0}}));
     realm *r = *state = calloc(1, sizeof *r);
     assert_int_equal(wf_world_make(&rows, &(wf_make_options){0}, &r->built, NULL), WF_OK);
     assert_int_equal(wf_planner_create(r->built, &r->planner, NULL), WF_OK);

@@ -30,7 +30,8 @@ static wf_planner *open_blueprint(wf_blueprint *blueprint, wf_ground *ground)
 static wf_planner *open_field(wf_ground *ground, double strip_end)
 {
     wf_blueprint blueprint = {0};
-    const wf_region_def strip = {"strip", "key", 0, {10, -INFINITY, -INFINITY}, {11, strip_end, INFINITY}};
+    const wf_region_def strip = {"strip",     "key", 0, {10, -INFINITY, -INFINITY}, {11, strip_end, INFINITY},
+                                 .cited = {0}};
     assert_true(wf_array_push(&blueprint.regions, strip));
     return open_blueprint(&blueprint, ground);
 }
@@ -114,9 +115,9 @@ static void options_work_on_a_graph(void **state)
     wf_ground *ground;
     assert_int_equal(wf_waypoints_create(stations, 4, 2, &ground), WF_OK);
     for (uint32_t i = 0; i < 4; i++)
-        assert_true(wf_array_push(&blueprint.waypoints, (wf_waypoint_def){names[i], {0, stations[i]}}));
+        assert_true(wf_array_push(&blueprint.waypoints, (wf_waypoint_def){names[i], {0, stations[i]}, .cited = {0}}));
     for (uint32_t i = 0; i < 2; i++)
-        assert_true(wf_array_push(&blueprint.roads, (wf_road_def){i, i + 1, true, 0, -1}));
+        assert_true(wf_array_push(&blueprint.roads, (wf_road_def){i, i + 1, true, 0, -1, .cited = {0}}));
     wf_planner *planner = open_blueprint(&blueprint, ground);
     const wf_position a = {"field", 2, stations[0]}, b = {"field", 2, stations[1]}, c = {"field", 2, stations[2]},
                       d = {"field", 2, stations[3]};

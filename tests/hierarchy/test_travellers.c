@@ -35,7 +35,7 @@ static void add_crowd(wf_blueprint *blueprint)
         wf_named_value *rank = wf_arena_take(&blueprint->text, sizeof *rank);
         (void)snprintf(name, 16, "rank%d", i + 1);
         *rank = (wf_named_value){"rank", i + 1};
-        wf_traveller_def def = {name, WF_TRAVELLER_INIT};
+        wf_traveller_def def = {name, WF_TRAVELLER_INIT, .cited = {0}};
         def.traveller.attrs = (wf_value_list){rank, 1};
         def.traveller.base = i == 0 ? NULL : "rank1";
         def.traveller.budget = i == 0 ? 100 : WF_UNSET;
@@ -56,15 +56,17 @@ static int open_railway(void **state)
     assert_int_equal(wf_waypoints_create(STATION_POINTS, STATIONS, 2, &ground), WF_OK);
     assert_true(wf_array_push(&blueprint.grounds, ground));
     assert_true(wf_array_push(&blueprint.zones, (wf_zone_def){.name = "rails", .speed = 1, .snap = 2}));
-    assert_true(wf_array_push(&blueprint.waypoints, (wf_waypoint_def){"home", {0, STATION_POINTS[HOME]}}));
-    assert_true(wf_array_push(&blueprint.waypoints, (wf_waypoint_def){"junction", {0, STATION_POINTS[JUNCTION]}}));
-    assert_true(wf_array_push(&blueprint.roads, (wf_road_def){0, 1, false, 0, -1}));
+    assert_true(
+        wf_array_push(&blueprint.waypoints, (wf_waypoint_def){"home", {0, STATION_POINTS[HOME]}, .cited = {0}}));
+    assert_true(wf_array_push(&blueprint.waypoints,
+                              (wf_waypoint_def){"junction", {0, STATION_POINTS[JUNCTION]}, .cited = {0}}));
+    assert_true(wf_array_push(&blueprint.roads, (wf_road_def){0, 1, false, 0, -1, .cited = {0}}));
     add_train(&blueprint, "express", HOME, JUNCTION, 10, 60, "");
     add_train(&blueprint, "toll", JUNCTION, CITY, 5, 60, "");
     add_train(&blueprint, "royal", HOME, CITY, 1, 0, "rank >= 40");
-    wf_traveller_def heir = {"heir", WF_TRAVELLER_INIT};
+    wf_traveller_def heir = {"heir", WF_TRAVELLER_INIT, .cited = {0}};
     heir.traveller.base = "rank40";
-    wf_traveller_def thrifty = {"thrifty", WF_TRAVELLER_INIT};
+    wf_traveller_def thrifty = {"thrifty", WF_TRAVELLER_INIT, .cited = {0}};
     thrifty.traveller.base = "heir";
     thrifty.traveller.budget = 0;
     assert_true(wf_array_push(&blueprint.travellers, heir) && wf_array_push(&blueprint.travellers, thrifty));

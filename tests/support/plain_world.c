@@ -303,24 +303,26 @@ static void add_riches(const wf_plain_world *plain, wf_blueprint *blueprint)
                                                   wf_plain_condition_text(plain->region_conditions[patch->region]),
                                                   (uint32_t)patch->zone,
                                                   {patch->min_x, patch->min_y, -INFINITY},
-                                                  {patch->max_x, patch->max_y, INFINITY}}));
+                                                  {patch->max_x, patch->max_y, INFINITY},
+                                                  .cited = {0}}));
     for (int i = 0; i < plain->road_count; i++) {
         const wf_plain_road *road = &plain->roads[i];
+        assert_true(wf_array_push(&blueprint->waypoints, (wf_waypoint_def){named(arena, "from", i),
+                                                                           site_def(plain, road->from), .cited = {0}}));
         assert_true(wf_array_push(&blueprint->waypoints,
-                                  (wf_waypoint_def){named(arena, "from", i), site_def(plain, road->from)}));
+                                  (wf_waypoint_def){named(arena, "to", i), site_def(plain, road->to), .cited = {0}}));
         assert_true(
-            wf_array_push(&blueprint->waypoints, (wf_waypoint_def){named(arena, "to", i), site_def(plain, road->to)}));
-        assert_true(wf_array_push(&blueprint->roads, (wf_road_def){2 * (uint32_t)i, 2 * (uint32_t)i + 1,
-                                                                   road->both_ways, road->speed, road->cost}));
+            wf_array_push(&blueprint->roads, (wf_road_def){2 * (uint32_t)i, 2 * (uint32_t)i + 1, road->both_ways,
+                                                           road->speed, road->cost, .cited = {0}}));
     }
     for (int i = 0; plain->varied && i < WF_PLAIN_TERRAINS; i++)
         assert_true(wf_array_push(
             &blueprint->terrains,
             (wf_terrain_def){.name = named(arena, "terrain", i), .id = i, .weight = wf_plain_weights[i]}));
     for (int i = 0; i < plain->stored_count; i++)
-        assert_true(
-            wf_array_push(&blueprint->travellers, (wf_traveller_def){named(arena, "stored", i),
-                                                                     wf_plain_given(plain, &plain->stored[i], arena)}));
+        assert_true(wf_array_push(&blueprint->travellers,
+                                  (wf_traveller_def){named(arena, "stored", i),
+                                                     wf_plain_given(plain, &plain->stored[i], arena), .cited = {0}}));
 }
 
 wf_world *wf_plain_world_make(const wf_plain_world *plain, const wf_make_options *options)
@@ -338,7 +340,7 @@ wf_world *wf_plain_world_make(const wf_plain_world *plain, const wf_make_options
     for (int i = 0; i < WF_PLAIN_PLACES; i++)
         assert_true(wf_array_push(&blueprint.places,
                                   (wf_place_def){named(&blueprint.text, "place", i), i % 2 ? "any" : "any;even",
-                                                 site_def(plain, plain->places[i])}));
+                                                 site_def(plain, plain->places[i]), .cited = {0}}));
     add_riches(plain, &blueprint);
     wf_world *world = NULL;
     wf_error error;

@@ -169,7 +169,7 @@ static void furnish_storeys(wf_stage *stage, wf_blueprint *blueprint)
     stage->door[1] = (wf_point){at.x + 2, at.y + 12, INFINITY};
     assert_true(
         wf_array_push(&blueprint->regions, (wf_region_def){"door", "key", 0, wf_stage_upright(stage, stage->door[0]),
-                                                           wf_stage_upright(stage, stage->door[1])}));
+                                                           wf_stage_upright(stage, stage->door[1]), .cited = {0}}));
 }
 
 static wf_ground *set_storeys(wf_stage *stage, wf_blueprint *blueprint)
@@ -193,7 +193,7 @@ static wf_ground *set_storeys(wf_stage *stage, wf_blueprint *blueprint)
     for (uint32_t i = 0; i < WF_TERRAIN_IDS; i++)
         weights[i] = i < def.terrains ? wf_plain_weights[i] : 1;
     for (uint32_t i = 0; i < def.terrains; i++)
-        assert_true(wf_array_push(&blueprint->terrains, (wf_terrain_def){terrains[i], i, weights[i]}));
+        assert_true(wf_array_push(&blueprint->terrains, (wf_terrain_def){terrains[i], i, weights[i], .cited = {0}}));
     wf_ground *ground = NULL;
     assert_int_equal(wf_navmesh_create(&(wf_navmesh_def){&stage->mesh, stage->y_up ? 1 : 2, 0, weights}, &ground),
                      WF_OK);
@@ -209,11 +209,13 @@ static wf_ground *set_roads(wf_stage *stage, wf_blueprint *blueprint)
         const int column = i % 4, row = i / 4;
         stage->waypoints[i].x = 20 * column + wf_stage_between(stage, 0, 12);
         stage->waypoints[i].y = 20 * row + wf_stage_between(stage, 0, 12);
-        assert_true(wf_array_push(&blueprint->waypoints, (wf_waypoint_def){name, {0, stage->waypoints[i]}}));
+        assert_true(
+            wf_array_push(&blueprint->waypoints, (wf_waypoint_def){name, {0, stage->waypoints[i]}, .cited = {0}}));
         for (int other = 0; other < i; other++)
             if (other == i - 1 || wf_chance(&stage->dice, 10))
-                assert_true(wf_array_push(&blueprint->roads, (wf_road_def){(uint32_t)other, (uint32_t)i,
-                                                                           wf_chance(&stage->dice, 80), 0, -1}));
+                assert_true(
+                    wf_array_push(&blueprint->roads, (wf_road_def){(uint32_t)other, (uint32_t)i,
+                                                                   wf_chance(&stage->dice, 80), 0, -1, .cited = {0}}));
     }
     wf_ground *ground = NULL;
     assert_int_equal(wf_waypoints_create(stage->waypoints, WF_STAGE_WAYPOINTS, 2, &ground), WF_OK);
