@@ -42,6 +42,7 @@ objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter $(addsuffix /%,$(1))
 OBJECTS := $(patsubst %,$(BUILD)/obj/%.o,$(basename $(SOURCES)))
 TEST_SOURCES := $(foreach file,$(filter tests/%.c,$(SOURCES)),$(if $(filter test_%,$(notdir $(file))),$(file)))
 UNIT_TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+VIEWER_FILES := $(sort $(wildcard $(addprefix tools/viewer/*.,html css js svg)))
 SCRIPT_TESTS := $(wildcard tests/test_*.py tests/*/test_*.py)
 
 # ---- Flags ----
@@ -58,7 +59,7 @@ COMPILE_C = $(CC) $(C_LANGUAGE) $(CODE) $(CFLAGS)
 COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(CODE) $(CXXFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lexpat -lzip -lz -lutf8proc -lzstd -lxxhash -ljansson -lRecast -lstdc++ -lm -pthread $(LDLIBS)
-PROGRAM_LIBS := $(PROGRAM_LDFLAGS) $(NNG_LIBS) $(MSGPACK_LIBS) $(LIBRARY_LIBS)
+PROGRAM_LIBS := $(PROGRAM_LDFLAGS) $(NNG_LIBS) $(MSGPACK_LIBS) -lmicrohttpd $(LIBRARY_LIBS)
 # Detour is only something to compare with, so the product never links it.
 BASELINE_LIBS := -lDetour
 # There are many test programs, and gold links one in less than half the time.
@@ -67,13 +68,17 @@ LINK_TEST := $(CC) $(if $(shell command -v ld.gold),-fuse-ld=gold) $(CFLAGS) $(L
 # Each of these files is rewritten when its text changes, so a new flag or a deleted source is noticed.
 compile.text = $(strip $(COMPILE_C) $(COMPILE_CXX))
 link.text = $(strip $(LINK) $(BASELINE_LIBS) $(PROGRAM_LIBS) $(SOURCES))
+viewer.text = $(strip files $(VIEWER_FILES))
 ifneq ($(strip $(file <$(BUILD)/compile.flags)),$(compile.text))
 $(BUILD)/compile.flags: FORCE
 endif
 ifneq ($(strip $(file <$(BUILD)/link.flags)),$(link.text))
 $(BUILD)/link.flags: FORCE
 endif
-$(BUILD)/compile.flags $(BUILD)/link.flags: $(BUILD)/%.flags:
+ifneq ($(strip $(file <$(BUILD)/viewer.flags)),$(viewer.text))
+$(BUILD)/viewer.flags: FORCE
+endif
+$(BUILD)/compile.flags $(BUILD)/link.flags $(BUILD)/viewer.flags: $(BUILD)/%.flags:
 	@mkdir -p $(@D) && printf '%s\n' $(call quote,$($*.text)) >$@
 
 # ---- Building ----
@@ -92,6 +97,12 @@ $(BUILD)/obj/tests/support/plain_%.o: OWN_FLAGS := $(if $(findstring -fsanitize,
 $(BUILD)/obj/%.o: %.cpp $(BUILD)/compile.flags
 	$(call step,CXX,$<) $(COMPILE_CXX) -MMD -MP -c $< -o $@
 
+$(BUILD)/viewer.c: tools/setup/embed.sh $(VIEWER_FILES) $(BUILD)/viewer.flags
+	$(call step,EMBED,tools/viewer) sh $< $(VIEWER_FILES) >$@
+
+$(BUILD)/obj/viewer.o: $(BUILD)/viewer.c service/net/http/http.h $(BUILD)/compile.flags
+	$(call step,CC,$<) $(COMPILE_C) -c $< -o $@
+
 $(BUILD)/libwayfare.a: $(call objects,$(LIBRARY_FOLDERS))
 $(BUILD)/libservice.a: $(call objects,service)
 $(BUILD)/libsupport.a: $(call objects,tests/support)
@@ -101,7 +112,7 @@ $(ARCHIVES) $(BUILD)/libsupport.a: $(BUILD)/link.flags
 $(BUILD)/libwayfare.so: $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/link.flags
 	$(call step,LINK,$@) $(LINK) -shared -Wl,--exclude-libs,ALL $(inputs) $(LIBRARY_LIBS) -o $@
 
-$(BUILD)/wayfare: $(call objects,tools/wayfare) $(ARCHIVES)
+$(BUILD)/wayfare: $(call objects,tools/wayfare) $(BUILD)/obj/viewer.o $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(PROGRAM_LIBS) -o $@
 
 $(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)

@@ -67,6 +67,7 @@ typedef struct wf_command {
     int (*run)(const wf_arguments *arguments); /* returns the exit status */
 } wf_command;
 
+extern const wf_command wf_command_view;
 extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_command_chain, wf_command_nearest,
     wf_command_matrix, wf_command_reach, wf_command_call, wf_command_serve, wf_command_locate, wf_command_raycast,
     wf_command_slide, wf_command_random_point, wf_command_compare, wf_command_edit, wf_command_edits, wf_command_reload,

@@ -14,15 +14,20 @@
 #include "service/ops/limits.h"
 #include "tools/wayfare/served.h"
 #include "tools/wayfare/signals.h"
+#include "tools/wayfare/viewer.h"
 
 enum { MAX_ADDRESSES = 16 };
 
 typedef struct service {
     const char *file, *admin_url;
+    bool viewing; /* for `wayfare view` */
     uint32_t threads;
     wf_reporter reporter;
     wf_host *host;
     wf_server *public, *admin;
+    wf_http *http;
+    wf_http_options http_options; /* with no address, there is no HTTP */
+    const char *http_names[MAX_ADDRESSES + 1];
     int mark;
     double loaded; /* the date at which the last load began */
 } service;
@@ -37,10 +42,27 @@ static void tune_allocator(void)
 #endif
 }
 
+static wf_status read_http_arguments(service *self, const wf_arguments *arguments, wf_error *error)
+{
+    if (wf_argument_nth(arguments, "http-host", MAX_ADDRESSES))
+        return wf_fail(error, WF_BAD_REQUEST, "--http-host may be given at most %d times", MAX_ADDRESSES);
+    for (size_t i = 0; i < MAX_ADDRESSES; i++)
+        self->http_names[i] = wf_argument_nth(arguments, "http-host", i);
+    const char *address = wf_argument_text(arguments, "http");
+    if (!address && self->viewing)
+        address = "0";
+    self->http_options = (wf_http_options){address, self->http_names, wf_viewer_files, self->threads};
+    if (address)
+        return wf_http_check(&self->http_options, error);
+    if (self->http_names[0])
+        return wf_fail(error, WF_BAD_REQUEST, "--http-host needs --http");
+    if (!wf_argument_text(arguments, "listen"))
+        return wf_fail(error, WF_BAD_REQUEST, "--listen URL is required, unless there is --http HOST:PORT");
+    return WF_OK;
+}
+
 static wf_status check_arguments(const wf_arguments *arguments, wf_error *error)
 {
-    if (wf_argument_text(arguments, "http"))
-        return wf_fail(error, WF_BAD_REQUEST, "--http is not supported by this version");
     if (wf_argument_nth(arguments, "listen", MAX_ADDRESSES))
         return wf_fail(error, WF_BAD_REQUEST, "--listen may be given at most %d times", MAX_ADDRESSES);
     const char *url;
@@ -72,20 +94,29 @@ static wf_status listen_for_edits(service *self, wf_error *error)
 static wf_status listen_everywhere(service *self, const wf_arguments *arguments, wf_error *error)
 {
     const uint32_t threads = self->threads;
-    WF_TRY(wf_server_start(self->host, WF_ROLE_PUBLIC, threads, &self->public, error));
+    if (wf_argument_text(arguments, "listen"))
+        WF_TRY(wf_server_start(self->host, WF_ROLE_PUBLIC, threads, &self->public, error));
     if (self->admin_url)
         WF_TRY(listen_for_edits(self, error));
-    char urls[MAX_ADDRESSES * (sizeof(wf_address) + 2)] = "";
+    char urls[(MAX_ADDRESSES + 1) * (sizeof(wf_address) + 2)] = "";
     const char *url;
-    for (size_t i = 0, used = 0; (url = wf_argument_nth(arguments, "listen", i)); i++) {
+    size_t used = 0;
+    for (size_t i = 0; (url = wf_argument_nth(arguments, "listen", i)); i++) {
         wf_address bound;
         WF_TRY(wf_server_listen(self->public, url, &bound, error));
         used += (size_t)snprintf(urls + used, sizeof urls - used, "%s%s", i ? ", " : "", bound.url);
+    }
+    if (self->http_options.address) {
+        wf_address bound;
+        WF_TRY(wf_http_start(self->host, &self->http_options, &self->http, &bound, error));
+        (void)snprintf(urls + used, sizeof urls - used, "%s%s", used ? ", " : "", bound.url);
     }
     wf_text_mend(urls);
     const wf_world_info info = wf_host_info(self->host);
     (void)fprintf(stderr, "wayfare: serving %u zone%s with %u thread%s, listening on %s\n", (unsigned)info.zones,
                   info.zones == 1 ? "" : "s", (unsigned)threads, threads == 1 ? "" : "s", urls);
+    if (self->viewing && (puts(urls) < 0 || fflush(stdout) != 0))
+        return wf_fail(error, WF_IO_ERROR, "cannot print the viewer's address");
     return WF_OK;
 }
 
@@ -124,10 +155,11 @@ static void reload_until_ended(service *self)
 
 static wf_status serve(service *self, const wf_arguments *arguments, wf_error *error)
 {
+    WF_TRY(read_http_arguments(self, arguments, error));
     WF_TRY(check_arguments(arguments, error));
     WF_TRY(wf_signals_take_over(error));
     tune_allocator();
-    if (!wf_nng_is_fit_to_serve(wf_nng_version()))
+    if ((wf_argument_text(arguments, "listen") || self->admin_url) && !wf_nng_is_fit_to_serve(wf_nng_version()))
         wf_cli_warn("this program uses nng %s, which stops accepting connections after some clients die in "
                     "mid-request; build it with nng 1.10 or later for real use",
                     wf_nng_version());
@@ -144,10 +176,12 @@ static int run(const wf_arguments *arguments)
 {
     service self = {.file = wf_argument_text(arguments, "WORLD"),
                     .admin_url = wf_argument_text(arguments, "admin"),
+                    .viewing = arguments->command == &wf_command_view,
                     .threads = wf_thread_count((uint32_t)wf_argument_number(arguments, "threads", 0)),
                     .mark = -1};
     wf_error error;
     const wf_status status = serve(&self, arguments, &error);
+    wf_http_stop(self.http);
     wf_server_stop(self.public);
     wf_server_stop(self.admin);
     wf_host_close(self.host);
@@ -155,9 +189,15 @@ static int run(const wf_arguments *arguments)
     return status == WF_OK ? WF_EXIT_OK : wf_cli_fail(arguments, status, "%s", error.message);
 }
 
+#define OPTION_HTTP_HOST                                                                                               \
+    {                                                                                                                  \
+        .name = "http-host", .value = "NAME", .repeats = true,                                                         \
+        .help = "a name by which browsers reach the HTTP port, such as a proxy's"                                      \
+    }
+
 const wf_command wf_command_serve = {
     .name = "serve",
-    .summary = "answer requests about a world over tcp or ipc",
+    .summary = "answer requests about a world over tcp, ipc or HTTP",
     .about = "Loads a world, then answers msgpack requests on an nng REP socket until SIGTERM or Ctrl-C. One line on "
              "stderr says when it is ready, and SIGHUP reloads the file. Anyone who can connect may ask, so listen on "
              "loopback, ipc or a private "
@@ -167,20 +207,39 @@ const wf_command wf_command_serve = {
         {
             {.name = "listen",
              .value = "URL",
-             .required = true,
              .repeats = true,
              .help = "tcp://HOST:PORT (port 0 picks a free one) or ipc://PATH"},
             WF_OPTION_THREADS,
             {.name = "admin",
              .value = "URL",
              .help = "also take edits, reloads and backups here; loopback or ipc only"},
-            {.name = "http", .value = "HOST:PORT", .help = "not supported by this version"},
+            {.name = "http",
+             .value = "HOST:PORT",
+             .help = "also serve the viewer, and JSON at /api; a bare port is on loopback"},
+            OPTION_HTTP_HOST,
         },
     .examples =
         {
             "wayfare serve demo.world --listen tcp://127.0.0.1:7400",
             "wayfare serve demo.world --listen ipc://demo.sock --threads 4",
             "wayfare serve demo.world --listen tcp://127.0.0.1:7400 --admin tcp://127.0.0.1:7401",
+            "wayfare serve demo.world --listen tcp://127.0.0.1:7400 --http 7480",
         },
+    .run = run,
+};
+
+const wf_command wf_command_view = {
+    .name = "view",
+    .summary = "look at a world and its routes in a browser",
+    .about = "Serves the viewer on a free port of loopback, and prints the address to open. It runs until Ctrl-C, "
+             "and changes nothing. SIGHUP reloads the world.",
+    .operands = {{.name = "WORLD", .help = "the world file"}},
+    .options =
+        {
+            {.name = "http", .value = "HOST:PORT", .help = "listen here instead; a bare port is on loopback"},
+            OPTION_HTTP_HOST,
+            WF_OPTION_THREADS,
+        },
+    .examples = {"wayfare view demo.world", "wayfare view demo.world --http 7480"},
     .run = run,
 };
