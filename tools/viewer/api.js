@@ -3,11 +3,15 @@
 /** @typedef {import("./types.js").Row} Row */
 
 export class ApiError extends Error {
-    /** @param {{code: string, message: string, reasons?: import("./types.js").Reason[]}} error */
-    constructor({code, message, reasons = []}) {
+    /**
+     * @param {{code: string, message: string, reasons?: import("./types.js").Reason[]}} error
+     * @param {Row | null} [reply]  The whole reply, which may say more.
+     */
+    constructor({code, message, reasons = []}, reply) {
         super(message);
         this.code = code;
         this.reasons = reasons;
+        this.reply = reply;
     }
 }
 
@@ -29,7 +33,8 @@ export async function ask(request, signal) {
     }
     const reply = parseObject(text);
     if (reply?.ok) return reply;
-    throw new ApiError(reply?.error ?? {code: "http", message: `the server answered with status ${response.status}`});
+    const error = reply?.error ?? {code: "http", message: `the server answered with status ${response.status}`};
+    throw new ApiError(error, reply);
 }
 
 /**

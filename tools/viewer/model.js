@@ -52,13 +52,24 @@ export function locateEnd(world, end) {
  * @param {World} world
  * @param {string | undefined} type  "zone", "link", "place" or "region"
  * @param {string | undefined} name
+ * @param {string | null} [zone]  Where to look first for a region, which may lie in several.
  * @returns {import("./types.js").Item | null}
  */
-export function findItem(world, type, name) {
+export function findItem(world, type, name, zone) {
     if (type === "zone") return world.zones.get(name ?? "") ?? null;
+    const regions = [...world.zones.get(zone ?? "")?.regions ?? [], ...world.regions];
     /** @type {Exclude<import("./types.js").Item, import("./types.js").Finding>[]} */
-    const items = type === "link" ? world.links : type === "place" ? world.places : world.regions;
+    const items = type === "link" ? world.links : type === "place" ? world.places : regions;
     return items.find(item => item.type === type && item.name === name) ?? null;
+}
+
+/**
+ * The item whose row a finding is about, if the page knows such rows.
+ * @param {World} world
+ * @param {import("./types.js").Finding} finding
+ */
+export function subjectOf(world, {table, name, position}) {
+    return findItem(world, table?.replace(/s$/, ""), name, position?.zone);
 }
 
 /**
