@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/text.h"
-#include "service/ops/call.h"
+#include "service/ops/cover.h"
 #include "service/ops/limits.h"
 #include "service/ops/surface.h"
 
@@ -28,6 +28,7 @@ typedef struct survey {
     WF_ARRAY(wf_floor_point) terrains; /* a point on each */
     WF_ARRAY(cliff) cliffs;
     size_t runs;
+    bool cover;
 } survey;
 
 static void choose_samples(survey *view, const double *rect, uint64_t most)
@@ -147,13 +148,24 @@ static void pack_runs(survey *view, uint32_t row, const cell *cells)
     }
 }
 
+static wf_status pack_survey_cover(const survey *view)
+{
+    const wf_squares squares = {view->zone.name,
+                                {view->first[0], view->first[1]},
+                                view->zone.cell_size,
+                                {view->count[0], view->count[1]},
+                                view->stride};
+    wf_pack_text(view->call->reply, "cover");
+    return wf_pack_cover(view->call, &squares);
+}
+
 static wf_status pack_survey(survey *view)
 {
     wf_packer *reply = view->call->reply;
     cell *cells = wf_scratch_take(view->call->scratch, (view->count[0] + 1) * sizeof *cells);
     if (!cells)
         return wf_fail_memory(view->call->error);
-    wf_call_succeed(view->call, 5);
+    wf_call_succeed(view->call, view->cover ? 6 : 5);
     wf_pack_text(reply, "first");
     wf_pack_point(reply, &(wf_point){view->first[0], view->first[1], 0}, 2);
     wf_pack_text(reply, "spacing");
@@ -177,7 +189,7 @@ static wf_status pack_survey(survey *view)
         wf_pack_list(reply, 4);
         pack_integers(reply, (uint32_t[]){edge->sample[0], edge->sample[1], edge->axis, edge->closed}, 4);
     }
-    return WF_OK;
+    return view->cover ? pack_survey_cover(view) : WF_OK;
 }
 
 static wf_status read_samples(const wf_field *field, void *into)
@@ -193,10 +205,11 @@ wf_status wf_op_cells(wf_call *call)
     const char *zone = NULL;
     const double *rect = NULL;
     uint64_t samples = WF_MAX_SAMPLES;
-    const wf_key keys[] = {WF_REQUIRED("zone", wf_read_name, &zone), WF_OPTIONAL("rect", wf_read_rect, &rect),
-                           WF_OPTIONAL("samples", read_samples, &samples)};
-    WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
     survey view = {.call = call, .zone = WF_ZONE_INFO_INIT};
+    const wf_key keys[] = {WF_REQUIRED("zone", wf_read_name, &zone), WF_OPTIONAL("rect", wf_read_rect, &rect),
+                           WF_OPTIONAL("samples", read_samples, &samples),
+                           WF_OPTIONAL("cover", wf_read_switch, &view.cover)};
+    WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
     WF_TRY(wf_zone_get_info(call->world, zone, &view.zone, call->error));
     if (view.zone.cell_size == 0)
         return wf_fail(call->error, WF_BAD_REQUEST, "zone %s is a %s; only a grid has cells", wf_quote(zone).text,
