@@ -1,0 +1,78 @@
+// Draws the part of a route that lies in one zone.
+import {distance} from "./camera.js";
+import {groundPoint} from "./marks.js";
+import {dashesFor, drawArrowhead, drawBadge, stroke, trace, traceBow} from "./symbols.js";
+
+/** @typedef {import("./camera.js").Point} Point */
+/** @typedef {import("./types.js").Zone} Zone */
+/** @typedef {import("./types.js").Scene} Scene */
+/** @typedef {import("./canvas_view.js").Easel} View */
+
+const ARROW_EVERY = 56; // pixels
+const MOST_ARROWS = 2000;
+
+/** @param {View} view @param {Point[]} pixels */
+function drawDirection({pen, palette}, pixels) {
+    const length = pixels.reduce((sum, pixel, i) => sum + (i ? distance(pixels[i - 1], pixel) : 0), 0);
+    const every = Math.max(ARROW_EVERY, length / MOST_ARROWS);
+    let next = every / 2;
+    for (let i = 1; i < pixels.length; i++) {
+        const step = distance(pixels[i - 1], pixels[i]);
+        for (; next < step; next += every) drawArrowhead(pen, pixels[i - 1], pixels[i], palette.halo, step - next - 2, 4.5);
+        next -= step;
+    }
+}
+
+/** @param {View} view @param {Zone} zone @param {Scene} scene */
+export function drawRoute(view, zone, {legs, activeLeg}) {
+    const {pen, camera, palette} = view;
+    const pixelOf = (/** @type {number[]} */ at) => camera.toScreen(groundPoint(zone, at));
+    legs.forEach((leg, index) => {
+        const colour = index === activeLeg ? palette.selection : palette.route;
+        if (leg.type === "walk" && leg.zone === zone.name) {
+            const pixels = leg.points.map(pixelOf);
+            pen.lineCap = "round";
+            trace(pen, pixels);
+            stroke(pen, palette.halo, 8.5);
+            stroke(pen, colour, 5.5);
+            pen.lineCap = "butt";
+            drawDirection(view, pixels);
+        } else if (leg.type === "link" && leg.from.zone === zone.name && leg.to.zone === zone.name) {
+            const [from, to] = [pixelOf(leg.from.at), pixelOf(leg.to.at)];
+            const bend = traceBow(pen, from, to);
+            stroke(pen, palette.halo, 5);
+            stroke(pen, colour, 2.5, dashesFor(from, to));
+            if (distance(from, to) > 40) drawArrowhead(pen, bend, to, colour, 10, 11);
+        }
+    });
+}
+
+/**
+ * Each link of the route has its number at both ends, and says where it leads.
+ * @param {View} view @param {import("./labels.js").Labels} labels @param {Zone} zone @param {Scene} scene
+ */
+export function drawSteps({pen, camera, palette}, labels, zone, {legs, activeLeg}) {
+    /** @type {{pixel: Point, number: number, active: boolean, text: string}[]} */
+    const steps = [];
+    let number = 0;
+    legs.forEach((leg, index) => {
+        if (leg.type !== "link") return;
+        number++;
+        const inner = leg.from.zone === leg.to.zone;
+        const texts = inner ? [leg.kind, ""] : [`${leg.kind} to ${leg.to.zone}`, `from ${leg.from.zone}`];
+        [leg.from, leg.to].forEach((end, i) => {
+            if (end.zone !== zone.name) return;
+            steps.push({pixel: camera.toScreen(groundPoint(zone, end.at)), number, active: index === activeLeg,
+                text: texts[i]});
+        });
+    });
+    /** @type {typeof steps} */
+    const shown = [];
+    for (const step of steps.sort((a, b) => Number(b.active) - Number(a.active) || Number(!a.text) - Number(!b.text)))
+        if (shown.every(other => distance(other.pixel, step.pixel) > 16)) shown.push(step);
+    for (const step of shown) {
+        drawBadge(pen, palette, step.pixel, String(step.number), step.active ? palette.selection : palette.route);
+        labels.reserveRound(step.pixel, 10);
+    }
+    return shown.filter(step => step.text);
+}
