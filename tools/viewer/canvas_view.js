@@ -12,11 +12,13 @@ import {newPen, readPalette} from "./palette.js";
 
 const FLIGHT_MS = 550;
 const ZOOM_MS = 180;
-const FIT_MARGIN = 56; // clears the controls in the corners
+const FIT_MARGIN = 66; // clears the controls in the corners
 
 export class CanvasView {
     camera = new Camera();
     palette = readPalette();
+    /** @type {keyof import("./palette.js").Palette} */
+    backdrop = "outside";
     pen = newPen(1, 1);
     /** @type {Item | null} */
     hovered = null;
@@ -96,7 +98,7 @@ export class CanvasView {
         const [width, height] = [camera.width, camera.height].map(side => Math.round(side * camera.density));
         if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, {width, height});
         pen.setTransform(camera.density, 0, 0, camera.density, 0, 0);
-        pen.fillStyle = this.palette.outside;
+        pen.fillStyle = this.palette[this.backdrop];
         pen.fillRect(0, 0, width, height);
         pen.lineJoin = "round";
         const loading = this.draw();

@@ -46,7 +46,7 @@ export function labelRegions({camera, palette}, labels, zone) {
     for (const region of zone.regions) {
         const rect = regionRect(zone, region);
         const [left, top, right, bottom] = screenRect(camera, rect);
-        if (!overlaps(rect, camera.visible()) || Math.max(right - left, bottom - top) < 24) continue;
+        if (!overlaps(rect, camera.visible()) || Math.max(right - left, bottom - top) < (zone.regions.length > 4 ? 90 : 8)) continue;
         const text = region.requires ? `${region.name} · needs ${region.requires}` : region.name;
         const colour = region.requires ? palette.gated : palette.region;
         labels.add(text, [(left + right) / 2, bottom - top > 90 ? Math.max(top, 0) : bottom], {colour, size: 11, gap: 1});

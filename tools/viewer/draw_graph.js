@@ -16,7 +16,7 @@ export const isCard = (scale, node) => scale >= CARDS_FROM && node.zone !== null
 /** Half its width and height, in pixels. @param {number} scale @param {GraphNode} node @returns {Point} */
 export function reachOf(scale, node) {
     if (isCard(scale, node)) return [CARD[0] * scale, CARD[1] * scale];
-    const radius = clamp(scale * (0.13 + 0.065 * Math.sqrt(node.neighbours.size)), 1.2, node.zone ? 14 : 11);
+    const radius = clamp(scale * (0.15 + 0.085 * Math.sqrt(node.neighbours.size)), 1.2, node.zone ? Math.min(16, 5 + 2 * Math.sqrt(node.neighbours.size)) : 11);
     return [radius, radius];
 }
 
@@ -61,12 +61,16 @@ export function drawEdges(easel, edges, opacity) {
     pen.globalAlpha = 1;
 }
 
+/** Hues are a golden angle apart. @type {(palette: Easel["palette"], node: GraphNode) => string} */
+export const districtColour = (palette, {district, edges}) =>
+    district >= 0 ? `hsl(${215 + district * 137.5} 48% 54%)` : edges.length ? palette.node : palette.line;
+
 /**
  * @param {Easel} easel @param {GraphNode} node
  * @param {string | undefined} accent the colour that singles it out, if any
- * @param {HTMLCanvasElement | undefined} thumbnail
+ * @param {HTMLCanvasElement | string | undefined} face a card's picture, or a dot's colour
  */
-export function drawNode({pen, camera, palette}, node, accent, thumbnail) {
+export function drawNode({pen, camera, palette}, node, accent, face) {
     const [x, y] = camera.toScreen(node.point);
     const [across, down] = reachOf(camera.scale, node);
     if (!node.zone) {
@@ -77,12 +81,13 @@ export function drawNode({pen, camera, palette}, node, accent, thumbnail) {
         pen.roundRect(x - across, y - down, 2 * across, 2 * down, 2 * rim);
         fill(pen, palette.card);
         stroke(pen, accent ?? palette.line, accent ? 3 : 1);
-        if (thumbnail) pen.drawImage(thumbnail, x - across + rim, y - down + rim, 2 * (across - rim), 2 * (down - rim));
+        if (face instanceof HTMLCanvasElement)
+            pen.drawImage(face, x - across + rim, y - down + rim, 2 * (across - rim), 2 * (down - rim));
     } else if (accent) {
         drawShape(pen, "disc", [x, y], Math.max(across, 3.5), accent, palette.halo);
     } else {
         traceShape(pen, "disc", [x, y], across);
-        fill(pen, node.edges.length ? palette.node : palette.line);
+        fill(pen, typeof face === "string" ? face : palette.line);
     }
 }
 

@@ -18,7 +18,7 @@ function drawDirection({pen, palette}, pixels) {
     let next = every / 2;
     for (let i = 1; i < pixels.length; i++) {
         const step = distance(pixels[i - 1], pixels[i]);
-        for (; next < step; next += every) drawArrowhead(pen, pixels[i - 1], pixels[i], palette.halo, step - next - 2, 4.5);
+        for (; next < step; next += every) drawArrowhead(pen, pixels[i - 1], pixels[i], palette.halo, step - next - 2, 5);
         next -= step;
     }
 }
@@ -45,6 +45,21 @@ export function drawRoute(view, zone, {legs, activeLeg}) {
             if (distance(from, to) > 40) drawArrowhead(pen, bend, to, colour, 10, 11);
         }
     });
+}
+
+/** Keeps names off the route.
+ * @param {View} view @param {import("./labels.js").Labels} labels @param {Zone} zone @param {Scene} scene */
+export function reserveWalks({camera}, labels, zone, {legs}) {
+    for (const leg of legs) {
+        if (leg.type !== "walk" || leg.zone !== zone.name) continue;
+        const pixels = leg.points.map(at => camera.toScreen(groundPoint(zone, at)));
+        for (let i = 1; i < pixels.length; i++) {
+            const [[x, y], to] = [pixels[i - 1], pixels[i]];
+            const stride = Math.max(8 / distance([x, y], to), 1 / 300);
+            for (let share = 0; share < 1; share += stride)
+                labels.reserveRound([x + (to[0] - x) * share, y + (to[1] - y) * share], 1);
+        }
+    }
 }
 
 /**

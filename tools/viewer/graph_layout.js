@@ -5,7 +5,8 @@ import {placeByStress} from "./graph_stress.js";
 /** @typedef {import("./camera.js").Point} Point */
 /** @typedef {{nodes: number[], points: Point[], width: number, height: number}} Island its top left is 0, 0 */
 
-const PAGE_SHAPE = 1.3; // width over height
+const PAGE_SHAPE = 1.15; // width over height
+const GAP = 1.6; // between islands
 const SPREADING_ROUNDS = 80;
 
 /** @param {number[][]} neighbours */
@@ -59,41 +60,46 @@ function spreadOnce(points) {
 function islandOf(nodes, neighbours) {
     const local = new Map(nodes.map((node, index) => [node, index]));
     const points = laidFlat(placeByStress(nodes.map(node => neighbours[node].map(next => local.get(next) ?? 0))));
+    // A large island is a tangle in the middle unless it is given more room.
+    const growth = Math.max(1, nodes.length / 40) ** 0.13;
+    for (const point of points) [point[0], point[1]] = [point[0] * growth, point[1] * growth];
     for (let round = 0; round < SPREADING_ROUNDS && spreadOnce(points);) round++;
     const [left, top, right, bottom] = boundsOf(points);
     return {nodes, points: points.map(([x, y]) => [x - left, y - top]), width: right - left, height: bottom - top};
 }
 
 /** The largest island comes first; the others fill rows beside it, and then below.
- * @param {Island[]} islands @returns {Point[]} the top left of each */
-function shelve(islands) {
-    const gapAfter = (/** @type {Island} */ island) => (island.nodes.length > 1 ? 1.6 : 1);
-    const area = islands.reduce((sum, one) => sum + (one.width + gapAfter(one)) * (one.height + gapAfter(one)), 0);
+ * @param {Island[]} islands @param {number} width of the page @returns {Point[]} the top left of each */
+function shelve(islands, width) {
     const [main] = islands;
-    const width = Math.max(main.width, Math.sqrt(area * PAGE_SHAPE));
-    const beside = main.width + gapAfter(main);
+    const [beside, below] = [main.width + GAP, main.height + GAP];
     let [x, y, nextRow] = [beside, 0, 0];
     return islands.map(island => {
         if (island === main) return [0, 0];
         if (x + island.width > width) {
-            const below = main.height + gapAfter(main);
             y = beside + island.width > width ? Math.max(nextRow, below) : nextRow;
             x = y < below ? beside : 0;
         }
         /** @type {Point} */
         const corner = [x, y];
-        x += island.width + gapAfter(island);
-        nextRow = Math.max(nextRow, y + island.height + gapAfter(island));
+        x += island.width + GAP;
+        nextRow = Math.max(nextRow, y + island.height + GAP);
         return corner;
     });
 }
 
 /** @param {number[][]} neighbours of each node, by index; each edge is given from both ends @returns {Point[]} */
 export function layOut(neighbours) {
-    const islands = componentsOf(neighbours).map(nodes => islandOf(nodes, neighbours));
+    const islands = componentsOf(neighbours).filter(nodes => nodes.length > 1).map(nodes => islandOf(nodes, neighbours));
+    const loners = [...neighbours.keys()].filter(node => !neighbours[node].length);
+    const area = islands.reduce((sum, {width, height}) => sum + (width + GAP) * (height + GAP), loners.length);
+    const width = Math.max(islands[0]?.width ?? 0, Math.sqrt(area * PAGE_SHAPE));
     /** @type {Point[]} */
     const points = neighbours.map(() => [0, 0]);
-    (islands.length ? shelve(islands) : []).forEach(([left, top], i) =>
+    (islands.length ? shelve(islands, width) : []).forEach(([left, top], i) =>
         islands[i].points.forEach(([x, y], at) => (points[islands[i].nodes[at]] = [left + x, top + y])));
+    // Nodes with no edge stand in rows at the foot.
+    const [foot, columns] = [boundsOf(points)[3] * (1 + 1 / 25) + GAP, Math.ceil(width)];
+    loners.forEach((node, i) => (points[node] = [i % columns, foot + Math.floor(i / columns)]));
     return points;
 }

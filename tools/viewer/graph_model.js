@@ -9,8 +9,11 @@
  * @property {Set<GraphNode>} neighbours
  * @property {GraphEdge[]} edges
  * @property {import("./camera.js").Point} point
+ * @property {number} district which of the busiest nodes it is nearest to, or -1
  */
 /** @typedef {{a: GraphNode, b: GraphNode, links: Link[], onward: boolean, back: boolean}} GraphEdge open from a to b, and back */
+
+const DISTRICTS = 14;
 
 export class Graph {
     /** @type {GraphNode[]} */
@@ -24,7 +27,7 @@ export class Graph {
         const addNodes = (names, zones) => new Map([...names].sort().map(name => {
             /** @type {GraphNode} */
             const node = {index: this.nodes.length, name, zone: (zones && world.zones.get(name)) || null,
-                neighbours: new Set(), edges: [], point: [0, 0]};
+                neighbours: new Set(), edges: [], point: [0, 0], district: -1};
             this.nodes.push(node);
             return [name, node];
         }));
@@ -32,6 +35,21 @@ export class Graph {
         this.hubs = addNodes(world.hubs.keys(), false);
         for (const link of world.links) this.#addLink(link);
         this.edges = [...this.#edges.values()];
+        /** The best connected first. */
+        this.ranked = [...this.nodes].sort((a, b) => b.neighbours.size - a.neighbours.size);
+        this.#divide();
+    }
+
+    /** Shares the nodes out among the busiest, so that colour can tell which parts of a tangle belong together. */
+    #divide() {
+        const reached = this.ranked.slice(0, DISTRICTS).filter(node => node.neighbours.size > 2).reverse();
+        reached.forEach((node, i) => (node.district = reached.length - 1 - i));
+        for (const node of reached)
+            for (const next of node.neighbours) {
+                if (next.district >= 0) continue;
+                next.district = node.district;
+                reached.push(next);
+            }
     }
 
     /** @param {Link} link */

@@ -1,6 +1,7 @@
 // A grid's floor, as a pyramid of tiles. Level 0 has a sample for each cell, and each level above for twice as many.
 import {ask} from "./api.js";
 import {clamp, distance, ramp} from "./camera.js";
+import {drawLines} from "./grid_lines.js";
 import {GridTile} from "./grid_tile.js";
 import {Loader} from "./loader.js";
 
@@ -13,6 +14,7 @@ const SAMPLES = 256; // along a tile's side
 const KEPT_TILES = 200;
 const WIDEST_SAMPLE = 2; // pixels, before a finer level is fetched
 const LINED_CELL = 3.5; // pixels, from which walls are lines
+const RIMMED_CELL = 5;
 const SNAP = 14; // pixels
 
 /** @param {Zone} zone @param {object} part keys of `cells` @param {import("./palette.js").Palette} palette */
@@ -101,19 +103,20 @@ export class GridGround {
 
     /** @returns {boolean} whether more is on its way */
     draw() {
-        const {pen, camera, palette} = this.view;
-        const lined = this.zone.cellSize * camera.scale >= LINED_CELL;
+        const {pen, camera} = this.view;
+        const cell = this.zone.cellSize * camera.scale;
+        const lined = cell >= LINED_CELL;
         const addresses = this.#visibleAddresses();
         const exact = addresses.map(address => this.#request(address));
         addresses.forEach((address, i) => {
             const tile = exact[i] ?? this.#standIn(address);
             if (!tile) return;
-            pen.imageSmoothingEnabled = !exact[i] || tile.spacing * camera.scale < LINED_CELL;
+            pen.imageSmoothingEnabled = !exact[i] || tile.spacing * camera.scale < WIDEST_SAMPLE;
             tile.draw(pen, camera, this.#rectOf(address), lined ? tile.picture : tile.pictureWithCliffs);
         });
         pen.imageSmoothingEnabled = true;
         this.#drawCellLines();
-        if (lined) for (const tile of exact) tile?.drawCliffs(pen, camera, palette);
+        for (const tile of lined ? exact : []) if (tile) drawLines(this.view, tile, cell >= RIMMED_CELL);
         return this.tiles.fetchWanted();
     }
 

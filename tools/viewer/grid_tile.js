@@ -15,7 +15,7 @@ import {channelsOf, mix, newPen} from "./palette.js";
  * @property {string[]} cover
  */
 
-const BOTH_WAYS = 3;
+const LONGEST_SHAPE = 2.5; // of a floor that is shown whole at first
 const WALL_TINT = 0.42; // how much of a cell's pixel its thin wall takes
 
 /** Quick ground is sandy, and slow ground is greener the slower it is. @param {Palette} palette @param {number} weight */
@@ -27,6 +27,9 @@ function terrainColour(palette, weight) {
 }
 
 export class GridTile {
+    /** Made when it is first seen from near by. @type {Uint16Array[] | null} */
+    lines = null;
+
     /** @param {Cells} cells @param {import("./types.js").Zone} zone @param {Palette} palette */
     constructor(cells, zone, palette) {
         this.columns = cells.cover[0]?.length ?? 0;
@@ -71,7 +74,7 @@ export class GridTile {
             const across = (at + 1) % columns ? heights[at + 1] - height || 0 : 0;
             const slope = (across + (heights[at + columns] - height || 0)) / this.spacing;
             const light = 1 + clamp(slope * 0.22, -0.16, 0.08);
-            const depth = (0.45 * (zone.max[2] - height)) / (zone.max[2] - zone.min[2]);
+            const depth = (0.3 * (zone.max[2] - height)) / (zone.max[2] - zone.min[2]);
             for (let i = 0; i < 3; i++) pixels[at * 4 + i] = (pixels[at * 4 + i] * (1 - depth) + low[i] * depth) * light;
         });
     }
@@ -102,15 +105,34 @@ export class GridTile {
         return (code - (code > 57 ? 87 : 48)) / 15; // "a" is 97, and "0" to "9" are 48 to 57
     }
 
-    /** A box round all of its floor. @returns {Rect | null} */
+    /** How much floor each column has, and each row. @param {Rect} part in samples */
+    #floorProfiles([left, top, right, bottom]) {
+        const profiles = [new Array(this.columns).fill(0), new Array(this.rows).fill(0)];
+        for (let row = top; row < bottom; row++)
+            for (let column = left; column < right; column++) {
+                profiles[0][column] += this.#coverAt(column, row);
+                profiles[1][row] += this.#coverAt(column, row);
+            }
+        return profiles;
+    }
+
+    /**
+     * A box round its floor. Games keep their dungeons far along one axis from the land above, so of a long strip it is
+     * the square that holds most of the floor, if there is one.
+     * @returns {Rect | null}
+     */
     floorBounds() {
-        const firsts = this.cover.map(row => row.search(/[^0]/));
-        const rows = [...firsts.keys()].filter(row => firsts[row] >= 0);
-        if (!rows.length) return null;
-        const left = Math.min(...rows.map(row => firsts[row]));
-        const right = Math.max(...rows.map(row => this.cover[row].search(/[^0]0*$/))) + 1;
-        const edges = [left, rows[0], right, rows[rows.length - 1] + 1];
-        return /** @type {Rect} */ (edges.map((edge, i) => this.corner[i % 2] + edge * this.spacing));
+        const profiles = this.#floorProfiles([0, 0, this.columns, this.rows]);
+        let box = occupied(profiles);
+        if (box[0] < 0) return null;
+        const sides = [box[2] - box[0], box[3] - box[1]];
+        const long = Number(sides[1] > sides[0]);
+        const start = sides[long] > LONGEST_SHAPE * sides[1 - long] ? mainStretch(profiles[long], sides[1 - long]) : -1;
+        if (start >= 0) {
+            [box[long], box[long + 2]] = [start, start + sides[1 - long]];
+            box = occupied(this.#floorProfiles(box));
+        }
+        return /** @type {Rect} */ (box.map((edge, i) => this.corner[i % 2] + edge * this.spacing));
     }
 
     /** The centre of the nearest sampled cell that is floor. @param {Point} point @param {number} reach */
@@ -135,25 +157,21 @@ export class GridTile {
         const [left, top, right, bottom] = rect.map((edge, i) => (edge - this.corner[i % 2]) / this.spacing);
         pen.drawImage(picture, left, top, right - left, bottom - top, ...camera.toBox(rect));
     }
+}
 
-    /** @param {import("./palette.js").Pen} pen @param {import("./camera.js").Camera} camera @param {Palette} palette */
-    drawCliffs(pen, camera, palette) {
-        const side = this.spacing * camera.scale;
-        const snap = (/** @type {number} */ pixels) => Math.round(pixels * camera.density) / camera.density;
-        const thickness = snap(clamp(side / 6, 1, 4));
-        const [left, top] = camera.toScreen([this.corner[0], this.corner[1]]).map(edge => edge - thickness / 2);
-        let colour = "";
-        for (let at = 0; at < this.cliffs.length; at += 4) {
-            const axis = this.cliffs[at + 2];
-            const x = left + (this.cliffs[at] + 1 - axis) * side;
-            const y = top + (this.cliffs[at + 1] + axis) * side;
-            if (x < -side || y < -side || x > camera.width || y > camera.height) continue;
-            const wanted = this.cliffs[at + 3] === BOTH_WAYS ? palette.edge : palette.ledge;
-            if (wanted !== colour) pen.fillStyle = colour = wanted;
-            pen.fillRect(snap(x), snap(y), thickness + (axis ? snap(x + side) - snap(x) : 0),
-                thickness + (axis ? 0 : snap(y + side) - snap(y)));
-        }
-    }
+/** From the first column and row with any floor to just past the last. @param {number[][]} profiles @returns {Rect} */
+function occupied(profiles) {
+    const [columns, rows] = profiles.map(profile => profile.map(Boolean));
+    return [columns.indexOf(true), rows.indexOf(true), columns.lastIndexOf(true) + 1, rows.lastIndexOf(true) + 1];
+}
+
+/** Where the heaviest stretch of this length begins, or -1 unless it has most of the weight.
+ * @param {number[]} profile @param {number} length */
+function mainStretch(profile, length) {
+    const sum = (/** @type {number[]} */ numbers) => numbers.reduce((a, b) => a + b, 0);
+    const weights = profile.slice(length - 1).map((_, start) => sum(profile.slice(start, start + length)));
+    const heaviest = Math.max(...weights);
+    return heaviest > 0.6 * sum(profile) ? weights.indexOf(heaviest) : -1;
 }
 
 /** An opaque pixel, in the machine's order of bytes. @param {number[]} colour */

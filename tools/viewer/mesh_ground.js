@@ -2,7 +2,7 @@
 import {Camera, overlaps, ramp} from "./camera.js";
 import {Mesh} from "./mesh.js";
 import {channelsOf, mix, newPen} from "./palette.js";
-import {fill, stroke, trace} from "./symbols.js";
+import {stroke, trace} from "./symbols.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 /** @typedef {import("./mesh.js").Face} Face */
@@ -86,9 +86,6 @@ export class MeshGround {
         if (!mesh) return false;
         const visible = view.camera.visible(2);
         const faces = mesh.faces.filter(face => overlaps(face.bounds, visible));
-        view.pen.beginPath();
-        view.pen.rect(...view.camera.toBox(mesh.bounds));
-        fill(view.pen, view.palette.wall);
         if (faces.length > MOST_FACES) {
             this.#drawOverview(mesh);
             return false;

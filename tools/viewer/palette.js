@@ -4,6 +4,7 @@ const VARIABLES = {
     outside: "--map-void", wall: "--map-wall", floor: "--map-floor", edge: "--map-edge", label: "--map-label",
     halo: "--map-halo", link: "--map-link", hub: "--map-hub", closed: "--map-closed", region: "--map-region",
     gated: "--map-gated", block: "--map-block", place: "--map-place", road: "--map-road", low: "--map-low",
+    rim: "--map-rim",
     quick: "--map-quick", slow: "--map-slow", mire: "--map-mire", ledge: "--map-ledge", route: "--route",
     start: "--start", goal: "--goal", selection: "--selection", error: "--error", warning: "--warning", note: "--note",
     node: "--graph-node", line: "--graph-edge", card: "--graph-card", font: "--font",

@@ -1,7 +1,9 @@
 // The world as a graph of its zones and hubs, with the route's way through it.
 import {boundsOf, clamp, distance, holds} from "./camera.js";
 import {CanvasView} from "./canvas_view.js";
-import {drawEdge, drawEdges, drawFlaws, drawHop, drawNode, endsBetween, isCard, reachOf} from "./draw_graph.js";
+import {
+    districtColour, drawEdge, drawEdges, drawFlaws, drawHop, drawNode, endsBetween, isCard, reachOf,
+} from "./draw_graph.js";
 import {layOut} from "./graph_layout.js";
 import {Graph} from "./graph_model.js";
 import {Labels} from "./labels.js";
@@ -16,7 +18,7 @@ import {makeThumbnail} from "./thumbnail.js";
 /** @typedef {{from: GraphNode, to: GraphNode, number: number, active: boolean}} Hop */
 
 const KEPT_THUMBNAILS = 700;
-const NAMES_AFAR = 40; // how many are given when nodes are mere dots
+const NAMES_AFAR = 20; // how many are given when nodes are mere dots
 
 /** The route's links that lead from one node to another. @param {Graph} graph @param {Scene} scene */
 function hopsOf(graph, {legs, activeLeg, world}) {
@@ -50,8 +52,6 @@ export class WorldGraph extends CanvasView {
     scene = null;
     /** @type {Graph | null} */
     graph = null;
-    /** The best connected first. @type {GraphNode[]} */
-    #ranked = [];
     /** @type {Hop[]} */
     #hops = [];
     /** @type {ReturnType<typeof flawsByZone>} */
@@ -82,7 +82,6 @@ export class WorldGraph extends CanvasView {
         const unchanged = this.graph && JSON.stringify(adjacency) === JSON.stringify(this.graph.adjacency());
         const points = this.graph && unchanged ? this.graph.nodes.map(({point}) => point) : layOut(adjacency);
         graph.nodes.forEach((node, index) => (node.point = points[index]));
-        this.#ranked = [...graph.nodes].sort((a, b) => b.neighbours.size - a.neighbours.size);
         this.home = this.extent = boundsOf(points, 0.4);
         this.recolour();
         return graph;
@@ -132,28 +131,31 @@ export class WorldGraph extends CanvasView {
         const {scene, graph, camera, palette} = this;
         if (!scene || !graph) return false;
         const focus = this.#nodeOf(this.hovered) ?? this.#nodeOf(scene.selection);
-        drawEdges(this, graph.edges, focus || this.#hops.length ? 0.55 : 1);
+        // The rest steps back while something is singled out.
+        const muted = Boolean(focus) || this.#hops.length > 0;
+        if (scene.layers.links) drawEdges(this, graph.edges, muted ? 0.65 : 1);
         const links = [this.hovered, scene.selection].flatMap(item => (item?.type === "link" ? item : []));
         const picked = links.length ? graph.edges.filter(edge => links.some(link => edge.links.includes(link))) : [];
         for (const edge of [...(focus?.edges ?? []), ...picked]) drawEdge(this, edge, palette.link, 2);
 
         const accents = this.#accents(scene);
         const visible = camera.visible(camera.scale / 2 + 10);
-        const plain = this.#ranked.filter(node => !accents.has(node) && holds(visible, node.point));
+        const plain = graph.ranked.filter(node => !accents.has(node) && holds(visible, node.point));
         const accented = [...accents.keys()].filter(node => holds(visible, node.point));
-        for (const node of plain) this.#drawNode(node, undefined);
+        for (const node of plain) this.#drawNode(node, undefined, muted);
         for (const hop of this.#hops) drawHop(this, hop);
-        for (const node of accented) this.#drawNode(node, accents.get(node));
+        for (const node of accented) this.#drawNode(node, accents.get(node), false);
         this.#drawLabelled(scene, accented, plain);
         return this.#thumbnails.fetchWanted();
     }
 
-    /** @param {GraphNode} node @param {string | undefined} accent */
-    #drawNode(node, accent) {
+    /** @param {GraphNode} node @param {string | undefined} accent @param {boolean} muted */
+    #drawNode(node, accent, muted) {
         const {zone} = node;
-        const wanted = zone && isCard(this.camera.scale, node);
-        drawNode(this, node, accent,
-            wanted ? this.#thumbnails.get(zone.name, () => makeThumbnail(zone, this.palette)) : undefined);
+        const face = zone && isCard(this.camera.scale, node)
+            ? this.#thumbnails.get(zone.name, () => makeThumbnail(zone, this.palette))
+            : muted ? undefined : districtColour(this.palette, node);
+        drawNode(this, node, accent, face);
         const flaws = zone && this.#flaws.get(zone.name);
         if (flaws) drawFlaws(this, node, flaws);
     }
@@ -163,7 +165,7 @@ export class WorldGraph extends CanvasView {
         const {pen, camera, palette} = this;
         const labels = new Labels(this);
         const near = camera.scale >= 24;
-        for (const node of near ? [...accented, ...plain] : accented) {
+        for (const node of [...accented, ...(near ? plain : plain.slice(0, NAMES_AFAR))]) {
             const [[x, y], [across, down]] = [camera.toScreen(node.point), reachOf(camera.scale, node)];
             labels.reserve([x - across, y - down, x + across, y + down]);
         }
@@ -177,7 +179,8 @@ export class WorldGraph extends CanvasView {
             drawBadge(pen, palette, middle, String(number), active ? palette.selection : palette.route);
             labels.reserveRound(middle, 10);
         }
-        [...accented, ...plain.slice(0, near ? 400 : NAMES_AFAR * Math.max(1, camera.scale / 10))].forEach((node, i) => {
+        this.#captionLoners(labels);
+        [...accented, ...plain.slice(0, near ? 400 : NAMES_AFAR * Math.max(1, camera.scale / 12) ** 2)].forEach((node, i) => {
             const card = isCard(camera.scale, node);
             labels.add(node.name, camera.toScreen(node.point), {
                 gap: Math.max(reachOf(camera.scale, node)[1], 3.5) + (node.zone ? 0 : 3),
@@ -188,6 +191,15 @@ export class WorldGraph extends CanvasView {
         });
         labels.draw();
         for (const {which, pixel} of pins) drawPin(pen, palette, pixel, which);
+    }
+
+    /** @param {Labels} labels */
+    #captionLoners(labels) {
+        const loners = this.graph?.nodes.filter(node => !node.edges.length) ?? [];
+        if (loners.length < 2) return;
+        const [left, top, right] = boundsOf(loners.map(({point}) => point), 0.3);
+        const [x, y] = this.camera.toScreen([(left + right) / 2, top]);
+        labels.add(`${loners.length} zones linked to no other`, [x, y - 26], {colour: this.palette.closed, gap: 0});
     }
 
     /** @param {Scene} scene */
@@ -204,7 +216,7 @@ export class WorldGraph extends CanvasView {
 
     /** Edges can be picked only from near by, where there are few. @param {Point} pixel */
     #edgeAt(pixel) {
-        if (!this.graph || this.camera.scale < 30) return null;
+        if (!this.graph || this.camera.scale < 30 || !this.scene?.layers.links) return null;
         return nearestTo(this.graph.edges, ({a, b}) => {
             const [from, to] = [this.camera.toScreen(a.point), this.camera.toScreen(b.point)];
             const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
@@ -216,7 +228,7 @@ export class WorldGraph extends CanvasView {
     /** @param {Point} pixel */
     hitAt(pixel) {
         const {camera} = this;
-        const node = nearestTo(this.#ranked, ({point}) => camera.toScreen(point), pixel, camera.scale + 10);
+        const node = nearestTo(this.graph?.ranked ?? [], ({point}) => camera.toScreen(point), pixel, camera.scale + 10);
         const within = node && reachOf(camera.scale, node).every((reach, axis) =>
             Math.abs(camera.toScreen(node.point)[axis] - pixel[axis]) <= Math.max(reach + 2, 8));
         return {item: (within && node.zone) || (this.#edgeAt(pixel)?.links[0] ?? null), position: null};

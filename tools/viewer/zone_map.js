@@ -5,7 +5,7 @@ import {CanvasView} from "./canvas_view.js";
 import {CeilingSlider} from "./ceiling_slider.js";
 import {drawBlocks, drawRegions, labelRegions, regionRect} from "./draw_areas.js";
 import {FULL_RADIUS, drawEmphasis, drawMarks, drawRoads, labelMarks} from "./draw_marks.js";
-import {drawRoute, drawSteps} from "./draw_route.js";
+import {drawRoute, drawSteps, reserveWalks} from "./draw_route.js";
 import {GridGround} from "./grid_ground.js";
 import {Labels} from "./labels.js";
 import {Loader} from "./loader.js";
@@ -73,6 +73,7 @@ export class ZoneMap extends CanvasView {
         const grain = zone.cellSize || (zone.kind === "navmesh" ? Math.min(0.5, longest / 30) : longest / 100);
         this.closest = {ever: (zone.kind === "graph" ? 2000 : 96) / grain, framed: 40 / grain};
         this.grain = grain;
+        this.backdrop = zone.kind === "graph" ? "outside" : "wall";
         this.#drawnMarks = [];
         this.startAfresh();
     }
@@ -136,6 +137,7 @@ export class ZoneMap extends CanvasView {
         const labels = new Labels(this);
         const pins = this.#pins();
         for (const {pixel: [x, y]} of pins) labels.reserveRound([x, y - PIN_HEIGHT], PIN_RADIUS + 2);
+        reserveWalks(this, labels, zone, scene);
         const steps = drawSteps(this, labels, zone, scene);
         for (const {text, pixel} of steps) labels.add(text, pixel, {colour: this.palette.route, bold: true, gap: 11});
         const unsaid = this.#drawnMarks.filter(mark => mark.item.type !== "link" ||
