@@ -180,14 +180,15 @@ class Client:
 class Server:
     """`wayfare serve`, ready once constructed. `urls` are the addresses that it got, and `url` is the first."""
 
-    def __init__(self, world, *flags, listen=("tcp://127.0.0.1:0",)):
-        arguments = [PROGRAM, "serve", world, *flags, *(word for url in listen for word in ("--listen", url))]
-        self.process = subprocess.Popen(list(map(str, arguments)), stderr=subprocess.PIPE, encoding="utf-8")
+    def __init__(self, world, *flags, listen=("tcp://127.0.0.1:0",), command="serve"):
+        arguments = [PROGRAM, command, world, *flags, *(word for url in listen for word in ("--listen", url))]
+        self.process = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
+                                        encoding="utf-8")
         self.log, ready = [], queue.Queue()
         self.reader = threading.Thread(target=self._read_log, args=(ready,))
         self.reader.start()
         try:
-            self.urls = re.findall(r"(?:tcp|ipc)://[^\s,]+", ready.get(timeout=PATIENCE))
+            self.urls = re.findall(r"(?:tcp|ipc|http)://[^\s,]+", ready.get(timeout=PATIENCE))
             self.url = self.urls[0]
             self.admin_url = "".join(re.findall(r"taking edits on (\S+)", "".join(self.log)))
         except (queue.Empty, IndexError):

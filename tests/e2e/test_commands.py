@@ -273,6 +273,9 @@ class Help(WorldTest):
                     for line in re.findall(r"(?m)^  (.*)", page.split("Examples:")[1])]
         for example in dict.fromkeys(examples):
             with self.subTest(example):
+                if example.startswith("wayfare view"):
+                    self.check_view_example(example)
+                    continue
                 if example.startswith("wayfare serve"):
                     self.check_serve_example(example)
                     continue
@@ -290,9 +293,14 @@ class Help(WorldTest):
         with Server(self.folder / "demo.world", "--admin", f"ipc://{self.folder}/admin.sock"):
             self.assertEqual(run(*example.split()[1:], cwd=self.folder).returncode, 0)
 
+    def check_view_example(self, example):
+        _, _, world, *flags = re.sub(r"--http \d+", "--http 0", example).split()
+        with Server(self.folder / world, *flags, listen=(), command="view") as server:
+            self.assertTrue(server.url.startswith("http://127.0.0.1:"))
+
     def check_serve_example(self, example):
         """On addresses of the test's own, since the example's may be taken."""
-        example = re.sub(r"tcp://\S+", "tcp://127.0.0.1:0", example)
+        example = re.sub(r"tcp://\S+", "tcp://127.0.0.1:0", re.sub(r"--http \d+", "--http 0", example))
         _, _, world, *flags = re.sub(r"ipc://\S+", f"ipc://{self.folder}/socket", example).split()
         with Server(self.folder / world, *flags, listen=()) as server:
             self.assertEqual(run("route", server.url, "inn", "vault").returncode, 0)

@@ -1,7 +1,7 @@
 # Sanitizers, linters and strict compilers. Each variant builds in a folder of its own under $(BUILD).
 
 THREADED_TESTS = $(patsubst %.c,$(BUILD)/%,$(shell grep -lP 'thread(?!s = 1\b)|wf_server' $(TEST_SOURCES) </dev/null)) \
-                 $(wildcard tests/e2e/test_serve*.py)
+                 $(wildcard tests/e2e/test_serve*.py tests/e2e/test_http.py)
 
 ROUNDS ?= few
 # Most of a short run is spent starting, and a third of that on relocations and looking up symbols.
