@@ -3,6 +3,7 @@
 # make test      runs every test
 # make bench     measures a generated world, or SOURCE=folder
 # make sanitize  runs the tests under the sanitizers
+# make fuzz      feeds every parser damaged input, under the sanitizers
 # make lint      checks the formatting and runs the linters; ONLY=path narrows it
 # make format    formats the C sources
 # make strict    compiles with gcc and clang, warnings as errors
@@ -146,4 +147,5 @@ unit-test: $(UNIT_TESTS)
 	$(RUN_TESTS) $(UNIT_TESTS)
 
 include tools/setup/checks.mk
+include tools/setup/fuzz.mk
 include tools/setup/lockstep.mk

@@ -169,9 +169,9 @@ class Life(HttpTest):
     def test_it_only_reads_but_sees_edits(self):
         world = self.folder / "copy.world"
         world.write_bytes(self.world.read_bytes())
-        edit = {"op": "edit", "changes": [{"close": "ferry"}]}
+        edit = {"op": "edit", "changes": [{"do": "close_link", "name": "ferry"}]}
         with Server(world, "--http", ":0", "--admin", "tcp://127.0.0.1:0", "--threads", "1", listen=()) as self.server:
-            for request in edit, {"op": "reload"}, {"op": "backup", "file": str(self.folder / "backup")}:
+            for request in edit, {"op": "reload"}, {"op": "backup", "to": str(self.folder / "backup")}:
                 self.assertEqual(self.ask(request)["error"]["code"], "forbidden")
                 replies = self.ask({"op": "batch", "requests": [request]})["replies"]
                 self.assertEqual(replies[0]["error"]["code"], "forbidden")

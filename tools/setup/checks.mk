@@ -9,10 +9,12 @@ QUICK_START = $(if $(findstring clang,$(shell $(CC) --version)),,-no-pie -static
 
 sanitize: export WAYFARE_ROUNDS := $(ROUNDS)
 
+ASAN_CFLAGS := -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 # The plain bit scans get their turn here, since `make test` has tried the processor's.
+UNDER_ASAN = BUILD=$(BUILD)/asan CPPFLAGS=-DWF_PORTABLE_BITS PROGRAM_LDFLAGS='$(QUICK_START)' CFLAGS='$(ASAN_CFLAGS)'
+
 sanitize:
-	@$(MAKE) BUILD=$(BUILD)/asan test-memory CPPFLAGS=-DWF_PORTABLE_BITS PROGRAM_LDFLAGS='$(QUICK_START)' \
-	    CFLAGS='-O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+	@$(MAKE) $(UNDER_ASAN) test-memory
 	@mkdir -p $(BUILD)/tsan
 	@if echo 'int main(void) { return 0; }' | $(CC) -fsanitize=thread -x c - -o $(BUILD)/tsan/probe && \
 	    $(BUILD)/tsan/probe; then \

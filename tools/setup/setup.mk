@@ -6,7 +6,8 @@ wanted = $(filter $(1),$(GOALS))
 PACKAGE_GROUPS := $(if $(filter-out clean format lockstep,$(GOALS)),build) \
                   $(if $(call wanted,%test test-% sanitize lint strict objects $(BUILD)/tests/%),test) \
                   $(if $(call wanted,test),scripts) \
-                  $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep)
+                  $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep) \
+                  $(if $(call wanted,run-libfuzzer),fuzzer)
 
 # `make -n` changes nothing.
 SETUP ?= $(if $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS)))),no,yes)
