@@ -41,7 +41,7 @@ typedef wf_status wf_operation(wf_call *call);
     X(route, PUBLIC) X(chain, PUBLIC) X(nearest, PUBLIC) X(matrix, PUBLIC) X(reach, PUBLIC) X(batch, PUBLIC) \
     X(info, PUBLIC) X(floor, PUBLIC) X(cells, PUBLIC) X(locate, PUBLIC) X(raycast, PUBLIC) X(slide, PUBLIC) \
     X(random_point, PUBLIC) X(recheck, PUBLIC) X(verify, PUBLIC) X(export, PUBLIC) X(simulate, PUBLIC) \
-    X(list, PUBLIC) \
+    X(list, PUBLIC) X(check, PUBLIC) \
     X(edits, READER) X(edit, ADMIN) X(reload, ADMIN) X(backup, ADMIN)
 /* clang-format on */
 

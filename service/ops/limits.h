@@ -12,6 +12,7 @@ enum {
     WF_MAX_SAMPLES = 1024,   /* along each side of a reply of cells */
     WF_MAX_BATCH = 10000,
     WF_CHANGES_IN_A_PAGE = 10000,
+    WF_MAX_FINDINGS = 100000,
     WF_ROWS_IN_A_PAGE = 10000,
     WF_MAX_ROWS_IN_A_PAGE = 100000,
     WF_PAGE_BYTES = 16 * WF_MEBIBYTE, /* a page of rows ends once it is this long */
