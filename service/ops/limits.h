@@ -15,7 +15,7 @@ enum {
     WF_MAX_FINDINGS = 100000,
     WF_ROWS_IN_A_PAGE = 10000,
     WF_MAX_ROWS_IN_A_PAGE = 100000,
-    WF_PAGE_BYTES = 16 * WF_MEBIBYTE, /* a page of rows ends once it is this long */
+    WF_PAGE_BYTES = 4 * WF_MEBIBYTE, /* a page of rows ends once it is this long */
     WF_REVISION_WAIT_MS = 1000,
     WF_MAX_MATRIX_COSTS = 4000000,
     WF_MAX_SCENE_UNITS = 100000,

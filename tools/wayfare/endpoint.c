@@ -75,6 +75,17 @@ wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **
     return open_endpoint(arguments, TO_EDIT, endpoint, error);
 }
 
+wf_status wf_endpoint_adopt(wf_world *world, wf_endpoint **endpoint, wf_error *error)
+{
+    wf_endpoint *made = *endpoint = wf_allocate(wf_endpoint, 1);
+    if (!made) {
+        wf_world_close(world);
+        return wf_fail_memory(error);
+    }
+    WF_TRY(wf_host_adopt(world, &made->host, error));
+    return wf_answerer_create(made->host, WF_ROLE_READER, &made->answerer, error);
+}
+
 void wf_endpoint_close(wf_endpoint *endpoint)
 {
     if (!endpoint)

@@ -32,6 +32,8 @@ wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint
 wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 /* The same, but a file takes edits. It is refused if it is being served. */
 wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
+/* For a world in hand, which it closes, also on failure. */
+wf_status wf_endpoint_adopt(wf_world *world, wf_endpoint **endpoint, wf_error *error);
 void wf_endpoint_close(wf_endpoint *endpoint);
 
 /* As wf_answerer_watch. False for a server, which cannot be watched. */

@@ -1,7 +1,6 @@
 #include "tools/wayfare/journey.h"
 
-#include <csv.h>
-#include <string.h>
+#include "tools/wayfare/cell.h"
 
 enum { PAGE_WIDTH = 100, GAP = 2 };
 
@@ -78,26 +77,16 @@ static void print_table(const table *matrix)
 
 /* ---- For a spreadsheet ---- */
 
-/* Quotes alone do not stop a spreadsheet from running a cell as a formula; an apostrophe before it does. */
-static void write_label(const json_t *position)
-{
-    const wf_words label = wf_say_position(position);
-    const char first = label.text[strspn(label.text, " ")];
-    char cell[sizeof label.text + 1];
-    (void)snprintf(cell, sizeof cell, "%s%s", first && strchr("=+-@", first) ? "'" : "", label.text);
-    (void)csv_fwrite(stdout, cell, strlen(cell));
-}
-
 static void write_csv(const table *matrix)
 {
     fputs("from", stdout);
     for (size_t column = 0; column < matrix->columns; column++) {
         putchar(',');
-        write_label(json_array_get(matrix->to, column));
+        wf_write_text_cell(stdout, wf_say_position(json_array_get(matrix->to, column)).text);
     }
     putchar('\n');
     for (size_t row = 0; row < matrix->rows; row++) {
-        write_label(json_array_get(matrix->from, row));
+        wf_write_text_cell(stdout, wf_say_position(json_array_get(matrix->from, row)).text);
         for (size_t column = 0; column < matrix->columns; column++) {
             const json_t *cost = cost_at(matrix, row, column);
             printf(",%s", json_is_number(cost) ? wf_say_number(json_number_value(cost), 4).text : "");
