@@ -42,11 +42,12 @@ LINTED := $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(FILES)),$(FILES))
 LINTED_C := $(filter %.c %.cpp %.h,$(LINTED))
 LINTED_SHELL := $(filter %.sh .ci/run,$(LINTED))
 LINTED_PYTHON := $(filter %.py,$(LINTED))
+LINTED_JAVASCRIPT := $(filter %.js,$(LINTED))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp,$(LINTED)))
 tidy_flags = $(if $(filter %.cpp,$<),$(CXX_LANGUAGE),$(C_LANGUAGE))
 
-.PHONY: lint-layout lint-shell lint-python
-lint: lint-layout lint-shell lint-python $(TIDY_STAMPS)
+.PHONY: lint-layout lint-shell lint-python lint-javascript
+lint: lint-layout lint-shell lint-python lint-javascript $(TIDY_STAMPS)
 
 lint-layout:
 	$(if $(LINTED_C),@clang-format --dry-run --Werror $(LINTED_C))
@@ -54,6 +55,8 @@ lint-shell:
 	$(if $(LINTED_SHELL),@shellcheck --external-sources $(LINTED_SHELL))
 lint-python:
 	$(if $(LINTED_PYTHON),@flake8 $(LINTED_PYTHON))
+lint-javascript:
+	$(if $(LINTED_JAVASCRIPT),@SETUP=$(SETUP) sh tools/setup/javascript/lint.sh $(LINTED_JAVASCRIPT))
 
 # Huge pages save the analyser a tenth of its time.
 $(BUILD)/lint/%.ok: export GLIBC_TUNABLES := glibc.malloc.hugetlb=1

@@ -12,6 +12,7 @@ present() {
     file) [ -e "$2" ] ;;
     header) printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$2" | preprocess >/dev/null ;;
     module) have pkg-config && { pkg-config --exists "${2%|*}" || pkg-config --exists "${2#*|}"; } ;;
+    browser) have "${CHROMIUM:-chromium}" || have chromium-browser || have google-chrome ;;
     python) sh tools/setup/python.sh >/dev/null 2>&1 ;;
     *) return 1 ;;
     esac

@@ -55,7 +55,8 @@ function factsOf(stage, item) {
         !(item.type === "zone" && /^(min|max)_/.test(column)));
     const size = item.type === "zone" && item.ground.map(axis => Math.round(item.max[axis] - item.min[axis]));
     return [
-        ...ends.flatMap(([term, end]) => end ? fact(term, button("plain", () => stage.flyToPosition(end), spot(end))) : []),
+        ...ends.flatMap(([term, end]) =>
+            end ? fact(term, button("plain", () => stage.flyToPosition(end), spot(end))) : []),
         ...size ? fact("size", size.join(" × ")) : [],
         ...columns.flatMap(([column, value]) => fact(column, cellText(value))),
     ];
@@ -75,7 +76,8 @@ function cellText(value) {
 function actionsOf(stage, item) {
     const {store} = stage;
     if (item.type === "zone") {
-        return [store.state.zone !== item.name && button("action primary", () => stage.open(item.name), "Open the map")];
+        const shown = store.state.zone === item.name;
+        return [!shown && button("action primary", () => stage.open(item.name), "Open the map")];
     }
     if (item.type !== "place" && item.type !== "link") return [];
     const end = item.type === "place" ? item.name

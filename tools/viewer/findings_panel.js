@@ -21,7 +21,7 @@ export function startFindingsPanel(stage) {
         count.hidden = !Array.isArray(findings) || !findings.length;
         if (!findings) return fill(pane, emptyState("Checking the world…", ""));
         if (findings instanceof Error) return fill(pane, make("p", "problem", complaint(findings)));
-        if (!findings.length) return fill(pane, emptyState("Nothing found", "The check has no fault to find with this world."));
+        if (!findings.length) return fill(pane, emptyState("Nothing found", "This world passes every check."));
         const groups = SEVERITIES.map(severity => findings.filter(finding => finding.severity === severity));
         const sorted = groups.flat();
         count.textContent = amount(findings.length);
@@ -38,8 +38,9 @@ export function startFindingsPanel(stage) {
  */
 function filteredList(stage, findings, filter) {
     const find = searcher(findings.map(finding => ({
-        name: [finding.severity, finding.code, citation(finding.source), finding.position?.zone, finding.message].join(" "),
         finding,
+        name: [finding.severity, finding.code, citation(finding.source), finding.position?.zone, finding.message]
+            .join(" "),
     })));
     const rows = make("div", "");
     const list = () => {

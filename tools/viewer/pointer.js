@@ -93,9 +93,9 @@ function tidy({kind, cellSize, row}, at) {
 function enter(stage, item) {
     if (item.type === "zone") stage.open(item.name);
     if (item.type !== "link" || !item.from || !item.to) return;
-    const {zone} = stage.store.state;
+    const {world, zone} = stage.store.state, {x, y} = stage.view.getCamera();
     const [fromAway, toAway] = [item.from, item.to].map(end => {
-        const {x, y} = stage.map.getCamera(), [across, down] = stage.store.state.world.zones.get(end.zone)?.ground ?? [];
+        const [across, down] = world.zones.get(end.zone)?.ground ?? [];
         return end.zone === zone ? Math.hypot(end.at[across] - x, end.at[down] - y) : Infinity;
     });
     stage.flyToPosition(toAway < fromAway ? item.from : item.to);

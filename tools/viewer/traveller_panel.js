@@ -25,7 +25,7 @@ export class TravellerPanel {
     /** @param {import("./store.js").Store} store */
     constructor(store) {
         this.store = store;
-        Object.assign(this.#json, {id: "traveller-json", rows: 8, spellcheck: false, ariaLabel: "The traveller as JSON"});
+        Object.assign(this.#json, {id: "traveller-json", rows: 8, spellcheck: false, ariaLabel: "As JSON"});
         Object.assign(this.#filter, {type: "text", ariaLabel: "Filter the attributes"});
         this.#json.addEventListener("input", () => this.#readJson());
         fill(byId("traveller-pane"), this.#form, make("h2", "", "As JSON"), this.#json, this.#jsonProblem);

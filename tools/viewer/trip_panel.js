@@ -42,7 +42,8 @@ function showEnd(stage, which) {
         if (!framing && store.state.zone !== null && place.type === "place") stage.flyToPosition(place.position);
     }, "No place has such a name.");
     input.addEventListener("focus", () => store.update({armed: which}));
-    input.addEventListener("blur", () => input.value || !store.state[which] ? writeEnd() : store.update({[which]: null}));
+    input.addEventListener("blur", () => input.value ? writeEnd() : store.update({[which]: null}));
+    input.addEventListener("keydown", event => event.key === "Escape" && store.update({armed: null}));
     store.watch(["world"], ({world}) => find = searcher(world.places));
     store.watch([which], writeEnd);
     store.watch(["from", "to", "armed"], state => input.classList.toggle("next", nextEnd(state) === which));
@@ -84,9 +85,10 @@ function showSummary(stage) {
         }
         const links = answer.legs.filter(leg => leg.type === "link").length;
         const walked = answer.legs.reduce((sum, leg) => sum + (leg.type === "walk" ? leg.length : 0), 0);
-        const facts = [counted(links, "link"), `${amount(walked)} on foot`, answer.price && `price ${amount(answer.price)}`];
+        const facts = [counted(links, "link"), `${amount(walked)} on foot`];
+        if (answer.price) facts.push(`price ${amount(answer.price)}`);
         const totals = button("totals", () => stage.showRoute(), make("strong", "", duration(answer.time)),
-            make("span", "", facts.filter(Boolean).join(" · ")));
+            make("span", "", facts.join(" · ")));
         totals.title = "Show the whole route";
         fill(summary, totals);
     });
