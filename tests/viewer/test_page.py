@@ -129,7 +129,7 @@ class Trips(PageTest):
         with ViewerServer(world, "--admin", "tcp://127.0.0.1:0") as server:
             self.open("from=well&to=lighthouse", server)
             self.expect(".leg", "ferry")
-            reply = self.client(server.admin_url).call("edit", changes=[{"op": "close_link", "link": "ferry"}])
+            reply = self.client(server.admin_url).call("edit", changes=[{"do": "close_link", "name": "ferry"}])
             self.assertTrue(reply["ok"], reply)
             self.expect(".leg", "strait")
             self.expect("#census", "revision 1")
