@@ -114,9 +114,10 @@ class Browser:
 
     def open(self, url):
         """Loads the page afresh, even if only its fragment differs."""
-        self.run("window.left = true")
-        if self.call("Page.navigate", url=url).get("loaderId") is None:
-            self.call("Page.reload")
+        if self.run("window.left = true, location.href").split("#")[0] == url.split("#")[0]:
+            self.run(f"history.replaceState(null, '', {json.dumps(url)}), location.reload()")
+        else:
+            self.call("Page.navigate", url=url)
         self.wait("!window.left && document.readyState === 'complete'")
 
     def resize(self, width, height, scale=1):

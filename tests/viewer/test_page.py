@@ -26,7 +26,7 @@ class Trips(PageTest):
         self.expect("#summary", "17.4 s")  # 4 + √2 to the pier, 10 aboard, and 2 ashore
         self.assertEqual(self.texts(".stay"), ["town", "isle"])
         self.assertEqual(self.texts(".leg"), ["Walk 5.4 from (4, 1) to (9, 0) 5.4 s",
-                                              "ferry boat to isle (0, 0) · price 60 10 s",
+                                              "1 ferry boat to isle (0, 0) · price 60 10 s",
                                               "Walk 2 from (0, 0) to (0, 2) 2 s"])
         self.browser.click(".leg", "ferry")
         self.expect_centred("town", [9, 0])

@@ -7,9 +7,11 @@ const PAGE_SIZE = 100;
 const ICONS = {
     back: "M10 3.5 5.5 8l4.5 4.5",
     close: "M4 4l8 8M12 4l-8 8",
+    down: "M4 6l4 4 4-4",
     fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
     forward: "M6 3.5 10.5 8 6 12.5",
     minus: "M3 8h10",
+    person: "M8 2a2.6 2.6 0 1 0 0 5.2A2.6 2.6 0 0 0 8 2M3 14c0-5.5 10-5.5 10 0",
     plus: "M3 8h10M8 3v10",
     swap: "M5 13V3M2.5 5.5 5 3l2.5 2.5M11 3v10M8.5 10.5 11 13l2.5-2.5",
 };

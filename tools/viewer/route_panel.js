@@ -39,12 +39,14 @@ function invitation({zone, from, to}) {
  * @param {Leg[]} legs
  */
 function itinerary(stage, legs) {
+    let links = 0;
+    const badges = legs.map(leg => leg.type === "link" && make("span", "badge", String(++links))); // as on the map
     return longList([...visitsOf(legs).entries()], ([number, visit]) => {
         const heading = button("stay", () => stage.showVisit(number), named(visit.zone));
         heading.id = `visit-${number}`;
         return make("div", "visit", heading, ...visit.legs.map(index => {
             const leg = legs[index];
-            const row = button(`leg ${leg.type}`, () => stage.showLeg(index),
+            const row = button(`leg ${leg.type}`, () => stage.showLeg(index), badges[index],
                 make("span", "what", ...leg.type === "walk" ? walkWords(leg) : linkWords(leg)),
                 make("span", "time", duration(leg.cost)));
             row.id = `leg-${index}`;

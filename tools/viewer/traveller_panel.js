@@ -93,7 +93,7 @@ export class TravellerPanel {
     #number(path, value, unset) {
         const input = Object.assign(make("input", ""), {type: "number", step: "any", placeholder: unset});
         input.name = path.join(".");
-        input.value = value === undefined ? "" : String(Number(value));
+        input.value = typeof value === "number" || typeof value === "boolean" ? String(Number(value)) : "";
         input.addEventListener("input", () => {
             if (input.validity.valid) this.#set(path, input.value ? input.valueAsNumber : undefined);
         });

@@ -1,6 +1,6 @@
 // The trip's two ends, who makes it, and its totals.
 
-import {button, byId, fill, make, wireIcon} from "./dom.js";
+import {button, byId, fill, icon, make, wireIcon} from "./dom.js";
 import {Finder} from "./finder.js";
 import {searcher} from "./search.js";
 import {nextEnd} from "./store.js";
@@ -61,6 +61,7 @@ function showTravellers(store) {
     let choices = [];
     /** @type {import("./types.js").Row | undefined} */
     let edited;
+    select.after(icon("person"), icon("down"));
     select.addEventListener("change", () => store.update({traveller: choices[select.selectedIndex]}));
     store.watch(["world", "traveller"], ({world, traveller}) => {
         if (traveller && typeof traveller !== "string") edited = traveller;

@@ -59,9 +59,17 @@ export function keepInUrl(store) {
     });
     window.addEventListener("popstate", () => {
         restoring = true;
-        store.update(readUrl(store.state.world));
+        const view = readUrl(store.state.world);
+        // The same trip keeps its route, and the user's place in it.
+        const {from, to, traveller} = tripOf(view) === tripOf(store.state) ? store.state : view;
+        store.update({...view, from, to, traveller});
         restoring = false;
     });
+}
+
+/** @param {Bookmark} view */
+function tripOf({from, to, traveller}) {
+    return JSON.stringify([from, to, traveller]);
 }
 
 /**

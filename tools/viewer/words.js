@@ -78,7 +78,8 @@ export function captionOf(item) {
         return item.message;
     case "link": {
         const [from, to] = [item.from, item.to].map(end => end?.zone ?? (item.hub ? `hub ${item.hub}` : "anywhere"));
-        return `${item.closed ? "closed " : ""}${item.kind}, ${from} ${item.bothWays ? "↔" : "→"} ${to}`;
+        const way = from === to ? `within ${from}` : `${from} ${item.bothWays ? "↔" : "→"} ${to}`;
+        return `${item.closed ? "closed " : ""}${item.kind}, ${way}`;
     }
     }
 }
