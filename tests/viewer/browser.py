@@ -85,8 +85,8 @@ class Browser:
         """The result of one DevTools command."""
         self.sent += 1
         session = {"sessionId": self.session} if self.session else {}
-        os.write(self.requests, json.dumps({"id": self.sent, "method": method, "params": parameters, **session}).encode()
-                 + b"\0")
+        command = {"id": self.sent, "method": method, "params": parameters, **session}
+        os.write(self.requests, json.dumps(command).encode() + b"\0")
         while (message := self._receive()).get("id") != self.sent:
             self._note(message.get("method"), message.get("params"))
         if "error" in message:

@@ -39,6 +39,19 @@ class Trips(PageTest):
         self.expect("#route-pane", "Choose a start")
         self.assertEqual(self.texts("#summary, #stepper"), [])
 
+    def test_ends_are_typed_as_coordinates_or_zones_and_survive_a_double_click(self):
+        self.open('custom={"penalties":{"boat":5}}')
+        self.pick("#from", "town：9，0")
+        self.pick("#to", "isle")
+        self.click_on([0, 2])
+        self.expect("#summary", "12 s")
+        self.assertEqual(self.texts("#summary, .arrival"),
+                         ["12 s 1 link · 2 on foot · price 60 · 17 s with penalties", "B Arrive at isle (0, 2)"])
+        self.click_on([3, 1], count=2)
+        self.browser.click("#from")
+        self.click_on([3, 2])
+        self.expect(".leg", "from (3, 2) to (0, 2)")
+
     def test_no_route_gives_reasons_that_the_form_can_meet(self):
         self.open("zone=town")
         self.click_on([0, 0])
@@ -109,7 +122,8 @@ class Trips(PageTest):
         for move, zone, goal in (("go(-2)", "town", "town (4, 1)"), ("back()", "town", ""),
                                  ("go(2)", "plain", "town (4, 1)")):
             self.browser.run(f"history.{move}")
-            self.browser.wait(f"wayfare.store.state.zone === '{zone}' && document.getElementById('to').value === '{goal}'")
+            self.browser.wait(f"wayfare.store.state.zone === '{zone}' && "
+                              f"document.getElementById('to').value === '{goal}'")
 
     def test_a_garbled_url_does_no_harm(self):
         self.open("zone=%E0%A4%A&camera=1,NaN,-3&from=1,,x&from_zone=town&custom={{&select=link&tab=9&hide=&%=%")
@@ -119,7 +133,7 @@ class Trips(PageTest):
                 ("zone=town&camera=1e12,-1e12,1e-300&from=wel&to=well", 'did you mean "well"?'),
                 ("zone=town&camera=0,0,1e12&from=well&to=1,2&to_zone=__proto__", "__proto__"),
                 ("from=well&to=hall&traveller=constructor&select=zone:toString", "constructor"),
-                ('from=well&to=hall&custom={"attrs":7,"avoid":{"kinds":{}},"budget":{"valueOf":0,"toString":0}}', "attrs")):
+                ('from=well&to=hall&custom={"attrs":7,"avoid":{"kinds":{}},"budget":{"toString":0}}', "attrs")):
             self.browser.run(f"location.hash = {json.dumps(fragment)}")
             self.expect("#route-pane .problem", words)
 
@@ -146,7 +160,7 @@ class Trips(PageTest):
                 self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>another site")
 
         attempts = """(page => Promise.all([
-            fetch(page + "api", {method: "POST", headers: {"Content-Type": "application/json"}, body: '{"op": "info"}'}),
+            fetch(page + "api", {method: "POST", headers: {"Content-Type": "application/json"}, body: '{"op":"info"}'}),
             fetch(page + "api", {method: "POST", body: '{"op": "info"}'}),
             fetch(page),
         ].map(attempt => attempt.then(() => "read", () => "refused"))))""" + f"('{self.server.page}')"
@@ -171,16 +185,17 @@ class Names(PageTest):
         "room.map": grid(*["." * 12] * 8),
         "zones.csv": f"name,file\n{ZONE},room.map\n长安城,room.map\n__proto__,room.map\n",
         "links.csv": "name,kind,from_zone,from_x,from_y,to_zone,to_x,to_y,requires,data\n"
-                     f"{LINK},{KIND},{ZONE},9,2,长安城,1,1,等级 >= 30 and not __proto__,{MARKUP}\n",
+                     f"{LINK},{KIND},{ZONE},9,2,长安城,1,1,等级 >= 30 and not __proto__,{MARKUP} Silk Road\n",
         "regions.csv": f"name,zone,min_x,min_y,max_x,max_y\n{REGION},{ZONE},0,6,3,7\n",
         "places.csv": f"name,zone,x,y\n{PLACE},{ZONE},1,2\n长安客栈,长安城,7,5\nCafé Élan,长安城,3,3\nOld café,长安城,5,3\n"
-                      + "".join(f"cell {number},__proto__,{number % 12},{number // 12 % 8}\n" for number in range(250)),
+                      + "".join(f"cell {number},__proto__,{number % 12},{number // 12 % 8}\n"
+                                for number in range(250)),
         "travellers.json": json.dumps({TRAVELLER: {"attrs": {"等级": 30}}}),
     }
 
     def test_names_are_text_wherever_they_show(self):
         self.open(urlencode({"zone": ZONE, "from": PLACE, "to": "长安客栈", "traveller": TRAVELLER}))
-        self.assertEqual((self.texts(".stay"), self.texts(".quote")), ([ZONE, "长安城"], [MARKUP]))
+        self.assertEqual((self.texts(".stay"), self.texts(".quote")), ([ZONE, "长安城"], [f"{MARKUP} Silk Road"]))
         self.browser.hover(*self.on_screen([9, 2]))
         self.expect("#tooltip", LINK)
         self.click_on([9, 2])
@@ -200,7 +215,7 @@ class Names(PageTest):
         self.open()
         self.browser.press("/")
         for query, names in (("ＣＡＦＥ", ["Café Élan", "Old café"]), ("elan caf", ["Café Élan"]), ("nowhere", []),
-                             ("长安", ["长安城", "长安客栈"])):
+                             ("silk", [LINK]), ("长安城 7 5", ["长安城 (7, 5)"]), ("长安", ["长安城", "长安客栈"])):
             self.browser.type(query)
             self.assertEqual(self.texts(".option .name"), names)
         self.browser.press("ArrowDown")
@@ -219,7 +234,8 @@ class Names(PageTest):
     def test_a_finding_leads_to_its_spot_and_its_row(self):
         self.open("tab=findings")
         self.expect("#findings-count", "")
-        self.assertEqual(self.texts("#findings-count"), [str(len(self.client(self.server.url).call("check")["findings"]))])
+        findings = self.client(self.server.url).call("check")["findings"]
+        self.assertEqual(self.texts("#findings-count"), [str(len(findings))])
         self.browser.click(".finding", LINK)
         self.expect("#details", "links.csv:2")
         self.assertEqual(self.texts("#details h3"), [LINK])

@@ -13,7 +13,9 @@ import {captionOf, citation, complaint, spot, titleOf} from "./words.js";
  */
 
 // Shown elsewhere on the card, or of no interest to people.
-const UNLISTED = /^(name|source|map_hash|axes|up|(from_|to_)?(zone|x|y|z))$/;
+const UNLISTED = /^(name|source|map_hash|axes|up|kind|(from_|to_)?(zone|x|y|z))$/;
+/** @type {Record<string, number>} */
+const ZONE_DEFAULTS = {origin_x: 0, origin_y: 0, cell_size: 1, height_scale: 1};
 
 /** @param {Stage} stage */
 export function startDetailsPanel(stage) {
@@ -51,8 +53,8 @@ function fact(term, value) {
 function factsOf(stage, item) {
     if (item.type === "finding") return [];
     const ends = item.type === "link" ? Object.entries({from: item.from, to: item.to}) : [];
-    const columns = Object.entries(item.row).filter(([column]) => !UNLISTED.test(column) &&
-        !(item.type === "zone" && /^(min|max)_/.test(column)));
+    const columns = Object.entries(item.row).filter(([column, value]) => !UNLISTED.test(column) &&
+        !(item.type === "zone" && (/^(min|max)_/.test(column) || ZONE_DEFAULTS[column] === value)));
     const size = item.type === "zone" && item.ground.map(axis => Math.round(item.max[axis] - item.min[axis]));
     return [
         ...ends.flatMap(([term, end]) =>

@@ -1,6 +1,7 @@
 // A text field with a list of matches under it, worked by mouse or keyboard.
 
 import {fill, make, named} from "./dom.js";
+import {notesOf} from "./search.js";
 import {amount, captionOf} from "./words.js";
 
 /** @typedef {import("./search.js").NamedItem} NamedItem */
@@ -64,8 +65,11 @@ export class Finder {
      * @param {number} index
      */
     #option(item, index) {
-        const option = make("div", "option", named(item.name), make("span", `tag ${item.type}`, item.type),
-            make("span", "caption", captionOf(item)));
+        const [title, kind, caption] = item.name
+            ? [item.name, item.type, [captionOf(item), notesOf(item)].filter(Boolean).join(" · ")]
+            : [captionOf(item), "position", ""];
+        const option = make("div", "option", named(title), make("span", `tag ${item.type}`, kind),
+            make("span", "caption", caption));
         option.id = `${this.#menu.id}-${index}`;
         option.setAttribute("role", "option");
         option.addEventListener("click", () => this.#take(item));

@@ -8,7 +8,7 @@ import {startFindingsPanel} from "./findings_panel.js";
 import {firstWorld, followFindings, followRoute, followWorld} from "./live.js";
 import {listenToPointer} from "./pointer.js";
 import {startRoutePanel} from "./route_panel.js";
-import {searchable, searcher} from "./search.js";
+import {searchable, worldSearcher} from "./search.js";
 import {Stage} from "./stage.js";
 import {Store} from "./store.js";
 import {TravellerPanel} from "./traveller_panel.js";
@@ -18,11 +18,12 @@ import {keepInUrl, readUrl} from "./url.js";
 /** @param {Stage} stage */
 function startSearch(stage) {
     const input = /** @type {HTMLInputElement} */ (byId("search"));
-    let find = searcher(searchable(stage.store.state.world));
-    stage.store.watch(["world"], ({world}) => find = searcher(searchable(world)));
+    let find = worldSearcher(stage.store.state.world, []);
+    stage.store.watch(["world"], ({world}) => find = worldSearcher(world, searchable(world)));
     new Finder(input, query => find(query), item => {
         input.value = "";
-        stage.reveal(item);
+        if (item.type === "place" && !item.name) stage.flyToPosition(item.position);
+        else stage.reveal(item);
     }, "No zone, place, region or link has such a name.");
 }
 

@@ -26,10 +26,19 @@ export function listenToPointer(stage) {
     let turn = Promise.resolve();
     /** @param {() => Promise<void>} action */
     const inTurn = action => turn = turn.then(action).catch(reportFailure);
+    // A double click zooms, so what its first half did to the trip is taken back.
+    let beforeClick = stage.store.state;
+    byId("map").addEventListener("dblclick", () => inTurn(async () => {
+        const {from, to, armed} = beforeClick;
+        stage.store.update({from, to, armed});
+    }));
     stage.store.watch(["zone", "camera"], () => byId("tooltip").hidden = true);
     stage.store.watch(["zone"], () => byId("readout").hidden = true);
     return {
-        onPick: pointed => inTurn(() => pick(stage, pointed)),
+        onPick: pointed => inTurn(() => {
+            beforeClick = stage.store.state;
+            return pick(stage, pointed);
+        }),
         onDragEnd: (which, position) => inTurn(async () => stage.store.update(
             {[which === "start" ? "from" : "to"]: await floorNear(stage, position)})),
         onHover: pointed => hover(stage, pointed),

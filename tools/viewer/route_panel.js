@@ -1,7 +1,7 @@
 // The itinerary, or the reasons why there is none.
 
 import {button, byId, emptyState, fill, longList, make, named} from "./dom.js";
-import {findItem} from "./model.js";
+import {findItem, locateEnd} from "./model.js";
 import {visitsOf} from "./visits.js";
 import {amount, complaint, coordinates, duration, spot} from "./words.js";
 
@@ -15,7 +15,7 @@ export function startRoutePanel(stage) {
     const pane = byId("route-pane");
     stage.store.watch(["answer"], ({answer}) => {
         if (answer instanceof Error) fill(pane, failure(stage, answer));
-        else if (answer?.legs.length) fill(pane, itinerary(stage, answer.legs));
+        else if (answer?.legs.length) fill(pane, itinerary(stage, answer.legs), arrival(stage));
         else if (answer) fill(pane, emptyState("Already there", "The start and the goal are the same spot."));
     });
     stage.store.watch(["answer", "zone", "from", "to"], state => state.answer || fill(pane, invitation(state)));
@@ -53,6 +53,13 @@ function itinerary(stage, legs) {
             return row;
         }));
     });
+}
+
+/** @param {Stage} stage */
+function arrival(stage) {
+    const {world, to} = stage.store.state, goal = locateEnd(world, to);
+    return goal && button("arrival", () => stage.flyToPosition(goal), make("span", "badge", "B"),
+        "Arrive at ", named(typeof to === "string" ? to : spot(goal)));
 }
 
 /** @param {import("./types.js").WalkLeg} walk */

@@ -2,7 +2,8 @@
 
 import {button, byId, fill, icon, make, wireIcon} from "./dom.js";
 import {Finder} from "./finder.js";
-import {searcher} from "./search.js";
+import {notify} from "./messages.js";
+import {worldSearcher} from "./search.js";
 import {nextEnd} from "./store.js";
 import {amount, counted, duration, spot} from "./words.js";
 
@@ -31,20 +32,24 @@ export function startTripPanel(stage) {
  */
 function showEnd(stage, which) {
     const {store} = stage, input = /** @type {HTMLInputElement} */ (byId(which));
-    let find = searcher(store.state.world.places), framing = false;
+    let find = worldSearcher(store.state.world, []), framing = false;
     const writeEnd = () => {
         const end = store.state[which];
         input.value = typeof end === "string" ? end : end ? spot(end) : "";
     };
-    new Finder(input, query => find(query), place => {
-        store.update({[which]: place.name, armed: null});
+    new Finder(input, query => find(query), item => {
+        if (item.type !== "place") {
+            stage.open(item.name);
+            return notify(`Click the floor to set the ${which === "from" ? "start" : "goal"}.`);
+        }
+        store.update({[which]: item.name || item.position, armed: null});
         framing = Boolean(store.state.from && store.state.to);
-        if (!framing && store.state.zone !== null && place.type === "place") stage.flyToPosition(place.position);
-    }, "No place has such a name.");
+        if (!framing && store.state.zone !== null) stage.flyToPosition(item.position);
+    }, "No place or zone has such a name.");
     input.addEventListener("focus", () => store.update({armed: which}));
     input.addEventListener("blur", () => input.value ? writeEnd() : store.update({[which]: null}));
     input.addEventListener("keydown", event => event.key === "Escape" && store.update({armed: null}));
-    store.watch(["world"], ({world}) => find = searcher(world.places));
+    store.watch(["world"], ({world}) => find = worldSearcher(world, [...world.places, ...world.zones.values()]));
     store.watch([which], writeEnd);
     store.watch(["from", "to", "armed"], state => input.classList.toggle("next", nextEnd(state) === which));
     store.watch(["answer"], () => {
@@ -88,6 +93,7 @@ function showSummary(stage) {
         const walked = answer.legs.reduce((sum, leg) => sum + (leg.type === "walk" ? leg.length : 0), 0);
         const facts = [counted(links, "link"), `${amount(walked)} on foot`];
         if (answer.price) facts.push(`price ${amount(answer.price)}`);
+        if (answer.cost - answer.time >= 0.05) facts.push(`${duration(answer.cost)} with penalties`);
         const totals = button("totals", () => stage.showRoute(), make("strong", "", duration(answer.time)),
             make("span", "", facts.join(" · ")));
         totals.title = "Show the whole route";
