@@ -48,6 +48,7 @@ class Trips(PageTest):
         self.assertEqual(self.texts("#summary, .arrival"),
                          ["12 s 1 link · 2 on foot · price 60 · 17 s with penalties", "B Arrive at isle (0, 2)"])
         self.click_on([3, 1], count=2)
+        self.browser.click("#zoom-fit")
         self.browser.click("#from")
         self.click_on([3, 2])
         self.expect(".leg", "from (3, 2) to (0, 2)")

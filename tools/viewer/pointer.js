@@ -29,8 +29,7 @@ export function listenToPointer(stage) {
     // A double click zooms, so what its first half did to the trip is taken back.
     let beforeClick = stage.store.state;
     byId("map").addEventListener("dblclick", () => inTurn(async () => {
-        const {from, to, armed} = beforeClick;
-        stage.store.update({from, to, armed});
+        stage.store.update({from: beforeClick.from, to: beforeClick.to});
     }));
     stage.store.watch(["zone", "camera"], () => byId("tooltip").hidden = true);
     stage.store.watch(["zone"], () => byId("readout").hidden = true);
@@ -64,8 +63,8 @@ async function pick(stage, {item, position}) {
         store.update({[which]: item.name, armed: null, selection: null});
     } else if (position && (!item || item.type === "region")) {
         const selection = item?.rect ? item : null;
-        store.update({selection});
-        store.update({[which]: await floorNear(stage, position), armed: null});
+        store.update({selection, armed: null});
+        store.update({[which]: await floorNear(stage, position)});
     } else {
         store.update({selection: item});
     }
