@@ -12,7 +12,7 @@ shared = []
 
 def shared_browser():
     if not shared:
-        shared.append(Browser(1000, 700))
+        shared.append(Browser(1100, 640))
         unittest.addModuleCleanup(shared[0].close)
     return shared[0]
 

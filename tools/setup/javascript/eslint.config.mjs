@@ -10,6 +10,7 @@ export default [js.configs.recommended, {
         "no-eval": "error",
         "no-restricted-properties": ["error", ...MARKUP.map(property => ({property}))],
         "no-undef": "off", // tsc knows the browser's globals, and checks this
+        "no-unused-vars": ["error", {argsIgnorePattern: "^_"}],
         "no-var": "error",
         "prefer-const": "error",
         "semi": "error",
