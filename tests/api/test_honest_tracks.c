@@ -1,4 +1,4 @@
-/* 10,000 honest players under lag: none may be convicted at the default tolerance. */
+/* Honest players under lag: 10,000 at the default tolerance, and 2,000 who need a wider one. None may be convicted. */
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -9,10 +9,14 @@
 #include <cmocka.h>
 
 #include "tests/support/players.h"
+#include "tests/support/rounds.h"
 
 enum { TRACKS_A_STAGE = 40, MOST_DEEDS = 30, MOST_SHOWN = 5 };
 
-typedef enum blur { EXACT, TO_HUNDREDTHS, TO_TENTHS, TO_CELLS, JITTERED, BLURS } blur;
+/* Each axis may be out by this many cells, which is at worst a fifth of the `distance` that goes with it. */
+static const double JITTER = 0.21, SHAKE = 0.5, DISTANCE_FOR_SHAKE = 3.6;
+
+typedef enum blur { EXACT, TO_HUNDREDTHS, TO_TENTHS, TO_CELLS, JITTERED, SHAKEN, BLURS } blur;
 
 typedef struct tally {
     size_t tracks, samples, links, roads, knocks, mounts, alarms;
@@ -101,13 +105,15 @@ static void blur_track(wf_player *player, blur how)
 {
     wf_stage *stage = player->stage;
     const double grain = stage->cell * (how == TO_HUNDREDTHS ? 0.01 : how == TO_TENTHS ? 0.1 : 1);
+    const double error = how == JITTERED ? JITTER : how == SHAKEN ? SHAKE : 0;
+    player->distance = how == SHAKEN ? DISTANCE_FOR_SHAKE * stage->cell : WF_UNSET;
     for (wf_sample *sample = player->samples; how != EXACT && sample < player->samples + player->count; sample++) {
         const wf_plain_grid *grid = wf_stage_zone(stage, sample->position)->grid;
         const double origin[] = {grid ? grid->origin_x : 0, grid ? grid->origin_y : 0, 0};
         double *axes[] = {&sample->position.at.x, &sample->position.at.y, &sample->position.at.z};
         for (uint32_t i = 0; i < sample->position.axes; i++)
-            *axes[i] = how == JITTERED ? *axes[i] + stage->cell * wf_stage_between(stage, -0.15, 0.15)
-                                       : origin[i] + floor((*axes[i] - origin[i]) / grain + 0.5) * grain;
+            *axes[i] = error > 0 ? *axes[i] + stage->cell * wf_stage_between(stage, -error, error)
+                                 : origin[i] + floor((*axes[i] - origin[i]) / grain + 0.5) * grain;
     }
 }
 
@@ -143,8 +149,9 @@ static void try_track(wf_stage *stage, bool split, tally *sum)
 }
 
 /* A stage's tracks depend on its seed alone, so WF_FIRST_SEED brings back any alarm. */
-static tally acquit(wf_stage_kind kind, size_t tracks)
+static tally acquit(wf_stage_kind kind, size_t all)
 {
+    const size_t tracks = wf_rounds(all);
     static wf_stage stage;
     tally sum = {0};
     const char *first = getenv("WF_FIRST_SEED");
@@ -156,33 +163,33 @@ static tally acquit(wf_stage_kind kind, size_t tracks)
     }
     if (sum.alarms > 0)
         fail_msg("%zu false alarms in %zu tracks of %zu samples", sum.alarms, sum.tracks, sum.samples);
-    assert_true(sum.samples > 30 * tracks && sum.knocks > tracks / 50 && sum.mounts > tracks / 50);
+    wf_assert_enough(sum.samples > 30 * tracks && sum.knocks > tracks / 50 && sum.mounts > tracks / 50);
     return sum;
 }
 
 static void on_grids_with_links_doors_and_roads(void **state)
 {
     (void)state;
-    const tally sum = acquit(WF_STAGE_GRIDS, 5500);
-    assert_true(sum.links > 1000 && sum.roads > 100);
+    const tally sum = acquit(WF_STAGE_GRIDS, 6600);
+    wf_assert_enough(sum.links > 1000 && sum.roads > 100);
 }
 
 static void on_grids_of_other_cell_sizes(void **state)
 {
     (void)state;
-    acquit(WF_STAGE_SCALED, 1000);
+    acquit(WF_STAGE_SCALED, 1200);
 }
 
 static void on_navmeshes_of_storeys(void **state)
 {
     (void)state;
-    assert_true(acquit(WF_STAGE_STOREYS, 3000).links > 50);
+    wf_assert_enough(acquit(WF_STAGE_STOREYS, 3600).links > 50);
 }
 
 static void on_graphs(void **state)
 {
     (void)state;
-    assert_true(acquit(WF_STAGE_ROADS, 500).roads > 500);
+    wf_assert_enough(acquit(WF_STAGE_ROADS, 600).roads > 600);
 }
 
 int main(void)

@@ -156,6 +156,14 @@ static void storeys_and_gaps_are_told_apart(void **state)
     wf_expect_ruling("no_way 1", wf_sighted_indoors(0, 8, 0, 5.25), wf_sighted_indoors(2, 14, 0, 5.25));
 }
 
+static void a_cheat_is_put_back_on_the_storey_that_they_reported(void **state)
+{
+    (void)state;
+    wf_expect_ruling("too_fast 2", wf_sighted_indoors(0, 14, 0, 8), wf_sighted_indoors(1, 17, 1.5, 8),
+                     wf_sighted_indoors(1.1, 29, 1.5, 2));
+    assert_float_equal(wf_court.verdict->last_valid.at.y, 1.5, 1e-6);
+}
+
 static void a_proposed_path_is_walked_as_given(void **state)
 {
     (void)state;
@@ -194,6 +202,7 @@ int main(void)
         cmocka_unit_test_setup(rounding_may_pass_a_thin_walls_end_on_the_wrong_side, wf_clear_court),
         cmocka_unit_test_setup(roads_have_their_own_speed_and_direction, wf_clear_court),
         cmocka_unit_test_setup(storeys_and_gaps_are_told_apart, wf_clear_court),
+        cmocka_unit_test_setup(a_cheat_is_put_back_on_the_storey_that_they_reported, wf_clear_court),
         cmocka_unit_test_setup(a_proposed_path_is_walked_as_given, wf_clear_court),
         cmocka_unit_test_setup(a_sample_in_a_wall_may_be_on_the_side_that_there_was_time_to_go_round_to,
                                wf_clear_court),

@@ -23,16 +23,18 @@ static const char *const FILES[][2] = {
     {"open.map", HEAD OPEN OPEN OPEN OPEN OPEN OPEN OPEN},
     {"spur.map", HEAD SPLIT SPLIT SPLIT SPLIT OPEN OPEN OPEN},
     {"split.map", HEAD SPLIT SPLIT SPLIT SPLIT SPLIT SPLIT SPLIT},
+    {"cells.map", "type octile\nheight 1\nwidth 5\nmap\n.@.@.\n"},
     {"plain.map", plain_map},
     {"zones.csv", "name,file,speed\nspur,spur.map,1\ntrack,open.map,10\nbog,open.map,0.25\nhall,open.map,4\n"
-                  "porch,open.map,4\nlane,split.map,1\ntunnel,split.map,4\nplain,plain.map,10\nfen,open.map,1\n"},
+                  "porch,open.map,4\nlane,split.map,1\ntunnel,split.map,4\nplain,plain.map,10\nfen,open.map,1\n"
+                  "cells,cells.map,1\nsky,,1\nstreet,open.map,1\nmire,open.map,1\n"},
     {"terrains.csv", "name,id,weight\nmud,7,100\n"},
     {"regions.csv", "name,zone,min_x,max_x,requires\nvault,hall,6,12,key\ngate,porch,6,6,key\n"},
     {"waypoints.csv", "name,zone,x,y\na,hall,7,3\nb,hall,11,3\nc,porch,7,3\nd,porch,11,3\ne,lane,4,6\nf,lane,4,0\n"
-                      "g,tunnel,2,3\nh,tunnel,7,3\n"},
-    {"roads.csv", "from,to,both_ways,speed\na,b,yes,\nc,d,yes,\ne,f,yes,100\ng,h,yes,\n"},
+                      "g,tunnel,2,3\nh,tunnel,7,3\ni,sky,0,0\nj,sky,12,0\nk,street,0,0\nl,street,12,0\n"},
+    {"roads.csv", "from,to,both_ways,speed\na,b,yes,\nc,d,yes,\ne,f,yes,100\ng,h,yes,\ni,j,no,\nk,l,no,20\nl,k,no,2\n"},
     {"links.csv", "name,from_zone,from_x,from_y,to_zone,to_x,to_y,cost,price\nslide,track,0,0,bog,0,0,0,0\n"
-                  "hatch,plain,349,0,plain,351,0,1,5\n"}};
+                  "hatch,plain,349,0,plain,351,0,1,5\nchute,track,12,6,mire,3,3,0,0\n"}};
 
 static int open_loopholes(void **state)
 {
@@ -87,6 +89,31 @@ static void slow_ground_after_a_link_excuses_one_error(void **state)
     wf_expect_ruling("too_fast 1", wf_sighted(0, "track", 0, 0), wf_sighted(0.1, "bog", 3, 0));
 }
 
+static void an_error_at_a_links_end_is_priced_on_the_floor_there(void **state)
+{
+    (void)state;
+    lay_mud("mire", 3, 3, 3, 3);
+    wf_expect_ruling("valid", wf_sighted(0, "track", 12, 6), wf_sighted(0.1, "mire", 3.1, 3.1));
+    wf_expect_ruling("too_fast 1", wf_sighted(0, "track", 12, 6), wf_sighted(0.1, "mire", 8, 3));
+}
+
+static const char *leave_first_wall(double by, double to)
+{
+    wf_sighted(0, "cells", 1, 0);
+    wf_sighted(2, "cells", by, 0);
+    wf_sighted(4, "cells", to, 0);
+    return wf_court_ruling();
+}
+
+static void doubt_about_one_wall_does_not_open_the_next(void **state)
+{
+    (void)state;
+    assert_string_equal(leave_first_wall(1.1, 0), "valid");
+    assert_string_equal(leave_first_wall(0.9, 2), "valid");
+    assert_string_equal(leave_first_wall(2.9, 2), "valid");
+    assert_string_equal(leave_first_wall(2.9, 4), "no_way 2");
+}
+
 static const char *walk_east(const char *zone)
 {
     for (int i = 0; i <= 28; i++)
@@ -120,6 +147,23 @@ static void a_walk_from_a_road_keeps_its_side_of_a_wall(void **state)
                      wf_sighted(3, "lane", 7, 0));
 }
 
+static const char *go_along(const char *zone, double from, double to, double seconds)
+{
+    for (int i = 0; i <= 50; i++)
+        wf_sighted(seconds * i / 50, zone, from + (to - from) * i / 50, 0);
+    return wf_court_ruling();
+}
+
+static void small_steps_do_not_turn_a_one_way_road_round(void **state)
+{
+    (void)state;
+    assert_string_equal(go_along("sky", 1, 11, 10), "valid");
+    assert_string_not_equal(go_along("sky", 11, 1, 10), "valid");
+    assert_string_equal(go_along("street", 1, 11, 0.5), "valid");
+    assert_string_equal(go_along("street", 11, 1, 5), "valid");
+    assert_string_not_equal(go_along("street", 11, 1, 2), "valid");
+}
+
 static const char *cross_plain(double wait, double seconds, const char *via)
 {
     wf_sighted(0, "plain", 349, 0);
@@ -148,6 +192,9 @@ int main(void)
         cmocka_unit_test_setup(a_long_step_may_go_wide_of_slow_ground, wf_clear_court),
         cmocka_unit_test_setup(a_way_round_is_measured_from_the_samples, wf_clear_court),
         cmocka_unit_test_setup(slow_ground_after_a_link_excuses_one_error, wf_clear_court),
+        cmocka_unit_test_setup(an_error_at_a_links_end_is_priced_on_the_floor_there, wf_clear_court),
+        cmocka_unit_test_setup(doubt_about_one_wall_does_not_open_the_next, wf_clear_court),
+        cmocka_unit_test_setup(small_steps_do_not_turn_a_one_way_road_round, wf_clear_court),
         cmocka_unit_test_setup(a_road_behind_a_door_does_not_open_it, wf_clear_court),
         cmocka_unit_test_setup(a_road_needs_footing_at_its_waypoints, wf_clear_court),
         cmocka_unit_test_setup(a_walk_from_a_road_keeps_its_side_of_a_wall, wf_clear_court),

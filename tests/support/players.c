@@ -41,7 +41,7 @@ bool wf_player_begin(wf_player *player, wf_stage *stage, wf_position at, double 
     player->now = 0;
     player->period = 1 / hertz;
     player->haste = 1;
-    player->mount = WF_UNSET;
+    player->mount = player->distance = WF_UNSET;
     player->declares = player->thrifty = false;
     player->via = NULL;
     player->count = player->links = player->roads = 0;

@@ -12,6 +12,7 @@ typedef struct wf_player {
     double now, due, period; /* `due` is the time of the next sample */
     double haste;            /* 1 is the speed allowed */
     double mount;            /* the speed that the game has granted, or WF_UNSET */
+    double distance;         /* the tolerance that they are judged by, or WF_UNSET */
     bool declares;           /* names each link by `via`, and is judged so */
     bool thrifty;            /* pays no more than a line's true length, or its length in a grid's steps */
     const char *via;         /* for the next sample */
@@ -55,7 +56,7 @@ typedef struct wf_ruling {
     double least_time;
 } wf_ruling;
 
-/* At the default tolerance. With `split`, fails the test unless random short calls with `carry` rule the same. */
+/* With `split`, fails the test unless random short calls with `carry` rule the same. */
 wf_ruling wf_track_judge(wf_player *player, bool split);
 
 /* Prints the ruling and the samples that lead up to this one. */

@@ -114,8 +114,7 @@ static bool is_within_hugging_reach(wf_player *player, wf_position from, wf_posi
     return hugging_way(player, from, to) <= 1.1 * (seconds + 2 + slack);
 }
 
-/* Within the tolerance of a road, which may go through walls, a sample may be on it. */
-static bool is_by_road(const wf_stage *stage, wf_position position)
+bool wf_is_by_road(const wf_stage *stage, wf_position position)
 {
     const wf_plain_world *plain = &stage->plain;
     for (const wf_plain_road *road = plain->roads; road < plain->roads + plain->road_count; road++) {
@@ -161,7 +160,7 @@ bool wf_is_out_of_reach(wf_player *player, wf_position from, wf_position to, dou
             wf_quickest_way(player, from, wf_stage_shifted(stage, to, x, y, 0)) < enough)
             return false;
     }
-    return !is_by_road(stage, from) && !is_by_road(stage, to) && wf_quickest_way(player, from, to) > enough &&
+    return !wf_is_by_road(stage, from) && !wf_is_by_road(stage, to) && wf_quickest_way(player, from, to) > enough &&
            !(wf_stage_bars(stage, to) && is_near_reach(player, from, to, enough)) &&
            !(grid && is_within_hugging_reach(player, from, to, seconds));
 }

@@ -24,4 +24,7 @@ typedef struct wf_shortcuts {
 /* Adds a trip of walks alone. A road is joined and left that much sooner too. */
 void wf_count_shortcuts(wf_player *player, const wf_trip *trip, wf_shortcuts *cuts);
 
+/* Within the tolerance of a road, which may go through walls, a sample may be on it. */
+bool wf_is_by_road(const wf_stage *stage, wf_position position);
+
 #endif

@@ -33,6 +33,7 @@ static wf_ruling judge_in_calls(wf_player *player, int longest_call)
     wf_verify_options options = WF_VERIFY_OPTIONS_INIT;
     options.traveller = &stage->traveller;
     options.declared_links = player->declares;
+    options.distance = player->distance;
     char carry[4096];
     double least_time = 0;
     for (size_t done = 0, count; done < player->count; done += count) {

@@ -8,6 +8,8 @@
 
 #include <cmocka.h>
 
+#include "tests/support/rounds.h"
+
 enum { MOST_TRIALS = 16, MOST_STAGES = 3000, TRIES_A_STAGE = 60, CHEATS_A_STAGE = 4, MOST_SHOWN = 3 };
 
 double wf_any_rate(wf_stage *stage)
@@ -56,7 +58,7 @@ static void hold_trial(void **state)
     int missed = 0;
     for (int kind = 0; kind < WF_STAGE_KINDS; kind++) {
         int tried = 0;
-        for (uint64_t seed = first; tried < this->cheats[kind]; seed++) {
+        for (uint64_t seed = first; tried < (int)wf_rounds((uint64_t)this->cheats[kind]); seed++) {
             assert_true(seed - first < MOST_STAGES);
             wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)kind, seed, this->side, true});
             player.stage = &stage;

@@ -12,7 +12,7 @@
 
 enum { POINTS_A_CELL = 5, MIDDLE = 100 * POINTS_A_CELL + 2, SIDE = 2 * MIDDLE, STOREYS = 2, LONGEST_MOVE = 3 };
 
-static const double WORST_ERROR = WF_DEFAULT_DISTANCE / 2, WORST_LAG = 1;
+static const double WORST_ERROR = WF_DEFAULT_DISTANCE / 2, WORST_LAG = 1, LONGEST_LEAD = 1e4;
 
 typedef struct perch {
     wf_point at; /* upright */
@@ -119,6 +119,18 @@ static uint32_t perch_at_site(twin *t, wf_plain_site site)
                           MIDDLE + POINTS_A_CELL * (int)lround(at.y - t->middle.y), at.z);
 }
 
+/* A road is joined at a waypoint, but may be left anywhere over floor. */
+static void add_way_off_road(twin *t, uint32_t number)
+{
+    const wf_point at = t->perches.items[number].at;
+    const int cell = wf_stage_cell(t->stage, position_at(t, at));
+    if (cell < 0 || !(t->zone->grid->cells[cell] & WF_PLAIN_FLOOR))
+        return;
+    const int x = (int)floor((at.x - t->middle.x + 0.5) * POINTS_A_CELL) + MIDDLE - POINTS_A_CELL / 2;
+    const int y = (int)floor((at.y - t->middle.y + 0.5) * POINTS_A_CELL) + MIDDLE - POINTS_A_CELL / 2;
+    add_hop(t, number, perch_on_floor(t, x, y, wf_plain_centre(t->zone->grid, cell).z), 0);
+}
+
 static void add_road(twin *t, const wf_plain_road *road)
 {
     uint32_t last = perch_at_site(t, road->from);
@@ -133,6 +145,8 @@ static void add_road(twin *t, const wf_plain_road *road)
         add_hop(t, last, next, seconds);
         if (road->both_ways)
             add_hop(t, next, last, seconds);
+        if (next != end)
+            add_way_off_road(t, next);
         last = next;
     }
 }
@@ -162,7 +176,14 @@ static void reach_perch(twin *t, uint32_t number, size_t sample, double arrival)
         return;
     own->sample = sample;
     own->arrival = arrival;
-    assert_true(wf_heap_push(&t->heap, (wf_open){{(wf_cost)((arrival + WORST_LAG) * 1e6), 0}, number}));
+    assert_true(wf_heap_push(&t->heap, (wf_open){{(wf_cost)((arrival + LONGEST_LEAD) * 1e6), 0}, number}));
+}
+
+/* The bank, and its overdraft on the floor there. */
+static double lead_at(const twin *t, wf_position at)
+{
+    const double slowness = wf_stage_slowness(t->stage, &at);
+    return WORST_LAG + (isfinite(slowness) ? WF_DEFAULT_DISTANCE * t->stage->cell * slowness / t->speed : 0);
 }
 
 /* Ways that stray far from both samples are left out, for speed. */
@@ -172,16 +193,17 @@ static void advance_twin(twin *t, size_t sample)
     const wf_point from = wf_stage_upright(t->stage, before->position.at),
                    to = wf_stage_upright(t->stage, samples[sample].position.at);
     const double due = samples[sample].time - samples[0].time, widest = 1.5 * cells_apart(t, from, to) + 3;
+    const double earliest = before->time - samples[0].time - lead_at(t, before->position);
+    const double error = wf_is_by_road(t->stage, samples[sample].position) ? WF_DEFAULT_DISTANCE : WORST_ERROR;
     for (size_t i = 0; i < t->front.count; i++)
-        reach_perch(t, t->front.items[i], sample,
-                    fmax(t->perches.items[t->front.items[i]].arrival, before->time - samples[0].time - WORST_LAG));
+        reach_perch(t, t->front.items[i], sample, fmax(t->perches.items[t->front.items[i]].arrival, earliest));
     t->front.count = 0;
     while (t->heap.count > 0) {
         const wf_open top = wf_heap_pop(&t->heap);
         const perch own = t->perches.items[top.node];
-        if (top.key.major > (wf_cost)((own.arrival + WORST_LAG) * 1e6))
+        if (top.key.major > (wf_cost)((own.arrival + LONGEST_LEAD) * 1e6))
             continue;
-        if (cells_apart(t, own.at, to) <= WORST_ERROR && (t->zone->grid || fabs(own.at.z - to.z) < 1))
+        if (cells_apart(t, own.at, to) <= error && (t->zone->grid || fabs(own.at.z - to.z) < 1))
             assert_true(wf_array_push(&t->front, top.node));
         if (!own.on_road && cells_apart(t, from, own.at) + cells_apart(t, own.at, to) > widest)
             continue;

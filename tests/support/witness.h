@@ -5,9 +5,10 @@
 
 #include "tests/support/players.h"
 
-/* Whether someone at the allowed speed can be within half the default `distance` of each sample, at most the default
- * `seconds` before its time. True is a proof; false is not, since only the ways of a fine lattice are tried. The track
- * keeps to one zone with a floor, and on a grid it begins at a cell's centre. */
+/* Whether someone at the allowed speed can be within half the default `distance` of each sample, or all of it beside a
+ * road, and never ahead of its time by more than the default `seconds` and a walk of `distance`. True is a proof; false
+ * is not, since only the ways of a fine lattice are tried. The track keeps to one zone with a floor, and on a grid it
+ * begins at a cell's centre. */
 bool wf_has_honest_twin(wf_player *player);
 
 #endif

@@ -42,7 +42,7 @@ void wf_set_down(const wf_judge *judge, const wf_course *course, double interval
 {
     arrive_at(judge, course, next);
     slacken(next);
-    next->adrift = judge->to.stands.count > 1;
+    next->adrift = true;
     next->has_refuge = false;
     /* What rounding took from the bank, the next steps would have given back. */
     next->bank = fmin(next->bank + interval + judge->to.distance / 2 * next->pace, judge->rules.seconds);
@@ -131,16 +131,23 @@ static bool goes_against(const wf_roadside *side, const wf_tracker *last, const 
            wf_gap(next->trail[1], behind) < wf_gap(last->trail[1], behind);
 }
 
-static bool only_passes_road(const wf_judge *judge, const wf_course *course, const wf_tracker *next)
+static double pace_lent_by(const wf_judge *judge, const wf_sighting *seen, const wf_tracker *next)
 {
-    for (int end = 0; end < 2; end++) {
-        const wf_sighting *seen = end ? &judge->to : &judge->from;
-        for (size_t i = 0; i < seen->roads.count; i++)
-            if (is_on_road(judge, seen, &seen->roads.items[i]) &&
-                !goes_against(&seen->roads.items[i], &judge->last, next))
-                return false;
-    }
-    return judge->last.grounded && wf_gap(judge->last.at, course->end.at) <= judge->to.distance;
+    double pace = INFINITY;
+    for (const wf_roadside *side = seen->roads.items; side && side < seen->roads.items + seen->roads.count; side++)
+        if (is_on_road(judge, seen, side) && !goes_against(side, &judge->last, next))
+            pace = fmin(pace, side->seconds / fmax(side->length, 1e-9));
+    return pace;
+}
+
+/* A short step over floor gains nothing from a road that it only passes, and loses nothing by a slow one. */
+static double pace_over_floor(wf_judge *judge, const wf_course *course, const wf_tracker *next)
+{
+    const double beside = wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * judge->to.distance);
+    if (!judge->last.grounded || wf_gap(judge->last.at, course->end.at) > judge->to.distance)
+        return fmin(beside, course->pace);
+    const double lent = fmin(pace_lent_by(judge, &judge->from, next), pace_lent_by(judge, &judge->to, next));
+    return fmin(beside, fmax(lent, course->pace));
 }
 
 /* Any road beside the sample may be the one that was taken, if it can have been joined. */
@@ -160,6 +167,15 @@ static double pace_of_roads(wf_judge *judge, const wf_course *course, double int
     return pace;
 }
 
+/* What an error in the sample adds to the walk from a link's end, on the floor that it is on. */
+static double error_after_link(wf_judge *judge, const wf_course *course)
+{
+    if (!course->has_landing || !course->grounded)
+        return 0;
+    const double error = fmin(wf_gap(course->landing, course->end.at), WF_GRAZE * judge->to.distance);
+    return fmin(error * wf_pace_near(judge, judge->to.zone, &course->end, 0), course->walked);
+}
+
 double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
 {
     const wf_tracker *last = &judge->last;
@@ -167,26 +183,24 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const double leash = judge->to.distance;
     double due, refund = 0, pace = course->pace, least = course->seconds;
     arrive_at(judge, course, next);
-    const bool ends_on_road = course->by_road && judge->to.roads.count > 0;
-    next->adrift = (ends_on_road || last->adrift || judge->via) && wf_has_place_apart(judge, &course->end);
+    next->adrift = course->by_road && judge->to.roads.count > 0;
     if (course->linked) {
         pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
-        due = course->seconds - fmin(course->walked, leash * pace);
+        const double heavier = fmax(error_after_link(judge, course) - leash / 2 * pace, 0);
+        due = course->seconds - fmin(course->walked, leash * pace + heavier);
         /* Rounding on slower ground before the link was worth more than the overdraft after it. */
         const double slower = leash / 2 * fmax(last->pace - pace, 0);
         refund = fmin(fmax(slower - due, 0), judge->rules.seconds - fmax(last->bank, 0));
         due -= fmin(due, slower);
-        least -= slower;
+        least -= slower + heavier;
         slacken(next);
     } else {
         drag_trail(ground, last, leash, next);
         const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
                                                 : wf_track_span(ground, last->spot.at, next->spot.at);
         const double roundabout = course->seconds - (straight + (next->exact > LEAST_EXACTNESS ? 0 : leash / 2)) * pace;
-        if (course->by_road && course->grounded && ground->kind->tread) { /* or the floor beside a slow one */
-            const double beside = wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * leash);
-            pace = only_passes_road(judge, course, next) ? beside : fmin(pace, beside);
-        }
+        if (course->by_road && course->grounded && ground->kind->tread)
+            pace = pace_over_floor(judge, course, next);
         pace = fmin(pace, pace_of_roads(judge, course, interval, next));
         least = fmin(least, straight * pace + (roundabout > 0 ? roundabout : 0) + leash / 2 * pace);
         due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);

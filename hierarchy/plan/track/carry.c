@@ -1,5 +1,6 @@
-/* A tracker as text: a version, then in URL-safe base 64 its fields, its zone's name and a checksum. Numbers keep every
- * bit, so that a track is judged alike however it is split. The checksum is against accidents, not forgery. */
+/* A tracker as text: a version, then in URL-safe base 64 its fields, its alibis, its zone's name and a checksum.
+ * Numbers keep every bit, so that a track is judged alike however it is split. The checksum is against accidents, not
+ * forgery. */
 #include <string.h>
 
 #include "core/hash.h"
@@ -8,17 +9,13 @@
 static const char VERSION[] = "w1.";
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
 
-enum {
-    GROUNDED = 1,
-    ADRIFT = 2,
-    AFOOT = 4,
-    HAS_REFUGE = 8,
-    NUMBER_COUNT = 31,
-    COORDINATE_COUNT = 19,
-    CHECKSUM_SIZE = 8
-};
+enum { GROUNDED = 1, AFOOT = 2, HAS_REFUGE = 4, AN_ALIBI = 8 }; /* the flags, and above them a count */
+enum { NUMBER_COUNT = 31, COORDINATE_COUNT = 19, CHECKSUM_SIZE = 8, ALIBI_SIZE = 4 + 4 * 8 };
 enum { MASK_SIZE = 4, LEAST_SIZE = 1 + 4 + 8 + MASK_SIZE + CHECKSUM_SIZE };
-enum { LONGEST_NAME = 4 * WF_MAX_NAME_BYTES, MOST_SIZE = LEAST_SIZE + 8 * NUMBER_COUNT + LONGEST_NAME };
+enum {
+    LONGEST_NAME = 4 * WF_MAX_NAME_BYTES,
+    MOST_SIZE = LEAST_SIZE + 8 * NUMBER_COUNT + WF_MOST_ALIBIS * ALIBI_SIZE + LONGEST_NAME
+};
 
 typedef struct packet {
     uint8_t bytes[MOST_SIZE + 1];
@@ -64,7 +61,18 @@ static uint64_t checksum_of(packet *p)
     return hash;
 }
 
-static void pack_tracker(packet *p, wf_tracker tracker, const char *zone)
+static void pack_alibi(packet *p, const wf_alibi *alibi)
+{
+    const double numbers[] = {alibi->spot.at.x, alibi->spot.at.y, alibi->spot.at.z, alibi->bank};
+    put_word(p, alibi->spot.piece, 4);
+    for (size_t i = 0; i < WF_COUNT_OF(numbers); i++) {
+        uint64_t word;
+        memcpy(&word, &numbers[i], sizeof word);
+        put_word(p, word, 8);
+    }
+}
+
+static void pack_tracker(packet *p, wf_tracker tracker, const wf_alibis *alibis, const char *zone)
 {
     const tracker_numbers numbers = numbers_of(&tracker);
     uint64_t words[NUMBER_COUNT + 1] = {0}, mask = 0;
@@ -73,7 +81,7 @@ static void pack_tracker(packet *p, wf_tracker tracker, const char *zone)
         mask |= (uint64_t)(words[i + 1] != words[i]) << i;
     }
     put_word(p,
-             (tracker.grounded ? GROUNDED : 0U) | (tracker.adrift ? ADRIFT : 0U) | (tracker.afoot ? AFOOT : 0U) |
+             (tracker.grounded ? GROUNDED : 0U) | alibis->count * AN_ALIBI | (tracker.afoot ? AFOOT : 0U) |
                  (tracker.has_refuge ? HAS_REFUGE : 0U),
              1);
     put_word(p, tracker.spot.piece, 4);
@@ -82,16 +90,18 @@ static void pack_tracker(packet *p, wf_tracker tracker, const char *zone)
     for (int i = 0; i < NUMBER_COUNT; i++)
         if (mask >> i & 1)
             put_word(p, words[i + 1], 8);
+    for (uint32_t i = 0; i < alibis->count; i++)
+        pack_alibi(p, &alibis->items[i]);
     for (size_t i = 0; zone[i] && i < LONGEST_NAME; i++)
         put_word(p, (uint8_t)zone[i], 1);
     put_word(p, checksum_of(p), CHECKSUM_SIZE);
 }
 
-bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, wf_bytes *text)
+bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, const wf_alibis *alibis, wf_bytes *text)
 {
     packet p;
     p.size = 0;
-    pack_tracker(&p, *tracker, tracker->zone == WF_NONE ? "" : world->zones[tracker->zone].def->name);
+    pack_tracker(&p, *tracker, alibis, tracker->zone == WF_NONE ? "" : world->zones[tracker->zone].def->name);
     if (!wf_array_reserve(text, sizeof VERSION + 2 * p.size))
         return false;
     memcpy(text->items, VERSION, text->count = sizeof VERSION - 1);
@@ -136,14 +146,27 @@ static bool decode_packet(const char *text, packet *p)
     return checksum == checksum_of(p);
 }
 
-static bool unpack_tracker(packet *p, wf_tracker *t)
+static bool unpack_alibis(packet *p, uint64_t count, wf_alibis *alibis)
+{
+    for (alibis->count = 0; alibis->count < count && alibis->count < WF_MOST_ALIBIS;) {
+        wf_alibi *alibi = &alibis->items[alibis->count++];
+        double *numbers[] = {&alibi->spot.at.x, &alibi->spot.at.y, &alibi->spot.at.z, &alibi->bank};
+        alibi->spot.piece = (uint32_t)take_word(p, 4);
+        for (size_t i = 0; i < WF_COUNT_OF(numbers); i++) {
+            const uint64_t word = take_word(p, 8);
+            memcpy(numbers[i], &word, sizeof word);
+            if (!(fabs(*numbers[i]) <= (numbers[i] == &alibi->bank ? 1e30 : 2 * WF_MAX_COORDINATE)))
+                return false;
+        }
+    }
+    return alibis->count == count;
+}
+
+static bool unpack_tracker(packet *p, wf_tracker *t, wf_alibis *alibis)
 {
     const uint64_t flags = take_word(p, 1);
-    *t = (wf_tracker){.zone = WF_NONE,
-                      .grounded = flags & GROUNDED,
-                      .adrift = flags & ADRIFT,
-                      .afoot = flags & AFOOT,
-                      .has_refuge = flags & HAS_REFUGE};
+    *t = (wf_tracker){
+        .zone = WF_NONE, .grounded = flags & GROUNDED, .afoot = flags & AFOOT, .has_refuge = flags & HAS_REFUGE};
     t->spot.piece = (uint32_t)take_word(p, 4);
     t->revision = take_word(p, 8);
     const uint64_t mask = take_word(p, MASK_SIZE);
@@ -155,17 +178,18 @@ static bool unpack_tracker(packet *p, wf_tracker *t)
         if (!(fabs(*numbers.items[i]) <= (i < COORDINATE_COUNT ? 2 * WF_MAX_COORDINATE : 1e30)))
             return false;
     }
-    return p->at <= p->size && flags <= (GROUNDED | ADRIFT | AFOOT | HAS_REFUGE) && mask >> NUMBER_COUNT == 0 &&
+    return unpack_alibis(p, flags / AN_ALIBI, alibis) && p->at <= p->size && mask >> NUMBER_COUNT == 0 &&
            fabs(t->time) <= WF_MAX_TRACK_TIME && t->bank <= WF_MAX_TOLERANCE && fabs(t->calm) <= 2 && t->pace >= 0 &&
            t->exact >= 0 && t->exact <= 1 && t->spilt >= 0 && t->waited[0] >= 0 && t->waited[1] >= 0 &&
            t->least_time >= 0 && (t->speed == WF_UNSET || (t->speed >= WF_MIN_PACE && t->speed <= WF_MAX_PACE)) &&
            !memchr(p->bytes + p->at, 0, p->size - p->at);
 }
 
-wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tracker, wf_error *error)
+wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tracker, wf_alibis *alibis,
+                        wf_error *error)
 {
     packet p;
-    if (!decode_packet(text, &p) || !unpack_tracker(&p, tracker))
+    if (!decode_packet(text, &p) || !unpack_tracker(&p, tracker, alibis))
         return wf_fail(error, WF_BAD_REQUEST,
                        "the carry is garbled, or of another version: pass it on as it was given");
     p.bytes[p.size] = 0;

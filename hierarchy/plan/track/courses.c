@@ -1,60 +1,43 @@
 /* The least time from one sample to the next by walks, roads and links: Dijkstra's search over the ports within reach.
  * A walk waits at the crow's flight, and is measured only if it comes to the top of the heap. */
 #include "hierarchy/plan/track/bank.h"
-
-#define SAMPLE WF_NONE /* as a node */
-
-typedef struct wf_lead {
-    wf_course course; /* so far. Its end is where the next move begins */
-    uint32_t zone;    /* of that end */
-    uint32_t node;    /* where that move leads */
-    double credit;    /* waiting that a link may still be paid with */
-    bool must_walk;   /* the move is a walk, and has yet to be measured */
-    bool has_walked;
-} lead;
-
-typedef struct quest {
-    wf_judge *judge;
-    wf_licence licence;
-    double most;
-    wf_ending ending;
-} quest;
+#include "hierarchy/plan/track/leads.h"
 
 /* A way that has kept its credit is not beaten by a quicker one that has lost it. */
-static uint32_t slot_of_lead(const lead *own)
+static uint32_t slot_of_lead(const wf_lead *own)
 {
     return 2 * own->node + (own->credit > 0);
 }
 
-static bool is_settled(const wf_judge *judge, const lead *own)
+static bool is_settled(const wf_judge *judge, const wf_lead *own)
 {
-    return own->node != SAMPLE && wf_frontier_reached(&judge->settled, slot_of_lead(own));
+    return own->node != WF_SAMPLE_NODE && wf_frontier_reached(&judge->settled, slot_of_lead(own));
 }
 
 /* Waiting pays only for a link that begins where it was done. */
-static bool keeps_credit(const wf_judge *judge, const lead *own)
+static bool keeps_credit(const wf_judge *judge, const wf_lead *own)
 {
-    const uint32_t zone = own->node == SAMPLE ? WF_NONE : judge->world->network.node_zones[own->node];
+    const uint32_t zone = own->node == WF_SAMPLE_NODE ? WF_NONE : judge->world->network.node_zones[own->node];
     if (zone == WF_NONE)
         return true;
     const wf_point port = judge->world->zones[zone].chart->ports[own->node - judge->world->zones[zone].first_node].at;
     return !own->course.linked && wf_gap(port, judge->last.spot.at) <= 2 * judge->from.distance;
 }
 
-static bool ends_as_asked(const quest *q, const lead *own)
+static bool ends_as_asked(const wf_quest *q, const wf_lead *own)
 {
     if (q->ending == WF_ENDS_FROM_SHUT_REGION)
         return own->course.has_landing && wf_is_in_shut_region(q->judge, q->judge->to.zone, own->course.landing);
     return q->ending == WF_ENDS_ANYHOW || !(own->must_walk || own->has_walked);
 }
 
-static void offer_lead(const quest *q, const lead *given, double estimate)
+void wf_offer_lead(const wf_quest *q, const wf_lead *given, double estimate)
 {
     wf_judge *judge = q->judge;
-    lead own = *given;
+    wf_lead own = *given;
     own.credit = keeps_credit(judge, given) ? own.credit : 0;
     const double seconds = own.course.seconds + estimate;
-    if (!(seconds <= q->most) || is_settled(judge, &own) || (own.node == SAMPLE && !ends_as_asked(q, &own)))
+    if (!(seconds <= q->most) || is_settled(judge, &own) || (own.node == WF_SAMPLE_NODE && !ends_as_asked(q, &own)))
         return;
     /* Of equals, the one with most credit left goes first. */
     const wf_open entry = {{wf_cost_of_seconds(seconds), wf_cost_of_seconds(own.course.credited)},
@@ -63,9 +46,9 @@ static void offer_lead(const quest *q, const lead *given, double estimate)
     judge->starved |= !wf_array_push(&judge->leads, own) || !wf_heap_push(&judge->heap, entry);
 }
 
-static lead after_link(const lead *from, double cost)
+static wf_lead after_link(const wf_lead *from, double cost)
 {
-    lead next = *from;
+    wf_lead next = *from;
     const double paid = fmin(cost, from->credit);
     next.course.seconds += cost - paid;
     next.course.credited += paid;
@@ -76,29 +59,12 @@ static lead after_link(const lead *from, double cost)
     return next;
 }
 
-static lead after_road(const lead *from, uint32_t node, double seconds, double pace)
-{
-    lead next = *from;
-    next.node = node;
-    next.course.seconds += seconds;
-    next.course.walked += seconds;
-    next.course.pace = fmin(next.course.pace, pace);
-    next.course.by_road = true;
-    next.has_walked = false;
-    return next;
-}
-
-static double pace_of(const wf_roadside *side)
-{
-    return side->length > 0 ? side->seconds / side->length : 0;
-}
-
 static bool is_hop(const wf_way *way)
 {
     return wf_what_type(way->what) >= WF_WAY_ROAD;
 }
 
-static void offer_hops(const quest *q, const lead *from)
+static void offer_hops(const wf_quest *q, const wf_lead *from)
 {
     wf_judge *judge = q->judge;
     const wf_world *world = judge->world;
@@ -106,35 +72,29 @@ static void offer_hops(const quest *q, const lead *from)
     for (uint32_t i = first[0]; i < first[1]; i++) {
         const wf_way *way = &world->network.ways[WF_FORWARD][i];
         const uint32_t number = wf_what_number(way->what);
-        lead next = *from;
-        if (wf_what_type(way->what) == WF_WAY_ROAD && !judge->rules.untimed) {
-            const wf_zone *zone = &world->zones[from->zone];
-            const wf_point end = zone->chart->ports[way->other - zone->first_node].at;
-            const double seconds = wf_track_road_seconds(judge, from->zone, way->what);
-            if (!wf_can_stand_at(&judge->profile, zone, &zone->chart->ports[way->other - zone->first_node]) ||
-                !wf_road_is_open(judge, from->zone, from->course.end.at, end))
-                continue;
-            next = after_road(from, way->other, seconds, seconds / fmax(wf_gap(from->course.end.at, end), 1e-9));
-        } else if (wf_what_type(way->what) == WF_WAY_LINK && wf_may_take_link(judge, q->licence, way->what)) {
+        wf_lead next = *from;
+        if (wf_what_type(way->what) == WF_WAY_ROAD && !judge->rules.untimed)
+            wf_offer_whole_road(q, from, way);
+        if (wf_what_type(way->what) == WF_WAY_LINK && wf_may_take_link(judge, q->licence, way->what)) {
             next = after_link(from, world->blueprint.links.items[number].cost);
         } else if (wf_what_type(way->what) != WF_WAY_CAST || q->licence == WF_NO_LINKS) {
             continue;
         }
         next.node = way->other;
-        offer_lead(q, &next, 0);
+        wf_offer_lead(q, &next, 0);
     }
 }
 
-static void offer_casts(const quest *q, const lead *from)
+static void offer_casts(const wf_quest *q, const wf_lead *from)
 {
     const wf_world *world = q->judge->world;
-    lead next = *from;
+    wf_lead next = *from;
     for (uint32_t i = 0; i < world->junctions.count && q->licence != WF_NO_LINKS; i++) {
         const wf_junction *junction = &world->junctions.items[i];
         next.node = world->network.first_junction + i;
         if (!junction->is_hub &&
             (q->licence == WF_ALL_LINKS || wf_can_cast(world, junction, &(wf_location){from->zone, from->course.end})))
-            offer_lead(q, &next, 0);
+            wf_offer_lead(q, &next, 0);
     }
 }
 
@@ -147,27 +107,27 @@ static bool leads_on(const wf_network *network, uint32_t node)
 }
 
 /* A proposed path leaves out no walk, so there a link must begin and end at its points. */
-static void offer_walks(const quest *q, const lead *from)
+static void offer_walks(const wf_quest *q, const wf_lead *from)
 {
     wf_judge *judge = q->judge;
     const wf_zone *zone = &judge->world->zones[from->zone];
     const wf_spot *start = &from->course.end;
     const bool has_moved = from->course.linked || from->course.by_road, untimed = judge->rules.untimed;
     const double pace = wf_pace_near(judge, from->zone, start, INFINITY);
-    lead next = *from;
+    wf_lead next = *from;
     if (from->course.linked && !from->course.by_road) {
         next.course.landing = start->at;
         next.course.has_landing = from->zone == judge->to.zone;
     }
     next.must_walk = true;
-    next.node = SAMPLE;
+    next.node = WF_SAMPLE_NODE;
     if (has_moved && from->zone == judge->to.zone &&
         (!untimed || wf_offset_from(judge, &judge->to, start->at) <= judge->to.distance))
-        offer_lead(q, &next,
-                   fmax(wf_track_span(zone->ground, start->at, judge->to.at) - judge->to.distance -
-                            (zone->ground->grain > 0 ? 0 : judge->to.height),
-                        0) *
-                       pace);
+        wf_offer_lead(q, &next,
+                      fmax(wf_track_span(zone->ground, start->at, judge->to.at) - judge->to.distance -
+                               (zone->ground->grain > 0 ? 0 : judge->to.height),
+                           0) *
+                          pace);
     const uint32_t end = untimed && has_moved ? 0 : wf_chart_first_port(zone->chart, start->area + 1);
     for (uint32_t port = wf_chart_first_port(zone->chart, start->area); port < end; port++) {
         const double span = wf_track_span(zone->ground, start->at, zone->chart->ports[port].at);
@@ -175,69 +135,18 @@ static void offer_walks(const quest *q, const lead *from)
         next.node = zone->first_node + port;
         if (next.course.seconds + span * pace <= q->most && !(untimed && span > judge->from.distance) &&
             leads_on(&judge->world->network, next.node))
-            offer_lead(q, &next, span * pace);
+            wf_offer_lead(q, &next, span * pace);
     }
 }
 
-static void end_on_road(const quest *q, const lead *from, const wf_roadside *side, wf_point start, double share)
-{
-    const wf_stands *stands = &q->judge->to.stands;
-    lead next = after_road(from, SAMPLE, share * side->seconds, pace_of(side));
-    next.course.grounded = stands->count > 0;
-    next.course.end = stands->count > 0 ? stands->spots[0] : (wf_spot){.at = side->at};
-    if (wf_road_is_open(q->judge, from->zone, start, side->at))
-        offer_lead(q, &next, 0);
-}
-
-/* Rounding may put a sample just short of a waypoint that it has reached, or just past one that it has not left. */
-static void offer_last_roads(const quest *q, const lead *from)
-{
-    const wf_sighting *to = &q->judge->to;
-    for (const wf_roadside *side = to->roads.items; side && side < to->roads.items + to->roads.count; side++)
-        if (side->nodes[0] == from->node && !(q->judge->rules.untimed && side->share * side->length > to->distance))
-            end_on_road(q, from, side, side->ends[0], side->share);
-        else if (side->nodes[1] == from->node && (1 - side->share) * side->length <= to->distance)
-            end_on_road(q, from, side, side->ends[1], 1 - side->share);
-}
-
-/* Whether a step back along a one-way road is only rounding, by where the track has come from. */
-static bool is_wobble(const wf_judge *judge, const wf_roadside *here, const wf_roadside *there)
-{
-    return (here->share - there->share) * here->length <= judge->to.distance &&
-           wf_gap(judge->last.trail[1], here->ends[0]) <= wf_gap(there->at, here->ends[0]) + judge->to.distance;
-}
-
-static void offer_first_roads(const quest *q, const lead *start)
-{
-    wf_judge *judge = q->judge;
-    for (size_t i = 0; i < judge->from.roads.count && !judge->last.afoot; i++) {
-        const wf_roadside *side = &judge->from.roads.items[i];
-        /* A sample that was held at a door is not on the road behind it. */
-        if (!wf_road_is_open(judge, start->zone, start->course.end.at, side->at))
-            continue;
-        for (int end = 0; end < 2; end++) {
-            const double share = end ? 1 - side->share : side->share;
-            const lead next = after_road(start, side->nodes[end], share * side->seconds, pace_of(side));
-            if ((share * side->length <= judge->from.distance || (end && !judge->rules.untimed)) &&
-                wf_road_is_open(judge, start->zone, side->at, side->ends[end]))
-                offer_lead(q, &next, 0);
-        }
-        for (size_t k = 0; k < judge->to.roads.count; k++) {
-            const wf_roadside *there = &judge->to.roads.items[k];
-            if (there->road == side->road && (there->share >= side->share || is_wobble(judge, side, there)))
-                end_on_road(q, start, there, side->at, fabs(there->share - side->share));
-        }
-    }
-}
-
-static void offer_own_casts(const quest *q, const lead *start)
+static void offer_own_casts(const wf_quest *q, const wf_lead *start)
 {
     wf_judge *judge = q->judge;
     for (size_t i = 0; i < judge->profile.cast_count; i++) {
         const wf_own_cast *cast = &judge->profile.casts[i];
         if (!wf_may_make_cast(judge, q->licence, cast))
             continue;
-        lead next = after_link(start, cast->cost);
+        wf_lead next = after_link(start, cast->cost);
         next.credit = 0;
         next.zone = cast->to.zone;
         next.course.end = cast->to.spot;
@@ -248,30 +157,31 @@ static void offer_own_casts(const quest *q, const lead *start)
         const uint32_t port = wf_chart_find_port(zone->chart, &cast->to.spot);
         next.node = zone->first_node + port;
         if (port != WF_NONE)
-            offer_lead(q, &next, 0);
+            wf_offer_lead(q, &next, 0);
     }
 }
 
-static wf_status measure_lead(const quest *q, lead *own)
+static wf_status measure_lead(const wf_quest *q, wf_lead *own)
 {
     wf_judge *judge = q->judge;
     const wf_zone *zone = &judge->world->zones[own->zone];
     const double most = q->most - own->course.seconds;
     wf_course walk;
-    WF_TRY(own->node == SAMPLE ? wf_walk_to_sample(judge, &own->course.end, &judge->to, most, &walk)
-                               : wf_walk_between(judge, own->zone, &own->course.end,
-                                                 &zone->chart->ports[own->node - zone->first_node], most, &walk));
+    WF_TRY(own->node == WF_SAMPLE_NODE
+               ? wf_walk_to_sample(judge, &own->course.end, &judge->to, most, &walk)
+               : wf_walk_between(judge, own->zone, &own->course.end, &zone->chart->ports[own->node - zone->first_node],
+                                 most, &walk));
     own->course.seconds += walk.seconds;
     own->course.walked += walk.seconds;
     own->course.pace = fmin(own->course.pace, walk.pace);
     own->course.end = walk.end;
     own->course.grounded = own->has_walked = true;
     own->must_walk = false;
-    offer_lead(q, own, 0);
+    wf_offer_lead(q, own, 0);
     return WF_OK;
 }
 
-static void expand_lead(const quest *q, lead *own)
+static void expand_lead(const wf_quest *q, wf_lead *own)
 {
     wf_judge *judge = q->judge;
     wf_frontier_open(&judge->settled, slot_of_lead(own), (wf_key){0, 0}, WF_NONE, WF_NONE);
@@ -286,34 +196,34 @@ static void expand_lead(const quest *q, lead *own)
         offer_hops(q, own);
         offer_casts(q, own);
     }
-    offer_last_roads(q, own);
+    wf_offer_last_roads(q, own);
     if (!own->has_walked)
         offer_walks(q, own);
 }
 
-static wf_status pursue_quest(const quest q, wf_course *best)
+static wf_status pursue_quest(const wf_quest q, wf_course *best)
 {
     wf_judge *judge = q.judge;
     const wf_tracker *last = &judge->last;
-    const lead start = {.course = {.pace = INFINITY, .end = last->spot},
-                        .zone = last->zone,
-                        .credit = last->waited[0] + last->waited[1]};
+    const wf_lead start = {.course = {.pace = INFINITY, .end = last->spot},
+                           .zone = last->zone,
+                           .credit = last->waited[0] + last->waited[1]};
     judge->leads.count = judge->heap.count = 0;
     wf_frontier_clear(&judge->settled);
     if (last->grounded)
         offer_walks(&q, &start);
-    offer_first_roads(&q, &start);
+    wf_offer_first_roads(&q, &start);
     offer_casts(&q, &start);
     offer_own_casts(&q, &start);
     while (judge->heap.count > 0 && !judge->starved) {
-        lead own = judge->leads.items[wf_heap_pop(&judge->heap).node];
+        wf_lead own = judge->leads.items[wf_heap_pop(&judge->heap).node];
         if (judge->tread.work > judge->tread.most_work)
             return WF_TOO_LARGE;
         if (is_settled(judge, &own))
             continue;
         if (own.must_walk) {
             WF_TRY(measure_lead(&q, &own));
-        } else if (own.node != SAMPLE) {
+        } else if (own.node != WF_SAMPLE_NODE) {
             expand_lead(&q, &own);
         } else {
             *best = own.course;
@@ -325,7 +235,7 @@ static wf_status pursue_quest(const quest q, wf_course *best)
 
 wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_course *best)
 {
-    return pursue_quest((quest){judge, licence, fmin(fmin(most, best->seconds), DBL_MAX), WF_ENDS_ANYHOW}, best);
+    return pursue_quest((wf_quest){judge, licence, fmin(fmin(most, best->seconds), DBL_MAX), WF_ENDS_ANYHOW}, best);
 }
 
 bool wf_find_course_ending(wf_judge *judge, wf_ending ending, double interval, wf_course *course)
@@ -333,7 +243,7 @@ bool wf_find_course_ending(wf_judge *judge, wf_ending ending, double interval, w
     wf_tracker next;
     *course = WF_NO_COURSE;
     judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
-    return pursue_quest((quest){judge, wf_licence_of(judge), wf_longest_course(judge, interval), ending}, course) ==
+    return pursue_quest((wf_quest){judge, wf_licence_of(judge), wf_longest_course(judge, interval), ending}, course) ==
                WF_OK &&
            course->seconds < INFINITY && wf_pay_for_course(judge, course, interval, &next) <= 0;
 }

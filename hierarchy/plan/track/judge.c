@@ -87,32 +87,37 @@ static bool may_have_climbed(wf_judge *judge, const wf_tracker *last, const wf_s
            wf_walk_between(judge, last->zone, &last->spot, other, longest, &walk) == WF_OK && walk.seconds < INFINITY;
 }
 
-/* A sample that was set down beside a wall, or between storeys, may have been at any of its places. */
-static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *next, double *early)
+/* Takes the step from there instead, if that is less early. */
+static wf_status try_start(wf_judge *judge, wf_alibi start, double interval, wf_tracker *next, double *early)
 {
     const wf_tracker kept = judge->last;
-    wf_status status = WF_OK;
-    const uint32_t up = judge->world->zones[kept.zone].ground->up;
-    *(up == 0 ? &judge->from.at.x : up == 1 ? &judge->from.at.y : &judge->from.at.z) += kept.lift;
-    wf_find_places(judge, NULL, &judge->from);
-    for (uint32_t i = 0; status == WF_OK && i < judge->from.stands.count; i++) {
-        if (!kept.adrift && !may_have_climbed(judge, &kept, &judge->from.stands.spots[i]))
-            continue;
-        wf_course course = WF_NO_COURSE;
-        judge->last.spot = judge->from.stands.spots[i];
-        judge->last.grounded = true;
-        status = find_best_course(judge, wf_licence_of(judge), interval, &course);
-        wf_tracker other;
-        const double own = status == WF_OK && course.seconds < INFINITY
-                               ? wf_pay_for_course(judge, &course, interval, &other)
-                               : INFINITY;
-        if (own < *early) {
-            *early = own;
-            *next = other;
-        }
+    wf_course course = WF_NO_COURSE;
+    wf_assume_alibi(judge, &start);
+    const wf_status status = find_best_course(judge, wf_licence_of(judge), interval, &course);
+    wf_tracker other;
+    const double own =
+        status == WF_OK && course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, &other) : INFINITY;
+    if (own < *early) {
+        *early = own;
+        *next = other;
     }
     judge->last = kept;
     return status;
+}
+
+static wf_status try_other_starts(wf_judge *judge, double interval, wf_tracker *next, double *early)
+{
+    const wf_tracker *last = &judge->last;
+    for (uint32_t i = 0; i < judge->alibis.count; i++)
+        WF_TRY(try_start(judge, judge->alibis.items[i], interval, next, early));
+    if (*early <= 0 || last->lift == 0 || judge->world->zones[last->zone].ground->grain > 0)
+        return WF_OK;
+    judge->from.at = wf_last_sighted(judge);
+    wf_find_places(judge, NULL, &judge->from);
+    for (uint32_t i = 0; i < judge->from.stands.count; i++)
+        if (may_have_climbed(judge, last, &judge->from.stands.spots[i]))
+            WF_TRY(try_start(judge, (wf_alibi){judge->from.stands.spots[i], last->bank}, interval, next, early));
+    return WF_OK;
 }
 
 static wf_status convict(wf_judge *judge, const char *reason, const char *message)
@@ -193,7 +198,7 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     if (walkable && judge->world->zones[to->zone].ground->kind->tread) {
         course = wf_walk_straight(judge, &last->spot, to, &stride);
         if (course.seconds < INFINITY && wf_pay_for_course(judge, &course, interval, next) <= 0 &&
-            settles_it(judge, &course, interval, next) && !last->adrift && !judge->via &&
+            settles_it(judge, &course, interval, next) && judge->alibis.count == 0 && !judge->via &&
             !wf_may_have_changed_storey(judge, next))
             return WF_OK;
     }
@@ -203,18 +208,14 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
     if (to->stands.count + to->roads.count == 0 && course.seconds == INFINITY)
         return convict_off_floor(judge);
     WF_TRY(find_best_course(judge, wf_licence_of(judge), interval, &course));
-    const bool went_round = wf_prefer_nearer_walk(judge, interval, &course);
+    wf_prefer_nearer_walk(judge, interval, &course);
     wf_prefer_nearer_link(judge, interval, &course);
     double early = course.seconds < INFINITY ? wf_pay_for_course(judge, &course, interval, next) : INFINITY;
-    if (early <= 0 && !next->adrift)
-        next->adrift = went_round || wf_may_be_elsewhere(judge, interval, &course, next);
     if (early <= 0) {
         wf_note_possible_refuge(judge, interval, next);
         wf_note_possible_road(judge, interval, next);
     }
-    const bool dear = early > 0 || (!judge->rules.untimed && course.seconds > interval + to->distance * course.pace);
-    if (last->adrift ? dear : early > 0 && last->lift != 0 && judge->world->zones[last->zone].ground->grain == 0)
-        WF_TRY(try_other_starts(judge, interval, next, &early));
+    WF_TRY(try_other_starts(judge, interval, next, &early));
     return early > 0 ? find_reason(judge, interval, early) : WF_OK;
 }
 
@@ -282,6 +283,7 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     if (status != WF_OK)
         return wf_fail(error, WF_INTERNAL, "a search for the way between two samples failed");
     if (!(*reason = judge->verdict.reason)) {
+        wf_renew_alibis(judge, interval, &next);
         wf_note_refuge(judge, next.spot.at, &next);
         judge->last = next;
         judge->last.time = time;

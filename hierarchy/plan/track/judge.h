@@ -9,11 +9,11 @@
 #include "core/tread.h"
 #include "hierarchy/plan/track/track.h"
 
-/* All that is remembered of a track, and so all that a carry holds. */
+/* All that is remembered of a track but its alibis. A carry holds both. */
 typedef struct wf_tracker {
     uint32_t zone; /* WF_NONE before the first sample */
     bool grounded; /* otherwise it is on a road and off the floor, and `spot` has only its point */
-    bool adrift;   /* nothing so far tells which of the floors near `at` it is on */
+    bool adrift;   /* it may be at any place of the sample. Not carried, since its alibis then say so */
     bool afoot;    /* it is on no road, having come by no waypoint */
     bool has_refuge;
     wf_point refuge;    /* where it last was in a shut region of this zone */
@@ -34,6 +34,19 @@ typedef struct wf_tracker {
     double least_time;
     uint64_t revision;
 } wf_tracker;
+
+enum { WF_MOST_ALIBIS = 4 };
+
+/* Another place where the last sample may have been, and the seconds in hand if so. */
+typedef struct wf_alibi {
+    wf_spot spot;
+    double bank;
+} wf_alibi;
+
+typedef struct wf_alibis {
+    wf_alibi items[WF_MOST_ALIBIS];
+    uint32_t count;
+} wf_alibis;
 
 /* A point beside a road, as taken in one direction. */
 typedef struct wf_roadside {
@@ -82,6 +95,7 @@ struct wf_judge {
     double own_speed;
     wf_track_rules rules;
     wf_tracker last;
+    wf_alibis alibis;
     uint64_t known;  /* what was shut after this revision does not count in this step */
     const char *via; /* this step's */
     wf_sighting from, to;
@@ -138,19 +152,25 @@ wf_licence wf_licence_of(wf_judge *judge);
 /* No course that takes longer can be in time. */
 double wf_longest_course(wf_judge *judge, double interval);
 
+/* ---- alibis.c ---- */
+
+/* Puts the last sample there. */
+void wf_assume_alibi(wf_judge *judge, const wf_alibi *alibi);
+/* Replaces the last sample's alibis with those of the one that has just passed. */
+void wf_renew_alibis(wf_judge *judge, double interval, const wf_tracker *next);
+/* The last sample as it was given. */
+wf_point wf_last_sighted(const wf_judge *judge);
+/* The nearest to that of the places where it may have been. */
+wf_point wf_likeliest_place(const wf_judge *judge);
+
 /* ---- doubt.c ---- */
 
-/* Whether the sample has a place that cannot be walked to straight from this one of them. */
-bool wf_has_place_apart(wf_judge *judge, const wf_spot *spot);
 /* The quickest course may stop short at a wall or a door, where a link leads to the very point. */
 void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best);
-/* The straightest walk may end farther off than any error explains, where one round a corner leads to the very point.
- * Returns whether it took that one instead. */
-bool wf_prefer_nearer_walk(wf_judge *judge, double interval, wf_course *best);
+/* The straightest walk may end farther off than any error explains, where one round a corner leads to the point. */
+void wf_prefer_nearer_walk(wf_judge *judge, double interval, wf_course *best);
 /* Whether the step may have been a link to a floor above or below the one that the walk keeps to. */
 bool wf_may_have_changed_storey(const wf_judge *judge, const wf_tracker *next);
-/* Whether a place apart from the end of the course that was taken would do as well. */
-bool wf_may_be_elsewhere(wf_judge *judge, double interval, const wf_course *taken, const wf_tracker *next);
 
 /* ---- floor.c ---- */
 
@@ -223,8 +243,9 @@ wf_status wf_guess_course(wf_judge *judge, wf_licence licence, wf_course *course
 
 /* ---- carry.c ---- */
 
-bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, wf_bytes *text);
-/* The spot is still to be seated. A zone that is gone gives WF_UNKNOWN_NAME. */
-wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tracker, wf_error *error);
+bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, const wf_alibis *alibis, wf_bytes *text);
+/* The spots are still to be seated. A zone that is gone gives WF_UNKNOWN_NAME. */
+wf_status wf_read_carry(const wf_world *world, const char *text, wf_tracker *tracker, wf_alibis *alibis,
+                        wf_error *error);
 
 #endif

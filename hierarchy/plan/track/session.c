@@ -52,23 +52,41 @@ static bool drop_wishes(wf_judge *judge)
     return true;
 }
 
+static bool seat_spot(const wf_judge *judge, wf_spot *spot)
+{
+    const wf_zone *zone = &judge->world->zones[judge->last.zone];
+    const wf_tread_kind *kind = zone->ground->kind->tread;
+    return kind && kind->seat(zone->ground, spot) && wf_can_stand_at(&judge->profile, zone, spot);
+}
+
+static void reseat_alibis(wf_judge *judge)
+{
+    const wf_alibis carried = judge->alibis;
+    judge->alibis.count = 0;
+    for (uint32_t i = 0; i < carried.count; i++) {
+        wf_alibi alibi = {carried.items[i].spot, fmin(carried.items[i].bank, judge->rules.seconds)};
+        if (seat_spot(judge, &alibi.spot))
+            judge->alibis.items[judge->alibis.count++] = alibi;
+    }
+}
+
 /* The world may have been rebuilt since the carry was written, or the traveller changed. */
 static void reseat_tracker(wf_judge *judge)
 {
     wf_tracker *last = &judge->last;
-    const wf_zone *zone = &judge->world->zones[last->zone];
-    const wf_ground *ground = zone->ground;
+    const wf_ground *ground = judge->world->zones[last->zone].ground;
     last->bank = fmin(last->bank, judge->rules.seconds);
-    if (!last->grounded || (ground->kind->tread && ground->kind->tread->seat(ground, &last->spot) &&
-                            wf_can_stand_at(&judge->profile, zone, &last->spot)))
+    reseat_alibis(judge);
+    if (!last->grounded || seat_spot(judge, &last->spot))
         return;
-    wf_begin_sighting(judge, last->zone, ground->kind->tread ? last->spot.at : last->at, &judge->from);
+    wf_begin_sighting(judge, last->zone, ground->kind->tread ? last->spot.at : last->at, &judge->to);
     judge->known = 0;
-    wf_find_places(judge, NULL, &judge->from);
-    last->adrift |= ground->kind->tread != NULL;
-    last->grounded = judge->from.stands.count > 0;
+    wf_find_places(judge, NULL, &judge->to);
+    last->adrift = true;
+    last->grounded = judge->to.stands.count > 0;
     if (last->grounded)
-        last->spot = judge->from.stands.spots[0];
+        last->spot = judge->to.stands.spots[0];
+    wf_renew_alibis(judge, 0, last);
 }
 
 wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const char *carry, wf_judge **made,
@@ -93,9 +111,11 @@ wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const
     judge->surveyed = WF_NONE;
     judge->verdict = (wf_verdict){.revision = planner->held->revision};
     judge->last = (wf_tracker){.zone = WF_NONE, .speed = WF_UNSET, .bank = rules->seconds};
+    judge->alibis.count = 0;
+    judge->via = NULL;
     if (!carry)
         return WF_OK;
-    WF_TRY(wf_read_carry(judge->world, carry, &judge->last, error));
+    WF_TRY(wf_read_carry(judge->world, carry, &judge->last, &judge->alibis, error));
     if (judge->last.revision < rules->settled)
         judge->rules.settled = judge->last.revision;
     if (judge->last.zone != WF_NONE)
@@ -108,7 +128,7 @@ wf_status wf_judge_finish(wf_judge *judge, size_t index, const wf_verdict **give
     wf_verdict *verdict = &judge->verdict;
     wf_tracker *last = &judge->last;
     last->revision = verdict->revision;
-    if (judge->starved || !wf_write_carry(judge->world, last, &judge->carry))
+    if (judge->starved || !wf_write_carry(judge->world, last, &judge->alibis, &judge->carry))
         return wf_fail_memory(error);
     verdict->carry = (const char *)judge->carry.items;
     verdict->least_time = last->least_time;
@@ -117,7 +137,7 @@ wf_status wf_judge_finish(wf_judge *judge, size_t index, const wf_verdict **give
     verdict->message = verdict->valid ? "" : judge->message.message;
     verdict->index = verdict->valid ? 0 : index;
     if (!verdict->valid && last->zone != WF_NONE)
-        verdict->last_valid = wf_zone_position(&judge->world->zones[last->zone], last->spot.at);
+        verdict->last_valid = wf_zone_position(&judge->world->zones[last->zone], wf_likeliest_place(judge));
     *given = verdict;
     return WF_OK;
 }

@@ -1,0 +1,100 @@
+/* Where a wall or a storey keeps a sample's places apart, each one that can have been reached is remembered with a bank
+ * of its own, until later samples rule it out. */
+#include "hierarchy/plan/track/bank.h"
+
+static const double PINPOINT = 1e-3; /* of the distance tolerance */
+
+void wf_assume_alibi(wf_judge *judge, const wf_alibi *alibi)
+{
+    judge->last.spot = alibi->spot;
+    judge->last.bank = alibi->bank;
+    judge->last.grounded = true;
+}
+
+/* To one place of the sample and no other. */
+static wf_course course_to_place(wf_judge *judge, const wf_spot *place, double most)
+{
+    wf_sighting *to = &judge->to;
+    const wf_sighting kept = *to;
+    wf_course course = WF_NO_COURSE;
+    if (judge->last.grounded && judge->last.zone == to->zone &&
+        wf_walk_between(judge, to->zone, &judge->last.spot, place, most, &course) != WF_OK)
+        return WF_NO_COURSE;
+    to->stands = (wf_stands){{*place}, {0}, 1};
+    to->roads.count = 0;
+    to->at = place->at;
+    to->shortfall = to->height = PINPOINT * kept.distance;
+    to->distance = judge->rules.untimed ? kept.distance : to->shortfall;
+    judge->starved |= wf_find_course(judge, wf_licence_of(judge), most, &course) == WF_NO_MEMORY;
+    *to = kept;
+    return course;
+}
+
+/* The most that can be left on reaching the place from anywhere that the last sample may have been, or -INFINITY. */
+static double bank_at_place(wf_judge *judge, const wf_spot *place, double interval)
+{
+    const wf_tracker kept = judge->last;
+    double bank = -INFINITY;
+    for (uint32_t i = 0; i <= judge->alibis.count && bank < judge->rules.seconds; i++) {
+        if (i > 0)
+            wf_assume_alibi(judge, &judge->alibis.items[i - 1]);
+        const wf_course course = course_to_place(judge, place, wf_longest_course(judge, interval));
+        wf_tracker next;
+        if (course.seconds < INFINITY && wf_pay_for_course(judge, &course, interval, &next) <= 0)
+            bank = fmax(bank, next.bank);
+    }
+    judge->last = kept;
+    return bank;
+}
+
+static bool is_place_apart(wf_judge *judge, const wf_spot *taken, const wf_alibis *found, const wf_spot *place)
+{
+    for (uint32_t i = 0; i <= found->count; i++) {
+        const wf_spot *known = i ? &found->items[i - 1].spot : taken;
+        if (known->area == place->area && wf_straight_to_spot(judge, judge->to.zone, known, place).seconds < INFINITY)
+            return false;
+    }
+    return true;
+}
+
+void wf_renew_alibis(wf_judge *judge, double interval, const wf_tracker *next)
+{
+    wf_sighting *to = &judge->to;
+    if (!to->has_places || !next->grounded || !judge->world->zones[to->zone].ground->kind->tread) {
+        judge->alibis.count = 0;
+        return;
+    }
+    if (judge->has_doors && (judge->alibis.count > 0 || judge->via || next->adrift)) /* some may be in a shut region */
+        wf_find_places(judge, NULL, to);
+    wf_alibis found = {.count = 0};
+    judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
+    for (uint32_t i = 0; i < to->stands.count && found.count < WF_MOST_ALIBIS; i++) {
+        const wf_spot place = to->stands.spots[i];
+        if ((place.piece == next->spot.piece && wf_same_point(place.at, next->spot.at)) ||
+            !is_place_apart(judge, &next->spot, &found, &place))
+            continue;
+        const double bank = next->adrift ? next->bank : bank_at_place(judge, &place, interval);
+        if (bank > -INFINITY)
+            found.items[found.count++] = (wf_alibi){place, bank};
+    }
+    judge->alibis = found;
+}
+
+wf_point wf_last_sighted(const wf_judge *judge)
+{
+    const wf_tracker *last = &judge->last;
+    const uint32_t up = judge->world->zones[last->zone].ground->up;
+    wf_point at = wf_to_ground_axes(last->at, up);
+    at.z += last->lift;
+    return wf_to_user_axes(at, up);
+}
+
+wf_point wf_likeliest_place(const wf_judge *judge)
+{
+    const wf_point sighted = wf_last_sighted(judge);
+    wf_point best = judge->last.spot.at;
+    for (uint32_t i = 0; i < judge->alibis.count; i++)
+        if (wf_gap(judge->alibis.items[i].spot.at, sighted) < wf_gap(best, sighted))
+            best = judge->alibis.items[i].spot.at;
+    return best;
+}
