@@ -51,20 +51,29 @@ function drawArrows(view, marks, radius) {
     pen.globalAlpha = 1;
 }
 
-/** The ground from which a link takes whoever steps on it. @param {View} view @param {Mark} mark */
-function drawTrigger({pen, camera, palette}, {item, point, hollow, ink}) {
-    const reach = item.type === "link" && !hollow ? Number(item.row.trigger) * camera.scale : 0;
-    if (!(reach > FULL_RADIUS)) return;
-    traceShape(pen, "disc", camera.toScreen(point), reach);
-    fill(pen, palette[ink], 0.14);
-    stroke(pen, palette[ink], 1, reach < 1000 ? [3, 3] : []);
+/** The ground from which a link takes whoever steps on it. @param {View} view @param {Mark} mark
+ * @param {number} cellSize */
+function drawTrigger({pen, camera, palette}, {item, point, hollow, ink}, cellSize) {
+    if (item.type !== "link" || hollow) return;
+    const {row} = item;
+    const boxed = row.trigger_min_x !== undefined;
+    const reach = (row.trigger ?? 0) * camera.scale;
+    if (!boxed && reach <= FULL_RADIUS) return;
+    const half = boxed ? (camera.scale * cellSize) / 2 : 0; // a rectangle's edges run through the cells' centres
+    const [x, y, width, height] = camera.toBox(boxed
+        ? [row.trigger_min_x, row.trigger_min_y, row.trigger_max_x, row.trigger_max_y] : [...point, ...point]);
+    pen.beginPath();
+    pen.roundRect(x - reach - half, y - reach - half, width + 2 * (reach + half), height + 2 * (reach + half), reach);
+    fill(pen, palette[ink], 0.18);
+    stroke(pen, palette[ink], 1);
 }
 
-/** @param {View} view @param {Mark[]} marks the most important first @param {number} radius */
-export function drawMarks(view, marks, radius) {
+/** @param {View} view @param {Mark[]} marks the most important first @param {number} radius
+ * @param {number} cellSize */
+export function drawMarks(view, marks, radius, cellSize) {
     const {pen, camera, palette} = view;
     if (radius >= SPECK) {
-        for (const mark of marks) drawTrigger(view, mark);
+        for (const mark of marks) drawTrigger(view, mark, cellSize);
         drawArrows(view, marks, radius);
         for (const mark of [...marks].reverse()) drawMark(view, mark, radius);
         return;

@@ -23,6 +23,27 @@ function drawDirection({pen, palette}, pixels) {
     }
 }
 
+/** Hollows out the stretches of the route that run on a storey which does not show.
+ * @param {View} view @param {import("./mesh_ground.js").MeshGround} ground @param {Scene} scene */
+export function drawUnderpasses({pen, camera, palette}, ground, {legs}) {
+    const pixelOf = (/** @type {number[]} */ at) => camera.toScreen(groundPoint(ground.zone, at));
+    pen.beginPath();
+    for (const leg of legs) {
+        if (leg.type !== "walk" || leg.zone !== ground.zone.name) continue;
+        leg.points.slice(1).forEach((to, i) => {
+            const from = leg.points[i];
+            const along = (/** @type {number} */ share) => from.map((value, axis) => value + (to[axis] - value) * share);
+            const steps = Math.min(Math.ceil(distance(pixelOf(from), pixelOf(to)) / 4), 100);
+            for (let step = 0; step < steps; step++) {
+                if (!ground.hides(along((step + 0.5) / steps))) continue;
+                pen.moveTo(...pixelOf(along(step / steps)));
+                pen.lineTo(...pixelOf(along((step + 1) / steps)));
+            }
+        });
+    }
+    stroke(pen, palette.halo, 3);
+}
+
 /** @param {View} view @param {Zone} zone @param {Scene} scene */
 export function drawRoute(view, zone, {legs, activeLeg}) {
     const {pen, camera, palette} = view;

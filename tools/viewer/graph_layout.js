@@ -92,8 +92,8 @@ function shelve(islands, width) {
 export function layOut(neighbours) {
     const islands = componentsOf(neighbours).filter(nodes => nodes.length > 1).map(nodes => islandOf(nodes, neighbours));
     const loners = [...neighbours.keys()].filter(node => !neighbours[node].length);
-    const area = islands.reduce((sum, {width, height}) => sum + (width + GAP) * (height + GAP), loners.length);
-    const width = Math.max(islands[0]?.width ?? 0, Math.sqrt(area * PAGE_SHAPE));
+    const area = islands.reduce((sum, {width, height}) => sum + (width + GAP) * (height + GAP), 0);
+    const width = Math.max(islands[0]?.width ?? 0, Math.sqrt(area) * 0.9, Math.sqrt(loners.length * PAGE_SHAPE));
     /** @type {Point[]} */
     const points = neighbours.map(() => [0, 0]);
     (islands.length ? shelve(islands, width) : []).forEach(([left, top], i) =>

@@ -116,7 +116,9 @@ export class GridGround {
         });
         pen.imageSmoothingEnabled = true;
         this.#drawCellLines();
-        for (const tile of lined ? exact : []) if (tile) drawLines(this.view, tile, cell >= RIMMED_CELL);
+        exact.forEach((tile, i) => {
+            if (tile && lined) drawLines(this.view, tile, this.#rectOf(addresses[i]), cell >= RIMMED_CELL);
+        });
         return this.tiles.fetchWanted();
     }
 

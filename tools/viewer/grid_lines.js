@@ -40,20 +40,24 @@ export function linesOf(tile) {
     return lines.map(numbers => Uint16Array.from(numbers));
 }
 
-/** @param {import("./canvas_view.js").Easel} easel @param {GridTile} tile @param {boolean} withRim */
-export function drawLines({pen, camera, palette}, tile, withRim) {
-    const side = tile.spacing * camera.scale;
-    const [x, y] = camera.toScreen([tile.corner[0], tile.corner[1]]);
+/**
+ * @param {import("./canvas_view.js").Easel} easel @param {GridTile} tile
+ * @param {import("./camera.js").Rect} rect where its picture was drawn, to whose rounded edges the lines keep
+ * @param {boolean} withRim
+ */
+export function drawLines({pen, camera, palette}, tile, rect, withRim) {
+    const [x, y, width, height] = camera.toBox(rect);
+    const [across, down] = [(width * tile.spacing) / (rect[2] - rect[0]), (height * tile.spacing) / (rect[3] - rect[1])];
     const snap = (/** @type {number} */ pixels) => Math.round(pixels * camera.density) / camera.density;
     (tile.lines ??= linesOf(tile)).forEach((lines, index) => {
         const rim = INKS[index] === "rim";
         if (rim && !withRim) return;
-        const thickness = snap(rim ? 1 : clamp(side / 4.5, 1, 4));
+        const thickness = snap(rim ? 1 : clamp(across / 4, 1, 4));
         const back = snap(thickness / 2);
         pen.fillStyle = palette[INKS[index]];
         for (let at = 0; at < lines.length; at += 4) {
-            const left = snap(x + lines[at] * side), top = snap(y + lines[at + 1] * side);
-            const right = snap(x + lines[at + 2] * side), bottom = snap(y + lines[at + 3] * side);
+            const left = snap(x + lines[at] * across), top = snap(y + lines[at + 1] * down);
+            const right = snap(x + lines[at + 2] * across), bottom = snap(y + lines[at + 3] * down);
             if (right >= 0 && bottom >= 0 && left <= camera.width && top <= camera.height)
                 pen.fillRect(left - back, top - back, right - left + thickness, bottom - top + thickness);
         }

@@ -16,6 +16,7 @@ import {channelsOf, mix, newPen} from "./palette.js";
  */
 
 const LONGEST_SHAPE = 2.5; // of a floor that is shown whole at first
+const CLIFF_SLOPE = 2; // anything steeper is a line, not a hillside
 const WALL_TINT = 0.42; // how much of a cell's pixel its thin wall takes
 
 /** Quick ground is sandy, and slow ground is greener the slower it is. @param {Palette} palette @param {number} weight */
@@ -73,8 +74,8 @@ export class GridTile {
             if (Number.isNaN(height)) return;
             const across = (at + 1) % columns ? heights[at + 1] - height || 0 : 0;
             const slope = (across + (heights[at + columns] - height || 0)) / this.spacing;
-            const light = 1 + clamp(slope * 0.22, -0.16, 0.08);
-            const depth = (0.3 * (zone.max[2] - height)) / (zone.max[2] - zone.min[2]);
+            const light = Math.abs(slope) > CLIFF_SLOPE ? 1 : 1 + clamp(slope * 0.12, -0.1, 0.06);
+            const depth = (0.36 * (zone.max[2] - height)) / (zone.max[2] - zone.min[2]);
             for (let i = 0; i < 3; i++) pixels[at * 4 + i] = (pixels[at * 4 + i] * (1 - depth) + low[i] * depth) * light;
         });
     }

@@ -5,16 +5,17 @@
 /** @typedef {{colour?: string, size?: number, bold?: boolean, gap?: number}} Lettering `gap` is from the point */
 
 const CELL = 4; // pixels; room is kept track of in squares of this side
-const LONGEST = 32; // characters
+const LONGEST = 40; // characters
+const SIDES = [[0, 1], [1, 0], [-1, 0], [0, -1], [1, 1], [-1, 1], [1, -1], [-1, -1]];
 const MOST_WIDTHS = 20000;
 
 /** Measuring is slower than drawing. @type {Map<string, number>} */
 const widths = new Map();
 
 /** @param {string} text */
-function shortened(text, longest = LONGEST) {
-    const characters = text.length > longest ? [...text] : [];
-    return characters.length > longest ? `${characters.slice(0, longest - 1).join("")}…` : text;
+function shortened(text) {
+    const characters = text.length > LONGEST ? [...text] : [];
+    return characters.length > LONGEST ? `${characters.slice(0, LONGEST - 1).join("")}…` : text;
 }
 
 export class Labels {
@@ -64,7 +65,7 @@ export class Labels {
     }
 
     /**
-     * Tries below a point, then to its right, its left and above.
+     * Tries below a point, then to its right, its left and above, and last the corners between.
      * @param {string} name @param {Point} pixel @param {Lettering} lettering @returns {boolean} whether there was room
      */
     add(name, [x, y], {colour = this.palette.label, size = 12, bold = false, gap = 8}) {
@@ -72,7 +73,9 @@ export class Labels {
         const font = `${bold ? 600 : 400} ${size}px ${this.palette.font}`;
         const [across, down] = [this.#widthOf(text, font) / 2 + 2, size / 2 + 1];
         const away = gap + CELL;
-        for (const [dx, dy] of [[0, away + down], [away + across, 0], [-away - across, 0], [0, -away - down]]) {
+        for (const [sideways, downwards] of SIDES) {
+            const reach = sideways && downwards ? away * 0.75 : away;
+            const [dx, dy] = [sideways * (reach + across), downwards * (reach + down)];
             /** @type {Rect} */
             const box = [x + dx - across, y + dy - down, x + dx + across, y + dy + down];
             if (!this.#isFree(box)) continue;
@@ -84,10 +87,10 @@ export class Labels {
     }
 
     /** Each lies on a plate, which reads as well as an outline and is drawn many times faster. */
-    draw(opacity = 0.86) {
+    draw() {
         const {pen} = this;
         pen.fillStyle = this.palette.halo;
-        pen.globalAlpha = opacity;
+        pen.globalAlpha = 0.86;
         for (const {box, at} of this.placed) {
             const [width, height] = [box[2] - box[0] + 3, box[3] - box[1] + 2];
             pen.beginPath();

@@ -1,5 +1,6 @@
 // The points of a zone that have a meaning: links' ends, places and findings.
 import {distance, holds} from "./camera.js";
+import {STOREY} from "./mesh.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 /** @typedef {import("./types.js").Zone} Zone */
@@ -8,6 +9,7 @@ import {distance, holds} from "./camera.js";
  * @typedef {object} Mark
  * @property {Link | import("./types.js").Place | import("./types.js").Finding} item
  * @property {Point} point
+ * @property {number} height
  * @property {import("./symbols.js").Shape} shape
  * @property {keyof import("./palette.js").Palette} ink
  * @property {boolean} hollow one can only arrive here
@@ -21,6 +23,9 @@ const RANKS = {error: 0, warning: 1, place: 2, exit: 3, hub: 4, inner: 5, note: 
 /** @type {(zone: Zone, at: number[]) => Point} */
 export const groundPoint = (zone, at) => [at[zone.ground[0]], at[zone.ground[1]]];
 
+/** @type {(zone: Zone, at: number[]) => {point: Point, height: number}} */
+const standing = (zone, at) => ({point: groundPoint(zone, at), height: at[zone.up] ?? 0});
+
 /** @param {Zone} zone @param {Link} link @returns {Mark[]} */
 function marksOfLink(zone, link) {
     return [[link.from, link.to], [link.to, link.from]].flatMap(([end, other], index) => {
@@ -30,7 +35,7 @@ function marksOfLink(zone, link) {
         const label = link.hub || (other && !inner ? `${link.bothWays ? "↔" : "→"} ${other.zone}` : "");
         return [{
             item: link,
-            point: groundPoint(zone, end.at),
+            ...standing(zone, end.at),
             shape: link.hub ? "diamond" : "disc",
             ink: link.closed ? "closed" : link.hub ? "hub" : "link",
             hollow,
@@ -45,19 +50,23 @@ export class Marks {
     /** @type {Map<number, Mark[]>} */
     #thinned = new Map();
 
-    /** @param {Zone} zone @param {Pick<import("./types.js").Scene, "layers" | "findings">} scene */
-    constructor(zone, {layers, findings}) {
+    /** @param {Zone} zone @param {Pick<import("./types.js").Scene, "layers" | "findings">} scene
+     * @param {number} ceiling what is higher is left out */
+    constructor(zone, {layers, findings}, ceiling) {
+        this.ceiling = ceiling;
         /** @type {Mark[]} */
         this.all = layers.links ? zone.links.flatMap(link => marksOfLink(zone, link)) : [];
         const plain = {hollow: false, partner: null};
         for (const item of layers.places ? zone.places : [])
-            this.all.push({...plain, item, point: groundPoint(zone, item.position.at), shape: "square", ink: "place",
+            this.all.push({...plain, item, ...standing(zone, item.position.at), shape: "square", ink: "place",
                 label: item.name, rank: RANKS.place});
         for (const item of layers.findings ? findings : [])
             if (item.position?.zone === zone.name && item.position.at)
-                this.all.push({...plain, item, point: groundPoint(zone, item.position.at), shape: "triangle",
+                this.all.push({...plain, item, ...standing(zone, item.position.at), shape: "triangle",
                     ink: item.severity, label: "", rank: RANKS[item.severity]});
-        this.all.sort((a, b) => a.rank - b.rank);
+        // Of two on one spot, the higher is the one that shows.
+        this.all = this.all.filter(({height}) => height <= ceiling + STOREY / 2)
+            .sort((a, b) => a.rank - b.rank || b.height - a.height);
     }
 
     /**

@@ -13,7 +13,7 @@ import {boundsOf, clamp, distance, holds} from "./camera.js";
  * @property {[Point, Point][]} walls
  */
 
-const STOREY = 1; // floors that are nearer in height than this are one
+export const STOREY = 1; // floors that are nearer in height than this are one
 
 /** Twice the triangle's area, signed. @type {(a: Point, b: Point, c: Point) => number} */
 const turn = (a, b, c) => (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);

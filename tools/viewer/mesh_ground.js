@@ -1,6 +1,6 @@
 // A navmesh's floor, lighter the higher it is, up to a ceiling that can be lowered to show the storeys beneath.
 import {Camera, overlaps, ramp} from "./camera.js";
-import {Mesh} from "./mesh.js";
+import {Mesh, STOREY} from "./mesh.js";
 import {channelsOf, mix, newPen} from "./palette.js";
 import {stroke, trace} from "./symbols.js";
 
@@ -15,7 +15,7 @@ const OVERVIEW_SIDE = 2048;
 function paintFor({pen, camera, palette}, mesh, face) {
     const [low, high] = [channelsOf(palette.low), channelsOf(palette.floor)];
     const shade = (/** @type {number} */ height) =>
-        `rgb(${mix(low, high, 0.2 + 0.8 * ramp(height, mesh.low - 0.01, mesh.high)).map(Math.round)})`;
+        `rgb(${mix(low, high, 0.1 + 0.9 * ramp(height, mesh.low - 0.01, mesh.high)).map(Math.round)})`;
     const [foot, top] = [face.low, face.high].map(height => face.corners[face.heights.indexOf(height)]);
     if (face.high - face.low <= (mesh.high - mesh.low) / 32) return shade((face.low + face.high) / 2);
     // The way uphill, by Newell's normal.
@@ -47,6 +47,7 @@ function traceWalls({pen, camera}, face) {
 /** @param {Easel} easel @param {Mesh} mesh @param {Face[]} faces */
 export function drawFaces(easel, mesh, faces, wallWidth = 1.6) {
     const {pen, camera, palette} = easel;
+    pen.lineCap = "round";
     for (const face of faces) {
         trace(pen, face.corners.map(corner => camera.toScreen(corner)));
         pen.closePath();
@@ -57,6 +58,7 @@ export function drawFaces(easel, mesh, faces, wallWidth = 1.6) {
         traceWalls(easel, face);
         stroke(pen, palette.edge, wallWidth);
     }
+    pen.lineCap = "butt";
 }
 
 export class MeshGround {
@@ -112,6 +114,15 @@ export class MeshGround {
             this.#overview = {ceiling, picture: pen.canvas, rect: camera.visible()};
         }
         view.pen.drawImage(this.#overview.picture, ...view.camera.toBox(this.#overview.rect));
+    }
+
+    /** Whether a point is on some other floor than the one that shows there. @param {number[]} at */
+    hides(at) {
+        const {ground, up} = this.zone;
+        const shown = Math.max(...(this.mesh?.heightsAt([at[ground[0]], at[ground[1]]], this.ceiling) ?? []));
+        const away = (/** @type {number} */ height) => Math.abs(height - at[up]);
+        const heights = this.mesh?.heightsAt([at[ground[0]], at[ground[1]]]) ?? [];
+        return heights.some(height => Math.abs(height - shown) > STOREY && away(height) < away(shown));
     }
 
     /** On the highest floor under the ceiling. @param {Point} point */

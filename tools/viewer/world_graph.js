@@ -18,7 +18,8 @@ import {makeThumbnail} from "./thumbnail.js";
 /** @typedef {{from: GraphNode, to: GraphNode, number: number, active: boolean}} Hop */
 
 const KEPT_THUMBNAILS = 700;
-const NAMES_AFAR = 20; // how many are given when nodes are mere dots
+const FEW_LONERS = 40;
+const NAMES_AFAR = 26; // how many are given when nodes are mere dots
 
 /** The route's links that lead from one node to another. @param {Graph} graph @param {Scene} scene */
 function hopsOf(graph, {legs, activeLeg, world}) {
@@ -82,7 +83,10 @@ export class WorldGraph extends CanvasView {
         const unchanged = this.graph && JSON.stringify(adjacency) === JSON.stringify(this.graph.adjacency());
         const points = this.graph && unchanged ? this.graph.nodes.map(({point}) => point) : layOut(adjacency);
         graph.nodes.forEach((node, index) => (node.point = points[index]));
-        this.home = this.extent = boundsOf(points, 0.4);
+        this.extent = boundsOf(points, 0.4);
+        // A crowd of zones with no links only shows its first rows.
+        const linked = graph.nodes.filter(node => node.edges.length).map(({point}) => point);
+        this.home = linked.length && points.length - linked.length > FEW_LONERS ? boundsOf(linked, 0.4) : this.extent;
         this.recolour();
         return graph;
     }
@@ -94,10 +98,9 @@ export class WorldGraph extends CanvasView {
     /** @param {string[]} names of zones */
     flyTo(names) {
         const points = names.flatMap(name => this.graph?.zones.get(name) ?? []).map(({point}) => point);
-        const [left, top, right, bottom] = boundsOf(points, 2.5);
-        const {home} = this;
-        if (points.length)
-            this.frame([Math.max(left, home[0]), Math.max(top, home[1]), Math.min(right, home[2]), Math.min(bottom, home[3])]);
+        const [left, top, right, bottom] = this.extent;
+        const [x0, y0, x1, y1] = boundsOf(points, 2.5);
+        if (points.length) this.frame([Math.max(x0, left), Math.max(y0, top), Math.min(x1, right), Math.min(y1, bottom)]);
     }
 
     /** @param {string} name of a zone */

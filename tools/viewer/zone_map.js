@@ -5,7 +5,7 @@ import {CanvasView} from "./canvas_view.js";
 import {CeilingSlider} from "./ceiling_slider.js";
 import {drawBlocks, drawRegions, labelRegions, regionRect} from "./draw_areas.js";
 import {FULL_RADIUS, drawEmphasis, drawMarks, drawRoads, labelMarks} from "./draw_marks.js";
-import {drawRoute, drawSteps, reserveWalks} from "./draw_route.js";
+import {drawRoute, drawSteps, drawUnderpasses, reserveWalks} from "./draw_route.js";
 import {GridGround} from "./grid_ground.js";
 import {Labels} from "./labels.js";
 import {Loader} from "./loader.js";
@@ -53,7 +53,7 @@ export class ZoneMap extends CanvasView {
         const before = this.scene;
         this.scene = {...scene, zone};
         if (zone !== before?.zone || scene.layers !== before.layers || scene.findings !== before.findings)
-            this.#marks = new Marks(zone, scene);
+            this.#marks = null;
         if (zone !== before?.zone) this.recolour();
         if (zone.name !== before?.zone.name) this.#enter(zone);
         this.invalidate();
@@ -111,6 +111,7 @@ export class ZoneMap extends CanvasView {
         ground?.prepare(this.#requestFloor(this.scene.zone)?.polygons);
         const ceiling = this.#slider.ceilingOver(ground instanceof MeshGround ? ground.mesh : null);
         if (ground instanceof MeshGround) ground.ceiling = ceiling;
+        if (this.#marks?.ceiling !== ceiling) this.#marks = new Marks(this.scene.zone, this.scene, ceiling);
         this.home = ground?.bounds ?? this.home;
     }
 
@@ -124,8 +125,9 @@ export class ZoneMap extends CanvasView {
         drawRoads(this, zone);
         const radius = this.#markRadius;
         this.#drawnMarks = this.#marks?.visible(this.camera, Math.max(4, radius * (radius < FULL_RADIUS ? 3 : 1))) ?? [];
-        drawMarks(this, this.#drawnMarks, radius);
+        drawMarks(this, this.#drawnMarks, radius, zone.cellSize);
         drawRoute(this, zone, scene);
+        if (this.ground instanceof MeshGround && this.ground.mesh?.stacked) drawUnderpasses(this, this.ground, scene);
         this.#drawLabelled(scene, radius);
         return this.#floor.fetchWanted() || loading;
     }
