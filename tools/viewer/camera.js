@@ -39,6 +39,8 @@ export class Camera {
     height = 1;
     /** Device pixels for each CSS pixel. */
     density = 1;
+    /** 1 if the second axis runs down the screen, and -1 if up. */
+    down = 1;
 
     /** @returns {Pose} */
     get pose() {
@@ -47,24 +49,31 @@ export class Camera {
 
     /** @param {Point} point @returns {Point} */
     toScreen(point) {
-        return [(point[0] - this.x) * this.scale + this.width / 2, (point[1] - this.y) * this.scale + this.height / 2];
+        const [dx, dy] = [point[0] - this.x, (point[1] - this.y) * this.down];
+        return [dx * this.scale + this.width / 2, dy * this.scale + this.height / 2];
     }
 
     /** @param {Point} pixel @returns {Point} */
     toPlane(pixel) {
-        return [(pixel[0] - this.width / 2) / this.scale + this.x, (pixel[1] - this.height / 2) / this.scale + this.y];
+        const [dx, dy] = [pixel[0] - this.width / 2, (pixel[1] - this.height / 2) * this.down];
+        return [dx / this.scale + this.x, dy / this.scale + this.y];
+    }
+
+    /** @param {Rect} rect */
+    toScreenRect(rect) {
+        return boundsOf([this.toScreen([rect[0], rect[1]]), this.toScreen([rect[2], rect[3]])]);
     }
 
     /** As x, y, width and height on whole device pixels, so that neighbours meet. @param {Rect} rect @returns {Rect} */
     toBox(rect) {
-        const [left, top, right, bottom] = [...this.toScreen([rect[0], rect[1]]), ...this.toScreen([rect[2], rect[3]])]
+        const [left, top, right, bottom] = this.toScreenRect(rect)
             .map(edge => Math.round(edge * this.density) / this.density);
         return [left, top, right - left, bottom - top];
     }
 
     /** What is on the screen, or within `margin` pixels of it. @returns {Rect} */
     visible(margin = 0) {
-        return [...this.toPlane([-margin, -margin]), ...this.toPlane([this.width + margin, this.height + margin])];
+        return boundsOf([this.toPlane([-margin, -margin]), this.toPlane([this.width + margin, this.height + margin])]);
     }
 
     /** @param {Rect} rect @param {number} margin in pixels @param {number} closest the largest scale @returns {Pose} */

@@ -197,8 +197,8 @@ export class CanvasView {
 
     /** @param {number} dx @param {number} dy */
     pan(dx, dy) {
-        const {x, y, scale} = this.camera;
-        this.#moveTo({x: x - dx / scale, y: y - dy / scale, scale});
+        const {x, y, scale, down} = this.camera;
+        this.#moveTo({x: x - dx / scale, y: y - (dy * down) / scale, scale});
     }
 
     // ---- Pointing ----

@@ -21,7 +21,7 @@ export function regionRect({min, max, ground, cellSize}, region) {
 /** Cut off just outside the screen, since dashes cost time wherever they are.
  * @param {import("./camera.js").Camera} camera @param {Rect} rect @returns {Rect} */
 function screenRect(camera, rect) {
-    const edges = [...camera.toScreen([rect[0], rect[1]]), ...camera.toScreen([rect[2], rect[3]])];
+    const edges = camera.toScreenRect(rect);
     return /** @type {Rect} */ (edges.map((edge, i) => clamp(edge, -8, (i % 2 ? camera.height : camera.width) + 8)));
 }
 

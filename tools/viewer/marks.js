@@ -23,6 +23,10 @@ const RANKS = {error: 0, warning: 1, place: 2, exit: 3, hub: 4, inner: 5, note: 
 /** @type {(zone: Zone, at: number[]) => Point} */
 export const groundPoint = (zone, at) => [at[zone.ground[0]], at[zone.ground[1]]];
 
+/** A camera's `down`. A grid lies as its picture does, and anything else as it is seen from above, never mirrored.
+ * @type {(zone: Zone) => number} */
+export const downOf = zone => (zone.kind !== "grid" && zone.axes === 3 && zone.up !== 1 ? -1 : 1);
+
 /** @type {(zone: Zone, at: number[]) => {point: Point, height: number}} */
 const standing = (zone, at) => ({point: groundPoint(zone, at), height: at[zone.up] ?? 0});
 

@@ -109,7 +109,7 @@ export class MeshGround {
         if (this.#overview?.ceiling !== ceiling) {
             const pen = newPen(OVERVIEW_SIDE, OVERVIEW_SIDE);
             const camera = Object.assign(new Camera(), {width: OVERVIEW_SIDE, height: OVERVIEW_SIDE});
-            Object.assign(camera, camera.framing(mesh.bounds, 2));
+            Object.assign(camera, camera.framing(mesh.bounds, 2), {down: view.camera.down});
             drawFaces({pen, camera, palette: view.palette}, mesh, mesh.faces.filter(({low}) => low <= ceiling));
             this.#overview = {ceiling, picture: pen.canvas, rect: camera.visible()};
         }

@@ -3,7 +3,7 @@ import {ask} from "./api.js";
 import {Camera, boundsOf} from "./camera.js";
 import {drawRoads} from "./draw_marks.js";
 import {fetchTile} from "./grid_ground.js";
-import {groundPoint} from "./marks.js";
+import {downOf, groundPoint} from "./marks.js";
 import {Mesh} from "./mesh.js";
 import {drawFaces} from "./mesh_ground.js";
 import {newPen} from "./palette.js";
@@ -14,7 +14,7 @@ const SAMPLES = 160;
 /** @param {import("./types.js").Zone} zone @param {import("./palette.js").Palette} palette */
 export async function makeThumbnail(zone, palette) {
     const pen = newPen(SIZE.width, SIZE.height);
-    const camera = Object.assign(new Camera(), SIZE);
+    const camera = Object.assign(new Camera(), SIZE, {down: downOf(zone)});
     const aim = (/** @type {import("./camera.js").Rect} */ rect) => Object.assign(camera, camera.framing(rect, 8));
     pen.fillStyle = palette.wall;
     pen.fillRect(0, 0, SIZE.width, SIZE.height);

@@ -9,7 +9,7 @@ import {drawRoute, drawSteps, drawUnderpasses, reserveWalks} from "./draw_route.
 import {GridGround} from "./grid_ground.js";
 import {Labels} from "./labels.js";
 import {Loader} from "./loader.js";
-import {Marks, groundPoint, nearestTo, pixelOfMark} from "./marks.js";
+import {Marks, downOf, groundPoint, nearestTo, pixelOfMark} from "./marks.js";
 import {MeshGround} from "./mesh_ground.js";
 import {PIN_HEIGHT, PIN_RADIUS, drawPin} from "./symbols.js";
 
@@ -73,6 +73,7 @@ export class ZoneMap extends CanvasView {
         const grain = zone.cellSize || (zone.kind === "navmesh" ? Math.min(0.5, longest / 30) : longest / 100);
         this.closest = {ever: (zone.kind === "graph" ? 2000 : 96) / grain, framed: 40 / grain};
         this.grain = grain;
+        this.camera.down = downOf(zone);
         this.backdrop = zone.kind === "graph" ? "outside" : "wall";
         this.#drawnMarks = [];
         this.startAfresh();
