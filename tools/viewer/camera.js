@@ -79,7 +79,8 @@ export class Camera {
     /** @param {Rect} rect @param {number} margin in pixels @param {number} closest the largest scale @returns {Pose} */
     framing(rect, margin, closest = Infinity) {
         const room = (/** @type {number} */ side) => Math.max(side - 2 * margin, side / 2);
-        const scale = Math.min(room(this.width) / (rect[2] - rect[0]), room(this.height) / (rect[3] - rect[1]), closest);
+        const [width, height] = [rect[2] - rect[0], rect[3] - rect[1]];
+        const scale = Math.min(room(this.width) / width, room(this.height) / height, closest);
         return {x: (rect[0] + rect[2]) / 2, y: (rect[1] + rect[3]) / 2, scale: Number.isFinite(scale) ? scale : 1};
     }
 

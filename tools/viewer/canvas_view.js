@@ -68,13 +68,13 @@ export class CanvasView {
 
     recolour() {}
 
-    /** @param {Point} _pixel @returns {Hit} */
-    hitAt(_pixel) {
+    /** @type {(pixel: Point) => Hit} */
+    hitAt() {
         return {item: null, position: null};
     }
 
-    /** @param {Point} _pixel @returns {import("./gestures.js").Carry | null} */
-    grab(_pixel) {
+    /** @type {(pixel: Point) => import("./gestures.js").Carry | null} */
+    grab() {
         return null;
     }
 

@@ -18,7 +18,8 @@ export class CeilingSlider {
         container.append(this.#label);
     }
 
-    /** Shows the slider if the mesh needs it. @param {import("./mesh.js").Mesh | null} mesh @returns {number} its height */
+    /** Shows the slider if the mesh needs it.
+     * @param {import("./mesh.js").Mesh | null} mesh @returns {number} its height */
     ceilingOver(mesh) {
         if (mesh !== this.#mesh) this.#input.value = String(STEPS);
         this.#mesh = mesh;

@@ -43,13 +43,15 @@ export function drawRegions({pen, camera, palette}, zone, emphasised) {
 
 /** @param {View} view @param {import("./labels.js").Labels} labels @param {import("./types.js").Zone} zone */
 export function labelRegions({camera, palette}, labels, zone) {
+    const smallest = zone.regions.length > 4 ? 60 : 8; // pixels
     for (const region of zone.regions) {
         const rect = regionRect(zone, region);
         const [left, top, right, bottom] = screenRect(camera, rect);
-        if (!overlaps(rect, camera.visible()) || Math.max(right - left, bottom - top) < (zone.regions.length > 4 ? 90 : 8)) continue;
+        if (!overlaps(rect, camera.visible()) || Math.max(right - left, bottom - top) < smallest) continue;
         const text = region.requires ? `${region.name} · needs ${region.requires}` : region.name;
         const colour = region.requires ? palette.gated : palette.region;
-        labels.add(text, [(left + right) / 2, bottom - top > 90 ? Math.max(top, 0) : bottom], {colour, size: 11, gap: 1});
+        const edge = bottom - top > 90 ? Math.max(top, 0) : bottom; // inside a large one, and under a small one
+        labels.add(text, [(left + right) / 2, edge], {colour, size: 11, gap: 1});
     }
 }
 

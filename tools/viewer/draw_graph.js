@@ -16,7 +16,8 @@ export const isCard = (scale, node) => scale >= CARDS_FROM && node.zone !== null
 /** Half its width and height, in pixels. @param {number} scale @param {GraphNode} node @returns {Point} */
 export function reachOf(scale, node) {
     if (isCard(scale, node)) return [CARD[0] * scale, CARD[1] * scale];
-    const radius = clamp(scale * (0.15 + 0.085 * Math.sqrt(node.neighbours.size)), 1.2, node.zone ? Math.min(16, 5 + 2 * Math.sqrt(node.neighbours.size)) : 11);
+    const weight = Math.sqrt(node.neighbours.size);
+    const radius = clamp(scale * (0.15 + 0.085 * weight), 1.2, node.zone ? Math.min(16, 5 + 2 * weight) : 8);
     return [radius, radius];
 }
 
@@ -40,7 +41,7 @@ export function endsBetween(camera, a, b) {
 export function drawEdge({pen, camera}, {a, b, onward, back}, colour, width) {
     const ends = endsBetween(camera, a, b);
     const [from, to] = onward ? ends : [ends[1], ends[0]];
-    const detailed = width > 1;
+    const detailed = width > 1 || camera.scale >= 36;
     trace(pen, ends);
     stroke(pen, colour, width, detailed && (!b.zone || !(onward || back)) ? dashesFor(from, to) : []);
     if (detailed && onward !== back) drawArrowhead(pen, from, to, colour, -1, 4 + 2.5 * width);
@@ -51,11 +52,11 @@ export function drawEdge({pen, camera}, {a, b, onward, back}, colour, width) {
 export function drawEdges(easel, edges, opacity) {
     const {pen, camera, palette} = easel;
     const visible = camera.visible();
-    const width = camera.scale < 30 ? 1 / camera.density : clamp(camera.scale / 50, 1.2, 2);
+    const width = camera.scale < CARDS_FROM ? 1 : 1.6; // the thinnest lines are drawn several times faster
     for (const edge of edges) {
         const {a, b} = edge;
         if (!overlaps(boundsOf([a.point, b.point]), visible)) continue;
-        pen.globalAlpha = opacity * clamp(3.5 / distance(a.point, b.point), 0.25, 1);
+        pen.globalAlpha = opacity * clamp(3.5 / distance(a.point, b.point), 0.25, b.zone ? 1 : 0.55);
         drawEdge(easel, edge, b.zone ? palette.line : palette.hub, width);
     }
     pen.globalAlpha = 1;
@@ -95,7 +96,8 @@ export function drawNode({pen, camera, palette}, node, accent, face) {
 export function drawFlaws({pen, camera, palette}, node, {count, severity}) {
     const [x, y] = camera.toScreen(node.point);
     const [across, down] = reachOf(camera.scale, node);
-    if (isCard(camera.scale, node)) return drawBadge(pen, palette, [x + across - 3, y - down + 3], String(count), palette[severity]);
+    if (isCard(camera.scale, node))
+        return drawBadge(pen, palette, [x + across - 3, y - down + 3], String(count), palette[severity]);
     traceShape(pen, "disc", [x + across * 0.8, y - down * 0.8], clamp(camera.scale / 9, 1.2, 4));
     fill(pen, palette[severity]);
 }
@@ -106,7 +108,8 @@ export function drawHop({pen, camera, palette}, {from, to, active}) {
     const colour = active ? palette.selection : palette.route;
     const head = clamp(distance(...ends) / 2, 0, 13);
     const share = 1 - (0.6 * head) / (distance(...ends) || 1);
-    trace(pen, [ends[0], [ends[0][0] + (ends[1][0] - ends[0][0]) * share, ends[0][1] + (ends[1][1] - ends[0][1]) * share]]);
+    const [[x, y], tip] = ends;
+    trace(pen, [[x, y], [x + (tip[0] - x) * share, y + (tip[1] - y) * share]]);
     stroke(pen, colour, 3.5);
     drawArrowhead(pen, ...ends, colour, 0, head);
 }

@@ -16,7 +16,8 @@ const SAME_LABEL_APART = 220; // pixels
 /** @param {View} view @param {Mark} mark @param {number} radius */
 function drawMark({pen, camera, palette}, mark, radius, pixel = pixelOfMark(camera, mark, radius)) {
     const finding = mark.item.type === "finding";
-    drawShape(pen, mark.shape, pixel, radius * (finding ? 1.25 : mark.hollow ? 0.75 : 1), palette[mark.ink], palette.halo);
+    const size = radius * (finding ? 1.25 : mark.hollow ? 0.75 : 1);
+    drawShape(pen, mark.shape, pixel, size, palette[mark.ink], palette.halo);
     if (finding && radius >= FULL_RADIUS) drawSign(pen, palette, [pixel[0], pixel[1] + 1], "!", 9);
     if (mark.hollow) {
         traceShape(pen, mark.shape, pixel, radius * 0.42);

@@ -18,7 +18,8 @@ function drawDirection({pen, palette}, pixels) {
     let next = every / 2;
     for (let i = 1; i < pixels.length; i++) {
         const step = distance(pixels[i - 1], pixels[i]);
-        for (; next < step; next += every) drawArrowhead(pen, pixels[i - 1], pixels[i], palette.halo, step - next - 2, 5);
+        for (; next < step; next += every)
+            drawArrowhead(pen, pixels[i - 1], pixels[i], palette.halo, step - next - 2, 5);
         next -= step;
     }
 }
@@ -32,7 +33,8 @@ export function drawUnderpasses({pen, camera, palette}, ground, {legs}) {
         if (leg.type !== "walk" || leg.zone !== ground.zone.name) continue;
         leg.points.slice(1).forEach((to, i) => {
             const from = leg.points[i];
-            const along = (/** @type {number} */ share) => from.map((value, axis) => value + (to[axis] - value) * share);
+            const along = (/** @type {number} */ share) =>
+                from.map((value, axis) => value + (to[axis] - value) * share);
             const steps = Math.min(Math.ceil(distance(pixelOf(from), pixelOf(to)) / 4), 100);
             for (let step = 0; step < steps; step++) {
                 if (!ground.hides(along((step + 0.5) / steps))) continue;
@@ -87,7 +89,8 @@ export function reserveWalks({camera}, labels, zone, {legs}) {
  * Each link of the route has its number at both ends, and says where it leads.
  * @param {View} view @param {import("./labels.js").Labels} labels @param {Zone} zone @param {Scene} scene
  */
-export function drawSteps({pen, camera, palette}, labels, zone, {legs, activeLeg}) {
+export function drawSteps({pen, camera, palette}, labels, zone, {legs, activeLeg, start, goal}) {
+    const pins = [start, goal].flatMap(end => (end?.zone === zone.name ? [groundPoint(zone, end.at)] : []));
     /** @type {{pixel: Point, number: number, active: boolean, text: string}[]} */
     const steps = [];
     let number = 0;
@@ -98,8 +101,9 @@ export function drawSteps({pen, camera, palette}, labels, zone, {legs, activeLeg
         const texts = inner ? [leg.kind, ""] : [`${leg.kind} to ${leg.to.zone}`, `from ${leg.from.zone}`];
         [leg.from, leg.to].forEach((end, i) => {
             if (end.zone !== zone.name) return;
-            steps.push({pixel: camera.toScreen(groundPoint(zone, end.at)), number, active: index === activeLeg,
-                text: texts[i]});
+            const pixel = camera.toScreen(groundPoint(zone, end.at));
+            if (pins.some(pin => distance(camera.toScreen(pin), pixel) < 6)) pixel[1] += 10; // from under the pin
+            steps.push({pixel, number, active: index === activeLeg, text: texts[i]});
         });
     });
     /** @type {typeof steps} */

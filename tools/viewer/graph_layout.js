@@ -25,7 +25,8 @@ function componentsOf(neighbours) {
 
 /** Turns points so that they lie lengthwise across the page. @param {Point[]} points @returns {Point[]} */
 function laidFlat(points) {
-    const mean = (/** @type {(point: Point) => number} */ of) => points.reduce((sum, p) => sum + of(p), 0) / points.length;
+    const mean = (/** @type {(point: Point) => number} */ of) =>
+        points.reduce((sum, p) => sum + of(p), 0) / points.length;
     const [x, y] = [mean(p => p[0]), mean(p => p[1])];
     const spread = mean(p => (p[0] - x) ** 2 - (p[1] - y) ** 2);
     const angle = Math.atan2(2 * mean(p => (p[0] - x) * (p[1] - y)), spread) / 2;
@@ -33,7 +34,8 @@ function laidFlat(points) {
     return points.map(p => [p[0] * cos + p[1] * sin, p[1] * cos - p[0] * sin]);
 }
 
-/** Pushes apart the points that are under a unit from each other. @param {Point[]} points @returns whether any were close */
+/** Pushes apart the points that are under a unit from each other.
+ * @param {Point[]} points @returns whether any were close */
 function spreadOnce(points) {
     /** @type {Map<number, Point[]>} */
     const squares = new Map();
@@ -90,7 +92,8 @@ function shelve(islands, width) {
 
 /** @param {number[][]} neighbours of each node, by index; each edge is given from both ends @returns {Point[]} */
 export function layOut(neighbours) {
-    const islands = componentsOf(neighbours).filter(nodes => nodes.length > 1).map(nodes => islandOf(nodes, neighbours));
+    const islands = componentsOf(neighbours).filter(nodes => nodes.length > 1)
+        .map(nodes => islandOf(nodes, neighbours));
     const loners = [...neighbours.keys()].filter(node => !neighbours[node].length);
     const area = islands.reduce((sum, {width, height}) => sum + (width + GAP) * (height + GAP), 0);
     const width = Math.max(islands[0]?.width ?? 0, Math.sqrt(area) * 0.9, Math.sqrt(loners.length * PAGE_SHAPE));

@@ -11,7 +11,14 @@
  * @property {import("./camera.js").Point} point
  * @property {number} district which of the busiest nodes it is nearest to, or -1
  */
-/** @typedef {{a: GraphNode, b: GraphNode, links: Link[], onward: boolean, back: boolean}} GraphEdge open from a to b, and back */
+/**
+ * @typedef {object} GraphEdge
+ * @property {GraphNode} a
+ * @property {GraphNode} b
+ * @property {Link[]} links
+ * @property {boolean} onward some link is open from a to b
+ * @property {boolean} back
+ */
 
 const DISTRICTS = 14;
 
@@ -21,7 +28,8 @@ export class Graph {
     /** @type {Map<string, GraphEdge>} */
     #edges = new Map();
 
-    /** Nodes go by name, so the order of the rows does not change the picture. @param {import("./types.js").World} world */
+    /** Nodes go by name, so the order of the rows does not change the picture.
+     * @param {import("./types.js").World} world */
     constructor(world) {
         /** @type {(names: Iterable<string>, zones: boolean) => Map<string, GraphNode>} */
         const addNodes = (names, zones) => new Map([...names].sort().map(name => {

@@ -4,7 +4,7 @@
 /** @typedef {import("./camera.js").Point} Point */
 
 const ROUNDS = 24;
-const MOST_PAIRS = 150000; // beyond that, nodes are measured against only some of the others
+const MOST_PAIRS = 600000; // beyond that, nodes are measured against only some of the others
 const QUARTERS = 4; // lengths are counted in these, so that a list of buckets can stand in for a heap
 
 /** Numbers from 0 to 1 that are the same on every machine. @param {number} seed */
@@ -38,18 +38,20 @@ function distancesFrom(neighbours, lengths, source) {
     return distances;
 }
 
-/** Two nodes and their distance, over and over, in no order. @param {number[][]} neighbours @param {() => number} roll */
+/** Two nodes and their distance, over and over, in no order.
+ * @param {number[][]} neighbours @param {() => number} roll */
 function pairsOf(neighbours, roll) {
     const count = neighbours.length;
     const lengths = edgeLengths(neighbours);
-    const stride = Math.ceil((count * count) / 2 / MOST_PAIRS / 2);
+    const stride = Math.ceil((count * count) / MOST_PAIRS);
     const pairs = [];
     for (let source = 0; source < count; source += stride) {
         const distances = distancesFrom(neighbours, lengths, source);
         for (let node = 0; node < count; node++)
             if (node > source || node % stride) pairs.push(source, node, distances[node]);
     }
-    if (stride > 1) neighbours.forEach((near, node) => near.forEach((next, i) => pairs.push(node, next, lengths[node][i])));
+    if (stride > 1)
+        neighbours.forEach((near, node) => near.forEach((next, i) => pairs.push(node, next, lengths[node][i])));
     const shuffled = Int32Array.from(pairs);
     for (let at = shuffled.length - 3; at > 0; at -= 3) {
         const other = 3 * Math.floor(roll() * (at / 3 + 1));
@@ -62,7 +64,8 @@ function pairsOf(neighbours, roll) {
     return shuffled;
 }
 
-/** @param {Int32Array} pairs @param {Float64Array} xs @param {Float64Array} ys @param {number} pull @returns the stress met */
+/** @param {Int32Array} pairs @param {Float64Array} xs @param {Float64Array} ys @param {number} pull
+ * @returns the stress that was met */
 function relax(pairs, xs, ys, pull) {
     let stress = 0;
     for (let at = 0; at < pairs.length; at += 3) {

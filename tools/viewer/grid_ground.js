@@ -55,7 +55,8 @@ export class GridGround {
         return {level, column, row};
     }
 
-    /** It takes one sample more than it shows, for the walls and slopes along its far sides. @param {Address} address */
+    /** It takes one sample more than it shows, for the walls and slopes along its far sides.
+     * @param {Address} address */
     #request(address) {
         return this.tiles.get(keyOf(address), () => {
             const {cellSize, max} = this.zone;

@@ -12,7 +12,8 @@ function bordersOf({columns, rows, heights, cliffs}, axis) {
     const borders = new Uint8Array(columns * rows);
     const step = axis ? columns : 1;
     for (let at = 0; at + step < borders.length; at++)
-        if (Number.isNaN(heights[at]) !== Number.isNaN(heights[at + step]) && (axis || (at + 1) % columns)) borders[at] = RIM;
+        if (Number.isNaN(heights[at]) !== Number.isNaN(heights[at + step]) && (axis || (at + 1) % columns))
+            borders[at] = RIM;
     for (let at = 0; at < cliffs.length; at += 4)
         if (cliffs[at + 2] === axis)
             borders[cliffs[at + 1] * columns + cliffs[at]] = cliffs[at + 3] === BOTH_WAYS ? WALL : LEDGE;
@@ -47,7 +48,8 @@ export function linesOf(tile) {
  */
 export function drawLines({pen, camera, palette}, tile, rect, withRim) {
     const [x, y, width, height] = camera.toBox(rect);
-    const [across, down] = [(width * tile.spacing) / (rect[2] - rect[0]), (height * tile.spacing) / (rect[3] - rect[1])];
+    const across = (width * tile.spacing) / (rect[2] - rect[0]);
+    const down = (height * tile.spacing) / (rect[3] - rect[1]);
     const snap = (/** @type {number} */ pixels) => Math.round(pixels * camera.density) / camera.density;
     (tile.lines ??= linesOf(tile)).forEach((lines, index) => {
         const rim = INKS[index] === "rim";

@@ -19,7 +19,8 @@ const LONGEST_SHAPE = 2.5; // of a floor that is shown whole at first
 const CLIFF_SLOPE = 2; // anything steeper is a line, not a hillside
 const WALL_TINT = 0.42; // how much of a cell's pixel its thin wall takes
 
-/** Quick ground is sandy, and slow ground is greener the slower it is. @param {Palette} palette @param {number} weight */
+/** Quick ground is sandy, and slow ground is greener the slower it is.
+ * @param {Palette} palette @param {number} weight */
 function terrainColour(palette, weight) {
     const [floor, quick, slow, mire] = [palette.floor, palette.quick, palette.slow, palette.mire].map(channelsOf);
     if (weight <= 1) return mix(floor, quick, Math.sqrt(1 - weight));
@@ -76,7 +77,8 @@ export class GridTile {
             const slope = (across + (heights[at + columns] - height || 0)) / this.spacing;
             const light = Math.abs(slope) > CLIFF_SLOPE ? 1 : 1 + clamp(slope * 0.12, -0.1, 0.06);
             const depth = (0.36 * (zone.max[2] - height)) / (zone.max[2] - zone.min[2]);
-            for (let i = 0; i < 3; i++) pixels[at * 4 + i] = (pixels[at * 4 + i] * (1 - depth) + low[i] * depth) * light;
+            for (let i = 0; i < 3; i++)
+                pixels[at * 4 + i] = (pixels[at * 4 + i] * (1 - depth) + low[i] * depth) * light;
         });
     }
 
@@ -85,8 +87,10 @@ export class GridTile {
         const wall = channelsOf(palette.wall);
         for (let row = 0, at = 0; row < this.rows; row++)
             for (let column = 0; column < this.columns; column++, at += 4) {
-                const share = 1 - this.#coverAt(column, row);
-                if (share > 0) for (let i = 0; i < 3; i++) pixels[at + i] += (wall[i] - pixels[at + i]) * share;
+                const cover = this.#coverAt(column, row);
+                if (cover === 1) continue;
+                const share = cover ? 0.76 - 0.62 * cover : 1; // a trace of either is made more of, so that it shows
+                for (let i = 0; i < 3; i++) pixels[at + i] += (wall[i] - pixels[at + i]) * share;
             }
     }
 
@@ -142,8 +146,9 @@ export class GridTile {
         let least = Math.max(reach / this.spacing, 0.75);
         /** @type {Point | null} */
         let nearest = null;
-        for (let row = Math.max(0, Math.ceil(y - least)); row < this.rows && row <= y + least; row++)
-            for (let column = Math.max(0, Math.ceil(x - least)); column < this.columns && column <= x + least; column++) {
+        const [left, top] = [x, y].map(value => Math.max(0, Math.ceil(value - least)));
+        for (let row = top; row < this.rows && row <= y + least; row++)
+            for (let column = left; column < this.columns && column <= x + least; column++) {
                 const away = Math.hypot(column - x, row - y);
                 if (away >= least || Number.isNaN(this.heights[row * this.columns + column])) continue;
                 least = away;

@@ -34,7 +34,8 @@ export class Labels {
     reserve([left, top, right, bottom]) {
         const first = Math.max(0, Math.floor(left / CELL));
         const end = Math.min(this.columns, Math.ceil(right / CELL));
-        for (let row = Math.max(0, Math.floor(top / CELL)); first < end && row < this.rows && row * CELL < bottom; row++)
+        if (first >= end) return;
+        for (let row = Math.max(0, Math.floor(top / CELL)); row < this.rows && row * CELL < bottom; row++)
             this.taken.fill(1, row * this.columns + first, row * this.columns + end);
     }
 

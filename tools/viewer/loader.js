@@ -27,7 +27,8 @@ export class Loader {
         return value;
     }
 
-    /** Gives it if it is here, and otherwise notes that it is wanted. @param {string} key @param {() => Promise<T>} load */
+    /** Gives it if it is here, and otherwise notes that it is wanted.
+     * @param {string} key @param {() => Promise<T>} load */
     get(key, load) {
         const value = this.peek(key);
         const resting = performance.now() - (this.#failed.get(key) ?? -Infinity) < RETRY_MS;
@@ -36,7 +37,7 @@ export class Loader {
     }
 
     /**
-     * Ends a frame. What has to wait is forgotten: each arrival brings another frame, which asks again if it still cares.
+     * Ends a frame. What has to wait is forgotten: each arrival brings another frame, which can ask again.
      * @returns {boolean} whether anything is awaited
      */
     fetchWanted() {
@@ -52,7 +53,7 @@ export class Loader {
         this.#loading.add(key);
         try {
             this.#kept.set(key, await load());
-            if (this.#kept.size > this.room) this.#kept.delete(this.#kept.keys().next().value);
+            if (this.#kept.size > this.room) this.#kept.delete([...this.#kept.keys()][0]);
         } catch (error) {
             this.#failed.set(key, performance.now());
             this.view.listener.onError(error);

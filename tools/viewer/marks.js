@@ -83,8 +83,10 @@ export class Marks {
         let thinned = this.#thinned.get(side);
         if (!thinned) {
             const taken = new Set();
-            thinned = this.all.filter(({point: [x, y], item}) =>
-                taken.size < taken.add(`${Math.floor(x / side)} ${Math.floor(y / side)} ${item.type === "finding"}`).size);
+            thinned = this.all.filter(({point: [x, y], item}) => {
+                const square = `${Math.floor(x / side)} ${Math.floor(y / side)} ${item.type === "finding"}`;
+                return !taken.has(square) && taken.add(square);
+            });
             this.#thinned.set(side, thinned);
         }
         const rect = camera.visible(20);

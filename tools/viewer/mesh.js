@@ -31,7 +31,7 @@ function heightOn({corners, heights}, point) {
 
 /** @param {Point[]} corners @returns {Point} */
 function middleOf(corners) {
-    const mean = (/** @type {number} */ axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length;
+    const mean = (/** @type {number} */ axis) => corners.reduce((sum, at) => sum + at[axis], 0) / corners.length;
     return [mean(0), mean(1)];
 }
 
@@ -80,7 +80,8 @@ export class Mesh {
             const outward = (Math.sign(turn(a, b, middle)) * 0.01) / (distance(a, b) || 1);
             const beyond = this.heightsAt([(a[0] + b[0]) / 2 + (b[1] - a[1]) * outward,
                 (a[1] + b[1]) / 2 - (b[0] - a[0]) * outward]);
-            if (!beyond.some(height => Math.abs(height - (heights[i] + heights[next]) / 2) < STOREY)) walls.push([a, b]);
+            const level = (heights[i] + heights[next]) / 2;
+            if (!beyond.some(height => Math.abs(height - level) < STOREY)) walls.push([a, b]);
         });
     }
 

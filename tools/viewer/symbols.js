@@ -107,4 +107,4 @@ export function traceBow(pen, from, to) {
 }
 
 /** Dashes cost time for their whole length, on the screen or off it. @type {(a: Point, b: Point) => number[]} */
-export const dashesFor = (a, b) => (distance(a, b) < 5000 ? [6, 5] : []);
+export const dashesFor = (a, b) => (distance(a, b) < 20000 ? [6, 5] : []);

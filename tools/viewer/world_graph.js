@@ -19,6 +19,7 @@ import {makeThumbnail} from "./thumbnail.js";
 
 const KEPT_THUMBNAILS = 700;
 const FEW_LONERS = 40;
+const NAMES_NEAR = 250;
 const NAMES_AFAR = 26; // how many are given when nodes are mere dots
 
 /** The route's links that lead from one node to another. @param {Graph} graph @param {Scene} scene */
@@ -100,7 +101,8 @@ export class WorldGraph extends CanvasView {
         const points = names.flatMap(name => this.graph?.zones.get(name) ?? []).map(({point}) => point);
         const [left, top, right, bottom] = this.extent;
         const [x0, y0, x1, y1] = boundsOf(points, 2.5);
-        if (points.length) this.frame([Math.max(x0, left), Math.max(y0, top), Math.min(x1, right), Math.min(y1, bottom)]);
+        if (points.length)
+            this.frame([Math.max(x0, left), Math.max(y0, top), Math.min(x1, right), Math.min(y1, bottom)]);
     }
 
     /** @param {string} name of a zone */
@@ -135,7 +137,7 @@ export class WorldGraph extends CanvasView {
         if (!scene || !graph) return false;
         const focus = this.#nodeOf(this.hovered) ?? this.#nodeOf(scene.selection);
         // The rest steps back while something is singled out.
-        const muted = Boolean(focus) || this.#hops.length > 0;
+        const muted = Boolean(this.#nodeOf(scene.selection)) || this.#hops.length > 0;
         if (scene.layers.links) drawEdges(this, graph.edges, muted ? 0.65 : 1);
         const links = [this.hovered, scene.selection].flatMap(item => (item?.type === "link" ? item : []));
         const picked = links.length ? graph.edges.filter(edge => links.some(link => edge.links.includes(link))) : [];
@@ -183,7 +185,8 @@ export class WorldGraph extends CanvasView {
             labels.reserveRound(middle, 10);
         }
         this.#captionLoners(labels);
-        [...accented, ...plain.slice(0, near ? 400 : NAMES_AFAR * Math.max(1, camera.scale / 12) ** 2)].forEach((node, i) => {
+        const most = near ? NAMES_NEAR : NAMES_AFAR * Math.max(1, camera.scale / 12) ** 2;
+        [...accented, ...plain.slice(0, most)].forEach((node, i) => {
             const card = isCard(camera.scale, node);
             labels.add(node.name, camera.toScreen(node.point), {
                 gap: Math.max(reachOf(camera.scale, node)[1], 3.5) + (node.zone ? 0 : 3),

@@ -125,7 +125,8 @@ export class ZoneMap extends CanvasView {
         if (layers.blocks) drawBlocks(this, this.#requestFloor(zone)?.blocks ?? []);
         drawRoads(this, zone);
         const radius = this.#markRadius;
-        this.#drawnMarks = this.#marks?.visible(this.camera, Math.max(4, radius * (radius < FULL_RADIUS ? 3 : 1))) ?? [];
+        const spacing = radius < FULL_RADIUS ? Math.max(4, 3 * radius) : radius;
+        this.#drawnMarks = this.#marks?.visible(this.camera, spacing) ?? [];
         drawMarks(this, this.#drawnMarks, radius, zone.cellSize);
         drawRoute(this, zone, scene);
         if (this.ground instanceof MeshGround && this.ground.mesh?.stacked) drawUnderpasses(this, this.ground, scene);
@@ -152,7 +153,8 @@ export class ZoneMap extends CanvasView {
         labels.draw();
         for (const item of new Set([scene.selection, this.hovered])) {
             const marks = item && this.#marks?.all.filter(mark => mark.item === item);
-            if (marks) drawEmphasis(this, marks, radius, this.palette[item === scene.selection ? "selection" : "route"]);
+            const colour = item === scene.selection ? this.palette.selection : this.palette.route;
+            if (marks) drawEmphasis(this, marks, radius, colour);
         }
         for (const {which, pixel} of pins) drawPin(this.pen, this.palette, pixel, which);
     }
@@ -178,7 +180,8 @@ export class ZoneMap extends CanvasView {
     #regionAt(pixel) {
         const {scene, camera} = this;
         if (!scene?.layers.regions) return null;
-        let [smallest, least] = [/** @type {import("./types.js").Region | null} */ (null), camera.width * camera.height / 4];
+        let smallest = null;
+        let least = (camera.width * camera.height) / 4;
         for (const region of scene.zone.regions) {
             const rect = regionRect(scene.zone, region);
             const area = (rect[2] - rect[0]) * (rect[3] - rect[1]) * camera.scale ** 2;
