@@ -4,6 +4,7 @@ import json
 import threading
 from urllib.parse import urlencode
 
+from canvas_cases import CanvasViews  # noqa: F401 (run from here, to share the browser)
 from harness import TRAVEL_SOURCE, grid
 from page import PageTest, ViewerServer
 
