@@ -77,7 +77,8 @@ bool wf_diagram_visit_cells(const wf_diagram *diagram, uint32_t zone, wf_cell_no
             if (ground->kind->locate(ground, at, 0, &spot))
                 ground->kind->attach(sketch, &spot, WF_BACKWARD, &seeds);
             for (size_t i = 0; more && i < seeds.count; i++)
-                more = visit(context, (wf_site){zone, spot.at}, wf_diagram_index_node(diagram, zone, seeds.items[i].node));
+                more =
+                    visit(context, (wf_site){zone, spot.at}, wf_diagram_index_node(diagram, zone, seeds.items[i].node));
         }
     wf_array_free(&seeds);
     return had_memory;
@@ -102,7 +103,8 @@ static void check_zone_floor(wf_audit *audit, const wf_diagram *diagram, uint32_
     if (!holds_any && diagram->world->blueprint.zones.count > 1)
         wf_flag(audit, WF_FLAW_unlinked_zone, culprit, "no link leads into or out of %s; add one, or remove the zone",
                 wf_quote(culprit.name).text);
-    if (holds_any && largest && largest->floor >= fmax(LEAST_UNUSED_CELLS, fmin(ALWAYS_LARGE_CELLS, LARGE_SHARE * total)))
+    if (holds_any && largest &&
+        largest->floor >= fmax(LEAST_UNUSED_CELLS, fmin(ALWAYS_LARGE_CELLS, LARGE_SHARE * total)))
         wf_flag(audit, WF_FLAW_unused_area, culprit,
                 "nothing leads to the %.0f %s round %s (%.0f%% of the zone's floor); add a link, unless it is scenery",
                 largest->floor, zone->ground->grain > 0 ? "cells" : "square units",

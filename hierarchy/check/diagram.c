@@ -14,8 +14,9 @@ static bool add_sided_edge(wf_diagram *diagram, uint32_t node, uint32_t other, w
 uint32_t wf_diagram_port_node(const wf_diagram *diagram, wf_port port)
 {
     const wf_zone *zone = &diagram->world->zones[port.zone];
-    return wf_one_way_index(zone) ? wf_diagram_index_node(diagram, port.zone, zone->chart->gates->nodes.items[port.number])
-                                  : diagram->first_nodes[port.zone] + wf_port_spot(diagram->world, port)->area;
+    return wf_one_way_index(zone)
+               ? wf_diagram_index_node(diagram, port.zone, zone->chart->gates->nodes.items[port.number])
+               : diagram->first_nodes[port.zone] + wf_port_spot(diagram->world, port)->area;
 }
 
 static bool number_diagram_nodes(wf_diagram *diagram)
@@ -101,23 +102,25 @@ static bool add_road_to_diagram(wf_diagram *diagram, const wf_road_def *road)
 {
     const uint32_t from = wf_diagram_port_node(diagram, diagram->world->waypoints[road->from]),
                    to = wf_diagram_port_node(diagram, diagram->world->waypoints[road->to]);
-    return add_diagram_edge(diagram, from, to, WF_NONE) && (!road->both_ways || add_diagram_edge(diagram, to, from, WF_NONE));
+    return add_diagram_edge(diagram, from, to, WF_NONE) &&
+           (!road->both_ways || add_diagram_edge(diagram, to, from, WF_NONE));
 }
 
 bool wf_diagram_make(wf_diagram *diagram, const wf_world *world, const bool *broken)
 {
     const wf_blueprint *blueprint = &world->blueprint;
     *diagram = (wf_diagram){.world = world,
-                        .first_nodes = wf_allocate(uint32_t, blueprint->zones.count),
-                        .place_nodes = wf_allocate(uint32_t, blueprint->places.count),
-                        .sizes = wf_allocate(wf_area_size *, blueprint->grounds.count)};
+                            .first_nodes = wf_allocate(uint32_t, blueprint->zones.count),
+                            .place_nodes = wf_allocate(uint32_t, blueprint->places.count),
+                            .sizes = wf_allocate(wf_area_size *, blueprint->grounds.count)};
     bool made = diagram->first_nodes && diagram->place_nodes && diagram->sizes && number_diagram_nodes(diagram);
     for (uint32_t i = 0; made && i < blueprint->zones.count; i++)
         made = add_zone_to_diagram(diagram, i);
     for (uint32_t i = 0; made && i < blueprint->places.count; i++)
         made = add_place_to_diagram(diagram, i);
     for (uint32_t i = 0; made && i < blueprint->links.count; i++)
-        made = (world->links[i].junction != WF_NONE && broken[world->links[i].junction]) || add_link_to_diagram(diagram, i);
+        made = (world->links[i].junction != WF_NONE && broken[world->links[i].junction]) ||
+               add_link_to_diagram(diagram, i);
     for (uint32_t i = 0; made && i < blueprint->roads.count; i++)
         made = add_road_to_diagram(diagram, &blueprint->roads.items[i]);
     return made;

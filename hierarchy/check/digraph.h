@@ -13,7 +13,7 @@ typedef WF_ARRAY(wf_edge) wf_edges;
 typedef struct wf_digraph {
     uint32_t node_count, component_count;
     uint32_t *first[2], *others[2]; /* by side: node n's neighbours are others[first[n]] up to others[first[n + 1]] */
-    uint32_t *components; /* nodes that can reach each other share one. No edge leads to a lower one */
+    uint32_t *components;           /* nodes that can reach each other share one. No edge leads to a lower one */
     uint32_t *stack;
 } wf_digraph;
 

@@ -91,7 +91,13 @@ static void add_link_gists(wf_audit *audit, row_gists *gists, uint32_t number)
     }
     for (int reversed = 0; reversed <= def->both_ways; reversed++) {
         const row_gist gist = {{wf_link_site(def, reversed), wf_link_site(def, !reversed)},
-                               link->junction, link->kind, link->condition, def->data, def->cited.line, number, reversed};
+                               link->junction,
+                               link->kind,
+                               link->condition,
+                               def->data,
+                               def->cited.line,
+                               number,
+                               reversed};
         wf_audit_had(audit, wf_array_push(gists, gist));
     }
 }

@@ -25,8 +25,11 @@ static bool check_hub(wf_audit *audit, const hub_tally *tallies, uint32_t juncti
     if (tally->rows == 0 || (tally->rows > 1 && tally->has_end[0] && tally->has_end[1]))
         return true;
     const wf_hint hint = suggest_other_hub(audit->world, tallies, junction);
-    const char *lack = !tally->has_end[0] ? "no entrance" : !tally->has_end[1] ? "no exit" : "no exit but its one entrance";
-    const char *advice = tally->has_end[0] ? "; add a row with this hub and to_*" : "; add a row with this hub and from_*";
+    const char *lack = !tally->has_end[0]   ? "no entrance"
+                       : !tally->has_end[1] ? "no exit"
+                                            : "no exit but its one entrance";
+    const char *advice =
+        tally->has_end[0] ? "; add a row with this hub and to_*" : "; add a row with this hub and from_*";
     wf_flag(audit, tally->has_end[0] ? WF_FLAW_hub_without_exit : WF_FLAW_hub_without_entrance,
             wf_blame_link(audit->world, tally->first_link, 0), "the hub %s has %s, so nobody can ride it%s",
             wf_quote(audit->world->blueprint.links.items[tally->first_link].hub).text, lack,

@@ -84,7 +84,8 @@ static bool can_cast_from_marked(const wf_diagram *diagram, uint32_t junction, c
 {
     for (size_t i = 0; i < diagram->landmarks.count; i++)
         if (marks[diagram->landmarks.items[i].node] &&
-            wf_can_cast(diagram->world, &diagram->world->junctions.items[junction], &diagram->landmarks.items[i].location))
+            wf_can_cast(diagram->world, &diagram->world->junctions.items[junction],
+                        &diagram->landmarks.items[i].location))
             return true;
     return false;
 }
@@ -119,7 +120,8 @@ static bool mark_with_casts(const wf_partition *partition, uint32_t start, wf_si
         grown = false;
         for (uint32_t junction = 0; junction < world->junctions.count; junction++) {
             if (used[junction] || !is_cast_node(world, junction) ||
-                !(side == WF_FORWARD ? can_cast_from_marked(partition->diagram, junction, marks) : marks[junction] != 0))
+                !(side == WF_FORWARD ? can_cast_from_marked(partition->diagram, junction, marks)
+                                     : marks[junction] != 0))
                 continue;
             grown = used[junction] = true;
             if (side == WF_FORWARD)
@@ -167,7 +169,8 @@ bool wf_partition_make(wf_partition *partition, const wf_diagram *diagram, const
     if (!partition->districts)
         return false;
     for (uint32_t i = 0; i < partition->graph.component_count; i++)
-        partition->districts[i] = (wf_district){.zone = WF_NONE, .place = WF_NONE, .link_end = WF_NONE, .way_in = WF_NONE};
+        partition->districts[i] =
+            (wf_district){.zone = WF_NONE, .place = WF_NONE, .link_end = WF_NONE, .way_in = WF_NONE};
     if (!tally_district_floor(partition))
         return false;
     tally_district_rows(partition);

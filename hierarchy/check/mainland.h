@@ -15,8 +15,8 @@ typedef struct wf_district {
     uint32_t way_in;        /* likewise, of a link that leads here from where the mainland does */
     uint32_t ways_in;
     bool left;    /* by some edge */
-    bool reached;       /* from the mainland, casts included */
-    bool returns;       /* to it, likewise */
+    bool reached; /* from the mainland, casts included */
+    bool returns; /* to it, likewise */
 } wf_district;
 
 typedef struct wf_partition {

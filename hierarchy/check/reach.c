@@ -128,7 +128,7 @@ static wf_culprit blame_district(const wf_world *world, const wf_district *distr
 }
 
 typedef struct cut_off_tally {
-    uint32_t *causes; /* by node: the district whose lack of a way in is to blame, counted from 1 */
+    uint32_t *causes;             /* by node: the district whose lack of a way in is to blame, counted from 1 */
     uint32_t *places, *districts; /* by district: how many it is the cause for */
 } cut_off_tally;
 
@@ -165,7 +165,10 @@ static void tell_of_no_way_in(wf_audit *audit, const wf_district *district, uint
     if (districts > 1)
         (void)snprintf(beyond, sizeof beyond, " or the %u beyond it", districts - 1);
     wf_flag(audit, WF_FLAW_no_way_in, culprit, "%s %s at %s, but nothing leads to that area%s%s; %s",
-            wf_quote(culprit.name).text, is_place ? "lies" : district->link_end % 2 ? "ends" : "starts",
+            wf_quote(culprit.name).text,
+            is_place                 ? "lies"
+            : district->link_end % 2 ? "ends"
+                                     : "starts",
             wf_spell_site(audit->world, culprit.site).text, beyond, spell_district(district, places - is_place).text,
             district->rows > 1 || districts > 1 ? "add a link to it" : "move it, or add a link");
 }
@@ -181,7 +184,8 @@ static void tell_of_cut_off(wf_audit *audit, const wf_partition *whole, const cu
         if (cause == WF_NONE || wf_is_instance_zone(world, world->places[place].zone) ||
             whole->districts[cause - 1].place == place)
             continue;
-        const wf_culprit own = wf_blame_place(world, place), first = blame_district(world, &whole->districts[cause - 1]);
+        const wf_culprit own = wf_blame_place(world, place),
+                         first = blame_district(world, &whole->districts[cause - 1]);
         wf_flag(audit, WF_FLAW_cut_off_place, own, "%s cannot be reached; a way in to %s would mend that",
                 wf_quote(own.name).text, wf_spell_row(first.name, first.cited).text);
     }
@@ -207,7 +211,8 @@ void wf_check_reach(wf_audit *audit)
     wf_check_hubs(audit, broken);
     wf_diagram diagram;
     wf_partition whole = {0};
-    if (wf_audit_had(audit, wf_diagram_make(&diagram, audit->world, broken) && wf_partition_make(&whole, &diagram, NULL))) {
+    if (wf_audit_had(audit,
+                     wf_diagram_make(&diagram, audit->world, broken) && wf_partition_make(&whole, &diagram, NULL))) {
         check_dead_ends(audit, &whole);
         check_ways_in(audit, &whole);
         if (audit->world->conditions.entries.count > 0)

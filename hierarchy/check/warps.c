@@ -122,9 +122,10 @@ void wf_check_warps(wf_audit *audit)
     wf_digraph graph = {0};
     if (wf_audit_had(audit, search.owners && search.trees && gather_triggers(&search))) {
         find_landings(&search);
-        wf_audit_had(audit, !search.failed &&
-                                wf_digraph_make(&graph, 2 * (uint32_t)audit->world->blueprint.links.count, &search.landings) &&
-                                tell_of_landings(audit, &graph, &search.landings));
+        wf_audit_had(audit,
+                     !search.failed &&
+                         wf_digraph_make(&graph, 2 * (uint32_t)audit->world->blueprint.links.count, &search.landings) &&
+                         tell_of_landings(audit, &graph, &search.landings));
     }
     for (size_t i = 0; search.owners && search.trees && i < zones; i++) {
         wf_array_free(&search.owners[i]);

@@ -73,6 +73,7 @@ extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_
     wf_command_slide, wf_command_random_point, wf_command_compare, wf_command_edit, wf_command_edits, wf_command_reload,
     wf_command_backup, wf_command_recheck, wf_command_verify, wf_command_export, wf_command_simulate, wf_command_list,
     wf_command_diff;
+extern const wf_command wf_command_check;
 
 /* ---- Its arguments (arguments.c) ---- */
 

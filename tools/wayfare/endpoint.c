@@ -26,13 +26,18 @@ bool wf_is_url(const char *text)
     return scheme > 0 && strncmp(text + scheme, "://", 3) == 0;
 }
 
-typedef enum purpose { TO_ASK, TO_ASK_ANY, TO_EDIT } purpose;
+typedef enum purpose { TO_ASK, TO_ASK_ANY, TO_ASK_SOURCE, TO_EDIT } purpose;
 
 static wf_status open_file(wf_endpoint *endpoint, const char *file, purpose why, wf_error *error)
 {
     if (why == TO_ASK_ANY && wf_is_map_file(file)) {
         wf_world *world;
         WF_TRY(wf_map_file_open(file, &world, error));
+        return wf_host_adopt(world, &endpoint->host, error);
+    }
+    if (why == TO_ASK_SOURCE && wf_is_source_folder(file)) {
+        wf_world *world;
+        WF_TRY(wf_source_folder_open(file, &world, error));
         return wf_host_adopt(world, &endpoint->host, error);
     }
     if (why == TO_EDIT && wf_is_marked_served(file))
@@ -68,6 +73,11 @@ wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint
 wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
 {
     return open_endpoint(arguments, TO_ASK_ANY, endpoint, error);
+}
+
+wf_status wf_endpoint_open_source(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)
+{
+    return open_endpoint(arguments, TO_ASK_SOURCE, endpoint, error);
 }
 
 wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error)

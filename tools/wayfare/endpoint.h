@@ -30,6 +30,8 @@ bool wf_is_url(const char *text);
 wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 /* The same, but a lone map will do too. */
 wf_status wf_endpoint_open_any(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
+/* The same, but a source folder will do too. */
+wf_status wf_endpoint_open_source(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 /* The same, but a file takes edits. It is refused if it is being served. */
 wf_status wf_endpoint_open_to_edit(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 /* For a world in hand, which it closes, also on failure. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 bool wf_is_map_file(const char *file)
@@ -54,14 +55,20 @@ static wf_status copy_file(const char *file, const char *copy, wf_error *error)
     return status;
 }
 
+static wf_status make_scratch_folder(char *folder, wf_error *error)
+{
+    const char *temporary = getenv("TMPDIR");
+    temporary = temporary && *temporary ? temporary : "/tmp";
+    (void)snprintf(folder, PATH_MAX, "%s/wayfare-XXXXXX", temporary);
+    if (!mkdtemp(folder))
+        return wf_fail(error, WF_IO_ERROR, "cannot make a folder in %s: %s", temporary, strerror(errno));
+    return WF_OK;
+}
+
 wf_status wf_map_file_open(const char *file, wf_world **world, wf_error *error)
 {
     char folder[PATH_MAX], copy[2 * PATH_MAX], world_file[2 * PATH_MAX];
-    const char *temporary = getenv("TMPDIR");
-    temporary = temporary && *temporary ? temporary : "/tmp";
-    (void)snprintf(folder, sizeof folder, "%s/wayfare-XXXXXX", temporary);
-    if (!mkdtemp(folder))
-        return wf_fail(error, WF_IO_ERROR, "cannot make a folder in %s: %s", temporary, strerror(errno));
+    WF_TRY(make_scratch_folder(folder, error));
     (void)snprintf(copy, sizeof copy, "%s/%s", folder, without_folders(file));
     (void)snprintf(world_file, sizeof world_file, "%s/world", folder);
     wf_status status = copy_file(file, copy, error);
@@ -71,4 +78,34 @@ wf_status wf_map_file_open(const char *file, wf_world **world, wf_error *error)
     (void)unlink(world_file);
     (void)rmdir(folder);
     return status == WF_BAD_SOURCE ? wf_fail(error, status, "%s is not a map that can be read", file) : status;
+}
+
+bool wf_is_source_folder(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
+}
+
+static void report_errors_only(void *context, const wf_diagnostic *diagnostic)
+{
+    if (diagnostic->severity == WF_ERROR)
+        wf_reporter_diagnostic(context, diagnostic);
+}
+
+wf_status wf_source_folder_open(const char *source, wf_world **world, wf_error *error)
+{
+    char folder[PATH_MAX], world_file[2 * PATH_MAX];
+    WF_TRY(make_scratch_folder(folder, error));
+    (void)snprintf(world_file, sizeof world_file, "%s/world", folder);
+    wf_reporter reporter;
+    wf_build_options options = wf_reporter_begin_build(&reporter);
+    options.on_diagnostic = report_errors_only;
+    options.lenient = true;
+    wf_status status = wf_build(source, world_file, &options, error);
+    wf_reporter_end(&reporter);
+    if (status == WF_OK)
+        status = wf_cli_open_world(world_file, 0, world, error);
+    (void)unlink(world_file);
+    (void)rmdir(folder);
+    return status;
 }

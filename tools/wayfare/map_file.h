@@ -1,4 +1,4 @@
-/* A lone map as a world of one zone. */
+/* Worlds that are built only to be looked at: of a lone map, or of a source folder. */
 #ifndef WF_TOOLS_MAP_FILE_H
 #define WF_TOOLS_MAP_FILE_H
 
@@ -13,5 +13,10 @@ wf_words wf_map_file_zone(const char *file);
 
 /* Builds it in a temporary folder, which is gone by the time this returns. */
 wf_status wf_map_file_open(const char *file, wf_world **world, wf_error *error);
+
+bool wf_is_source_folder(const char *path);
+
+/* Likewise, and leniently. Only errors are printed: the world keeps the warnings, for its check. */
+wf_status wf_source_folder_open(const char *source, wf_world **world, wf_error *error);
 
 #endif
