@@ -80,8 +80,9 @@ typedef struct wf_build_options {
     void *context;
     uint32_t threads; /* 0: every core */
     bool lenient;     /* leave bad rows out, with a warning each */
+    const char *encoding; /* of text tables that are not Unicode, such as "gb18030"; NULL: told from their bytes */
 } wf_build_options;
-#define WF_BUILD_OPTIONS_INIT {sizeof(wf_build_options), NULL, NULL, NULL, 0, false}
+#define WF_BUILD_OPTIONS_INIT {sizeof(wf_build_options), NULL, NULL, NULL, 0, false, NULL}
 
 /* Compiles a folder of tables and maps into a world file, which is replaced whole or not at all. */
 WF_API wf_status wf_build(const char *source_folder, const char *world_file, const wf_build_options *options,

@@ -5,15 +5,7 @@
 #include <csv.h>
 
 #include "core/arena.h"
-#include "core/array.h"
-
-enum { WF_MAX_COLUMNS = 16384 }; /* as many as a spreadsheet has */
-
-typedef struct wf_cell {
-    const char *raw;  /* as written, less its quotes */
-    const char *text; /* trimmed; the same pointer if there was nothing to trim */
-    uint32_t line;
-} wf_cell;
+#include "data/import/record.h"
 
 typedef enum wf_csv_result {
     WF_CSV_RECORD,
@@ -24,7 +16,7 @@ typedef enum wf_csv_result {
 } wf_csv_result;
 
 typedef struct wf_csv {
-    WF_ARRAY(wf_cell) cells; /* of the latest record */
+    wf_record cells; /* of the latest record */
     uint32_t cell_line;      /* where the cell being read began */
     const char *text;
     size_t size, at, cell_at;

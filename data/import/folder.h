@@ -15,6 +15,7 @@ typedef struct wf_folder {
     char root[PATH_MAX];
     WF_ARRAY(const char *) entries; /* sorted; hidden ones are left out */
     wf_arena text;
+    const char *encoding; /* as in wf_build_options */
 } wf_folder;
 
 /* Free it even after a failure. */

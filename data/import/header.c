@@ -3,23 +3,7 @@
 #include <string.h>
 
 #include "core/text.h"
-
-/* A title in lower case and without separators, so that "From Zone" and "fromZone" are from_zone. */
-typedef struct folded {
-    char text[WF_SUGGEST_MAX_CHARACTERS];
-} folded;
-
-static folded fold(const char *title)
-{
-    folded result = {""};
-    for (size_t used = 0; *title && used + 1 < sizeof result.text; title++) {
-        if (strncmp(title, "\xC2\xA0", 2) == 0)
-            title++;
-        else if (!strchr(" _-.\t\r\n", *title))
-            result.text[used++] = (char)(*title >= 'A' && *title <= 'Z' ? *title + ('a' - 'A') : *title);
-    }
-    return result;
-}
+#include "data/import/unicode.h"
 
 const char *wf_field_title(const wf_field *field)
 {
@@ -39,9 +23,9 @@ static const char *title_at(const wf_table_def *def, uint32_t index)
 
 static uint32_t find_exact(const wf_table_def *def, const char *title)
 {
-    folded wanted = fold(title);
+    wf_folded wanted = wf_fold_title(title);
     for (uint32_t i = 0; title_at(def, i); i++)
-        if (strcmp(wanted.text, fold(title_at(def, i)).text) == 0)
+        if (strcmp(wanted.text, wf_fold_title(title_at(def, i)).text) == 0)
             return i;
     return WF_NONE;
 }
@@ -58,12 +42,12 @@ static bool is_variant(const char *title, const char *known)
 
 static uint32_t find_similar(const wf_table_def *def, const char *title)
 {
-    folded wanted = fold(title);
+    wf_folded wanted = wf_fold_title(title);
     wf_suggester suggester;
     wf_suggest_begin(&suggester, wanted.text);
     uint32_t closest = WF_NONE, variant = WF_NONE;
     for (uint32_t i = 0; title_at(def, i); i++) {
-        folded known = fold(title_at(def, i));
+        wf_folded known = wf_fold_title(title_at(def, i));
         int before = suggester.distance;
         wf_suggest_offer(&suggester, known.text);
         if (suggester.distance < before)
@@ -74,11 +58,11 @@ static uint32_t find_similar(const wf_table_def *def, const char *title)
     return closest != WF_NONE ? closest : variant;
 }
 
-size_t wf_header_score(const wf_table_def *def, const wf_csv *record)
+size_t wf_header_score(const wf_table_def *def, const wf_record *record)
 {
     size_t score = 0;
-    for (size_t i = 0; i < record->cells.count; i++)
-        score += find_exact(def, record->cells.items[i].text) != WF_NONE;
+    for (size_t i = 0; i < record->count; i++)
+        score += find_exact(def, record->items[i].text) != WF_NONE;
     return score;
 }
 
@@ -139,14 +123,14 @@ static void match_similar(wf_header *header, const wf_table_def *def, const char
     }
 }
 
-void wf_header_read(wf_header *header, const wf_table_def *def, const wf_csv *record, const char *file,
+void wf_header_read(wf_header *header, const wf_table_def *def, const wf_record *record, const char *file,
                     wf_findings *findings)
 {
-    const wf_cell *cells = record->cells.items;
+    const wf_cell *cells = record->items;
     memset(header->column_of, 0xFF, sizeof header->column_of);
-    if (!wf_had_memory(findings, wf_array_reserve(&header->columns, record->cells.count)))
+    if (!wf_had_memory(findings, wf_array_reserve(&header->columns, record->count)))
         return;
-    header->columns.count = record->cells.count;
+    header->columns.count = record->count;
     for (uint32_t i = 0; i < header->columns.count; i++)
         match_exact(header, def, cells[i].text, (wf_where){file, cells[i].line, i + 1, NULL}, findings);
     for (uint32_t i = 0; i < header->columns.count; i++)

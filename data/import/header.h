@@ -2,8 +2,8 @@
 #ifndef WF_IMPORT_HEADER_H
 #define WF_IMPORT_HEADER_H
 
-#include "data/import/csv.h"
 #include "data/import/findings.h"
+#include "data/import/record.h"
 #include "data/store/schema.h"
 
 /* What a table of the source holds. */
@@ -34,10 +34,10 @@ const char *wf_field_title(const wf_field *field);
 bool wf_field_required(const wf_table_def *def, uint32_t field);
 
 /* How many of the record's cells are titles of this table. */
-size_t wf_header_score(const wf_table_def *def, const wf_csv *record);
+size_t wf_header_score(const wf_table_def *def, const wf_record *record);
 
 /* Reports what is wrong with the titles. A misspelt column is still read, so that its rows get checked. */
-void wf_header_read(wf_header *header, const wf_table_def *def, const wf_csv *record, const char *file,
+void wf_header_read(wf_header *header, const wf_table_def *def, const wf_record *record, const char *file,
                     wf_findings *findings);
 
 #endif

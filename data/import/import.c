@@ -1,11 +1,10 @@
 #include "data/import/import.h"
 
 #include <locale.h>
-#include <string.h>
-#include <strings.h>
 
-#include "core/text.h"
+#include "data/import/encoding.h"
 #include "data/import/importer.h"
+#include "data/import/table_files.h"
 
 /* In the order of reading. */
 static const struct source_file {
@@ -18,69 +17,19 @@ static const struct source_file {
     {"places.csv", wf_import_places},     {"travellers.json", wf_import_travellers},
 };
 
-/* In any case, since the folder may come from a system that does not mind. */
-static const char *find_file(wf_importer *self, const char *name)
-{
-    const char *found = NULL;
-    for (size_t i = 0; i < self->folder.entries.count; i++) {
-        const char *entry = self->folder.entries.items[i];
-        if (strcasecmp(entry, name) != 0)
-            continue;
-        if (found)
-            wf_report(&self->findings, WF_FATAL, wf_whole_file(entry), "the folder also has %s; keep only one",
-                      wf_quote(found).text);
-        else
-            found = entry;
-    }
-    return found;
-}
-
-static bool is_other_format(const char *entry, const char *name)
-{
-    static const char *const endings[] = {".tsv",     ".xlsx",    ".xls",      ".ods",
-                                          ".csv.txt", ".csv.csv", ".json.txt", ".json.json"};
-    size_t stem = (size_t)(wf_file_extension(name) - name);
-    for (size_t i = 0; strncasecmp(entry, name, stem) == 0 && i < WF_COUNT_OF(endings); i++)
-        if (strcasecmp(entry + stem, endings[i]) == 0)
-            return true;
-    return false;
-}
-
-/* Reports files that were probably meant to be the missing one. True if one surely was. */
-static bool report_stand_ins(wf_importer *self, const char *name)
-{
-    bool sure = false;
-    for (size_t i = 0; i < self->folder.entries.count; i++) {
-        const char *entry = self->folder.entries.items[i];
-        wf_suggester suggester;
-        wf_suggest_begin(&suggester, name);
-        wf_suggest_offer(&suggester, entry);
-        if (is_other_format(entry, name)) {
-            wf_report(&self->findings, WF_FATAL, wf_whole_file(entry),
-                      "this kind of file is not supported by this version; save it as %s", name);
-            sure = true;
-        } else if (suggester.best && strcmp(name, "regions.csv") == 0 &&
-                   strcasecmp(wf_file_extension(entry), ".csv") == 0) {
-            /* To go on without it might open a gate. */
-            wf_report(&self->findings, WF_FATAL, wf_whole_file(entry),
-                      "the name looks misspelt; call the file %s, or something unlike that", name);
-        } else if (suggester.best) {
-            wf_report(&self->findings, WF_REMARK, wf_whole_file(entry), "the file is ignored%s",
-                      wf_suggest_hint(&(wf_suggester){.best = name}).text);
-        }
-    }
-    return sure;
-}
-
 static void read_files(wf_importer *self)
 {
+    wf_table_files files = {.folder = &self->folder, .findings = &self->findings, .text = &self->source->blueprint.text};
+    wf_table_files_survey(&files);
     for (size_t i = 0; i < WF_COUNT_OF(source_files) && !self->findings.out_of_memory; i++) {
         const struct source_file *known = &source_files[i];
-        const char *file = find_file(self, known->name);
-        if (!file && report_stand_ins(self, known->name) && known->read == wf_import_zones)
+        bool meant = false;
+        const char *file = wf_table_files_find(&files, known->name, &meant);
+        if (meant && known->read == wf_import_zones)
             self->rolls[WF_ZONES].incomplete = true;
         known->read(self, file);
     }
+    wf_array_free(&files.sheets);
 }
 
 /* A host program's locale must not decide what "1.5" means. */
@@ -98,11 +47,13 @@ static wf_status read_in_c_locale(wf_importer *self, wf_error *error)
 
 wf_status wf_import(const char *folder, const wf_build_options *options, wf_source *source, wf_error *error)
 {
+    WF_TRY(wf_encoding_check(options->encoding, error));
     wf_importer self = {.findings.lenient = options->lenient,
                         .source = source,
                         .threads = options->threads,
                         .progress = {options->on_progress, options->context}};
     wf_status status = wf_folder_open(&self.folder, folder, error);
+    self.folder.encoding = options->encoding;
     if (status == WF_OK)
         status = read_in_c_locale(&self, error);
     if (status == WF_OK)

@@ -1,6 +1,7 @@
 #include "data/import/importer.h"
 
 #include "core/text.h"
+#include "data/import/typed_text.h"
 
 static const char *const row_words[WF_TABLE_COUNT] = {
     [WF_ZONES] = "zone",     [WF_LINKS] = "link",         [WF_PLACES] = "place",        [WF_TERRAINS] = "terrain",
@@ -23,8 +24,9 @@ uint32_t wf_look_up(wf_importer *importer, wf_table_id table, const char *name, 
     if (*verdict == WF_ORPHANED)
         wf_error_set(problem, "its %s %s cannot be used", row_words[table], wf_quote(name).text);
     else
-        wf_error_set(problem, "there is no %s %s%s", row_words[table], wf_quote(name).text,
-                     wf_afford_hint(importer, roll->names.count) ? wf_names_hint(&roll->names, name).text : "");
+        wf_error_set(problem, "there is no %s %s%s%s", row_words[table], wf_quote(name).text,
+                     wf_afford_hint(importer, roll->names.count) ? wf_names_hint(&roll->names, name).text : "",
+                     wf_date_hint(name));
     return WF_NONE;
 }
 

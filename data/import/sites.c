@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "data/import/importer.h"
+#include "data/import/typed_text.h"
 
 enum { X = 1, Y, Z }; /* fields after the zone's */
 
@@ -101,8 +102,8 @@ wf_listed_zone *wf_import_zone(wf_importer *importer, wf_table *table, uint32_t 
         table->bad = true; /* the cause has been reported, and stops the build */
     else
         wf_table_report(
-            table, WF_BAD_ROW, field, "there is no zone %s%s", wf_quote(name).text,
-            wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text : "");
+            table, WF_BAD_ROW, field, "there is no zone %s%s%s", wf_quote(name).text,
+            wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text : "", wf_date_hint(name));
     return NULL;
 }
 

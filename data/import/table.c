@@ -1,14 +1,16 @@
 #include "data/import/table.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "core/text.h"
 #include "data/import/cell.h"
-
-enum {
-    MOST_TITLE_ROWS = 20, /* above the header */
-    MOST_BAD_QUOTES = 100 /* each may cost a pass over the rest of the file */
-};
+#include "data/import/encoding.h"
+#include "data/import/table_marks.h"
+#include "data/import/table_sheet.h"
+#include "data/import/table_top.h"
+#include "data/import/typed_text.h"
 
 static void abandon(wf_table *table, uint32_t line, const char *reason)
 {
@@ -21,103 +23,41 @@ static bool starts_with(const wf_bytes *bytes, const char *start)
     return bytes->count >= strlen(start) && memcmp(bytes->items, start, strlen(start)) == 0;
 }
 
-/* Why the file is not text that can be read, or NULL. */
-static const char *why_unreadable(const wf_bytes *bytes)
+/* A workbook is known by its first bytes too, since people rename one to .csv. */
+static bool load_rows(wf_table *table)
 {
-    if (starts_with(bytes, "PK\3\4") || starts_with(bytes, "\xD0\xCF\x11\xE0"))
-        return "this is a workbook, not CSV; save it as \"CSV UTF-8\"";
-    if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF"))
-        return "the table is in UTF-16; save it as \"CSV UTF-8\"";
-    if (memchr(bytes->items, 0, bytes->count))
-        return "the table holds NUL bytes, so it is damaged or not UTF-8; save it as \"CSV UTF-8\"";
-    return NULL;
-}
-
-static size_t filled_cells(const wf_csv *csv)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < csv->cells.count; i++)
-        count += csv->cells.items[i].text[0] != '\0';
-    return count;
-}
-
-static bool is_comment(const wf_csv *csv)
-{
-    return csv->cells.items[0].text[0] == '#' && filled_cells(csv) == 1;
-}
-
-/* Reads up to the first record that has several cells, and says how many are known titles. What stands alone
- * above it is a heading or a comment, unless the table needs no more than names. */
-static size_t seek_header(wf_table *table, char delimiter)
-{
-    wf_csv *csv = &table->csv;
-    size_t mark = starts_with(&table->bytes, "\xEF\xBB\xBF") ? 3 : 0;
-    wf_csv_free(csv);
-    wf_csv_begin(csv, (const char *)table->bytes.items + mark, table->bytes.count - mark, delimiter);
-    for (int row = 0; row <= MOST_TITLE_ROWS; row++) {
-        wf_csv_result result = wf_csv_next(csv);
-        if (!wf_had_memory(table->findings, result != WF_CSV_NO_MEMORY) || result != WF_CSV_RECORD)
-            return 0;
-        size_t score = wf_header_score(table->def, csv);
-        if ((filled_cells(csv) > 1 || (score > 0 && table->def->names_suffice)) &&
-            (score > 0 || csv->cells.items[0].text[0] != '#'))
-            return score;
-    }
-    return 0;
-}
-
-static void explain_lack_of_header(wf_table *table)
-{
-    size_t mark = starts_with(&table->bytes, "\xEF\xBB\xBF") ? 3 : 0, length = table->bytes.count - mark;
-    wf_trim((const char *)table->bytes.items + mark, &length);
-    if (length == 0) {
-        wf_report(table->findings, WF_REMARK, (wf_where){table->file, 0, 0, NULL}, "the table is empty");
-        table->ended = true;
-        return;
-    }
-    const wf_field *fields = table->def->schema->fields;
-    wf_error reason;
-    wf_error_set(&reason,
-                 "the first row must hold the columns' titles, such as \"%s\" and \"%s\", split by commas, "
-                 "semicolons or tabs",
-                 wf_field_title(&fields[0]), wf_field_title(&fields[1]));
-    abandon(table, 1, reason.message);
-}
-
-/* The delimiter is the one under which most titles are known. */
-static void read_header(wf_table *table)
-{
-    size_t best_score = 0;
-    char best = ',';
-    for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
-        size_t score = seek_header(table, *delimiter);
-        if (score > best_score) {
-            best_score = score;
-            best = *delimiter;
-        }
-    }
-    if (seek_header(table, best) == 0)
-        explain_lack_of_header(table);
-    else
-        wf_header_read(&table->header, table->def, &table->csv, table->file, table->findings);
-    table->incomplete |= !table->ended && table->header.column_of[WF_NAME_FIELD] == WF_NONE;
+    table->is_sheet |= starts_with(&table->bytes, "PK\3\4") || starts_with(&table->bytes, "\xD0\xCF\x11\xE0");
+    if (!table->is_sheet)
+        return wf_decode_text(&table->bytes, table->encoding, table->file, table->findings);
+    wf_error problem;
+    const wf_status status = wf_sheet_read_table(&table->sheet, &table->bytes, table->def->schema->name, &problem);
+    wf_array_free(&table->bytes);
+    if (wf_had_memory(table->findings, status != WF_NO_MEMORY) && status != WF_OK)
+        abandon(table, 0, problem.message);
+    return status == WF_OK;
 }
 
 void wf_table_begin(wf_table *table)
 {
-    const char *reason = why_unreadable(&table->bytes);
-    if (reason)
-        abandon(table, 0, reason);
-    else
-        read_header(table);
+    if (!load_rows(table)) {
+        table->ended = table->incomplete = true;
+    } else if (wf_table_find_header(table)) {
+        table->header_line = table->records.csv.cells.items[0].line;
+        wf_header_read(&table->header, table->def, &table->records.csv.cells, table->file, table->findings);
+        table->incomplete |= table->header.column_of[WF_NAME_FIELD] == WF_NONE;
+    }
 }
 
 void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *folder, const char *file,
                    wf_findings *findings)
 {
-    *table = (wf_table){.def = def, .file = file, .findings = findings};
+    *table = (wf_table){.def = def, .file = file, .findings = findings, .encoding = folder->encoding};
     wf_error problem;
-    wf_status status = wf_folder_read(folder, file, &table->bytes, &problem);
+    const char *sheet = *file && file[strlen(file) - 1] == ']' ? strrchr(file, '[') : NULL;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%.*s", (int)(sheet ? (size_t)(sheet - file) : strlen(file)), file);
+    table->is_sheet = strcasecmp(wf_file_extension(path), ".xlsx") == 0;
+    wf_status status = wf_folder_read(folder, path, &table->bytes, &problem);
     wf_had_memory(findings, status != WF_NO_MEMORY);
     if (status == WF_OK)
         wf_table_begin(table);
@@ -128,18 +68,37 @@ void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *fo
 /* No build may go on from here, since nobody can tell where the rows begin and end. */
 static void report_bad_quote(wf_table *table)
 {
-    size_t column = table->csv.cells.count;
+    size_t column = table->records.csv.cells.count;
     const char *title = column < table->header.columns.count ? table->header.columns.items[column].title : NULL;
-    wf_report(table->findings, WF_FATAL, (wf_where){table->file, table->csv.cell_line, (uint32_t)column + 1, title},
+    wf_report(table->findings, WF_FATAL, (wf_where){table->file, table->records.csv.cell_line, (uint32_t)column + 1, title},
               "the quote that opens this cell does not close at its end; write a quote inside quotes as \"\"");
     table->incomplete = true;
-    if (++table->bad_quotes == MOST_BAD_QUOTES)
-        abandon(table, table->csv.line, "too many broken quotes; the rest of the table was not read");
+    if (++table->bad_quotes == WF_MAX_BAD_QUOTES)
+        abandon(table, table->records.csv.line, "too many broken quotes; the rest of the table was not read");
+}
+
+/* Prose, which has such commas by right, is in the columns that take any text or are not read. */
+static bool has_wide_comma(const wf_table *table)
+{
+    const wf_schema *schema = table->def->schema;
+    for (uint32_t i = 0; i < schema->field_count; i++)
+        if (schema->fields[i].type != WF_FIELD_TEXT && strstr(wf_table_text(table, i), "，"))
+            return true;
+    return false;
+}
+
+/* A sheet's cells cannot slip out of their columns, so those beyond the header are only untitled. */
+static void widen_header(wf_table *table)
+{
+    while (table->header.columns.count < table->records.csv.cells.count &&
+           wf_had_memory(table->findings,
+                         wf_array_push(&table->header.columns, (wf_column){.use = WF_COLUMN_UNTITLED}))) {
+    }
 }
 
 static void check_width(wf_table *table)
 {
-    const wf_csv *csv = &table->csv;
+    const wf_csv *csv = &table->records.csv;
     size_t width = table->header.columns.count, used = csv->cells.count;
     while (used > width && !csv->cells.items[used - 1].text[0])
         used--;
@@ -152,6 +111,12 @@ static void check_width(wf_table *table)
                   : csv->delimiter == ';' ? "semicolon"
                                           : "tab");
         table->bad = table->shifted = true;
+    } else if (used < width && has_wide_comma(table)) {
+        wf_report(table->findings, WF_BAD_ROW, (wf_where){table->file, table->line, 0, NULL},
+                  "the row has %zu cells but the header has %zu; a full-width comma does not split cells, so use an "
+                  "ASCII one, or add the missing cells",
+                  used, width);
+        table->bad = table->shifted = true;
     } else if (used < width && !table->told_of_short_row) {
         wf_report(table->findings, WF_REMARK, (wf_where){table->file, table->line, 0, NULL},
                   "the row has %zu cells but the header has %zu; the rest count as empty, here and in later rows", used,
@@ -162,8 +127,8 @@ static void check_width(wf_table *table)
 
 static void check_unread_columns(wf_table *table)
 {
-    for (uint32_t i = 0; i < table->csv.cells.count && i < table->header.columns.count; i++) {
-        const wf_cell *cell = &table->csv.cells.items[i];
+    for (uint32_t i = 0; i < table->records.csv.cells.count && i < table->header.columns.count; i++) {
+        const wf_cell *cell = &table->records.csv.cells.items[i];
         wf_column *column = &table->header.columns.items[i];
         wf_where where = {table->file, cell->line, i + 1, column->title};
         if (cell->text[0] && column->use == WF_COLUMN_UNTITLED) {
@@ -175,7 +140,7 @@ static void check_unread_columns(wf_table *table)
 
 static bool begin_row(wf_table *table)
 {
-    table->line = table->csv.cells.items[0].line;
+    table->line = table->records.csv.cells.items[0].line;
     table->bad = table->shifted = false;
     table->unread = 0;
     if (table->rows++ == table->def->schema->most_rows) {
@@ -185,22 +150,26 @@ static bool begin_row(wf_table *table)
         abandon(table, table->line, reason.message);
         return false;
     }
-    check_width(table);
+    if (table->is_sheet)
+        widen_header(table);
+    else
+        check_width(table);
     if (!table->shifted)
         check_unread_columns(table);
+    wf_table_tidy_row(table);
     return true;
 }
 
 bool wf_table_next(wf_table *table)
 {
     while (!table->ended && !table->findings->out_of_memory) {
-        wf_csv_result result = wf_csv_next(&table->csv);
-        if (result == WF_CSV_RECORD && !is_comment(&table->csv))
+        wf_csv_result result = wf_records_next(&table->records);
+        if (result == WF_CSV_RECORD && !wf_record_is_comment(&table->records.csv.cells))
             return begin_row(table);
         if (result == WF_CSV_BAD_QUOTE)
             report_bad_quote(table);
         else if (result == WF_CSV_TOO_WIDE)
-            abandon(table, table->csv.cell_line, "the row has too many cells");
+            abandon(table, table->records.csv.cell_line, "the row has too many cells");
         else if (result == WF_CSV_END)
             table->ended = true;
         wf_had_memory(table->findings, result != WF_CSV_NO_MEMORY);
@@ -210,9 +179,9 @@ bool wf_table_next(wf_table *table)
 
 static const wf_cell *cell_of(const wf_table *table, uint32_t field)
 {
-    static const wf_cell absent = {"", "", 0};
+    static const wf_cell absent = {"", "", 0, WF_CELL_TEXT};
     uint32_t column = table->header.column_of[field];
-    return column < table->csv.cells.count ? &table->csv.cells.items[column] : &absent;
+    return column < table->records.csv.cells.count ? &table->records.csv.cells.items[column] : &absent;
 }
 
 const char *wf_table_text(const wf_table *table, uint32_t field)
@@ -240,7 +209,7 @@ void wf_table_report(wf_table *table, wf_gravity verdict, uint32_t field, const 
     va_start(arguments, format);
     wf_report_list(table->findings, verdict, wf_table_where(table, field), format, arguments);
     va_end(arguments);
-    if (verdict != WF_REMARK)
+    if (verdict > WF_REMARK)
         mark_unread(table, field);
 }
 
@@ -251,18 +220,19 @@ static void parse_field(wf_table *table, uint32_t index, wf_any_def *row, wf_are
     bool verbatim = field->type == WF_FIELD_TEXT && *cell->raw &&
                     !table->header.columns.items[table->header.column_of[index]].padded;
     const char *text = verbatim ? cell->raw : cell->text;
-    if (!wf_utf8_valid(text, strlen(text))) {
-        wf_table_report(table, WF_BAD_ROW, index, "%s is not UTF-8; save the table as \"CSV UTF-8\"",
-                        wf_quote(text).text);
+    wf_decimal_mark mark = WF_DECIMAL_POINT;
+    const char *spoilt = wf_why_spoilt(field, cell);
+    if (spoilt) {
+        wf_table_report(table, WF_BAD_ROW, index, "%s", spoilt);
     } else if (table->header.missing >> index & 1) {
         mark_unread(table, index); /* the cause has been reported */
     } else if (!*text && wf_field_required(table->def, index)) {
         wf_table_report(table, WF_BAD_ROW, index, "the cell is empty, and needs a value");
     } else if (*text && wf_field_is_index(field)) {
         WF_FIELD_IN(row, field, uint32_t) = 0;
-    } else if (*text) {
+    } else if (*text && (wf_field_is_text(field) || wf_table_settle_mark(table, index, cell, &mark))) {
         wf_error problem;
-        wf_status status = wf_cell_parse(field, text, row, arena, &problem);
+        wf_status status = wf_cell_parse(field, text, mark, row, arena, &problem);
         wf_had_memory(table->findings, status != WF_NO_MEMORY);
         if (status != WF_OK)
             wf_table_report(table, WF_BAD_ROW, index, "%s", problem.message);
@@ -297,6 +267,7 @@ void wf_table_close(wf_table *table)
 {
     wf_array_free(&table->header.columns);
     wf_array_free(&table->bytes);
-    wf_csv_free(&table->csv);
+    wf_records_free(&table->records);
+    wf_sheet_free(&table->sheet);
     wf_names_free(&table->names);
 }

@@ -4,6 +4,10 @@
 
 #include "data/import/folder.h"
 #include "data/import/header.h"
+#include "data/import/numeral.h"
+#include "data/import/records.h"
+
+enum { WF_MAX_BAD_QUOTES = 100 }; /* each may cost a pass over the rest of the file */
 
 typedef struct wf_table {
     const wf_table_def *def;
@@ -13,10 +17,18 @@ typedef struct wf_table {
     bool incomplete; /* some of its rows could not be read at all */
     wf_header header;
     wf_bytes bytes;
-    wf_csv csv;
+    const char *encoding; /* as in wf_build_options */
+    wf_sheet sheet;
+    bool is_sheet;
+    wf_records records;
+    uint32_t header_line;
+    struct {
+        uint32_t line_of[WF_DECIMAL_MARKS]; /* a number that can have only this mark; 0 if there is none */
+        bool surveyed, told;
+    } marks;
     wf_names names; /* the line of each */
     uint32_t rows, bad_quotes;
-    bool ended, told_of_short_row;
+    bool ended, told_of_short_row, told_of_composing;
 
     /* The row in hand: */
     uint32_t line;
@@ -25,12 +37,18 @@ typedef struct wf_table {
     uint32_t unread; /* a bit for each field that has no sound value */
 } wf_table;
 
-/* A table that cannot be read is reported, and has no rows. */
+/* A table that cannot be read is reported, and has no rows. `file` may be a sheet, as "world.xlsx[Links]". */
 void wf_table_open(wf_table *table, const wf_table_def *def, const wf_folder *folder, const char *file,
                    wf_findings *findings);
 
 /* In place of that, for a table from elsewhere: one that is zeroed but for `def`, `file`, `findings` and `bytes`. */
 void wf_table_begin(wf_table *table);
+
+/* Starts a pass over all its records, from the top of the file. */
+static inline void wf_table_rewind(const wf_table *table, wf_records *pass, char delimiter)
+{
+    wf_records_begin(pass, table->is_sheet ? &table->sheet : NULL, &table->bytes, delimiter);
+}
 
 bool wf_table_next(wf_table *table);
 
@@ -48,7 +66,7 @@ static inline bool wf_table_has(const wf_table *table, uint32_t field)
 
 wf_where wf_table_where(const wf_table *table, uint32_t field);
 
-/* Reports on a cell of the row in hand. Anything but a remark makes the row bad and the field unread. */
+/* Reports on a cell of the row in hand. Anything but a note or a remark makes the row bad and the field unread. */
 void wf_table_report(wf_table *table, wf_gravity verdict, uint32_t field, const char *format, ...) WF_PRINTF(4, 5);
 
 void wf_table_close(wf_table *table);

@@ -2,9 +2,11 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "data/import/encoding.h"
 #include "data/import/importer.h"
 #include "data/import/json_places.h"
 #include "data/import/lines.h"
+#include "data/import/unicode.h"
 #include "data/store/traveller.h"
 #include "hierarchy/world/profile.h"
 
@@ -181,9 +183,6 @@ static void read_text(reader *self, const wf_bytes *bytes)
         wf_report(findings, WF_REMARK, whole, "the file is empty");
     else if (length > MOST_BYTES)
         wf_report(findings, WF_FATAL, whole, "the file is larger than the limit of %d MiB", MOST_BYTES >> 20);
-    else if (memchr(text.next, 0, length))
-        wf_report(findings, WF_FATAL, whole,
-                  "the file holds NUL bytes, so it is damaged or in UTF-16; save it as UTF-8");
     else if (self->root = json_loadb(text.next, length, WF_TRAVELLER_JSON_FLAGS, &why), !self->root)
         wf_report(findings, WF_FATAL,
                   (wf_where){self->file, why.line > 0 ? (uint32_t)why.line : 0,
@@ -198,6 +197,16 @@ static void read_text(reader *self, const wf_bytes *bytes)
         read_travellers(self);
 }
 
+/* So that its names are spelt as the tables' are. */
+static void read_composed(reader *self, wf_bytes *bytes)
+{
+    wf_arena scratch = {0};
+    const char *text = wf_bytes_append(bytes, "", 1) ? wf_compose((const char *)bytes->items, &scratch) : NULL;
+    if (wf_had_memory(&self->importer->findings, text != NULL))
+        read_text(self, &(wf_bytes){(uint8_t *)text, strlen(text), 0});
+    wf_arena_free(&scratch);
+}
+
 void wf_import_travellers(wf_importer *importer, const char *file)
 {
     if (!file)
@@ -206,9 +215,9 @@ void wf_import_travellers(wf_importer *importer, const char *file)
     wf_bytes bytes = {0};
     wf_error problem;
     const wf_status status = wf_folder_read(&importer->folder, file, &bytes, &problem);
-    if (status == WF_OK)
-        read_text(&self, &bytes);
-    else if (wf_had_memory(&importer->findings, status != WF_NO_MEMORY))
+    if (status == WF_OK && wf_decode_text(&bytes, importer->folder.encoding, file, &importer->findings))
+        read_composed(&self, &bytes);
+    else if (status != WF_OK && wf_had_memory(&importer->findings, status != WF_NO_MEMORY))
         wf_report(&importer->findings, WF_FATAL, wf_whole_file(file), "%s", problem.message);
     json_decref(self.root);
     wf_array_free(&self.places);

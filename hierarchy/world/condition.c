@@ -108,6 +108,25 @@ static void advance(parser *p)
     }
 }
 
+/* What to type in place of the stray character in hand. */
+static const char *stray_hint(const parser *p)
+{
+    enum { WIDE_SHIFT = 0xFEE0 };
+    uint32_t code = 0;
+    (void)wf_utf8_decode(p->at, p->length, &code);
+    if (code > ' ' + WIDE_SHIFT && code <= '~' + WIDE_SHIFT)
+        return ", which is full-width; type it in ASCII";
+    return code == '='      ? "; write =="
+           : code == '&'    ? "; write and"
+           : code == '|'    ? "; write or"
+           : code == '!'    ? "; write not"
+           : code == 0x2265 ? "; write >="
+           : code == 0x2264 ? "; write <="
+           : code == 0x2260 ? "; write !="
+           : code >= 0x80   ? "; only ASCII signs and spaces are understood"
+                            : "";
+}
+
 static wf_status fail_here(const parser *p, const char *expected)
 {
     unsigned position = 1;
@@ -116,13 +135,7 @@ static wf_status fail_here(const parser *p, const char *expected)
     if (p->type == END)
         return wf_fail(p->error, WF_BAD_REQUEST, "expected %s at character %u, but the condition ends there", expected,
                        position);
-    const int c = p->type == STRAY ? (unsigned char)*p->at : ' ';
-    const char *hint = c == '='   ? "; write =="
-                       : c == '&' ? "; write and"
-                       : c == '|' ? "; write or"
-                       : c == '!' ? "; write not"
-                       : c & 0x80 ? "; only ASCII signs and spaces are understood"
-                                  : "";
+    const char *hint = p->type == STRAY ? stray_hint(p) : p->type == NAME && (*p->at & 0x80) ? "; the operators are English words" : "";
     return wf_fail(p->error, WF_BAD_REQUEST, "expected %s at character %u, but found %s%s", expected, position,
                    wf_quote_bytes(p->at, p->length).text, hint);
 }

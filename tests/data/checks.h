@@ -50,7 +50,7 @@ static inline void import(imported *result, const char *folder, bool lenient)
 {
     wf_source_free(&result->source);
     memset(result, 0, sizeof *result);
-    wf_build_options options = {sizeof options, record, NULL, &result->told, 2, lenient};
+    wf_build_options options = {sizeof options, record, NULL, &result->told, 2, lenient, NULL};
     result->status = wf_import(folder, &options, &result->source, &result->error);
 }
 

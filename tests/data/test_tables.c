@@ -103,12 +103,13 @@ static void lists_every_bad_row_by_its_true_line(void **folder)
 static void a_bad_cell_gets_one_error_or_loses_its_row(void **folder)
 {
     static const char *const cases[][3] = {
-        {"cost", "\"1,5\"", "decimals with a point"},
+        {"cost", "\"1,5,0\"", "decimals with a point"},
+        {"cost", "\"1,500\"", "write 1.5000 or 1500"},
         {"cost", "0x10", "not a number"},
         {"cost", "1e999", "out of range"},
         {"price", "1.5", "not a whole number"},
         {"both_ways", "2", "neither yes nor no"},
-        {"kind", "caf\xE9", "not UTF-8"},
+        {"kind", "#REF!", "a formula's error"},
         {"name", "a\x1B[2J", "\"a\\x1B[2J\" holds a control character"},
         {"to_z", "3", "is flat"},
         {"requires", "level >> 3", "at character 8"},
@@ -143,8 +144,8 @@ static void a_bad_table_stops_even_a_lenient_build(void **folder)
         {"places.csv", "name,zoen,x,y\na,room,0,0\nb,room,1,0\n", "did you mean \"zone\"?"},
         {"places.csv", "name,x,y\na,0,0\nb,1,0\n", "the column \"zone\" is missing"},
         {"zones.csv", "name,file\n", "lists no zones"},
-        {"links.xlsx", "", "save it as links.csv"},
-        {"regions.xlsx", "", "save it as regions.csv"},
+        {"links.xlsx", "", "the file is empty"},
+        {"regions.ods", "", "save it as regions.csv"},
         {"region.csv", "", "call the file regions.csv"},
         {"travellers.json", "{\"a\": {},\n \"a\": {}}", ":2:4 : the JSON is broken: duplicate"},
         {"travellers.json", "[]", "must be an object of named travellers"},

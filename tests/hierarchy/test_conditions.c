@@ -139,7 +139,9 @@ static void a_bad_condition_is_reported_with_its_position(void **state)
     expect_refusal("a or b)", "at character 7, but found \")\"");
     expect_refusal("fire rune >= 1", "at character 6, but found \"rune\"");
     expect_refusal("level >= 4o", "at character 10, but found \"4o\"");
-    expect_refusal("等级≥30", "at character 3, but found \"≥\"; only ASCII");
+    expect_refusal("等级≥30", "at character 3, but found \"≥\"; write >=");
+    expect_refusal("等级＞30", "at character 3, but found \"＞\", which is full-width");
+    expect_refusal("等级 且 钥匙", "found \"且\"; the operators are English");
     expect_refusal("a > 1e999", "at character 5");
     char text[WF_MAX_CONDITION_BYTES + 2] = "";
     expect_refusal(memset(text, '(', 500), "no deeper brackets at character 65");

@@ -31,6 +31,7 @@ static int run(const wf_arguments *arguments)
     wf_build_options options = wf_reporter_begin_build(&reporter);
     options.threads = (uint32_t)wf_argument_number(arguments, "threads", 0);
     options.lenient = wf_argument_text(arguments, "lenient") != NULL;
+    options.encoding = wf_argument_text(arguments, "encoding");
 
     wf_error error;
     double began = wf_cli_seconds();
@@ -56,6 +57,7 @@ const wf_command wf_command_build = {
         {
             {.name = "output", .letter = 'o', .value = "WORLD", .required = true, .help = "the world file to write"},
             {.name = "lenient", .help = "leave bad rows out, with a warning for each"},
+            {.name = "encoding", .value = "NAME", .help = "of tables that are not Unicode, such as gb18030"},
             WF_OPTION_THREADS,
         },
     .examples =
