@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "data/import/unicode.h"
 
 static int by_name(const void *a, const void *b)
 {
@@ -45,15 +46,30 @@ static wf_status fail_to_read(const char *file, const char *reason, wf_error *er
     return wf_fail(error, WF_IO_ERROR, "cannot read %s: %s", wf_quote(file).text, reason);
 }
 
+/* A Mac may store the accents in a file's name apart from their letters, however they were typed. */
+static bool find_real_path(const char *root, const char *file, char *real)
+{
+    wf_arena scratch = {0};
+    const char *const spellings[] = {file, wf_compose(file, &scratch), wf_decompose(file, &scratch)};
+    int cause = ENOENT;
+    for (size_t i = 0; cause == ENOENT && i < WF_COUNT_OF(spellings) && spellings[i]; i++) {
+        char path[PATH_MAX];
+        if (snprintf(path, sizeof path, "%s/%s", root, spellings[i]) >= (int)sizeof path)
+            cause = ENAMETOOLONG;
+        else
+            cause = realpath(path, real) ? 0 : errno;
+    }
+    wf_arena_free(&scratch);
+    errno = cause;
+    return cause == 0;
+}
+
 /* Follows ".." and symbolic links, and refuses whatever ends up outside. */
 static wf_status resolve(const wf_folder *folder, const char *file, char *real, wf_error *error)
 {
     if (file[0] == '/' || (file[0] && file[1] == ':' && file[2] == '/'))
         return fail_to_read(file, "a path must be relative to the source folder", error);
-    char path[PATH_MAX];
-    if (snprintf(path, sizeof path, "%s/%s", folder->root, file) >= (int)sizeof path)
-        return fail_to_read(file, "the path is too long", error);
-    if (!realpath(path, real))
+    if (!find_real_path(folder->root, file, real))
         return fail_to_read(file, errno == ENOENT ? "there is no such file" : strerror(errno), error);
     size_t length = strlen(folder->root);
     if (length > 1 && (strncmp(real, folder->root, length) != 0 || (real[length] != '/' && real[length] != '\0')))

@@ -60,7 +60,7 @@ bool wf_table_settle_mark(wf_table *table, uint32_t field, const wf_cell *cell, 
         survey_marks(table);
     const uint32_t point_line = table->marks.line_of[WF_DECIMAL_POINT];
     const uint32_t comma_line = table->marks.line_of[WF_DECIMAL_COMMA];
-    if (has_point && !comma_line && (point_line || delimiter != ';'))
+    if (has_point && (comma_line ? point_line && delimiter == ',' : point_line || delimiter != ';'))
         return true;
     const wf_field *def = &table->def->schema->fields[field];
     const bool point_fits = field_allows(def, by_point), comma_fits = field_allows(def, by_comma);

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "data/import/atlas.h"
 #include "data/import/importer.h"
+#include "data/import/unicode.h"
 #include "data/store/grounds.h"
 
 static const wf_table_def zone_table = {.schema = &wf_schemas[WF_ZONES], .names_suffice = true};
@@ -95,6 +96,9 @@ static wf_status default_zone(const char *file, wf_arena *arena, wf_zone_row *ro
     wf_any_def blank;
     wf_row_clear(zone_table.schema, &blank);
     *row = blank.zone;
+    file = wf_compose(file, arena);
+    if (!file)
+        return wf_fail_memory(error);
     size_t length = (size_t)(wf_file_extension(file) - file);
     const char *name = wf_trim(file, &length);
     return wf_field_set_text(&zone_table.schema->fields[WF_NAME_FIELD], row, name, length, arena, error);
