@@ -3,6 +3,7 @@
 import {ApiError, ask} from "./api.js";
 import {showOutage, notify} from "./messages.js";
 import {findItem, loadWorld} from "./model.js";
+import {routeOf} from "./store.js";
 import {complaint} from "./words.js";
 
 /** @typedef {import("./store.js").Store} Store */
@@ -43,7 +44,8 @@ export async function followWorld(store) {
         if (document.hidden) continue;
         try {
             const info = await ask({op: "info"});
-            const {revision, hash} = store.state.world;
+            const {world: {revision, hash}, answer, findings} = store.state;
+            away ||= [answer, findings].some(held => held instanceof ApiError && held.code === "unreachable");
             if (away || info.revision !== revision || info.world !== hash) {
                 adopt(store, await loadWorld());
                 notify(away ? "The server is back." : `The world has changed. This is revision ${info.revision}.`);
@@ -63,7 +65,7 @@ export async function followWorld(store) {
  */
 function adopt(store, world) {
     const {zone, selection: old} = store.state;
-    const selection = old && old.type !== "finding" ? findItem(world, old.type, old.name, zone) : null;
+    const selection = old?.type === "finding" ? old : findItem(world, old?.type, old?.name, zone);
     store.update({world, selection, ...zone !== null && !world.zones.has(zone) && {zone: null, camera: null}});
 }
 
@@ -82,9 +84,21 @@ function latestOnly(take) {
     };
 }
 
+/**
+ * An edit that changes nothing in a list should not cost the user their place in it.
+ * @param {unknown} one
+ * @param {unknown} other
+ */
+function alike(one, other) {
+    return JSON.stringify(one) === JSON.stringify(other);
+}
+
 /** @param {Store} store */
 export function followRoute(store) {
-    const askRoute = latestOnly(answer => store.update({answer, routing: false, activeLeg: -1, visit: -1}));
+    const askRoute = latestOnly(answer => {
+        const sameWay = alike(answer?.legs, routeOf(store.state)?.legs);
+        store.update({answer, routing: false, ...!sameWay && {activeLeg: -1, visit: -1}});
+    });
     store.watch(["world", "from", "to", "traveller"], ({from, to, traveller}) => {
         store.update({routing: true});
         askRoute(from && to ? {op: "route", from, to, traveller, explain: true} : null);
@@ -93,9 +107,12 @@ export function followRoute(store) {
 
 /** @param {Store} store */
 export function followFindings(store) {
-    const askCheck = latestOnly(answer => store.update({
-        findings: answer instanceof Error
-            ? answer : answer.findings.map((/** @type {object} */ finding) => ({...finding, type: "finding"})),
-    }));
+    const askCheck = latestOnly(answer => {
+        if (answer instanceof Error) return store.update({findings: answer});
+        const findings = answer.findings.map((/** @type {object} */ finding) => ({...finding, type: "finding"}));
+        if (alike(findings, store.state.findings)) return;
+        const {selection} = store.state;
+        store.update({findings, selection: selection?.type === "finding" ? null : selection});
+    });
     store.watch(["world"], () => askCheck({op: "check"}));
 }

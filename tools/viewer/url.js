@@ -1,7 +1,7 @@
 // Keeps the view in the URL's fragment. Whatever makes no sense there is passed over.
 
 import {parseObject} from "./api.js";
-import {findItem} from "./model.js";
+import {findItem, subjectOf} from "./model.js";
 import {rounded} from "./words.js";
 
 /**
@@ -52,9 +52,9 @@ export function keepInUrl(store) {
             replace();
             history.pushState(null, "", addressOf(state));
         }
-        const moving = state.camera !== last.camera;
+        const rapid = state.camera !== last.camera || state.traveller !== last.traveller;
         last = state;
-        if (moving) timer = window.setTimeout(replace, SETTLE_MS);
+        if (rapid) timer = window.setTimeout(replace, SETTLE_MS);
         else replace();
     });
     window.addEventListener("popstate", () => {
@@ -80,10 +80,11 @@ function stepOf({zone, from, to, traveller}) {
     return JSON.stringify([zone, from, to, typeof traveller === "string" ? traveller : Boolean(traveller)]);
 }
 
-/** @param {Bookmark} view */
+/** @param {import("./store.js").State} view */
 function addressOf(view) {
     const keys = new URLSearchParams();
-    const {zone, camera, traveller, selection} = view;
+    const {zone, camera, traveller} = view;
+    const selection = view.selection?.type === "finding" ? subjectOf(view.world, view.selection) : view.selection;
     if (zone !== null) keys.set("zone", zone);
     for (const which of ENDS) {
         const end = view[which];
