@@ -238,8 +238,10 @@ class Names(PageTest):
         self.expect("#findings-count", "")
         findings = self.client(self.server.url).call("check")["findings"]
         self.assertEqual(self.texts("#findings-count"), [str(len(findings))])
-        self.browser.click(".finding", LINK)
-        self.expect("#details", "links.csv:2")
-        self.assertEqual(self.texts("#details h3"), [LINK])
-        position = self.state("selection.position")
-        self.expect_centred(position["zone"], position["at"])
+        self.enter("#findings-pane .filter", "places.csv:3 长安客栈")
+        self.assertEqual(len(self.texts(".finding")), 1)
+        self.browser.click(".finding", PLACE)  # its message names the way in
+        self.expect_centred("长安城", [7, 5])
+        self.assertEqual(self.texts("#details h3, #details .source"), ["长安客栈", "places.csv:3"])
+        self.expect_url("select=place:长安客栈")
+        self.assertEqual(self.browser.run("document.images.length"), 1)
