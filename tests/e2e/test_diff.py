@@ -70,10 +70,17 @@ class Rows(DiffTest):
             ("changed", "portal:town:2,0>pit:1,0", ["name", "to_x"]), ("removed", "portal:town:3,0>keep:0,0", None),
             ("added", "portal:town:3,0>keep:1,0", None), ("added", "portal:town:3,0>keep:2,0", None)])
 
+    def test_a_source_folder_will_do(self):
+        self.report(self.world, write_source(self.folder / "same", self.source), status=0)
+        patch = write_source(self.folder / "patch", {**self.source, "links.csv": LINKS.replace(FERRY, "")})
+        self.assertEqual(outline(self.report(self.folder / "same", patch)["links"]), [("removed", "ferry", None)])
+        self.report(self.world, write_source(self.folder / "broken", {"zones.csv": "name,file\n"}), status=2)
+
     def test_bad_input(self):
         for arguments, words in [((self.folder / "absent",), "absent"), (("tcp://127.0.0.1:1",), "is a server"),
                                  ((self.world, "--traveller", "veteren"), 'mean "veteran"'),
-                                 ((self.world, "--tag", "sho"), 'tagged "sho"'), ((self.world, "--after", 10), "are 10")]:
+                                 ((self.world, "--tag", "sho"), 'tagged "sho"'),
+                                 ((self.world, "--after", 10), "are 10")]:
             self.assertIn(words, self.report(self.world, *arguments, status=2)["error"]["message"])
 
 
@@ -83,18 +90,21 @@ class Floors(DiffTest):
         floors, worlds = [], []
         for _ in range(2):
             sizes = {zone: (dice.randint(1, 90), dice.randint(1, 40), dice.choice([0, -3, 30])) for zone in zones}
-            cells = {zone: {(x + left, y) for x in range(width) for y in range(height) if dice.random() < 0.7 or x + y == 0}
+            cells = {zone: {(x + left, y) for x in range(width) for y in range(height)
+                            if dice.random() < 0.7 or x + y == 0}
                      for zone, (width, height, left) in sizes.items()}
             floors.append(cells)
             worlds.append(self.build({
-                "zones.csv": "name,file,origin_x\n" + "".join(f"{zone},{zone}.map,{sizes[zone][2]}\n" for zone in zones),
+                "zones.csv": "name,file,origin_x\n"
+                             + "".join(f"{zone},{zone}.map,{sizes[zone][2]}\n" for zone in zones),
                 **{f"{zone}.map": grid(*["".join(".@"[(x + left, y) not in cells[zone]] for x in range(width))
                                          for y in range(height)]) for zone, (width, height, left) in sizes.items()}}))
         found = {change["new"]["name"]: change["floor"] for change in self.report(*worlds)["zones"]}
         for zone in zones:
             old, new, floor = floors[0][zone], floors[1][zone], found[zone]
             self.assertEqual((floor["opened"], floor["closed"], floor["altered"]), (len(new - old), len(old - new), 0))
-            self.assertTrue(all(any(a <= x <= c and b <= y <= d for a, b, c, d in floor["boxes"]) for x, y in old ^ new))
+            for x, y in old ^ new:
+                self.assertTrue(any(a <= x <= c and b <= y <= d for a, b, c, d in floor["boxes"]))
 
     def test_terrain_is_found_and_far_changes_stay_apart(self):
         white, green = (255, 255, 255), (0, 255, 0)
@@ -103,7 +113,8 @@ class Floors(DiffTest):
         old = self.build({**files, "a.map": grid("." * 30), "t.png": png([[white] * 30])})
         new = self.build({**files, "a.map": grid("." * 29 + "@"), "t.png": png([[green] * 2 + [white] * 28])})
         self.assertEqual(self.report(old, new)["zones"][0]["floor"],
-                         {"unit": "cells", "opened": 0, "closed": 1, "altered": 2, "boxes": [[0, 0, 1, 0], [29, 0, 29, 0]]})
+                         {"unit": "cells", "opened": 0, "closed": 1, "altered": 2,
+                          "boxes": [[0, 0, 1, 0], [29, 0, 29, 0]]})
         text = run("diff", old, new).stdout
         self.assertIn("1 cell closed, 2 cells changed in terrain", text)
         self.assertIn("no places in common", text)
@@ -112,7 +123,8 @@ class Floors(DiffTest):
         black = (0, 0, 0)
 
         def room(column, middle):
-            return self.build({"zones.csv": f"name,file,{column},origin_y\nroom,a.map,t.png,-7\n", "a.map": grid(*["..."] * 3),
+            return self.build({"zones.csv": f"name,file,{column},origin_y\nroom,a.map,t.png,-7\n",
+                               "a.map": grid(*["..."] * 3),
                                "t.png": png([[black] * 3, [black, middle, black], [black] * 3])})
         for column, level in (("walls", (255, 0, 0)), ("walls", (0, 255, 0)), ("heights", (1, 1, 1))):
             floor = self.report(room(column, black), room(column, level))["zones"][0]["floor"]
@@ -154,9 +166,11 @@ class Trips(DiffTest):
         names = [line.split(",")[0] for line in self.source["places.csv"].splitlines()[1:]]
         pairs = [(a, b) for a in names for b in names if a != b]
         for traveller in ({}, "veteran"):
-            asked = "".join(json.dumps({"op": "route", "from": a, "to": b, "traveller": traveller}) + "\n" for a, b in pairs)
-            old_costs, new_costs = ([json.loads(line).get("cost") for line in run("call", world, stdin=asked).stdout.splitlines()]
-                                    for world in (self.world, new))
+            asked = "".join(json.dumps({"op": "route", "from": a, "to": b, "traveller": traveller}) + "\n"
+                            for a, b in pairs)
+            old_costs, new_costs = (
+                [json.loads(line).get("cost") for line in run("call", world, stdin=asked).stdout.splitlines()]
+                for world in (self.world, new))
             costs = list(zip(pairs, old_costs, new_costs))
             lost = {pair for pair, was, now in costs if was is not None and now is None}
             rises = {pair: now - was for pair, was, now in costs if None not in (was, now)}

@@ -33,7 +33,8 @@ class Listing(WorldTest):
                                                "max_y": 1}),
                 ("waypoints", "waypoints.csv", 3, {"name": "bend", "zone": "plain", "x": 20, "y": 0}),
                 ("waypoints", "waypoints.csv", 8, {"name": "deneb", "zone": "stars", "x": 60, "y": -10}),
-                ("roads", "roads.csv", 5, {"from": "vega", "to": "rigel", "both_ways": True, "cost": 6, "zone": "stars"}),
+                ("roads", "roads.csv", 5, {"from": "vega", "to": "rigel", "both_ways": True, "cost": 6,
+                                           "zone": "stars"}),
                 ("terrains", "terrains.csv", 2, {"name": "mud", "id": "#00ff7f", "weight": 3}),
                 ("travellers", "travellers.json", 4, {"name": "pauper", "definition": '{"budget": 0}'})]:
             self.assertIn({**row, "source": {"file": file, "line": line}}, client.call("list", table=table)["rows"])
@@ -53,7 +54,8 @@ class Listing(WorldTest):
         self.assertEqual(first["rows"] + last["rows"], whole["rows"])
         self.assertNotIn("next", last)
         for keys, words in [({"table": "link"}, "no table"), ({"table": "links", "zone": "twon"}, 'mean "town"'),
-                            ({"table": "links", "limit": 0}, "limit"), ({"table": "terrains", "zone": "town"}, "no zone")]:
+                            ({"table": "links", "limit": 0}, "limit"),
+                            ({"table": "terrains", "zone": "town"}, "no zone")]:
             self.assertIn(words, client.call("list", **keys)["error"]["message"])
 
     def test_csv_keeps_text_as_text(self):
@@ -61,7 +63,8 @@ class Listing(WorldTest):
             "a.map": grid(".."), "zones.csv": "name,file,origin_x\n@a,a.map,-1\n",
             "links.csv": 'name,to_zone,to_x,to_y,cost,data\n=1+1,@a,-1,0,0.1,"say ""嗨"",\ntwice"\nplain,@a,0,0,2,\n'})
         rows = list(csv.DictReader(io.StringIO(run("list", world, "links").stdout)))
-        self.assertEqual([[row[key] for key in ("name", "to_zone", "to_x", "cost", "data", "source_line")] for row in rows],
+        keys = "name", "to_zone", "to_x", "cost", "data", "source_line"
+        self.assertEqual([[row[key] for key in keys] for row in rows],
                          [["'=1+1", "'@a", "-1", "0.1", 'say "嗨",\ntwice', "2"], ["plain", "'@a", "0", "2", "", "4"]])
         empty = run("list", world, "places")
         self.assertEqual((empty.returncode, empty.stdout), (0, ""))

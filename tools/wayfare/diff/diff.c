@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/names.h"
+#include "tools/wayfare/map_file.h"
 #include "tools/wayfare/pages.h"
 #include "tools/wayfare/question.h"
 #include "tools/wayfare/request.h"
@@ -38,7 +39,8 @@ static wf_status open_side(world_diff *self, int number, wf_error *error)
         return wf_fail(error, WF_BAD_REQUEST, "%s is a server; compare its world file, or a `wayfare backup` of it",
                        side->path);
     wf_world *world;
-    WF_TRY(wf_cli_open_world(side->path, 0, &world, error));
+    WF_TRY(wf_is_source_folder(side->path) ? wf_source_folder_open(side->path, &world, error)
+                                           : wf_cli_open_world(side->path, 0, &world, error));
     WF_TRY(wf_endpoint_adopt(world, &side->endpoint, error));
     side->world = world;
     wf_world_visit_edits(world, note_edited_zone, self);
@@ -203,6 +205,6 @@ const wf_command wf_command_diff = {
             WF_OPTION_JSON,
             WF_OPTIONS_TRAVELLER,
         },
-    .examples = {"wayfare diff demo.world demo.world", "wayfare diff demo.world demo.world --traveller mage --json"},
+    .examples = {"wayfare diff data/demo data/demo", "wayfare diff demo.world demo.world --traveller mage --json"},
     .run = run,
 };

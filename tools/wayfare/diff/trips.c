@@ -203,9 +203,10 @@ static bool list_cut_off(const trip_tally *tally, json_t *list)
 static bool report_trips(const trip_tally *tally, json_t **trips)
 {
     const size_t count = tally->places.count, next = tally->first + tally->starts;
+    const size_t compared = tally->starts * (count - 1);
     *trips = json_pack("{sI sI s{sI sI sI sI} s[] s[] s[]}", "places", (json_int_t)count, "compared",
-                       (json_int_t)(tally->starts * (count - 1)), "counts", "impossible", (json_int_t)tally->lost.count,
-                       "dearer", (json_int_t)tally->dearer.count, "cheaper", (json_int_t)tally->cheaper, "possible",
+                       (json_int_t)compared, "counts", "impossible", (json_int_t)tally->lost.count, "dearer",
+                       (json_int_t)tally->dearer.count, "cheaper", (json_int_t)tally->cheaper, "possible",
                        (json_int_t)tally->gained, "cut_off", "impossible", "dearer");
     return *trips && list_cut_off(tally, json_object_get(*trips, "cut_off")) &&
            list_worst(tally, &tally->lost, json_object_get(*trips, "impossible")) &&
