@@ -8,14 +8,20 @@ static bool opens_with(const char *text, const char *opening)
     return strncmp(text, opening, strlen(opening)) == 0;
 }
 
+/* Those checks say more, and see edits too. */
+static bool has_own_check(const wf_diagnostic *said)
+{
+    return (opens_with(said->message, "the hub ") && strstr(said->message, "nobody can ride it")) ||
+           (opens_with(said->message, "the row repeats line") && strstr(said->file, "links")) ||
+           (opens_with(said->message, "(") && strstr(said->message, ", and moves to ("));
+}
+
 static void pass_on_build_warnings(wf_audit *audit)
 {
     const wf_blueprint *blueprint = &audit->world->blueprint;
     for (size_t i = 0; i < blueprint->warning_count; i++) {
         const wf_diagnostic *said = &blueprint->warnings[i];
-        /* These two have checks of their own, which see edits too. */
-        if ((opens_with(said->message, "the hub ") && strstr(said->message, "nobody can ride it")) ||
-            (opens_with(said->message, "the row repeats line") && strstr(said->file, "links")))
+        if (has_own_check(said))
             continue;
         const wf_culprit row = {"", "", {said->file, said->line}, {.zone = WF_NONE}};
         wf_flag(audit, opens_with(said->message, "left out: ") ? WF_FLAW_left_out : WF_FLAW_build_warning, row,

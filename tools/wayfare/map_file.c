@@ -86,12 +86,6 @@ bool wf_is_source_folder(const char *path)
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
-static void report_errors_only(void *context, const wf_diagnostic *diagnostic)
-{
-    if (diagnostic->severity == WF_ERROR)
-        wf_reporter_diagnostic(context, diagnostic);
-}
-
 wf_status wf_source_folder_open(const char *source, wf_world **world, wf_error *error)
 {
     char folder[PATH_MAX], world_file[2 * PATH_MAX];
@@ -99,12 +93,14 @@ wf_status wf_source_folder_open(const char *source, wf_world **world, wf_error *
     (void)snprintf(world_file, sizeof world_file, "%s/world", folder);
     wf_reporter reporter;
     wf_build_options options = wf_reporter_begin_build(&reporter);
-    options.on_diagnostic = report_errors_only;
+    options.on_diagnostic = NULL;
     options.lenient = true;
     wf_status status = wf_build(source, world_file, &options, error);
     wf_reporter_end(&reporter);
     if (status == WF_OK)
         status = wf_cli_open_world(world_file, 0, world, error);
+    else if (status == WF_BAD_SOURCE) /* again, strictly and aloud: the cause may lie in what was left out */
+        status = build_and_open(source, world_file, world, error);
     (void)unlink(world_file);
     (void)rmdir(folder);
     return status;

@@ -16,7 +16,7 @@ wf_status wf_map_file_open(const char *file, wf_world **world, wf_error *error);
 
 bool wf_is_source_folder(const char *path);
 
-/* Likewise, and leniently. Only errors are printed: the world keeps the warnings, for its check. */
+/* Likewise, and leniently. The world keeps the warnings; nothing is printed unless the build fails. */
 wf_status wf_source_folder_open(const char *source, wf_world **world, wf_error *error);
 
 #endif
