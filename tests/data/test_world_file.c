@@ -94,7 +94,7 @@ static void builds_plain_tables_that_open_untouched(void **folder)
     build_sample(*folder);
     assert_int_equal(run_sql("PRAGMA application_id"), 0x57617966);
     assert_int_equal(run_sql("PRAGMA user_version"), 1);
-    assert_int_equal(run_sql("SELECT count(*) FROM pragma_table_list WHERE strict"), 13);
+    assert_int_equal(run_sql("SELECT count(*) FROM pragma_table_list WHERE strict"), 14);
     assert_int_equal(run_sql("SELECT cost FROM links WHERE name = 'door' AND to_zone = 'hall'"), 10);
     wf_bytes before = wf_test_read(*folder, "world.db");
     assert_trip_costs(19);
