@@ -43,8 +43,13 @@ class CanvasViews(PageTest):
     def test_cells_and_thin_walls_are_drawn_where_they_are_across_a_seam(self):
         self.open("zone=strip&camera=256,6,11")
         cells = [[x, y] for y in range(12) for x in range(238, 274)]
-        self.assertEqual(self.inks(cells), ["floor" if STRIP[y][x] == "." else "wall" for x, y in cells])
-        self.assertEqual(self.inks([[255.5, 0], [255.5, 1], [254.5, 0]]), ["edge", "floor", "floor"])
+        wanted = ["floor" if STRIP[y][x] == "." else "wall" for x, y in cells] + ["edge", "floor", "floor"]
+        points = cells + [[255.5, 0], [255.5, 1], [254.5, 0]]
+        self.assertEqual(self.inks(points), wanted)
+        self.browser.click("#flip")
+        self.expect_url("flip=1")
+        self.assertGreater(self.on_screen([256, 0])[1], self.on_screen([256, 9])[1])
+        self.assertEqual(self.inks(points), wanted)
 
     def test_the_first_view_fits_the_floor_and_gestures_move_it(self):
         self.open("zone=islet")

@@ -19,6 +19,11 @@ export function startControls(stage) {
     wireIcon("zoom-in", "plus", () => stage.view.zoomBy(ZOOM_STEP));
     wireIcon("zoom-out", "minus", () => stage.view.zoomBy(1 / ZOOM_STEP));
     wireIcon("zoom-fit", "fit", () => stage.store.update({camera: null}));
+    wireIcon("flip", "flip", () => stage.store.update({flipped: !stage.store.state.flipped}));
+    stage.store.watch(["flipped", "zone"], ({flipped, zone}) => {
+        byId("flip").setAttribute("aria-pressed", String(flipped));
+        byId("flip").hidden = zone === null;
+    });
 }
 
 /** @param {Stage} stage */

@@ -80,7 +80,7 @@ export function drawMarks(view, marks, radius, cellSize) {
         return;
     }
     let ink = "";
-    pen.globalAlpha = 0.25 + (0.6 * radius) / SPECK;
+    pen.globalAlpha = 0.45 + (0.5 * radius) / SPECK;
     for (const mark of [...marks].reverse()) {
         if (mark.ink !== ink) pen.fillStyle = palette[(ink = mark.ink)];
         const [x, y] = pixelOfMark(camera, mark, radius);

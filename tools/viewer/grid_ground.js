@@ -105,6 +105,19 @@ export class GridGround {
     /** @returns {boolean} whether more is on its way */
     draw() {
         const {pen, camera} = this.view;
+        const {down} = camera;
+        // Tiles' rows run down the screen, so for the other way it is the canvas that is turned over.
+        pen.save();
+        if (down < 0) pen.transform(1, 0, 0, -1, 0, camera.height);
+        camera.down = 1;
+        this.#drawTiles();
+        camera.down = down;
+        pen.restore();
+        return this.tiles.fetchWanted();
+    }
+
+    #drawTiles() {
+        const {pen, camera} = this.view;
         const cell = this.zone.cellSize * camera.scale;
         const lined = cell >= LINED_CELL;
         const addresses = this.#visibleAddresses();
@@ -115,12 +128,10 @@ export class GridGround {
             pen.imageSmoothingEnabled = !exact[i] || tile.spacing * camera.scale < WIDEST_SAMPLE;
             tile.draw(pen, camera, this.#rectOf(address), lined ? tile.picture : tile.pictureWithCliffs);
         });
-        pen.imageSmoothingEnabled = true;
         this.#drawCellLines();
         exact.forEach((tile, i) => {
             if (tile && lined) drawLines(this.view, tile, this.#rectOf(addresses[i]), cell >= RIMMED_CELL);
         });
-        return this.tiles.fetchWanted();
     }
 
     #drawCellLines() {

@@ -65,7 +65,7 @@ export class MeshGround {
     ceiling = Infinity;
     /** @type {Mesh | null} */
     mesh = null;
-    /** @type {{ceiling: number, picture: HTMLCanvasElement, rect: import("./camera.js").Rect} | null} */
+    /** @type {{ceiling: number, down: number, picture: HTMLCanvasElement, rect: import("./camera.js").Rect} | null} */
     #overview = null;
 
     /** @param {import("./types.js").Zone} zone @param {Easel} view */
@@ -106,12 +106,12 @@ export class MeshGround {
     /** @param {Mesh} mesh */
     #drawOverview(mesh) {
         const {ceiling, view} = this;
-        if (this.#overview?.ceiling !== ceiling) {
+        if (this.#overview?.ceiling !== ceiling || this.#overview.down !== view.camera.down) {
             const pen = newPen(OVERVIEW_SIDE, OVERVIEW_SIDE);
             const camera = Object.assign(new Camera(), {width: OVERVIEW_SIDE, height: OVERVIEW_SIDE});
             Object.assign(camera, camera.framing(mesh.bounds, 2), {down: view.camera.down});
             drawFaces({pen, camera, palette: view.palette}, mesh, mesh.faces.filter(({low}) => low <= ceiling));
-            this.#overview = {ceiling, picture: pen.canvas, rect: camera.visible()};
+            this.#overview = {ceiling, down: camera.down, picture: pen.canvas, rect: camera.visible()};
         }
         view.pen.drawImage(this.#overview.picture, ...view.camera.toBox(this.#overview.rect));
     }

@@ -34,8 +34,8 @@ export class Stage {
         }});
         this.graph = new WorldGraph(byId("graph"), reporting(true));
         this.map = new ZoneMap(byId("map"), reporting(false));
-        store.watch(["world", "zone", "layers", "from", "to", "answer", "activeLeg", "selection", "findings", "camera"],
-            state => this.#show(state));
+        store.watch(["world", "zone", "layers", "from", "to", "answer", "activeLeg", "selection", "findings", "camera",
+            "flipped"], state => this.#show(state));
     }
 
     get view() {
@@ -44,14 +44,14 @@ export class Stage {
 
     /** @param {import("./store.js").State} state */
     #show(state) {
-        const {world, zone, camera, layers, activeLeg, selection, findings} = state;
+        const {world, zone, camera, layers, activeLeg, selection, findings, flipped} = state;
         const moved = zone !== this.#viewZone || camera !== this.#viewCamera;
         this.#viewZone = zone;
         this.#viewCamera = camera;
         byId("graph").hidden = zone !== null;
         byId("map").hidden = zone === null;
         this.view.show({
-            world, layers, activeLeg, selection,
+            world, layers, activeLeg, selection, flipped,
             zone: zone === null ? null : world.zones.get(zone) ?? null,
             start: locateEnd(world, state.from),
             goal: locateEnd(world, state.to),

@@ -10,6 +10,7 @@
  * @typedef {object} Bookmark  What the URL holds.
  * @property {string | null} zone  Null is the world's graph.
  * @property {import("./types.js").Camera | null} camera  Null shows all.
+ * @property {boolean} flipped  Maps are shown with top and bottom changed round.
  * @property {End | null} from
  * @property {End | null} to
  * @property {string | Row | null} traveller

@@ -98,6 +98,7 @@
  * @typedef {object} Scene  All that a view draws. A field that has not changed keeps its identity.
  * @property {World} world
  * @property {Zone | null} zone
+ * @property {boolean} flipped
  * @property {Layers} layers
  * @property {Position | null} start
  * @property {Position | null} goal

@@ -29,6 +29,7 @@ export function readUrl(world) {
     return {
         zone: known ? asked : onlyZone,
         camera: scale > 0 && (known || asked === null) ? {x, y, scale} : null,
+        flipped: keys.get("flip") === "1",
         from: readEnd(keys, "from"),
         to: readEnd(keys, "to"),
         traveller: parseObject(keys.get("custom") ?? "") ?? (keys.get("traveller") || null),
@@ -46,7 +47,7 @@ export function readUrl(world) {
 export function keepInUrl(store) {
     let last = store.state, timer = 0, restoring = false;
     const replace = () => history.replaceState(null, "", addressOf(last));
-    store.watch(["zone", "camera", "from", "to", "traveller", "layers", "selection", "tab"], state => {
+    store.watch(["zone", "camera", "flipped", "from", "to", "traveller", "layers", "selection", "tab"], state => {
         clearTimeout(timer);
         if (!restoring && stepOf(state) !== stepOf(last)) {
             replace();
@@ -97,6 +98,7 @@ function addressOf(view) {
     if (hidden.length) keys.set("hide", hidden.join());
     if (selection && selection.type !== "finding") keys.set("select", `${selection.type}:${selection.name}`);
     if (view.tab !== TABS[0]) keys.set("tab", view.tab);
+    if (view.flipped) keys.set("flip", "1");
     if (camera) keys.set("camera", cameraText(camera));
     const fragment = keys.toString().replaceAll("%2C", ",").replaceAll("%3A", ":");
     return fragment ? `#${fragment}` : location.pathname;

@@ -52,6 +52,7 @@ export class ZoneMap extends CanvasView {
         if (!zone) return;
         const before = this.scene;
         this.scene = {...scene, zone};
+        this.camera.down = scene.flipped ? -downOf(zone) : downOf(zone);
         if (zone !== before?.zone || scene.layers !== before.layers || scene.findings !== before.findings)
             this.#marks = null;
         if (zone !== before?.zone) this.recolour();
@@ -73,7 +74,6 @@ export class ZoneMap extends CanvasView {
         const grain = zone.cellSize || (zone.kind === "navmesh" ? Math.min(0.5, longest / 30) : longest / 100);
         this.closest = {ever: (zone.kind === "graph" ? 2000 : 96) / grain, framed: 40 / grain};
         this.grain = grain;
-        this.camera.down = downOf(zone);
         this.backdrop = zone.kind === "graph" ? "outside" : "wall";
         this.#drawnMarks = [];
         this.startAfresh();
@@ -97,7 +97,7 @@ export class ZoneMap extends CanvasView {
     /** Where there are thousands, they shrink to specks as the camera draws back. */
     get #markRadius() {
         if ((this.#marks?.all.length ?? 0) <= FEW_MARKS) return FULL_RADIUS;
-        return 0.8 + (FULL_RADIUS - 0.8) * ramp(Math.log2(this.camera.scale * this.grain), -1.5, 3) ** 1.3;
+        return 1.1 + (FULL_RADIUS - 1.1) * ramp(Math.log2(this.camera.scale * this.grain), -1.5, 3) ** 1.3;
     }
 
     /** A grid's floor comes in tiles, so of that only the blocks are wanted here. @param {Zone} zone */
