@@ -58,7 +58,7 @@ typedef struct looking {
 
 static double offer_face(void *context, uint32_t face)
 {
-    const looking *look = context;
+    looking *look = context;
     const wf_xy wanted = {look->at.x, look->at.y}, near = nearest_on_face(look->mesh, face, wanted);
     const double offset = wf_xy_distance(near, wanted);
     look->tread->work++;
@@ -66,8 +66,11 @@ static double offer_face(void *context, uint32_t face)
         const wf_point found = {near.x, near.y, wf_face_height(look->mesh, face, near)};
         const wf_walker *walker = &look->tread->walker;
         if (fabs(found.z - look->at.z) <= look->height &&
-            !wf_barriers_hold((wf_barriers){walker->barriers, walker->barrier_count}, found))
+            !wf_barriers_hold((wf_barriers){walker->barriers, walker->barrier_count}, found)) {
             wf_stands_offer(look->stands, wf_face_spot(look->mesh, face, near), offset);
+            if (offset == 0 && look->tread->graze > 0)
+                look->distance = fmin(look->distance, look->tread->graze);
+        }
     }
     return look->distance * look->distance + look->height * look->height;
 }

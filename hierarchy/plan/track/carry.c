@@ -112,14 +112,13 @@ bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, const wf_a
     return true;
 }
 
-static int value_of_digit(char c)
+/* Without branches, since the digits are as good as random. */
+static int value_of_digit(char digit)
 {
-    return c >= 'A' && c <= 'Z'   ? c - 'A'
-           : c >= 'a' && c <= 'z' ? c - 'a' + 26
-           : c >= '0' && c <= '9' ? c - '0' + 52
-           : c == '-'             ? 62
-           : c == '_'             ? 63
-                                  : -1;
+    const unsigned c = (unsigned char)digit;
+    return (int)((c - 'A' < 26) * (c - 'A' + 1) + (c - 'a' < 26) * (c - 'a' + 27) + (c - '0' < 10) * (c - '0' + 53) +
+                 (c == '-') * 63U + (c == '_') * 64U) -
+           1;
 }
 
 /* Leaves the checksum off. */
