@@ -71,7 +71,9 @@ static bool clip_door(wf_stage *stage, wf_player *player, wf_charge *expected)
     if (stage->def.kind != WF_STAGE_STOREYS)
         return clip(stage, player, expected, DOOR);
     const wf_position from = wf_stage_anywhere(stage), to = wf_stage_shifted(stage, from, 6, 0, 0);
+    wf_floor_point floor = WF_FLOOR_POINT_INIT; /* over a hole, the sample may stand for a ramp beside it */
     return wf_stage_bars(stage, wf_stage_shifted(stage, from, 3, 0, 0)) && isfinite(wf_quickest_way(player, to, to)) &&
+           wf_locate(stage->planner, &to, NULL, &floor, NULL) == WF_OK && floor.distance <= 1 &&
            wf_player_arrive(stage, player, from) && leap(player, to, 6 / stage->plain.zones[0].speed, expected);
 }
 
