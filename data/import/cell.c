@@ -21,11 +21,24 @@ static wf_status parse_number(const char *text, wf_decimal_mark mark, double *va
 /* Spreadsheets write TRUE and FALSE in their own language. */
 static wf_status parse_flag(const char *text, wf_decimal_mark mark, double *value, wf_error *error)
 {
-    static const char *const words[][2] = {
-        {"no", "yes"},      {"false", "true"},      {"n", "y"},       {"f", "t"},              {"off", "on"},
-        {"否", "是"},       {"假", "真"},           {"いいえ", "はい"}, {"nein", "ja"},          {"falsch", "wahr"},
-        {"non", "oui"},     {"faux", "vrai"},       {"falso", "verdadero"}, {"falso", "verdadeiro"}, {"falso", "vero"},
-        {"onwaar", "waar"}, {"нет", "да"},          {"ложь", "истина"}};
+    static const char *const words[][2] = {{"no", "yes"},
+                                           {"false", "true"},
+                                           {"n", "y"},
+                                           {"f", "t"},
+                                           {"off", "on"},
+                                           {"否", "是"},
+                                           {"假", "真"},
+                                           {"いいえ", "はい"},
+                                           {"nein", "ja"},
+                                           {"falsch", "wahr"},
+                                           {"non", "oui"},
+                                           {"faux", "vrai"},
+                                           {"falso", "verdadero"},
+                                           {"falso", "verdadeiro"},
+                                           {"falso", "vero"},
+                                           {"onwaar", "waar"},
+                                           {"нет", "да"},
+                                           {"ложь", "истина"}};
     if (parse_number(text, mark, value, NULL) == WF_OK && (*value == 0 || *value == 1))
         return WF_OK;
     const wf_folded given = wf_fold_title(text);
@@ -55,7 +68,8 @@ static wf_status parse_number_or_colour(const wf_field *field, const char *text,
     return wf_field_set_number(field, row, value, error);
 }
 
-wf_status wf_cell_parse(const wf_field *field, const char *text, wf_decimal_mark mark, void *row, wf_arena *arena, wf_error *error)
+wf_status wf_cell_parse(const wf_field *field, const char *text, wf_decimal_mark mark, void *row, wf_arena *arena,
+                        wf_error *error)
 {
     if (wf_field_is_text(field))
         return wf_field_set_text(field, row, text, strlen(text), arena, error);
@@ -69,6 +83,7 @@ wf_status wf_cell_parse(const wf_field *field, const char *text, wf_decimal_mark
     if (field->word && (parse_number(text, mark, &value, NULL) != WF_OK || value < field->least || value > field->most))
         return wf_fail(error, WF_BAD_REQUEST, "%s is neither a number from %g to %g nor \"%s\"", wf_quote(text).text,
                        field->least, field->most, field->word);
-    WF_TRY(field->type == WF_FIELD_FLAG ? parse_flag(text, mark, &value, error) : parse_number(text, mark, &value, error));
+    WF_TRY(field->type == WF_FIELD_FLAG ? parse_flag(text, mark, &value, error)
+                                        : parse_number(text, mark, &value, error));
     return wf_field_set_number(field, row, value, error);
 }

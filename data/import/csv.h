@@ -16,8 +16,8 @@ typedef enum wf_csv_result {
 } wf_csv_result;
 
 typedef struct wf_csv {
-    wf_record cells; /* of the latest record */
-    uint32_t cell_line;      /* where the cell being read began */
+    wf_record cells;    /* of the latest record */
+    uint32_t cell_line; /* where the cell being read began */
     const char *text;
     size_t size, at, cell_at;
     uint32_t line;

@@ -19,7 +19,8 @@ static const struct source_file {
 
 static void read_files(wf_importer *self)
 {
-    wf_table_files files = {.folder = &self->folder, .findings = &self->findings, .text = &self->source->blueprint.text};
+    wf_table_files files = {
+        .folder = &self->folder, .findings = &self->findings, .text = &self->source->blueprint.text};
     wf_table_files_survey(&files);
     for (size_t i = 0; i < WF_COUNT_OF(source_files) && !self->findings.out_of_memory; i++) {
         const struct source_file *known = &source_files[i];

@@ -103,7 +103,8 @@ wf_listed_zone *wf_import_zone(wf_importer *importer, wf_table *table, uint32_t 
     else
         wf_table_report(
             table, WF_BAD_ROW, field, "there is no zone %s%s%s", wf_quote(name).text,
-            wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text : "", wf_date_hint(name));
+            wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text : "",
+            wf_date_hint(name));
     return NULL;
 }
 

@@ -70,7 +70,8 @@ static void report_bad_quote(wf_table *table)
 {
     size_t column = table->records.csv.cells.count;
     const char *title = column < table->header.columns.count ? table->header.columns.items[column].title : NULL;
-    wf_report(table->findings, WF_FATAL, (wf_where){table->file, table->records.csv.cell_line, (uint32_t)column + 1, title},
+    wf_report(table->findings, WF_FATAL,
+              (wf_where){table->file, table->records.csv.cell_line, (uint32_t)column + 1, title},
               "the quote that opens this cell does not close at its end; write a quote inside quotes as \"\"");
     table->incomplete = true;
     if (++table->bad_quotes == WF_MAX_BAD_QUOTES)
@@ -90,9 +91,9 @@ static bool has_wide_comma(const wf_table *table)
 /* A sheet's cells cannot slip out of their columns, so those beyond the header are only untitled. */
 static void widen_header(wf_table *table)
 {
-    while (table->header.columns.count < table->records.csv.cells.count &&
-           wf_had_memory(table->findings,
-                         wf_array_push(&table->header.columns, (wf_column){.use = WF_COLUMN_UNTITLED}))) {
+    while (
+        table->header.columns.count < table->records.csv.cells.count &&
+        wf_had_memory(table->findings, wf_array_push(&table->header.columns, (wf_column){.use = WF_COLUMN_UNTITLED}))) {
     }
 }
 

@@ -81,8 +81,9 @@ bool wf_table_settle_mark(wf_table *table, uint32_t field, const wf_cell *cell, 
     }
     *mark = comma_line ? WF_DECIMAL_COMMA : WF_DECIMAL_POINT;
     if (!table->marks.told)
-        wf_table_report(table, WF_ASIDE, field, "%s is read as %.15g, since line %u has a decimal %s", wf_quote(cell->text).text,
-                      numeral.value[*mark], point_line + comma_line, comma_line ? "comma" : "point");
+        wf_table_report(table, WF_ASIDE, field, "%s is read as %.15g, since line %u has a decimal %s",
+                        wf_quote(cell->text).text, numeral.value[*mark], point_line + comma_line,
+                        comma_line ? "comma" : "point");
     table->marks.told = true;
     return true;
 }

@@ -135,7 +135,9 @@ static wf_status fail_here(const parser *p, const char *expected)
     if (p->type == END)
         return wf_fail(p->error, WF_BAD_REQUEST, "expected %s at character %u, but the condition ends there", expected,
                        position);
-    const char *hint = p->type == STRAY ? stray_hint(p) : p->type == NAME && (*p->at & 0x80) ? "; the operators are English words" : "";
+    const char *hint = p->type == STRAY                     ? stray_hint(p)
+                       : p->type == NAME && (*p->at & 0x80) ? "; the operators are English words"
+                                                            : "";
     return wf_fail(p->error, WF_BAD_REQUEST, "expected %s at character %u, but found %s%s", expected, position,
                    wf_quote_bytes(p->at, p->length).text, hint);
 }

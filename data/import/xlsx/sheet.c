@@ -10,7 +10,14 @@
 /* A few bytes can name a far column or a long shared string, so what they come to is limited too. */
 enum { MOST_ROWS = 1 << 20, MOST_CELLS = 32 << 20, MOST_TEXT = 512 << 20 };
 
-typedef enum stored_type { STORED_NUMBER, STORED_SHARED, STORED_TEXT, STORED_FLAG, STORED_ERROR, STORED_DATE } stored_type;
+typedef enum stored_type {
+    STORED_NUMBER,
+    STORED_SHARED,
+    STORED_TEXT,
+    STORED_FLAG,
+    STORED_ERROR,
+    STORED_DATE
+} stored_type;
 
 typedef struct cell_address {
     uint32_t row, column; /* both from 1 */

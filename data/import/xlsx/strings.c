@@ -25,8 +25,8 @@ static size_t undo_escapes(char *text)
     enum { DIGITS = 4, ESCAPE = DIGITS + 3 };
     size_t used = 0;
     for (const char *at = text; *at;) {
-        const bool escape = at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789abcdefABCDEF") == DIGITS &&
-                            at[ESCAPE - 1] == '_';
+        const bool escape =
+            at[0] == '_' && at[1] == 'x' && strspn(at + 2, "0123456789abcdefABCDEF") == DIGITS && at[ESCAPE - 1] == '_';
         const utf8proc_int32_t code = escape ? (utf8proc_int32_t)strtol(at + 2, NULL, 16) : 0;
         if (code > 0 && utf8proc_codepoint_valid(code)) {
             used += (size_t)utf8proc_encode_char(code, (utf8proc_uint8_t *)text + used);
