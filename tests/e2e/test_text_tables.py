@@ -31,7 +31,8 @@ class Layouts(SheetTest):
 
     def test_headings_comments_and_empty_rows(self):
         rows = [["Our links"] + [""] * 11, [], ["# name", "cost", "price"], LINKS[0], [""] * 12, LINKS[1],
-                ["# shut for now", " by order"], ["#todo"], ["＃ 备注", "x"], ["# " + LINKS[2][0], *LINKS[2][1:]], LINKS[2]]
+                ["# shut for now", " by order"], ["#todo"], ["＃ 备注", "x"],
+                ["# " + LINKS[2][0], *LINKS[2][1:]], LINKS[2]]
         self.assert_same({"links.csv": as_text(rows)})
 
     def test_rows_that_may_be_data_are_not_dropped_in_silence(self):
