@@ -12,7 +12,8 @@ LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in 
 ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
                     "msgpack": {"service", "tools"}, "jansson": {"data", "service", "tools"},
                     "microhttpd": {"service"},
-                    "expat": {"data"}, "zip": {"data"}, "zlib": {"data"}, "utf8proc": {"data"}, "iconv": {"data"}}
+                    "expat": {"data"}, "zip": {"data"}, "zlib": {"data", "service", "tools"},
+                    "utf8proc": {"data"}, "iconv": {"data"}}
 
 
 def includes():
