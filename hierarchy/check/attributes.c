@@ -21,7 +21,7 @@ typedef struct attribute_census {
 static void count_attribute(attribute_census *census, const char *name, wf_culprit row)
 {
     uint32_t id = wf_names_find(&census->names, name);
-    if (id == WF_NONE) {
+    if (id >= census->uses.count) {
         id = (uint32_t)census->uses.count;
         if (!wf_audit_had(census->audit, wf_array_push(&census->uses, (attribute_use){.name = name}) &&
                                              wf_names_add(&census->names, name, id)))

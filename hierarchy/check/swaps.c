@@ -93,6 +93,22 @@ static size_t count_neighbouring_ends(swap_search *search, wf_site site)
     return count;
 }
 
+static bool has_floor_within(const wf_world *world, wf_site site, double snap)
+{
+    const wf_ground *ground = world->zones[site.zone].ground;
+    wf_spot spot;
+    return ground->kind->locate(ground, site.at, snap, &spot);
+}
+
+/* The higher, the likelier the end is right as it stands. */
+static size_t credit_of_end(swap_search *search, wf_site site)
+{
+    const wf_world *world = search->audit->world;
+    if (!has_floor_within(world, with_axes_swapped(world, site), world->zones[site.zone].def->snap))
+        return SIZE_MAX;
+    return has_floor_within(world, site, 0) ? count_neighbouring_ends(search, site) : 0;
+}
+
 static void check_end_for_swap(swap_search *search, uint32_t link, int end)
 {
     const wf_world *world = search->audit->world;
@@ -100,11 +116,9 @@ static void check_end_for_swap(swap_search *search, uint32_t link, int end)
     if (partner == WF_NONE)
         return;
     const wf_culprit culprit = wf_blame_link(world, link, end), back = wf_blame_link(world, partner, !end);
-    const wf_site swapped = with_axes_swapped(world, culprit.site);
-    const wf_zone *zone = &world->zones[swapped.zone];
-    wf_spot spot;
-    if (!zone->ground->kind->locate(zone->ground, swapped.at, zone->def->snap, &spot) ||
-        count_neighbouring_ends(search, culprit.site) > count_neighbouring_ends(search, back.site))
+    const size_t own = credit_of_end(search, culprit.site), other = credit_of_end(search, back.site);
+    if (own == SIZE_MAX || own > other ||
+        (own == other && link > partner && find_swapped_partner(search, partner, !end) == link))
         return;
     wf_flag(search->audit, WF_FLAW_swapped_axes, culprit,
             "%s %s at %s, but the way back, %s, %s at %s; one of the two seems to have its coordinates swapped",

@@ -92,6 +92,7 @@ class Check(WorldTest):
     def test_swapped_axes(self):
         there = link("there", "a 10 10", "b 3 35")
         self.expect([], there, link("back", "b 3 36", "a 10 11"))
+        self.assertEqual(len(self.findings(there, link("back", "b 36 3", "a 10 11"))), 1)
         self.expect(["swapped_axes back"], there, link("other", "a 30 30", "b 4 35"), link("back", "b 36 3", "a 10 11"))
 
     def test_the_exit_status(self):
