@@ -50,7 +50,7 @@ export function labelRegions({camera, palette}, labels, zone) {
         if (!overlaps(rect, camera.visible()) || Math.max(right - left, bottom - top) < smallest) continue;
         const text = region.requires ? `${region.name} · needs ${region.requires}` : region.name;
         const colour = region.requires ? palette.gated : palette.region;
-        const edge = bottom - top > 90 ? Math.max(top, 0) : bottom; // inside a large one, and under a small one
+        const edge = bottom - top > 90 ? Math.max(top, 48) : bottom; // inside a large one, and under a small one
         labels.add(text, [(left + right) / 2, edge], {colour, size: 11, gap: 1});
     }
 }

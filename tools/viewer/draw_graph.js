@@ -98,8 +98,8 @@ export function drawFlaws({pen, camera, palette}, node, {count, severity}) {
     const [across, down] = reachOf(camera.scale, node);
     if (isCard(camera.scale, node))
         return drawBadge(pen, palette, [x + across - 3, y - down + 3], String(count), palette[severity]);
-    traceShape(pen, "disc", [x + across * 0.8, y - down * 0.8], clamp(camera.scale / 9, 1.2, 4));
-    fill(pen, palette[severity]);
+    const size = clamp(camera.scale / 5, 1.5, 4.5);
+    drawShape(pen, "triangle", [x + across, y - down], size, palette[severity], palette.halo);
 }
 
 /** @param {Easel} easel @param {{from: GraphNode, to: GraphNode, active: boolean}} hop */

@@ -10,6 +10,7 @@ import {dashesFor, drawArrowhead, drawShape, drawSign, fill, stroke, traceBow, t
 export const FULL_RADIUS = 5;
 const SPECK = 2.6; // marks with a smaller radius are faint squares, which are drawn many times faster
 const MOST_ARROWS = 150;
+const MOST_FLAWS_AFAR = 300;
 const MOST_LABELS = 70;
 const SAME_LABEL_APART = 220; // pixels
 
@@ -87,6 +88,8 @@ export function drawMarks(view, marks, radius, cellSize) {
         pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
     }
     pen.globalAlpha = 1;
+    for (const mark of marks.filter(({ink}) => ink === "error" || ink === "warning").slice(0, MOST_FLAWS_AFAR))
+        drawMark(view, mark, 3, pixelOfMark(camera, mark, radius));
 }
 
 /** Rings what is hovered or selected, and shows where it leads however far that is.

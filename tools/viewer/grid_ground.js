@@ -23,8 +23,11 @@ export async function fetchTile(zone, part, palette) {
 }
 
 export class GridGround {
-    /** @param {Zone} zone @param {import("./canvas_view.js").CanvasView} view */
-    constructor(zone, view) {
+    /** @param {Zone} zone @param {import("./canvas_view.js").CanvasView} view
+     * @param {GridGround | null} before the same zone before an edit, whose tiles stand in for the new ones */
+    constructor(zone, view, before) {
+        /** @type {Loader<GridTile> | undefined} */
+        this.staleTiles = before?.tiles;
         this.zone = zone;
         this.view = view;
         /** @type {Loader<GridTile>} */
@@ -72,7 +75,8 @@ export class GridGround {
     /** That tile, or else the finest one above it that is here. @param {Address} address */
     #standIn({level, column, row}) {
         for (; level <= this.top; level++, column >>= 1, row >>= 1) {
-            const tile = this.tiles.peek(keyOf({level, column, row}));
+            const key = keyOf({level, column, row});
+            const tile = this.tiles.peek(key) ?? this.staleTiles?.peek(key);
             if (tile) return tile;
         }
         return undefined;
@@ -125,7 +129,7 @@ export class GridGround {
         addresses.forEach((address, i) => {
             const tile = exact[i] ?? this.#standIn(address);
             if (!tile) return;
-            pen.imageSmoothingEnabled = !exact[i] || tile.spacing * camera.scale < WIDEST_SAMPLE;
+            pen.imageSmoothingEnabled = tile.spacing > this.zone.cellSize || cell < WIDEST_SAMPLE;
             tile.draw(pen, camera, this.#rectOf(address), lined ? tile.picture : tile.pictureWithCliffs);
         });
         this.#drawCellLines();

@@ -63,7 +63,11 @@ export class ZoneMap extends CanvasView {
     recolour() {
         const zone = this.scene?.zone;
         this.#floor = new Loader(1, this);
-        this.ground = zone?.kind === "grid" ? new GridGround(zone, this)
+        const outline = (/** @type {Zone | undefined} */ of) =>
+            JSON.stringify([of?.name, of?.min, of?.max, of?.cellSize]);
+        const {ground} = this;
+        const before = ground instanceof GridGround && outline(ground.zone) === outline(zone) ? ground : null;
+        this.ground = zone?.kind === "grid" ? new GridGround(zone, this, before)
             : zone?.kind === "navmesh" ? new MeshGround(zone, this) : null;
     }
 
