@@ -1,7 +1,7 @@
 """What the viewer's tests share: one browser, a served world, and the page as a user handles it."""
+import atexit
 import json
 import re
-import unittest
 
 from browser import Browser
 from harness import Server, WorldTest
@@ -13,7 +13,7 @@ shared = []
 def shared_browser():
     if not shared:
         shared.append(Browser(1100, 640))
-        unittest.addModuleCleanup(shared[0].close)
+        atexit.register(shared[0].close)  # it serves the cases of several modules
     return shared[0]
 
 
