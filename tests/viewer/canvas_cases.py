@@ -90,6 +90,13 @@ class CanvasViews(PageTest):
         self.assertEqual([[round(value) for value in self.state(f"{end}.at")] for end in ("from", "to")],
                          [[5, 2, 6], [5, 8, 0]])
 
+    def test_a_flight_takes_time_and_lands_on_its_target(self):
+        self.open("zone=strip&camera=20,6,11")
+        self.browser.run("window.matchMedia = () => ({matches: false})")  # the browser asks for reduced motion
+        self.assertEqual(self.browser.run("wayfare.stage.map.flyTo([[500, 6]]), wayfare.stage.map.getCamera().x"), 20)
+        self.assertAlmostEqual(self.camera()["x"], 500)
+        self.expect_url("camera=500,6,")
+
     def test_a_click_near_a_waypoint_takes_it(self):
         self.open("zone=sky")
         self.assertEqual(self.inks([[20, 10]]), ["road"])
