@@ -2,9 +2,10 @@
 import json
 import math
 import random
+import shutil
 
 from harness import grid
-from page import PageTest
+from page import PageTest, ViewerServer
 from test_travel_sources import png
 
 WIDE, DICE = 600, random.Random(4)
@@ -76,6 +77,23 @@ class CanvasViews(PageTest):
         self.browser.drag((x, y - 20), (to_x, to_y - 20))
         self.expect_url("from=44,4&")
         self.assertEqual(self.inks([[42.2, 6], [44, 5.1]]), ["floor", "route"])
+
+    def test_a_block_shows_once_it_is_made_and_goes_with_its_layer(self):
+        world = shutil.copy(self.world, f"{self.world}.edited")
+        redness = """(() => {
+            const {map} = wayfare.stage, [red, , blue] = map.pen.getImageData(...map.toScreen([42, 4]), 1, 1).data;
+            return red - blue;
+        })()"""
+        with ViewerServer(world, "--admin", "tcp://127.0.0.1:0") as server:
+            self.open("zone=islet", server)
+            self.assertEqual(self.inks([[42, 4]]), ["floor"])
+            rock = {"do": "block", "name": "rock", "zone": "islet", "at": [42, 4], "radius": 1}
+            reply = self.client(server.admin_url).call("edit", changes=[rock])
+            self.assertTrue(reply["ok"], reply)
+            self.browser.wait(f"{redness} > 50")
+            self.browser.click(".layer", "blocks")
+            self.browser.wait(f"{redness} < 50")
+            self.browser.open("about:blank")
 
     def test_a_lower_deck_is_picked_under_a_lowered_ceiling(self):
         self.open("zone=ship")
