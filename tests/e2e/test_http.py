@@ -206,7 +206,7 @@ class Life(HttpTest):
             cases = [(["--http", holder.getsockname()[1]], "in use"),
                      (["--http", "0", "--http-host", "https://maps.example"], "no scheme or port"),
                      (["--listen", "tcp://127.0.0.1:0", "--http-host", "maps.example"], "needs --http"),
-                     *((["--http", bad], "HOST:PORT") for bad in ("localhost", "70000", "::1:80", "http://localhost:0"))]
+                     *((["--http", bad], "HOST:PORT") for bad in ("localhost", "70000", "::1:80", "tcp://:0"))]
             for flags, words in cases:
                 done = run("serve", self.world, *flags)
                 self.assertEqual(done.returncode, 2)

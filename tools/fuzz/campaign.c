@@ -21,10 +21,10 @@ enum {
     KEPT_MUTANTS = 64
 };
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizers' own. */
+/* NOLINTBEGIN(*-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the sanitizers' own. */
 size_t __sanitizer_get_current_allocated_bytes(void);
 int __lsan_do_recoverable_leak_check(void);
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+/* NOLINTEND(*-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 /* Shared with the parent. */
 typedef struct scoreboard {

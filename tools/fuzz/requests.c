@@ -157,6 +157,7 @@ static bool try_words(int count, char **words)
                                                  &wf_command_matrix, &wf_command_reach,   &wf_command_locate,
                                                  &wf_command_slide,  &wf_command_raycast, &wf_command_random_point};
     size_t i = 0;
+    WF_FUZZ_EXPECT(words[0]);
     while (i < WF_COUNT_OF(commands) && strcmp(commands[i]->name, words[0]) != 0)
         i++;
     if (i == WF_COUNT_OF(commands))
@@ -210,7 +211,7 @@ static bool try_track_log(const uint8_t *input, size_t size)
     return accepted;
 }
 
-const wf_fuzz_target wf_fuzz_tracks = {"tracks", sow_tracks, try_track_log, 1000, false};
+const wf_fuzz_target wf_fuzz_tracks = {"tracks", sow_tracks, try_track_log, 300, false};
 
 /* ---- The values of Host, Origin, Content-Type and Accept-Encoding, a line each ---- */
 

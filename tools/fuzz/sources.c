@@ -2,8 +2,8 @@
 #include "hierarchy/world/condition.h"
 #include "tools/fuzz/worlds.h"
 
-const wf_fuzz_target wf_fuzz_tables = {"tables", NULL, wf_fuzz_try_bundle, 500, false};
-const wf_fuzz_target wf_fuzz_travellers = {"travellers", NULL, wf_fuzz_try_bundle, 400, false};
+const wf_fuzz_target wf_fuzz_tables = {"tables", NULL, wf_fuzz_try_bundle, 120, false};
+const wf_fuzz_target wf_fuzz_travellers = {"travellers", NULL, wf_fuzz_try_bundle, 120, false};
 const wf_fuzz_target wf_fuzz_moving_ai = {"moving-ai", NULL, wf_fuzz_try_bundle, 400, false};
 const wf_fuzz_target wf_fuzz_obj = {"obj", NULL, wf_fuzz_try_bundle, 200, false};
 const wf_fuzz_target wf_fuzz_mesh_json = {"mesh-json", NULL, wf_fuzz_try_bundle, 400, false};

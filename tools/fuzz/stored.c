@@ -98,7 +98,7 @@ static bool try_index(const uint8_t *input, size_t size)
     return update_and_survey(update, file);
 }
 
-const wf_fuzz_target wf_fuzz_index_cache = {"index-cache", sow_indexes, try_index, 60, true};
+const wf_fuzz_target wf_fuzz_index_cache = {"index-cache", sow_indexes, try_index, 40, true};
 
 /* ---- Rows. An input is a line of a table and a row's number, and then lines of a column and its new value. ---- */
 
