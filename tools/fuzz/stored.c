@@ -80,6 +80,7 @@ const wf_fuzz_target wf_fuzz_stored_maps = {"stored-maps", sow_maps, try_stored_
 
 static void sow_indexes(wf_fuzz_inputs *seeds)
 {
+    wf_fuzz_forges_indexes = true;
     sow_blobs(seeds, "SELECT bytes FROM index_cache ORDER BY key", false);
 }
 

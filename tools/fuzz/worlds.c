@@ -9,6 +9,8 @@
 
 enum { LONGEST_FILE_NAME = 60, BUILD_ONE_IN = 8, SURVEYED_ROWS = 6 };
 
+bool wf_fuzz_forges_indexes;
+
 void wf_fuzz_split(const uint8_t *bundle, size_t size, wf_fuzz_file_fn *visit, void *context)
 {
     const uint8_t *end = bundle + size;
@@ -122,7 +124,8 @@ json_t *wf_fuzz_ask_packed(const wf_fuzz_session *session, const uint8_t *reques
     const char *code, *message;
     WF_FUZZ_EXPECT(json_unpack(reply, "{s{ssss}}", "error", "code", &code, "message", &message) == 0);
     fprintf(stderr, "%s: %s\n", code, message);
-    WF_FUZZ_EXPECT(strcmp(code, "internal") != 0 || strstr(message, "memory"));
+    WF_FUZZ_EXPECT(strcmp(code, "internal") != 0 || strstr(message, "memory") ||
+                   (wf_fuzz_forges_indexes && strstr(message, "index is damaged")));
     json_decref(reply);
     return NULL;
 }

@@ -39,6 +39,9 @@ typedef struct wf_fuzz_session {
 bool wf_fuzz_open(const char *world_file, wf_role role, wf_fuzz_session *session);
 void wf_fuzz_close(wf_fuzz_session *session);
 
+/* Once it is set, a reply may say that the index is damaged. Any other `internal` but for memory is a failure. */
+extern bool wf_fuzz_forges_indexes;
+
 /* Each checks the reply's form. It is NULL unless it is `ok`; the caller releases it. */
 struct json_t *wf_fuzz_ask_packed(const wf_fuzz_session *session, const uint8_t *request, size_t size);
 struct json_t *wf_fuzz_ask(const wf_fuzz_session *session, struct json_t *request); /* which it releases */
