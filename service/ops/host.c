@@ -139,6 +139,15 @@ static bool tell_if_dropped(void *context, const wf_edit_record *record)
     return both->dropped(both->context, &told);
 }
 
+void wf_host_replace(wf_host *host, wf_world *world)
+{
+    pthread_rwlock_wrlock(&host->swapping);
+    wf_world *stale = host->world;
+    host->world = world;
+    pthread_rwlock_unlock(&host->swapping);
+    wf_world_close(stale);
+}
+
 static wf_status reopen(wf_host *host, const char *file, wf_edit_fn *dropped, void *context, wf_error *error)
 {
     wf_world *fresh, *stale = host->world;
@@ -147,11 +156,10 @@ static wf_status reopen(wf_host *host, const char *file, wf_edit_fn *dropped, vo
     wf_world_visit_edits(fresh, note_kept, &both);
     if (both.complete) {
         wf_world_visit_edits(stale, tell_if_dropped, &both);
-        pthread_rwlock_wrlock(&host->swapping);
-        host->world = fresh;
-        pthread_rwlock_unlock(&host->swapping);
+        wf_host_replace(host, fresh);
+    } else {
+        wf_world_close(fresh);
     }
-    wf_world_close(both.complete ? stale : fresh);
     json_decref(both.kept);
     return both.complete ? WF_OK : wf_fail_memory(error);
 }

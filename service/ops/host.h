@@ -14,6 +14,9 @@ wf_status wf_host_open(const char *file, bool editable, const wf_open_options *o
 /* For a world that has no file. The host closes it, also on failure. */
 wf_status wf_host_adopt(wf_world *world, wf_host **host, wf_error *error);
 
+/* Gives such a host another world, which it takes over. */
+void wf_host_replace(wf_host *host, wf_world *world);
+
 /* NULL is ignored. */
 void wf_host_close(wf_host *host);
 

@@ -5,9 +5,10 @@ import json
 import signal
 import socket
 import subprocess
+import time
 from urllib.parse import urlsplit
 
-from harness import PATIENCE, PROGRAM, ROOT, Client, Server, WorldTest, run
+from harness import PATIENCE, PROGRAM, ROOT, SMALL_SOURCE, Client, Server, WorldTest, run, write_source
 
 JSON = {"Content-Type": "application/json"}
 ROUTE = {"op": "route", "from": "well", "to": "lighthouse"}
@@ -200,6 +201,18 @@ class Life(HttpTest):
             finally:
                 viewer.send_signal(signal.SIGINT)
             self.assertEqual(viewer.wait(PATIENCE), 0)
+
+    def test_view_takes_a_source_folder_and_builds_it_again_on_hangup(self):
+        write_source(self.folder, SMALL_SOURCE)
+        with Server(self.folder, listen=(), command="view") as self.server:
+            self.assertEqual(self.ask({"op": "info"})["places"], 2)
+            write_source(self.folder, {"places.csv": SMALL_SOURCE["places.csv"] + "gate,town,7,0,\n"})
+            self.server.process.send_signal(signal.SIGHUP)
+            until = time.monotonic() + PATIENCE
+            while self.ask({"op": "info"}, link=self.connection())["places"] != 3:
+                self.assertLess(time.monotonic(), until)
+                time.sleep(0.1)
+        self.assertEqual({path.name for path in self.folder.iterdir()}, set(SMALL_SOURCE))
 
     def test_what_stops_it_from_starting(self):
         with socket.create_server(("127.0.0.1", 0)) as holder:

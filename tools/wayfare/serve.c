@@ -12,6 +12,7 @@
 #include "service/ops/changes.h"
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
+#include "tools/wayfare/map_file.h"
 #include "tools/wayfare/served.h"
 #include "tools/wayfare/signals.h"
 #include "tools/wayfare/viewer.h"
@@ -20,7 +21,7 @@ enum { MAX_ADDRESSES = 16 };
 
 typedef struct service {
     const char *file, *admin_url;
-    bool viewing; /* for `wayfare view` */
+    bool viewing, from_source; /* for `wayfare view`, whose `file` may be a folder */
     uint32_t threads;
     wf_reporter reporter;
     wf_host *host;
@@ -124,7 +125,7 @@ static wf_status listen_everywhere(service *self, const wf_arguments *arguments,
 static void move_mark(service *self, bool serving)
 {
     const int old = self->mark;
-    self->mark = serving && !self->admin_url ? wf_mark_served(self->file) : -1;
+    self->mark = serving && !self->admin_url && !self->from_source ? wf_mark_served(self->file) : -1;
     if (old >= 0)
         (void)close(old);
 }
@@ -137,13 +138,26 @@ static bool log_dropped(void *context, const wf_edit_record *record)
     return true;
 }
 
+static wf_status load_source(service *self, wf_error *error)
+{
+    wf_world *world;
+    WF_TRY(wf_source_folder_open(self->file, &world, error));
+    if (!self->host)
+        return wf_host_adopt(world, &self->host, error);
+    wf_host_replace(self->host, world);
+    return WF_OK;
+}
+
 static void reload_until_ended(service *self)
 {
     for (wf_summons why; (why = wf_signals_await(wf_host_next_expiry(self->host, self->loaded))) != WF_SUMMONS_END;) {
         wf_error error;
-        uint64_t revision;
+        uint64_t revision = 0;
         self->loaded = wf_clock_date();
-        if (wf_host_reload(self->host, NULL, log_dropped, NULL, &revision, &error) != WF_OK) {
+        const wf_status status = self->from_source
+                                     ? load_source(self, &error)
+                                     : wf_host_reload(self->host, NULL, log_dropped, NULL, &revision, &error);
+        if (status != WF_OK) {
             wf_cli_warn("the old world is still served: %s", error.message);
             continue;
         }
@@ -165,7 +179,10 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
                     wf_nng_version());
     move_mark(self, true);
     self->loaded = wf_clock_date();
-    WF_TRY(wf_cli_open_host(self->file, self->admin_url != NULL, self->threads, &self->reporter, &self->host, error));
+    if (self->from_source)
+        WF_TRY(load_source(self, error));
+    else
+        WF_TRY(wf_cli_open_host(self->file, self->admin_url, self->threads, &self->reporter, &self->host, error));
     wf_signals_expect_tidying();
     WF_TRY(listen_everywhere(self, arguments, error));
     reload_until_ended(self);
@@ -179,6 +196,7 @@ static int run(const wf_arguments *arguments)
                     .viewing = arguments->command == &wf_command_view,
                     .threads = wf_thread_count((uint32_t)wf_argument_number(arguments, "threads", 0)),
                     .mark = -1};
+    self.from_source = self.viewing && wf_is_source_folder(self.file);
     wf_error error;
     const wf_status status = serve(&self, arguments, &error);
     wf_http_stop(self.http);
@@ -233,7 +251,7 @@ const wf_command wf_command_view = {
     .summary = "look at a world and its routes in a browser",
     .about = "Serves the viewer on a free port of loopback, and prints the address to open. It runs until Ctrl-C, "
              "and changes nothing. SIGHUP reloads the world.",
-    .operands = {{.name = "WORLD", .help = "the world file"}},
+    .operands = {{.name = "WORLD", .help = "the world file, or a source folder"}},
     .options =
         {
             {.name = "http", .value = "HOST:PORT", .help = "listen here instead; a bare port is on loopback"},
