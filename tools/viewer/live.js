@@ -108,7 +108,7 @@ export function followRoute(store) {
 /** @param {Store} store */
 export function followFindings(store) {
     const askCheck = latestOnly(answer => {
-        if (answer instanceof Error) return store.update({findings: answer});
+        if (answer instanceof ApiError) return store.update({findings: answer});
         const findings = answer.findings.map((/** @type {object} */ finding) => ({...finding, type: "finding"}));
         if (alike(findings, store.state.findings)) return;
         const {selection} = store.state;
