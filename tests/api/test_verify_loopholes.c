@@ -24,10 +24,11 @@ static const char *const FILES[][2] = {
     {"spur.map", HEAD SPLIT SPLIT SPLIT SPLIT OPEN OPEN OPEN},
     {"split.map", HEAD SPLIT SPLIT SPLIT SPLIT SPLIT SPLIT SPLIT},
     {"cells.map", "type octile\nheight 1\nwidth 5\nmap\n.@.@.\n"},
+    {"nook.map", "type octile\nheight 6\nwidth 4\nmap\n....\n..@.\n@.@.\n...@\n..@.\n....\n"},
     {"plain.map", plain_map},
     {"zones.csv", "name,file,speed\nspur,spur.map,1\ntrack,open.map,10\nbog,open.map,0.25\nhall,open.map,4\n"
                   "porch,open.map,4\nlane,split.map,1\ntunnel,split.map,4\nplain,plain.map,10\nfen,open.map,1\n"
-                  "cells,cells.map,1\nsky,,1\nstreet,open.map,1\nmire,open.map,1\n"},
+                  "cells,cells.map,1\nnook,nook.map,1\nsky,,1\nstreet,open.map,1\nmire,open.map,1\n"},
     {"terrains.csv", "name,id,weight\nmud,7,100\n"},
     {"regions.csv", "name,zone,min_x,max_x,requires\nvault,hall,6,12,key\ngate,porch,6,6,key\n"},
     {"waypoints.csv", "name,zone,x,y\na,hall,7,3\nb,hall,11,3\nc,porch,7,3\nd,porch,11,3\ne,lane,4,6\nf,lane,4,0\n"
@@ -114,6 +115,14 @@ static void doubt_about_one_wall_does_not_open_the_next(void **state)
     assert_string_equal(leave_first_wall(2.9, 4), "no_way 2");
 }
 
+static void doubt_does_not_creep_round_a_wall_for_nothing(void **state)
+{
+    (void)state;
+    for (int i = 0; i <= 60; i++)
+        wf_sighted(i / 30.0, "nook", 3, 4 - i / 30.0);
+    assert_string_not_equal(wf_court_ruling(), "valid");
+}
+
 static const char *walk_east(const char *zone)
 {
     for (int i = 0; i <= 28; i++)
@@ -195,6 +204,7 @@ int main(void)
         cmocka_unit_test_setup(an_error_at_a_links_end_is_priced_on_the_floor_there, wf_clear_court),
         cmocka_unit_test_setup(doubt_about_one_wall_does_not_open_the_next, wf_clear_court),
         cmocka_unit_test_setup(small_steps_do_not_turn_a_one_way_road_round, wf_clear_court),
+        cmocka_unit_test_setup(doubt_does_not_creep_round_a_wall_for_nothing, wf_clear_court),
         cmocka_unit_test_setup(a_road_behind_a_door_does_not_open_it, wf_clear_court),
         cmocka_unit_test_setup(a_road_needs_footing_at_its_waypoints, wf_clear_court),
         cmocka_unit_test_setup(a_walk_from_a_road_keeps_its_side_of_a_wall, wf_clear_court),

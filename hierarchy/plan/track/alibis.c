@@ -30,6 +30,19 @@ static wf_course course_to_place(wf_judge *judge, const wf_spot *place, double m
     return course;
 }
 
+/* The trail pays only for the samples' own movement. The rest of a walk must be paid for too, or a chain of alibis
+ * could creep round any wall for nothing. */
+static double bank_after(wf_judge *judge, const wf_course *course, double interval)
+{
+    wf_tracker next;
+    if (course->seconds == INFINITY || wf_pay_for_course(judge, course, interval, &next) > 0)
+        return -INFINITY;
+    if (course->linked || judge->rules.untimed)
+        return next.bank;
+    const double left = judge->last.bank + interval - course->seconds + wf_gap(judge->last.at, next.at) * course->pace;
+    return left < -judge->to.distance * course->pace ? -INFINITY : fmin(next.bank, left);
+}
+
 /* The most that can be left on reaching the place from anywhere that the last sample may have been, or -INFINITY. */
 static double bank_at_place(wf_judge *judge, const wf_spot *place, double interval)
 {
@@ -39,9 +52,7 @@ static double bank_at_place(wf_judge *judge, const wf_spot *place, double interv
         if (i > 0)
             wf_assume_alibi(judge, &judge->alibis.items[i - 1]);
         const wf_course course = course_to_place(judge, place, wf_longest_course(judge, interval));
-        wf_tracker next;
-        if (course.seconds < INFINITY && wf_pay_for_course(judge, &course, interval, &next) <= 0)
-            bank = fmax(bank, next.bank);
+        bank = fmax(bank, bank_after(judge, &course, interval));
     }
     judge->last = kept;
     return bank;
