@@ -113,7 +113,7 @@ $(ARCHIVES) $(BUILD)/libsupport.a: $(BUILD)/link.flags
 $(BUILD)/libwayfare.so: $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/link.flags
 	$(call step,LINK,$@) $(LINK) -shared -Wl,--exclude-libs,ALL $(inputs) $(LIBRARY_LIBS) -o $@
 
-$(BUILD)/wayfare: $(call objects,tools/wayfare) $(BUILD)/obj/viewer.o $(ARCHIVES)
+$(BUILD)/wayfare: $(call objects,tools/wayfare) $(if $(VIEWER_FILES),$(BUILD)/obj/viewer.o) $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(PROGRAM_LIBS) -o $@
 
 $(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)
