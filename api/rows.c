@@ -104,6 +104,8 @@ static void show_link(shown_row *shown, const wf_world *world, uint32_t index)
     wf_link_def link = world->blueprint.links.items[index];
     if (!link.has_trigger)
         link.trigger = WF_UNSET;
+    for (size_t i = 0; !link.has_trigger_box && i < WF_COUNT_OF(link.trigger_box); i++)
+        link.trigger_box[i] = NAN;
     show_fields(shown, world, WF_LINKS, &link);
     if (wf_link_is_closed(world->standing, index))
         show_number(shown, "closed", 1, true);

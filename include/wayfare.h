@@ -559,9 +559,11 @@ typedef struct wf_change {
     double cost, trigger;
     int64_t price;
     bool both_ways;
+    bool has_trigger_box;
+    double trigger_box[4]; /* trigger_min_x, trigger_min_y, trigger_max_x and trigger_max_y */
 } wf_change;
 #define WF_CHANGE_INIT {sizeof(wf_change), WF_BLOCK, NULL, 0, NULL, NULL, {NULL, 0}, {NULL, 0, {0, 0, 0}}, \
-    {NULL, 0, {0, 0, 0}}, NULL, NULL, NULL, NULL, NULL, 0, WF_UNSET, 0, false}
+    {NULL, 0, {0, 0, 0}}, NULL, NULL, NULL, NULL, NULL, 0, WF_UNSET, 0, false, false, {0, 0, 0, 0}}
 
 /* A world file that takes edits. Any thread may use it. */
 typedef struct wf_live wf_live;

@@ -136,13 +136,24 @@ static bool is_zone_left_out(const wf_importer *self, const wf_table *table, con
 /* A trigger bars walks, so its row can go only together with the floor that it lies on. */
 static void keep_trigger(const wf_importer *self, wf_table *table, const wf_link_def *link)
 {
-    const uint32_t trigger = column("trigger");
-    if (table->shifted ? table->header.column_of[trigger] == WF_NONE : !*wf_table_text(table, trigger))
-        return;
+    const uint32_t last = column("trigger_max_y");
+    uint32_t trigger = column("trigger");
+    while (table->shifted ? table->header.column_of[trigger] == WF_NONE : !*wf_table_text(table, trigger))
+        if (++trigger > last)
+            return;
     if (table->shifted || !is_zone_left_out(self, table, "from_zone") ||
         (link->both_ways && !is_zone_left_out(self, table, "to_zone")))
         wf_table_report(table, WF_FATAL, trigger,
                         "the row cannot be left out after all, since routes would then cross its trigger");
+}
+
+static void check_box_holds_start(const wf_importer *self, wf_table *table, const wf_link_def *link)
+{
+    if (table->bad || isnan(link->trigger_box[0]))
+        return;
+    const wf_blueprint *blueprint = &self->source->blueprint;
+    if (!wf_trigger_box_holds_start(link, blueprint->grounds.items[blueprint->zones.items[link->from.zone].ground]->up))
+        wf_table_report(table, WF_BAD_ROW, column("trigger_min_x"), "the link starts outside its trigger's rectangle");
 }
 
 static void read_row(wf_importer *self, wf_table *table, wf_hubs *hubs, unnamed_links *unnamed)
@@ -154,6 +165,7 @@ static void read_row(wf_importer *self, wf_table *table, wf_hubs *hubs, unnamed_
         wf_apply_rules(self, table, &row);
     wf_had_memory(table->findings, wf_hubs_add(hubs, &row.link, wf_table_where(table, column("hub"))));
     wf_import_sites(self, table, &row);
+    check_box_holds_start(self, table, &row.link);
     if (wf_table_has(table, column("not_in")))
         check_not_in(self, table, row.link.not_in);
     wf_enrol(self, WF_LINKS, row.name, table->bad ? WF_LEFT_OUT : (uint32_t)blueprint->links.count);

@@ -17,7 +17,7 @@ typedef struct flat_change {
 
 static const flat_change blank_change = {WF_CHANGE_INIT, WF_OUTLINE_INIT};
 
-typedef enum key_form { AS_TEXT, AS_NUMBER, AS_WHOLE, AS_FLAG, AS_PAIR, AS_POINT, AS_CORNERS, AS_ZONES } key_form;
+typedef enum key_form { AS_TEXT, AS_NUMBER, AS_WHOLE, AS_FLAG, AS_PAIR, AS_BOX, AS_POINT, AS_CORNERS, AS_ZONES } key_form;
 
 static const struct change_key {
     const char *name;
@@ -46,6 +46,7 @@ static const struct change_key {
     {"not_in", AS_TEXT, offsetof(flat_change, change.not_in)},
     {"cost", AS_NUMBER, offsetof(flat_change, change.cost)},
     {"trigger", AS_NUMBER, offsetof(flat_change, change.trigger)},
+    {"trigger_box", AS_BOX, offsetof(flat_change, change.trigger_box)},
     {"price", AS_WHOLE, offsetof(flat_change, change.price)},
     {"both_ways", AS_FLAG, offsetof(flat_change, change.both_ways)},
 };
@@ -103,6 +104,8 @@ static bool write_change_key(json_t *object, const change_key *key, const flat_c
         return !*(const bool *)at || put_key(object, key, json_true());
     case AS_PAIR:
         return !flat->change.outline || put_key(object, key, numbers_json(numbers, 2));
+    case AS_BOX:
+        return !flat->change.has_trigger_box || put_key(object, key, numbers_json(numbers, 4));
     case AS_POINT:
         return !end->name || !end->axes ||
                put_key(object, key, numbers_json((double[]){end->at.x, end->at.y, end->at.z}, end->axes == 2 ? 2 : 3));
@@ -198,6 +201,9 @@ static bool read_change_key(const json_t *value, const change_key *key, void *ro
     case AS_PAIR:
         flat->change.outline = &flat->outline;
         return take_numbers(value, at, 2);
+    case AS_BOX:
+        flat->change.has_trigger_box = true;
+        return take_numbers(value, at, 4);
     case AS_POINT:
         return take_point(value, at);
     case AS_CORNERS:

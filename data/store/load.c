@@ -248,6 +248,9 @@ static void fill_blanks(wf_blueprint *blueprint)
         wf_link_def *link = &blueprint->links.items[i];
         link->from.at = wf_filled_in(link->from.at);
         link->to.at = wf_filled_in(link->to.at);
+        link->has_trigger_box = !isnan(link->trigger_box[0]);
+        if (link->has_trigger_box && link->trigger == WF_UNSET)
+            link->trigger = 0;
         link->has_trigger = link->trigger != WF_UNSET;
     }
     for (size_t i = 0; i < blueprint->waypoints.count; i++)

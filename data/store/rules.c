@@ -35,6 +35,23 @@ static bool check_end(const wf_rules *rules, const char *zone_field, wf_site sit
     return true;
 }
 
+static void check_trigger_box(const wf_rules *rules, const wf_link_def *link, bool has_start)
+{
+    const uint32_t first = wf_schema_find(&wf_schemas[WF_LINKS], "trigger_min_x");
+    const double *box = link->trigger_box;
+    if (isnan(box[0]) && isnan(box[1]) && isnan(box[2]) && isnan(box[3]))
+        return;
+    for (uint32_t i = 0; i < WF_COUNT_OF(link->trigger_box); i++)
+        if (isnan(box[i]))
+            rules->complain(rules->context, first + i, "the cell is empty, and a trigger's rectangle needs all four");
+        else if (i < 2 && box[i] > box[i + 2])
+            rules->complain(rules->context, first + i, "the minimum is above the maximum");
+    if (!has_start)
+        rules->complain(rules->context, first, "a trigger lies round the link's start, and this row has no from_*");
+    else if (link->both_ways)
+        complain(rules, WF_LINKS, "both_ways", "a trigger's rectangle lies at one end, so give the way back its own row");
+}
+
 static void check_link(wf_rules *rules, const wf_link_def *link)
 {
     const bool from = check_end(rules, "from_zone", link->from), to = check_end(rules, "to_zone", link->to);
@@ -52,6 +69,7 @@ static void check_link(wf_rules *rules, const wf_link_def *link)
         complain(rules, WF_LINKS, "not_in", "the column is for casts, which have no from_* and no hub");
     if (link->trigger >= 0 && !from && !(hub && link->both_ways))
         complain(rules, WF_LINKS, "trigger", "a trigger lies round the link's start, and this row has no from_*");
+    check_trigger_box(rules, link, from);
     compiles(rules, WF_LINKS, link->condition);
 }
 

@@ -70,6 +70,10 @@ static const wf_field link_fields[] = {
     FIELD("requires", FORMULA, offsetof(wf_link_def, condition), ""),
     FIELD("not_in", LIST, offsetof(wf_link_def, not_in), ""),
     FIELD("trigger", NUMBER, offsetof(wf_link_def, trigger), "", RANGE(0, WF_MAX_TRIGGER), .absent = WF_UNSET),
+    COORDINATE("trigger_min_x", offsetof(wf_link_def, trigger_box[0]), "", NAN),
+    COORDINATE("trigger_min_y", offsetof(wf_link_def, trigger_box[1]), "", NAN),
+    COORDINATE("trigger_max_x", offsetof(wf_link_def, trigger_box[2]), "", NAN),
+    COORDINATE("trigger_max_y", offsetof(wf_link_def, trigger_box[3]), "", NAN),
 };
 
 static const wf_field place_fields[] = {

@@ -16,7 +16,7 @@ static wf_status read_end(const wf_draft *draft, const wf_position *end, wf_site
     return wf_read_point(ground, end, &site->at, draft->error);
 }
 
-static const char *broken_rule(const wf_link_def *def)
+static const char *broken_rule(const wf_blueprint *blueprint, const wf_link_def *def)
 {
     const bool from = def->from.zone != WF_NONE, to = def->to.zone != WF_NONE, hub = *def->hub, cast = !hub && !from;
     if (hub && from == to)
@@ -29,6 +29,11 @@ static const char *broken_rule(const wf_link_def *def)
         return "has not_in, which is for casts: those with no from and no hub";
     if (def->has_trigger && !from && !(hub && def->both_ways))
         return "has a trigger, but no start for it to lie round";
+    if (def->has_trigger_box && def->both_ways)
+        return "has a trigger_box, so cannot go both ways";
+    if (def->has_trigger_box &&
+        !wf_trigger_box_holds_start(def, blueprint->grounds.items[blueprint->zones.items[def->from.zone].ground]->up))
+        return "starts outside its trigger_box";
     return NULL;
 }
 
@@ -75,14 +80,17 @@ static wf_status draft_link(wf_draft *draft, const wf_change *change)
                        .hub = keep_text(draft, change->hub, ""),
                        .condition = keep_text(draft, change->condition, ""),
                        .not_in = keep_list(draft, change->not_in),
-                       .trigger = change->trigger,
-                       .has_trigger = !(change->trigger < 0)};
+                       .trigger = change->has_trigger_box && change->trigger < 0 ? 0 : change->trigger,
+                       .has_trigger = change->has_trigger_box || !(change->trigger < 0),
+                       .has_trigger_box = change->has_trigger_box};
+    memcpy(def.trigger_box, change->trigger_box, sizeof def.trigger_box);
     if (!def.name || !def.kind || !def.data || !def.hub || !def.condition || !def.not_in)
         return wf_fail_memory(draft->error);
     WF_TRY(read_end(draft, &change->from, &def.from));
     WF_TRY(read_end(draft, &change->to, &def.to));
-    if (broken_rule(&def))
-        return wf_fail(draft->error, WF_BAD_REQUEST, "link %s %s", wf_quote(def.name).text, broken_rule(&def));
+    const char *broken = broken_rule(draft->blueprint, &def);
+    if (broken)
+        return wf_fail(draft->error, WF_BAD_REQUEST, "link %s %s", wf_quote(def.name).text, broken);
     WF_TRY(check_amount(draft, def.name, "cost", def.cost, WF_MAX_LINK_COST));
     WF_TRY(check_amount(draft, def.name, "price", (double)def.price, (double)WF_MAX_LINK_PRICE));
     WF_TRY(check_amount(draft, def.name, "trigger", def.has_trigger ? def.trigger : 0, WF_MAX_TRIGGER));

@@ -169,6 +169,8 @@ static const char *fault_in_ends(const wf_change *link)
         return "not_in is for casts, which have no from and no hub";
     if (link->trigger >= 0 && !from && !(hub && link->both_ways))
         return "a trigger lies round the link's start, and this one has no from";
+    if (link->has_trigger_box && link->both_ways)
+        return "a trigger_box lies at one end, so the way back must be a link of its own";
     return NULL;
 }
 
@@ -180,7 +182,12 @@ static wf_status tidy_link(const wf_change *given, wf_arena *arena, wf_change *l
     link->hub = given->hub ? given->hub : "";
     link->not_in = given->not_in ? given->not_in : "";
     link->cost = given->cost;
-    link->trigger = given->trigger;
+    link->trigger = given->has_trigger_box && given->trigger == WF_UNSET ? 0 : given->trigger;
+    link->has_trigger_box = given->has_trigger_box;
+    for (size_t i = 0; given->has_trigger_box && i < WF_COUNT_OF(link->trigger_box); i++) {
+        link->trigger_box[i] = given->trigger_box[i];
+        WF_TRY(check_range("trigger_box", link->trigger_box[i], -WF_MAX_COORDINATE, WF_MAX_COORDINATE, error));
+    }
     link->price = given->price;
     link->both_ways = given->both_ways;
     WF_TRY(tidy_end(&given->from, &link->from, error));

@@ -65,6 +65,8 @@ typedef struct wf_link_def {
     const char *not_in;          /* likewise; casts only: regions or else zones, split by ';', each trimmed */
     double trigger;              /* with `has_trigger`: the distance round `from`, and round `to` if both ways */
     bool has_trigger;
+    bool has_trigger_box;  /* the trigger lies round a rectangle that holds `from`; never with `both_ways` */
+    double trigger_box[4]; /* its least and then its greatest corner, in ground axes */
     wf_citation cited;
 } wf_link_def;
 
@@ -133,6 +135,14 @@ typedef struct wf_blueprint {
     size_t warning_count;
     const struct wf_as_written *written; /* data/'s own; NULL unless the world came from a file */
 } wf_blueprint;
+
+/* Whether a link's rectangle holds its start as written. `up` is that of the start's ground. */
+static inline bool wf_trigger_box_holds_start(const wf_link_def *link, uint32_t up)
+{
+    const wf_point at = wf_to_ground_axes(link->from.at, up);
+    const double *box = link->trigger_box;
+    return at.x >= box[0] && at.y >= box[1] && at.x <= box[2] && at.y <= box[3];
+}
 
 void wf_blueprint_free(wf_blueprint *blueprint);
 

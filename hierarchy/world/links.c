@@ -82,6 +82,23 @@ static const wf_location *recall_end(const linker *work, wf_site site, wf_locati
     return NULL;
 }
 
+/* A rectangle is stretched to hold a start that has moved to the floor. */
+static wf_barrier trigger_shape(const wf_link_def *def, const wf_ground *ground, wf_point start)
+{
+    const wf_point at = wf_to_ground_axes(start, ground->up);
+    wf_barrier shape = {at, at, def->trigger + WF_BARRIER_SLACK * ground->grain, NULL, 0};
+    double height = def->trigger;
+    if (def->has_trigger_box) {
+        const double *box = def->trigger_box;
+        shape.min = (wf_point){fmin(box[0], at.x), fmin(box[1], at.y), at.z};
+        shape.max = (wf_point){fmax(box[2], at.x), fmax(box[3], at.y), at.z};
+        height += ground->grain > 0 ? INFINITY : fmax(box[2] - box[0], box[3] - box[1]) / 2;
+    }
+    shape.min.z -= fmax(height, LEAST_TRIGGER_HEIGHT);
+    shape.max.z += fmax(height, LEAST_TRIGGER_HEIGHT);
+    return shape;
+}
+
 static wf_status enter_end(const linker *work, const wf_link_def *def, int side, wf_port *port)
 {
     const wf_site site = side ? def->to : def->from;
@@ -97,10 +114,7 @@ static wf_status enter_end(const linker *work, const wf_link_def *def, int side,
     if (!def->has_trigger || (side && !def->both_ways))
         return WF_OK;
     wf_zone *zone = &work->world->zones[site.zone];
-    const wf_point at = wf_to_ground_axes(mooring.location.spot.at, zone->ground->up);
-    const double height = fmax(def->trigger, LEAST_TRIGGER_HEIGHT);
-    const double reach = def->trigger + WF_BARRIER_SLACK * zone->ground->grain;
-    const wf_barrier trigger = {{at.x, at.y, at.z - height}, {at.x, at.y, at.z + height}, reach, NULL, 0};
+    const wf_barrier trigger = trigger_shape(def, zone->ground, mooring.location.spot.at);
     return wf_array_push(&zone->triggers, trigger) ? WF_OK : wf_fail_memory(work->error);
 }
 

@@ -75,6 +75,13 @@ static wf_status read_area_change(const wf_call *call, const wf_field *map, cons
     return status;
 }
 
+static wf_status read_trigger_box(const wf_field *field, void *into)
+{
+    wf_change *change = into;
+    change->has_trigger_box = true;
+    return wf_read_numbers(field, 4, 4, "a list of both minima, then both maxima", change->trigger_box);
+}
+
 static wf_status read_new_link(const wf_field *map, const wf_keys *common, wf_change *change)
 {
     const wf_key keys[] = {
@@ -88,6 +95,7 @@ static wf_status read_new_link(const wf_field *map, const wf_keys *common, wf_ch
         WF_OPTIONAL("requires", wf_read_name, &change->condition),
         WF_OPTIONAL("not_in", wf_read_name, &change->not_in),
         WF_OPTIONAL("trigger", wf_read_amount, &change->trigger),
+        WF_OPTIONAL("trigger_box", read_trigger_box, change),
         WF_OPTIONAL("data", wf_read_name, &change->data),
     };
     return wf_read_map(map, &(wf_keys){keys, WF_COUNT_OF(keys), false, common});
@@ -166,6 +174,12 @@ static void add_link_columns(wf_open_map *map, const wf_change *change)
     add_text(map, "not_in", change->not_in);
     if (change->trigger >= 0)
         wf_pack_float(wf_pack_key(map, "trigger"), change->trigger);
+    if (change->has_trigger_box) {
+        wf_packer *box = wf_pack_key(map, "trigger_box");
+        wf_pack_list(box, WF_COUNT_OF(change->trigger_box));
+        for (size_t i = 0; i < WF_COUNT_OF(change->trigger_box); i++)
+            wf_pack_float(box, change->trigger_box[i]);
+    }
     add_text(map, "data", change->data);
 }
 

@@ -44,12 +44,9 @@ static bool is_on_trigger(const trial *t, int cell, int unless)
 {
     for (int i = 0; i < 2 * t->plain->link_count; i++) {
         const wf_plain_link *link = &t->plain->links[i / 2];
-        const wf_plain_site middle = i % 2 ? link->to : link->from;
-        if (middle.zone != t->halts[t->stages].zone || i % 2 > link->both_ways)
-            continue;
-        const wf_point at = wf_plain_centre(goal_grid(t), middle.cell);
-        if (distance(goal_grid(t), cell, at) <= link->trigger &&
-            (unless < 0 || distance(goal_grid(t), unless, at) > link->trigger))
+        const int zone = t->halts[t->stages].zone;
+        if (wf_plain_trigger_holds(t->plain, link, i % 2, zone, wf_plain_centre(goal_grid(t), cell)) &&
+            (unless < 0 || !wf_plain_trigger_holds(t->plain, link, i % 2, zone, wf_plain_centre(goal_grid(t), unless))))
             return true;
     }
     return false;

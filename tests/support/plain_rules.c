@@ -135,13 +135,9 @@ static triggers triggers_at(const wf_plain_world *plain, wf_plain_site site)
 {
     triggers found = {{0, 0}};
     for (int i = 0; i < plain->link_count; i++)
-        for (int end = 0; end <= plain->links[i].both_ways && plain->links[i].trigger >= 0; end++) {
-            const wf_plain_site middle = end ? plain->links[i].to : plain->links[i].from;
-            if (middle.zone == site.zone &&
-                hypot(centre(plain, middle).x - centre(plain, site).x,
-                      centre(plain, middle).y - centre(plain, site).y) <= plain->links[i].trigger)
+        for (int end = 0; end < 2 && plain->links[i].trigger >= 0; end++)
+            if (wf_plain_trigger_holds(plain, &plain->links[i], end, site.zone, centre(plain, site)))
                 found.at_ends[end] |= UINT64_C(1) << i;
-        }
     return found;
 }
 

@@ -138,6 +138,8 @@ static void enrich_link(const wf_plain_world *plain, wf_dice *dice, wf_plain_lin
     }
     if (link->from.zone >= 0 && wf_chance(dice, triggers))
         link->trigger = wf_roll(dice, 0, 4) / 2.0;
+    for (int side = 0, digits = link->from.cell; side < 4 && link->trigger >= 0; side++, digits /= 3)
+        link->spread[side] = link->both_ways || link->trigger > 1 ? 0 : digits % 3;
 }
 
 void wf_plain_world_enrich(wf_plain_world *plain, wf_dice *dice)
@@ -265,6 +267,18 @@ wf_traveller wf_plain_given(const wf_plain_world *plain, const wf_plain_travelle
     return given;
 }
 
+bool wf_plain_trigger_holds(const wf_plain_world *plain, const wf_plain_link *link, int end, int zone, wf_point at)
+{
+    const wf_plain_site site = end ? link->to : link->from;
+    if (link->trigger < 0 || end > link->both_ways || site.zone != zone)
+        return false;
+    const wf_point start = wf_plain_centre(plain->zones[zone].grid, site.cell);
+    const int *spread = end ? (const int[4]){0} : link->spread;
+    const double across = fmax(start.x - spread[0] - at.x, at.x - start.x - spread[2]);
+    const double down = fmax(start.y - spread[1] - at.y, at.y - start.y - spread[3]);
+    return hypot(fmax(across, 0), fmax(down, 0)) <= link->trigger;
+}
+
 static wf_site site_def(const wf_plain_world *plain, wf_plain_site site)
 {
     return site.zone < 0 ? (wf_site){.zone = WF_NONE}
@@ -279,6 +293,8 @@ static wf_link_def link_def(const wf_plain_world *plain, const wf_plain_link *li
         if ((i % 2 ? link->not_in_zones : link->not_in_regions) >> i / 2 & 1)
             used += (size_t)snprintf(not_in + used, sizeof not_in - used, "%s%s%d", used ? ";" : "",
                                      i % 2 ? "zone" : "region", i / 2);
+    const wf_point start = site_def(plain, link->from).at;
+    const int *spread = link->spread;
     return (wf_link_def){.name = link->name,
                          .kind = named(arena, "kind", link->kind),
                          .data = "",
@@ -291,7 +307,9 @@ static wf_link_def link_def(const wf_plain_world *plain, const wf_plain_link *li
                          .condition = wf_plain_condition_text(link->condition),
                          .not_in = wf_arena_text(arena, not_in, used),
                          .trigger = link->trigger,
-                         .has_trigger = link->trigger >= 0};
+                         .has_trigger = link->trigger >= 0,
+                         .has_trigger_box = link->trigger >= 0 && spread[0] + spread[1] + spread[2] + spread[3] > 0,
+                         .trigger_box = {start.x - spread[0], start.y - spread[1], start.x + spread[2], start.y + spread[3]}};
 }
 
 static void add_riches(const wf_plain_world *plain, wf_blueprint *blueprint)

@@ -41,6 +41,7 @@ typedef struct wf_plain_link {
     wf_plain_site from, to;
     bool both_ways;
     double cost, trigger;            /* `trigger` is negative for none */
+    int spread[4];                   /* the cells by which the trigger reaches further left, up, right and down */
     int price, kind, condition, hub; /* `hub` is -1 for none */
     uint64_t not_in_regions, not_in_zones;
 } wf_plain_link;
@@ -91,6 +92,9 @@ typedef struct wf_plain_world {
 
 /* With islands, shared maps, and links that are one-way, free, very dear, or inside one zone. */
 void wf_plain_world_random(wf_plain_world *plain, wf_dice *dice, int longest_side);
+/* Whether the trigger at a link's start, or with `end` 1 at its other end, holds a point of a zone. */
+bool wf_plain_trigger_holds(const wf_plain_world *plain, const wf_plain_link *link, int end, int zone, wf_point at);
+
 /* Adds conditions, hubs, casts, regions, triggers, roads and stored travellers. Keep the sides under about 20. */
 void wf_plain_world_enrich(wf_plain_world *plain, wf_dice *dice);
 /* Between those two, adds terrains and heights, and gives the random travellers radii and weights of their own. Its

@@ -79,15 +79,7 @@ double wf_stage_slowness(wf_stage *stage, wf_position *position)
 
 static bool is_in_trigger(const wf_plain_world *plain, const wf_plain_link *link, int zone, wf_point at)
 {
-    for (int end = 0; end <= link->both_ways && link->trigger >= 0; end++) {
-        const wf_plain_site site = end ? link->to : link->from;
-        if (site.zone != zone)
-            continue;
-        const wf_point middle = wf_plain_position(plain, site).at;
-        if (hypot(middle.x - at.x, middle.y - at.y) <= link->trigger)
-            return true;
-    }
-    return false;
+    return wf_plain_trigger_holds(plain, link, 0, zone, at) || wf_plain_trigger_holds(plain, link, 1, zone, at);
 }
 
 bool wf_stage_bars(const wf_stage *stage, wf_position position)
