@@ -42,21 +42,36 @@ static wf_status read_overlay(const reading *self, wf_map_file *file, wf_overlay
     return status;
 }
 
+static wf_status fetch_nearby(const void *folder, const char *path, wf_bytes *bytes, wf_error *error)
+{
+    return wf_folder_read_nearby(folder, path, bytes, error);
+}
+
+static wf_status read_content(const reading *self, wf_map_file *file, const wf_bytes *bytes, wf_progress progress,
+                              wf_map_problem *problem)
+{
+    const wf_map_format *format = wf_map_format_in(file->path, bytes);
+    const wf_mesh_request request = {format, &file->recipe, self->terrain_ids, self->threads, progress};
+    const wf_tiled_shelf shelf = {file->path, fetch_nearby, self->folder};
+    if (!wf_format_is_grid(format))
+        return wf_read_navmesh(bytes, &request, &file->map, &file->extras, problem);
+    WF_TRY(format->read ? format->read(bytes, &file->map, problem)
+                        : wf_read_tiled(bytes, &shelf, &file->map, &file->tiled, problem));
+    for (wf_overlay overlay = 0; overlay < WF_OVERLAY_COUNT; overlay++)
+        if (*file->recipe.overlays[overlay])
+            WF_TRY(read_overlay(self, file, overlay, problem));
+    return WF_OK;
+}
+
 /* A bad map fails only itself, so that the others are still checked. */
 static wf_status read_file(const reading *self, wf_map_file *file, wf_progress progress)
 {
-    const wf_map_format *format = wf_map_format_of(file->path);
-    const wf_mesh_request request = {format, &file->recipe, self->terrain_ids, self->threads, progress};
     wf_map_problem problem = {0};
     wf_bytes bytes = {0};
     file->status = wf_folder_read(self->folder, file->path, &bytes, &problem.what);
     if (file->status == WF_OK)
-        file->status = format->read ? format->read(&bytes, &file->map, &problem)
-                                    : wf_read_navmesh(&bytes, &request, &file->map, &file->extras, &problem);
+        file->status = read_content(self, file, &bytes, progress, &problem);
     wf_array_free(&bytes);
-    for (wf_overlay overlay = 0; file->status == WF_OK && format->read && overlay < WF_OVERLAY_COUNT; overlay++)
-        if (*file->recipe.overlays[overlay])
-            file->status = read_overlay(self, file, overlay, &problem);
     if (file->status == WF_OK)
         file->digest = wf_map_digest(&file->map);
     else
@@ -137,6 +152,7 @@ void wf_atlas_free(wf_atlas *atlas)
     for (size_t i = 0; i < atlas->files.count; i++) {
         free(atlas->files.items[i].problem);
         wf_mesh_extras_free(&atlas->files.items[i].extras);
+        wf_tiled_extras_free(&atlas->files.items[i].tiled);
         wf_array_free(&atlas->files.items[i].map.bytes);
     }
     wf_array_free(&atlas->files);

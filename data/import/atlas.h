@@ -8,6 +8,7 @@
 #include "data/import/folder.h"
 #include "data/import/formats.h"
 #include "data/import/mesh/read.h"
+#include "data/import/tiled/tiled.h"
 
 typedef struct wf_map_file {
     const char *path;
@@ -18,6 +19,7 @@ typedef struct wf_map_file {
     uint32_t index;          /* among the distinct maps; WF_NONE unless the status is WF_OK */
     wf_map map;
     wf_mesh_extras extras;
+    wf_tiled_extras tiled;
     wf_digest digest;
 } wf_map_file;
 

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,16 +65,27 @@ static bool find_real_path(const char *root, const char *file, char *real)
     return cause == 0;
 }
 
+/* How far a path may lead: to whatever begins with so many bytes of the source folder's own. */
+typedef struct path_fence {
+    size_t length;
+    const char *refusal;
+} path_fence;
+
+static path_fence own_fence(const wf_folder *folder)
+{
+    return (path_fence){strlen(folder->root), "it lies outside the source folder"};
+}
+
 /* Follows ".." and symbolic links, and refuses whatever ends up outside. */
-static wf_status resolve(const wf_folder *folder, const char *file, char *real, wf_error *error)
+static wf_status resolve(const wf_folder *folder, path_fence fence, const char *file, char *real, wf_error *error)
 {
     if (file[0] == '/' || (file[0] && file[1] == ':' && file[2] == '/'))
         return fail_to_read(file, "a path must be relative to the source folder", error);
     if (!find_real_path(folder->root, file, real))
         return fail_to_read(file, errno == ENOENT ? "there is no such file" : strerror(errno), error);
-    size_t length = strlen(folder->root);
+    const size_t length = fence.length;
     if (length > 1 && (strncmp(real, folder->root, length) != 0 || (real[length] != '/' && real[length] != '\0')))
-        return fail_to_read(file, "it lies outside the source folder", error);
+        return fail_to_read(file, fence.refusal, error);
     return WF_OK;
 }
 
@@ -91,11 +103,9 @@ static wf_status read_all(int descriptor, const char *file, size_t size, wf_byte
     return WF_OK;
 }
 
-wf_status wf_folder_read(const wf_folder *folder, const char *file, wf_bytes *bytes, wf_error *error)
+static wf_status read_resolved(const char *path, const char *file, wf_bytes *bytes, wf_error *error)
 {
-    char path[PATH_MAX];
     struct stat about;
-    WF_TRY(resolve(folder, file, path, error));
     if (stat(path, &about) != 0)
         return fail_to_read(file, strerror(errno), error);
     if (!S_ISREG(about.st_mode))
@@ -111,13 +121,58 @@ wf_status wf_folder_read(const wf_folder *folder, const char *file, wf_bytes *by
     return status;
 }
 
+wf_status wf_folder_read(const wf_folder *folder, const char *file, wf_bytes *bytes, wf_error *error)
+{
+    char path[PATH_MAX];
+    WF_TRY(resolve(folder, own_fence(folder), file, path, error));
+    return read_resolved(path, file, bytes, error);
+}
+
+/* Judged by its text, so that a refusal does not tell what exists out there. */
+static bool climbs_past_parent(const char *file)
+{
+    for (int depth = 0; *file; file += *file == '/') {
+        const size_t length = strcspn(file, "/");
+        if (length == 2 && strncmp(file, "..", 2) == 0)
+            depth--;
+        else if (length > 1 || (length == 1 && *file != '.'))
+            depth++;
+        if (depth < -1)
+            return true;
+        file += length;
+    }
+    return false;
+}
+
+static bool may_be_tileset(const char *file)
+{
+    static const char *const endings[] = {".tsx", ".tsj", ".tx", ".tj", ".json", ".xml"};
+    for (size_t i = 0; i < WF_COUNT_OF(endings); i++)
+        if (strcasecmp(wf_file_extension(file), endings[i]) == 0)
+            return true;
+    return false;
+}
+
+wf_status wf_folder_read_nearby(const wf_folder *folder, const char *file, wf_bytes *bytes, wf_error *error)
+{
+    const path_fence wider = {(size_t)(strrchr(folder->root, '/') - folder->root),
+                              "it lies outside the folder that holds the source folder"};
+    char path[PATH_MAX];
+    if (climbs_past_parent(file))
+        return fail_to_read(file, wider.refusal, error);
+    WF_TRY(resolve(folder, wider.length > 1 ? wider : own_fence(folder), file, path, error));
+    if (!may_be_tileset(path))
+        return fail_to_read(file, "a tileset or template must end in .tsx, .tsj, .tx, .tj, .json or .xml", error);
+    return read_resolved(path, file, bytes, error);
+}
+
 wf_hint wf_folder_hint(const wf_folder *folder, const char *file)
 {
     const char *slash = strrchr(file, '/'), *leaf = slash ? slash + 1 : file;
     char parent[PATH_MAX], real[PATH_MAX];
     (void)snprintf(parent, sizeof parent, "%.*s.", (int)(leaf - file), file);
     wf_hint hint = {""};
-    if (resolve(folder, parent, real, NULL) != WF_OK)
+    if (resolve(folder, own_fence(folder), parent, real, NULL) != WF_OK)
         return hint;
     wf_folder beside;
     wf_suggester suggester;

@@ -24,6 +24,9 @@ wf_status wf_folder_open(wf_folder *folder, const char *path, wf_error *error);
 /* Reads a whole file into empty `bytes`: WF_OK, WF_IO_ERROR or WF_NO_MEMORY. Safe in many threads at once. */
 wf_status wf_folder_read(const wf_folder *folder, const char *file, wf_bytes *bytes, wf_error *error);
 
+/* The same for a tileset or template, which may also lie anywhere in the folder that holds the source folder. */
+wf_status wf_folder_read_nearby(const wf_folder *folder, const char *file, wf_bytes *bytes, wf_error *error);
+
 /* "Did you mean", from the files beside a missing one. */
 wf_hint wf_folder_hint(const wf_folder *folder, const char *file);
 

@@ -3,6 +3,8 @@
 #include <strings.h>
 
 #include "data/import/folder.h"
+#include "data/import/mesh/read.h"
+#include "data/import/tiled/tiled.h"
 
 static const wf_map_format formats[] = {
     {".png", "PNG", wf_read_png, WF_SYNTAX_NONE, false},
@@ -22,4 +24,11 @@ const wf_map_format *wf_map_format_of(const char *file)
         if (strcasecmp(wf_file_extension(file), formats[i].extension) == 0)
             return &formats[i];
     return NULL;
+}
+
+const wf_map_format *wf_map_format_in(const char *file, const wf_bytes *content)
+{
+    const wf_map_format *format = wf_map_format_of(file);
+    const bool is_tiled = format && format->syntax == WF_SYNTAX_JSON && wf_is_tiled_json(content) && !wf_is_navmesh(content);
+    return is_tiled ? wf_map_format_of(".tmj") : format;
 }

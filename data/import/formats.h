@@ -28,7 +28,7 @@ wf_map_reader wf_read_walls, wf_read_terrain, wf_read_heights;
 
 typedef enum wf_mesh_syntax { WF_SYNTAX_NONE, WF_SYNTAX_OBJ, WF_SYNTAX_JSON, WF_SYNTAX_DETOUR } wf_mesh_syntax;
 
-/* This version refuses one that has neither a reader nor a syntax. */
+/* One with neither a reader nor a syntax is Tiled's, whose maps name further files. */
 typedef struct wf_map_format {
     const char *extension, *name;
     wf_map_reader *read;   /* of a grid */
@@ -39,6 +39,19 @@ typedef struct wf_map_format {
 /* NULL if the file is no kind of map. */
 const wf_map_format *wf_map_format_of(const char *file);
 
-#define WF_MAP_EXTENSIONS ".png, .map, .obj, .json, .bin, .navmesh or .bytes" /* for messages */
+/* The same, given the file's content, which tells Tiled's JSON from a navmesh's. */
+const wf_map_format *wf_map_format_in(const char *file, const wf_bytes *content);
+
+static inline bool wf_format_is_grid(const wf_map_format *format)
+{
+    return format->syntax == WF_SYNTAX_NONE;
+}
+
+static inline bool wf_format_is_tiled(const wf_map_format *format)
+{
+    return wf_format_is_grid(format) && !format->read;
+}
+
+#define WF_MAP_EXTENSIONS ".png, .map, .tmx, .tmj, .obj, .json, .bin, .navmesh or .bytes" /* for messages */
 
 #endif

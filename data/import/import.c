@@ -61,6 +61,7 @@ wf_status wf_import(const char *folder, const wf_build_options *options, wf_sour
         status = wf_findings_deliver(&self.findings, folder, options->on_diagnostic, options->context, error);
     if (status == WF_OK && !wf_findings_keep(&self.findings, &source->blueprint))
         status = wf_fail_memory(error);
+    wf_atlas_free(&self.atlas);
     wf_array_free(&self.zones);
     wf_array_free(&self.connections);
     wf_names_free(&self.terrain_ids);

@@ -5,8 +5,8 @@
 #include <math.h>
 
 #include "core/jobs.h"
+#include "data/import/atlas.h"
 #include "data/import/import.h"
-#include "data/import/mesh/read.h"
 #include "data/import/table.h"
 #include "data/store/rules.h"
 
@@ -17,7 +17,7 @@ typedef struct wf_listed_zone {
     uint32_t map_file;                                /* in the atlas, or WF_NONE */
     const wf_ground *ground;                          /* NULL unless positions in it can be judged */
     wf_where where, overlay_wheres[WF_OVERLAY_COUNT]; /* its files are named */
-    bool bad, is_graph;
+    bool bad, is_graph, is_tiled;
     bool measurable; /* nothing that is wrong with its row moves its floor */
 } wf_listed_zone;
 
@@ -35,10 +35,11 @@ typedef struct wf_importer {
     wf_source *source;
     uint32_t threads;
     wf_progress progress;
+    wf_atlas atlas;
     WF_ARRAY(wf_listed_zone) zones;
     wf_names zone_names; /* of those */
     wf_names terrain_ids;
-    WF_ARRAY(wf_link_def) connections; /* the links that maps provide, still without names */
+    WF_ARRAY(wf_link_def) connections; /* the links that maps provide, with only stems for names, or NULL */
     wf_roll rolls[WF_TABLE_COUNT];
     wf_rules rules;
     size_t hint_work; /* names compared so far for "did you mean" */

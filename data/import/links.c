@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "data/import/hubs.h"
 #include "data/import/importer.h"
+#include "data/import/tiled/marks.h"
 
 static const wf_table_def link_table = {.schema = &wf_schemas[WF_LINKS], .names_optional = true};
 
@@ -192,7 +193,8 @@ static bool list_connections(const wf_importer *importer, unnamed_links *unnamed
         wf_link_def link = importer->connections.items[i], rounded = link;
         rounded.from.at = to_thousandths(link.from.at);
         rounded.to.at = to_thousandths(link.to.at);
-        link.name = make_stem(&importer->source->blueprint, &rounded);
+        if (!link.name)
+            link.name = make_stem(&importer->source->blueprint, &rounded);
         if (!link.name || !wf_array_push(unnamed, (unnamed_link){link, 0}))
             return false;
     }
@@ -212,9 +214,10 @@ void wf_import_links(wf_importer *importer, const char *file)
     if (!table.incomplete)
         wf_hubs_report(&hubs, table.findings);
     wf_hubs_free(&hubs);
+    wf_import_warps(importer);
     if (blueprint->links.count + unnamed.count + importer->connections.count > WF_MAX_LINKS)
         wf_report(table.findings, WF_FATAL, (wf_where){"", 0, 0, NULL},
-                  "a world may have at most %u links, off-mesh connections and jumps included", WF_MAX_LINKS);
+                  "a world may have at most %u links, warps, off-mesh connections and jumps included", WF_MAX_LINKS);
     else if (wf_had_memory(table.findings, list_connections(importer, &unnamed)))
         add_unnamed(blueprint, &table, &unnamed);
     for (uint32_t i = 0; i < blueprint->links.count; i++)

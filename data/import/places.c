@@ -1,12 +1,11 @@
-/* places.csv */
+/* places.csv, and then the points of Tiled maps. */
 #include "data/import/importer.h"
+#include "data/import/tiled/marks.h"
 
 static const wf_table_def place_table = {.schema = &wf_schemas[WF_PLACES]};
 
-void wf_import_places(wf_importer *importer, const char *file)
+static void read_places(wf_importer *importer, const char *file)
 {
-    if (!file)
-        return;
     wf_blueprint *blueprint = &importer->source->blueprint;
     wf_table table;
     wf_table_open(&table, &place_table, &importer->folder, file, &importer->findings);
@@ -20,4 +19,11 @@ void wf_import_places(wf_importer *importer, const char *file)
     }
     importer->rolls[WF_PLACES].incomplete = table.incomplete;
     wf_table_close(&table);
+}
+
+void wf_import_places(wf_importer *importer, const char *file)
+{
+    if (file)
+        read_places(importer, file);
+    wf_import_points(importer);
 }

@@ -18,18 +18,21 @@ static void list_zone(wf_importer *self, const wf_listed_zone *zone)
         wf_had_memory(&self->findings, wf_names_add(&self->zone_names, zone->row.def.name, index));
 }
 
-/* NULL, with the reason reported, unless the file can be read as a map. */
-static const wf_map_format *find_format(wf_importer *self, wf_where where, const char *file)
+/* Reads the file if its name leaves the matter open. `is_map` is for a file that no table lists. */
+static const wf_map_format *sniff_format(wf_importer *self, const char *file, bool *is_map)
 {
     const wf_map_format *format = wf_map_format_of(file);
-    if (format && (format->read || format->syntax != WF_SYNTAX_NONE))
+    *is_map = format != NULL;
+    if (!format || !format->ambiguous)
         return format;
-    if (format)
-        wf_report(&self->findings, WF_BAD_ROW, where, "%s maps are not supported by this version", format->name);
-    else
-        wf_report(&self->findings, WF_BAD_ROW, where, "%s is not a map: its name must end in " WF_MAP_EXTENSIONS,
-                  wf_quote(file).text);
-    return NULL;
+    wf_bytes bytes = {0};
+    const wf_status status = wf_folder_read(&self->folder, file, &bytes, NULL);
+    wf_had_memory(&self->findings, status != WF_NO_MEMORY);
+    if (status == WF_OK)
+        format = wf_map_format_in(file, &bytes);
+    *is_map = status == WF_OK && (wf_format_is_tiled(format) || wf_is_navmesh(&bytes));
+    wf_array_free(&bytes);
+    return format;
 }
 
 static const char *keep_path(wf_importer *self, const wf_listed_zone *zone, const char *file)
@@ -38,6 +41,23 @@ static const char *keep_path(wf_importer *self, const wf_listed_zone *zone, cons
     for (char *slash = path; slash && zone->where.line > 0 && (slash = strchr(slash, '\\'));)
         *slash = '/'; /* as typed on Windows */
     return path;
+}
+
+/* NULL, with the reason reported, unless the file can be read as a map. */
+static const wf_map_format *find_format(wf_importer *self, wf_listed_zone *zone, const char *file)
+{
+    const wf_map_format *format = wf_map_format_of(file);
+    if (!format) {
+        wf_report(&self->findings, WF_BAD_ROW, zone->where, "%s is not a map: its name must end in " WF_MAP_EXTENSIONS,
+                  wf_quote(file).text);
+        return NULL;
+    }
+    const char *path = format->syntax == WF_SYNTAX_JSON ? keep_path(self, zone, file) : NULL;
+    bool is_map;
+    if (path)
+        format = sniff_format(self, path, &is_map);
+    zone->is_tiled = wf_format_is_tiled(format);
+    return format;
 }
 
 static void name_map(wf_importer *self, wf_atlas *atlas, wf_listed_zone *zone, const char *file)
@@ -67,10 +87,10 @@ static void read_row(wf_importer *self, wf_atlas *atlas, wf_table *table)
         zone.overlay_wheres[overlay] = wf_table_where(table, wf_schema_find(schema, wf_overlay_name(overlay)));
     if (!*wf_table_text(table, wf_schema_find(schema, "snap")))
         zone.row.def.snap = fmin(zone.row.def.snap * zone.row.grid.cell_size, WF_MAX_SNAP);
-    const wf_map_format *format = wf_table_has(table, map) && *path ? find_format(self, zone.where, path) : NULL;
+    const wf_map_format *format = wf_table_has(table, map) && *path ? find_format(self, &zone, path) : NULL;
     if (zone.is_graph)
         wf_check_zone_columns(table, WF_KIND_GRAPH, &zone.row);
-    else if (format && wf_check_zone_columns(table, format->read ? WF_KIND_GRID : WF_KIND_NAVMESH, &zone.row))
+    else if (format && wf_check_zone_columns(table, wf_format_is_grid(format) ? WF_KIND_GRID : WF_KIND_NAVMESH, &zone.row))
         name_map(self, atlas, &zone, path);
     zone.bad = table->bad;
     zone.measurable = wf_table_has(table, wf_schema_find(schema, "cell_size")) &&
@@ -116,21 +136,15 @@ static void list_map_file(wf_importer *self, wf_atlas *atlas, const char *file)
     else if (namesake != WF_NONE)
         wf_report(&self->findings, WF_BAD_ROW, zone.where, "the zone %s is already made from %s",
                   wf_quote(zone.row.def.name).text, wf_quote(self->zones.items[namesake].where.file).text);
-    else if (find_format(self, zone.where, file))
+    else if (find_format(self, &zone, file))
         name_map(self, atlas, &zone, file);
     list_zone(self, &zone);
 }
 
 static bool is_map_file(wf_importer *self, const char *file)
 {
-    const wf_map_format *format = wf_map_format_of(file);
-    if (!format || !format->ambiguous)
-        return format != NULL;
-    wf_bytes bytes = {0};
-    wf_status status = wf_folder_read(&self->folder, file, &bytes, NULL);
-    wf_had_memory(&self->findings, status != WF_NO_MEMORY);
-    bool is_map = status == WF_OK && wf_is_navmesh(&bytes);
-    wf_array_free(&bytes);
+    bool is_map;
+    sniff_format(self, file, &is_map);
     return is_map;
 }
 
@@ -147,6 +161,8 @@ static void report_once(wf_importer *self, wf_names *told, wf_gravity verdict, w
 
 static const char *path_at_fault(const wf_map_file *file)
 {
+    if (file->tiled.faulty_file)
+        return file->tiled.faulty_file;
     return file->at_fault < WF_OVERLAY_COUNT ? file->recipe.overlays[file->at_fault] : file->path;
 }
 
@@ -168,7 +184,9 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
         if (file->extras.note)
             report_once(self, &told, WF_ASIDE, whole, file->extras.note);
         if (self->source->blueprint.grounds.items[zone->row.def.ground]->area_count == 0)
-            report_once(self, &told, WF_REMARK, whole, "the map has no floor; in a picture, floor is light and opaque");
+            report_once(self, &told, WF_REMARK, whole, zone->is_tiled ? "the map has no floor" : "the map has no floor; in a picture, floor is light and opaque");
+        if (file->tiled.nothing_blocks)
+            report_once(self, &told, WF_ASIDE, whole, "every tile is floor; for walls, paint a layer called \"Collision\" or give tiles the property \"collides\"");
     }
     for (const wf_map_file *file = atlas->files.items; file && file < atlas->files.items + atlas->files.count; file++) {
         const char *picture = file->recipe.overlays[WF_OVERLAY_TERRAIN];
@@ -176,6 +194,19 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
             wf_check_colours(self, &self->source->maps.items[file->index], picture);
     }
     wf_names_free(&told);
+}
+
+/* The origin that was given is that of tile (0, 0), and an infinite map may begin anywhere. */
+static void move_to_first_tile(wf_importer *self, wf_listed_zone *zone, const wf_tiled_extras *tiled)
+{
+    wf_grid_settings *grid = &zone->row.grid;
+    const double x = grid->origin_x + tiled->first_x * grid->cell_size, y = grid->origin_y + tiled->first_y * grid->cell_size;
+    if (fmax(fabs(x), fabs(y)) > WF_MAX_COORDINATE) {
+        wf_report(&self->findings, WF_FATAL, zone->where, "the map begins more than %g from zero", WF_MAX_COORDINATE);
+        return;
+    }
+    grid->origin_x = x;
+    grid->origin_y = y;
 }
 
 /* False, with the reason reported, if any ground cannot be made. */
@@ -187,6 +218,8 @@ static bool make_grounds(wf_importer *self, const wf_atlas *atlas)
     for (size_t i = 0; status == WF_OK && i < self->zones.count; i++) {
         wf_listed_zone *zone = &self->zones.items[i];
         zone->row.def.map = zone->map_file == WF_NONE ? WF_NONE : atlas->files.items[zone->map_file].index;
+        if (zone->row.def.map != WF_NONE)
+            move_to_first_tile(self, zone, &atlas->files.items[zone->map_file].tiled);
         if (zone->row.def.map != WF_NONE && !wf_ground_plans_add(&plans, &zone->row))
             status = WF_NO_MEMORY;
     }
@@ -229,6 +262,8 @@ static void settle_zone(wf_importer *self, const wf_atlas *atlas, wf_listed_zone
     else if (file->status != WF_OK && zone->where.line > 0)
         wf_report(&self->findings, WF_ORPHANED, zone->where, "its map %s cannot be used",
                   wf_quote(path_at_fault(file)).text);
+    else if (file->tiled.faulty_file)
+        wf_report(&self->findings, WF_ORPHANED, zone->where, "the map needs %s, which cannot be used", wf_quote(path_at_fault(file)).text);
     if (file->status != WF_OK)
         return;
     wf_admit_zone(self, zone);
@@ -260,20 +295,19 @@ static void check_not_empty(wf_importer *self, const char *file)
 
 void wf_import_zones(wf_importer *importer, const char *file)
 {
-    wf_atlas atlas = {0};
+    wf_atlas *atlas = &importer->atlas;
     if (file)
-        read_table(importer, &atlas, file);
+        read_table(importer, atlas, file);
     for (size_t i = 0; !file && !importer->rolls[WF_ZONES].incomplete && i < importer->folder.entries.count; i++)
         if (is_map_file(importer, importer->folder.entries.items[i]))
-            list_map_file(importer, &atlas, importer->folder.entries.items[i]);
+            list_map_file(importer, atlas, importer->folder.entries.items[i]);
     if (wf_had_memory(&importer->findings,
-                      wf_atlas_load(&atlas, &importer->folder, &importer->terrain_ids, importer->threads,
+                      wf_atlas_load(atlas, &importer->folder, &importer->terrain_ids, importer->threads,
                                     importer->progress, &importer->source->maps)) &&
-        make_grounds(importer, &atlas)) {
+        make_grounds(importer, atlas)) {
         for (size_t i = 0; i < importer->zones.count; i++)
-            settle_zone(importer, &atlas, &importer->zones.items[i]);
-        report_maps(importer, &atlas);
+            settle_zone(importer, atlas, &importer->zones.items[i]);
+        report_maps(importer, atlas);
         check_not_empty(importer, file);
     }
-    wf_atlas_free(&atlas);
 }

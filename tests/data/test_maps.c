@@ -172,7 +172,7 @@ static void each_map_is_a_zone_and_twins_are_kept_once(void **folder)
     wf_test_write(*folder, "d.tmx", "");
     import(&got, *folder, false);
     assert_contains(got.told.text, "E c.png:0:0 : the zone \"c\" is already made from \"c.map\"");
-    assert_contains(got.told.text, "E d.tmx:0:0 : Tiled maps are not supported by this version");
+    assert_contains(got.told.text, "E d.tmx:0:0 : the file is empty");
 }
 
 static void reads_only_regular_files_inside_the_folder(void **folder)

@@ -157,7 +157,7 @@ static void bad_json_is_refused_by_element_and_cause(void **state)
         {"{\"vertices\":\n[NaN]}", "2:4 the JSON is broken"},
         {"{\"vertices\": [0,", "1:16 the JSON is broken"},
         {"{" JSON_SQUARE ", \"indices\": [0,1,2], \"indices\": [0,2,3]}", "\"indices\" is given more than once"},
-        {"{\"tilewidth\": 16}", "Tiled maps are not supported"},
+        {"{\"tilewidth\": 16}", "it may be a tileset"},
     };
     for (size_t i = 0; i < WF_COUNT_OF(cases); i++)
         assert_refused(cases[i][0], true, cases[i][1]);

@@ -170,7 +170,7 @@ static wf_status read_root(const wf_bytes *file, json_t *root, wf_soup *soup, wf
     WF_TRY(find_list(file, root, face_keys, &faces, &problem->what));
     WF_TRY(find_list(file, root, area_keys, &areas, &problem->what));
     if (!vertices.items && json_object_get(root, "tilewidth"))
-        return wf_fail(&problem->what, WF_BAD_SOURCE, "Tiled maps are not supported by this version");
+        return wf_fail(&problem->what, WF_BAD_SOURCE, "the file is Tiled's, but has no layers; it may be a tileset");
     if (!vertices.items || !faces.items)
         return wf_fail(&problem->what, WF_BAD_SOURCE,
                        "\"%s\" is missing; a navmesh in JSON is an object with the lists \"vertices\" and \"indices\"",
