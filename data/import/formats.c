@@ -29,6 +29,7 @@ const wf_map_format *wf_map_format_of(const char *file)
 const wf_map_format *wf_map_format_in(const char *file, const wf_bytes *content)
 {
     const wf_map_format *format = wf_map_format_of(file);
-    const bool is_tiled = format && format->syntax == WF_SYNTAX_JSON && wf_is_tiled_json(content) && !wf_is_navmesh(content);
+    const bool is_tiled =
+        format && format->syntax == WF_SYNTAX_JSON && wf_is_tiled_json(content) && !wf_is_navmesh(content);
     return is_tiled ? wf_map_format_of(".tmj") : format;
 }

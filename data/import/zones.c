@@ -90,7 +90,8 @@ static void read_row(wf_importer *self, wf_atlas *atlas, wf_table *table)
     const wf_map_format *format = wf_table_has(table, map) && *path ? find_format(self, &zone, path) : NULL;
     if (zone.is_graph)
         wf_check_zone_columns(table, WF_KIND_GRAPH, &zone.row);
-    else if (format && wf_check_zone_columns(table, wf_format_is_grid(format) ? WF_KIND_GRID : WF_KIND_NAVMESH, &zone.row))
+    else if (format &&
+             wf_check_zone_columns(table, wf_format_is_grid(format) ? WF_KIND_GRID : WF_KIND_NAVMESH, &zone.row))
         name_map(self, atlas, &zone, path);
     zone.bad = table->bad;
     zone.measurable = wf_table_has(table, wf_schema_find(schema, "cell_size")) &&
@@ -184,9 +185,13 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
         if (file->extras.note)
             report_once(self, &told, WF_ASIDE, whole, file->extras.note);
         if (self->source->blueprint.grounds.items[zone->row.def.ground]->area_count == 0)
-            report_once(self, &told, WF_REMARK, whole, zone->is_tiled ? "the map has no floor" : "the map has no floor; in a picture, floor is light and opaque");
+            report_once(self, &told, WF_REMARK, whole,
+                        zone->is_tiled ? "the map has no floor"
+                                       : "the map has no floor; in a picture, floor is light and opaque");
         if (file->tiled.nothing_blocks)
-            report_once(self, &told, WF_ASIDE, whole, "every tile is floor; for walls, paint a layer called \"Collision\" or give tiles the property \"collides\"");
+            report_once(self, &told, WF_ASIDE, whole,
+                        "every tile is floor; for walls, paint a layer called \"Collision\" or give tiles the property "
+                        "\"collides\"");
     }
     for (const wf_map_file *file = atlas->files.items; file && file < atlas->files.items + atlas->files.count; file++) {
         const char *picture = file->recipe.overlays[WF_OVERLAY_TERRAIN];
@@ -200,7 +205,8 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
 static void move_to_first_tile(wf_importer *self, wf_listed_zone *zone, const wf_tiled_extras *tiled)
 {
     wf_grid_settings *grid = &zone->row.grid;
-    const double x = grid->origin_x + tiled->first_x * grid->cell_size, y = grid->origin_y + tiled->first_y * grid->cell_size;
+    const double x = grid->origin_x + tiled->first_x * grid->cell_size,
+                 y = grid->origin_y + tiled->first_y * grid->cell_size;
     if (fmax(fabs(x), fabs(y)) > WF_MAX_COORDINATE) {
         wf_report(&self->findings, WF_FATAL, zone->where, "the map begins more than %g from zero", WF_MAX_COORDINATE);
         return;
@@ -263,7 +269,8 @@ static void settle_zone(wf_importer *self, const wf_atlas *atlas, wf_listed_zone
         wf_report(&self->findings, WF_ORPHANED, zone->where, "its map %s cannot be used",
                   wf_quote(path_at_fault(file)).text);
     else if (file->tiled.faulty_file)
-        wf_report(&self->findings, WF_ORPHANED, zone->where, "the map needs %s, which cannot be used", wf_quote(path_at_fault(file)).text);
+        wf_report(&self->findings, WF_ORPHANED, zone->where, "the map needs %s, which cannot be used",
+                  wf_quote(path_at_fault(file)).text);
     if (file->status != WF_OK)
         return;
     wf_admit_zone(self, zone);

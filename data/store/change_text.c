@@ -17,7 +17,17 @@ typedef struct flat_change {
 
 static const flat_change blank_change = {WF_CHANGE_INIT, WF_OUTLINE_INIT};
 
-typedef enum key_form { AS_TEXT, AS_NUMBER, AS_WHOLE, AS_FLAG, AS_PAIR, AS_BOX, AS_POINT, AS_CORNERS, AS_ZONES } key_form;
+typedef enum key_form {
+    AS_TEXT,
+    AS_NUMBER,
+    AS_WHOLE,
+    AS_FLAG,
+    AS_PAIR,
+    AS_BOX,
+    AS_POINT,
+    AS_CORNERS,
+    AS_ZONES
+} key_form;
 
 static const struct change_key {
     const char *name;

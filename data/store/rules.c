@@ -49,7 +49,8 @@ static void check_trigger_box(const wf_rules *rules, const wf_link_def *link, bo
     if (!has_start)
         rules->complain(rules->context, first, "a trigger lies round the link's start, and this row has no from_*");
     else if (link->both_ways)
-        complain(rules, WF_LINKS, "both_ways", "a trigger's rectangle lies at one end, so give the way back its own row");
+        complain(rules, WF_LINKS, "both_ways",
+                 "a trigger's rectangle lies at one end, so give the way back its own row");
 }
 
 static void check_link(wf_rules *rules, const wf_link_def *link)

@@ -295,21 +295,22 @@ static wf_link_def link_def(const wf_plain_world *plain, const wf_plain_link *li
                                      i % 2 ? "zone" : "region", i / 2);
     const wf_point start = site_def(plain, link->from).at;
     const int *spread = link->spread;
-    return (wf_link_def){.name = link->name,
-                         .kind = named(arena, "kind", link->kind),
-                         .data = "",
-                         .from = site_def(plain, link->from),
-                         .to = site_def(plain, link->to),
-                         .both_ways = link->both_ways,
-                         .cost = link->cost,
-                         .price = link->price,
-                         .hub = link->hub < 0 ? "" : named(arena, "hub", link->hub),
-                         .condition = wf_plain_condition_text(link->condition),
-                         .not_in = wf_arena_text(arena, not_in, used),
-                         .trigger = link->trigger,
-                         .has_trigger = link->trigger >= 0,
-                         .has_trigger_box = link->trigger >= 0 && spread[0] + spread[1] + spread[2] + spread[3] > 0,
-                         .trigger_box = {start.x - spread[0], start.y - spread[1], start.x + spread[2], start.y + spread[3]}};
+    return (wf_link_def){
+        .name = link->name,
+        .kind = named(arena, "kind", link->kind),
+        .data = "",
+        .from = site_def(plain, link->from),
+        .to = site_def(plain, link->to),
+        .both_ways = link->both_ways,
+        .cost = link->cost,
+        .price = link->price,
+        .hub = link->hub < 0 ? "" : named(arena, "hub", link->hub),
+        .condition = wf_plain_condition_text(link->condition),
+        .not_in = wf_arena_text(arena, not_in, used),
+        .trigger = link->trigger,
+        .has_trigger = link->trigger >= 0,
+        .has_trigger_box = link->trigger >= 0 && spread[0] + spread[1] + spread[2] + spread[3] > 0,
+        .trigger_box = {start.x - spread[0], start.y - spread[1], start.x + spread[2], start.y + spread[3]}};
 }
 
 static void add_riches(const wf_plain_world *plain, wf_blueprint *blueprint)

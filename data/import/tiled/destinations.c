@@ -59,7 +59,8 @@ void wf_gazetteer_fill(wf_gazetteer *gazetteer)
                 enter_key(gazetteer, &gazetteer->points, point_key(file, files[file].tiled.marks.items[i].name), i);
 }
 
-static const wf_listed_zone *find_map(const wf_gazetteer *self, const wf_listed_zone *from, const char *name, wf_error *problem)
+static const wf_listed_zone *find_map(const wf_gazetteer *self, const wf_listed_zone *from, const char *name,
+                                      wf_error *problem)
 {
     wf_importer *importer = self->importer;
     uint32_t index = wf_names_find(&importer->zone_names, name);
@@ -74,11 +75,13 @@ static const wf_listed_zone *find_map(const wf_gazetteer *self, const wf_listed_
         wf_error_set(problem, "several zones are made from a map called %s; name one of them", wf_quote(name).text);
     else
         wf_error_set(problem, "there is no zone or map %s%s", wf_quote(name).text,
-                     wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text : "");
+                     wf_afford_hint(importer, importer->zones.count) ? wf_names_hint(&importer->zone_names, name).text
+                                                                     : "");
     return NULL;
 }
 
-static bool find_point(const wf_gazetteer *self, const wf_listed_zone *zone, const char *name, wf_point *at, wf_error *problem)
+static bool find_point(const wf_gazetteer *self, const wf_listed_zone *zone, const char *name, wf_point *at,
+                       wf_error *problem)
 {
     const uint32_t index = find_key(&self->points, point_key(zone->map_file, name));
     if (index < WF_LEFT_OUT)
@@ -117,7 +120,8 @@ static bool find_position(const wf_gazetteer *self, const wf_listed_zone *zone, 
 }
 
 const wf_listed_zone *wf_find_destination(const wf_gazetteer *gazetteer, const wf_listed_zone *from,
-                                          const wf_tiled_mark *warp, wf_point *at, wf_gravity *verdict, wf_error *problem)
+                                          const wf_tiled_mark *warp, wf_point *at, wf_gravity *verdict,
+                                          wf_error *problem)
 {
     const wf_listed_zone *zone = find_map(gazetteer, from, warp->values[WF_TILED_DEST_MAP], problem);
     *verdict = !zone && gazetteer->importer->rolls[WF_ZONES].incomplete ? WF_ORPHANED : WF_BAD_ROW;
@@ -126,7 +130,8 @@ const wf_listed_zone *wf_find_destination(const wf_gazetteer *gazetteer, const w
         wf_error_set(problem, "its zone %s cannot be used", wf_quote(zone->row.def.name).text);
         return NULL;
     }
-    return zone && find_position(gazetteer, zone, warp, at, problem) && wf_is_near_floor(zone, *at, problem) ? zone : NULL;
+    return zone && find_position(gazetteer, zone, warp, at, problem) && wf_is_near_floor(zone, *at, problem) ? zone
+                                                                                                             : NULL;
 }
 
 void wf_gazetteer_free(wf_gazetteer *gazetteer)

@@ -167,8 +167,8 @@ static wf_tiled_node *parse_xml(wf_tiled_reading *reading, const wf_bytes *bytes
     tree_builder builder = {.reading = reading, .file = file};
     wf_tiled_node stop = {.file = file};
     wf_error why = {""};
-    const wf_status status = wf_xml_read(bytes->items, bytes->count,
-                                         &(wf_xml_reader){open_node, close_node, gather_text, &builder}, &stop.line, &why);
+    const wf_status status = wf_xml_read(
+        bytes->items, bytes->count, &(wf_xml_reader){open_node, close_node, gather_text, &builder}, &stop.line, &why);
     wf_array_free(&builder.text);
     if (status == WF_NO_MEMORY)
         wf_tiled_no_memory(reading);

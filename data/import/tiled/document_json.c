@@ -92,7 +92,8 @@ static bool convert_properties(converter *self, wf_tiled_node *owner, json_t *pr
     bool sound = list != NULL;
     for (size_t i = 0; sound && i < json_array_size(properties); i++) {
         const json_t *each = json_array_get(properties, i);
-        sound = add_property(self, list, json_string_value(json_object_get(each, "name")), json_object_get(each, "value"));
+        sound =
+            add_property(self, list, json_string_value(json_object_get(each, "name")), json_object_get(each, "value"));
     }
     for (void *at = json_object_iter(properties); sound && at; at = json_object_iter_next(properties, at))
         sound = add_property(self, list, json_object_iter_key(at), json_object_iter_value(at));

@@ -4,7 +4,8 @@
 
 #include "data/import/tiled/document.h"
 
-/* `holder` is `data` or one of its chunks. Gives exactly `count` tiles for the caller to free, or NULL after failing. */
+/* `holder` is `data` or one of its chunks. Gives exactly `count` tiles for the caller to free, or NULL after failing.
+ */
 uint32_t *wf_tiled_decode(wf_tiled_reading *reading, const wf_tiled_node *data, const wf_tiled_node *holder,
                           size_t count);
 

@@ -19,7 +19,8 @@ static inline const wf_map_file *wf_tiled_file_of(const wf_importer *importer, c
 /* From a grid's tiles, as Tiled counts them, to the zone's coordinates. */
 wf_point wf_tile_position(const wf_importer *importer, const wf_listed_zone *zone, double x, double y);
 
-static inline wf_point wf_mark_position(const wf_importer *importer, const wf_listed_zone *zone, const wf_tiled_mark *mark)
+static inline wf_point wf_mark_position(const wf_importer *importer, const wf_listed_zone *zone,
+                                        const wf_tiled_mark *mark)
 {
     return wf_tile_position(importer, zone, floor(((double)mark->min_x + mark->max_x) / 2),
                             floor(((double)mark->min_y + mark->max_y) / 2));

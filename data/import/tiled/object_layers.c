@@ -36,14 +36,16 @@ static bool place_tile(const wf_tiled_scene *scene, const wf_tiled_palette *pale
     const char *const text = wf_tiled_text(object->node, "gid"), *at = text;
     uint32_t gid = 0;
     if (!wf_tiled_read_gid(&at, &gid) || *at)
-        return wf_tiled_fail(reading, object->node, "the object's gid is %s, which is no tile's number", wf_quote(text).text);
+        return wf_tiled_fail(reading, object->node, "the object's gid is %s, which is no tile's number",
+                             wf_quote(text).text);
     const wf_tiled_tile *tile = object->tile = wf_tiled_tile_of(palette, gid);
     const wf_tiled_pair own = tile->size.x >= 1 && tile->size.y >= 1 ? tile->size : scene->tile_size;
     const wf_tiled_pair size = {wf_tiled_number(reading, object->node, "width", own.x),
                                 wf_tiled_number(reading, object->node, "height", own.y)};
     const wf_tiled_pair corner = {(tile->offset.x / own.x - tile->anchor.x) * size.x,
                                   (tile->offset.y / own.y - tile->anchor.y) * size.y};
-    const wf_tiled_frame drawn = wf_tiled_within((wf_tiled_frame){corner, {size.x, 0}, {0, size.y}}, wf_tiled_flips(gid));
+    const wf_tiled_frame drawn =
+        wf_tiled_within((wf_tiled_frame){corner, {size.x, 0}, {0, size.y}}, wf_tiled_flips(gid));
     object->frame = wf_tiled_within(object->frame, wf_tiled_within(wf_tiled_pose(reading, object->node), drawn));
     object->shape = wf_tiled_unit_square();
     if (!*object->class_name)
@@ -64,7 +66,8 @@ static bool keep_for_mark(wf_tiled_reading *reading, const wf_tiled_node *at, co
     const size_t length = strlen(text);
     reading->bytes += length; /* a template's text is copied for each use */
     if (reading->bytes > WF_TILED_MAX_BYTES)
-        return wf_tiled_fail(reading, at, "with its templates filled in, the map takes more than %d MiB", WF_TILED_MAX_BYTES >> 20);
+        return wf_tiled_fail(reading, at, "with its templates filled in, the map takes more than %d MiB",
+                             WF_TILED_MAX_BYTES >> 20);
     *kept = length ? wf_arena_text(&reading->extras->text, text, length) : "";
     return *kept || wf_tiled_no_memory(reading);
 }
@@ -73,9 +76,8 @@ static bool add_mark(wf_tiled_scene *scene, const placed_object *object, bool is
 {
     wf_tiled_reading *reading = scene->reading;
     const wf_tiled_node *node = object->node;
-    wf_tiled_mark mark = {.line = node->line,
-                          .is_warp = is_warp,
-                          .per_tile = wf_tiled_flag(reading, node, "pertile", scene->per_tile)};
+    wf_tiled_mark mark = {
+        .line = node->line, .is_warp = is_warp, .per_tile = wf_tiled_flag(reading, node, "pertile", scene->per_tile)};
     bool sound = wf_tiled_bound(&scene->canvas, node, object->shape, object->frame, &mark) &&
                  keep_for_mark(reading, node, wf_tiled_text(node, "name"), &mark.name) &&
                  keep_for_mark(reading, node, object->class_name, &mark.class_name);
@@ -142,7 +144,8 @@ static bool draw_object(wf_tiled_scene *scene, const wf_tiled_layer *layer, wf_t
     else if (!place_tile(scene, palette, &object))
         return false;
     if (!object.shape ||
-        !wf_tiled_spend(reading, node, WORK_A_PART * (parts_of(node->base) + parts_of(object.tile ? object.tile->node : NULL))))
+        !wf_tiled_spend(reading, node,
+                        WORK_A_PART * (parts_of(node->base) + parts_of(object.tile ? object.tile->node : NULL))))
         return false;
     if (is_warp(&object))
         return add_mark(scene, &object, true);

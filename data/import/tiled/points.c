@@ -87,7 +87,8 @@ static bool qualify_name(wf_importer *self, wf_any_def *row, wf_error *problem)
     const wf_names *taken = &self->rolls[WF_PLACES].names;
     const wf_site site = row->place.site;
     char name[2 * WF_MAX_NAME_BYTES + 64];
-    const int used = snprintf(name, sizeof name, "%s:%s", self->source->blueprint.zones.items[site.zone].name, row->name);
+    const int used =
+        snprintf(name, sizeof name, "%s:%s", self->source->blueprint.zones.items[site.zone].name, row->name);
     if (wf_names_find(taken, name) != WF_NONE)
         (void)snprintf(name + used, sizeof name - (size_t)used, ":%.15g,%.15g", site.at.x, site.at.y);
     return wf_set_from_mark(self, WF_PLACES, "name", name, row, problem);

@@ -7,14 +7,15 @@
 #include "data/store/decimal.h"
 
 #define HALF_TURN 3.14159265358979323846
-#define HAIR 1e-6      /* in tiles: to touch a cell is not to overlap it */
+#define HAIR 1e-6     /* in tiles: to touch a cell is not to overlap it */
 #define OVERSHOOT 0.1 /* in tiles: what a rectangle that was drawn by hand is forgiven on each side */
 
 enum { ELLIPSE_CORNERS = 64 };
 
 static wf_tiled_pair turned(const wf_tiled_frame *frame, wf_tiled_pair at)
 {
-    return (wf_tiled_pair){at.x * frame->across.x + at.y * frame->down.x, at.x * frame->across.y + at.y * frame->down.y};
+    return (wf_tiled_pair){at.x * frame->across.x + at.y * frame->down.x,
+                           at.x * frame->across.y + at.y * frame->down.y};
 }
 
 static wf_tiled_pair framed(const wf_tiled_frame *frame, wf_tiled_pair at)
@@ -64,7 +65,8 @@ static bool read_corners(wf_tiled_reading *reading, const wf_tiled_node *node, w
     for (size_t i = 0; sound && i < shape->count; i++)
         sound = read_coordinate(&at, &shape->corners[i].x) && read_coordinate(&at, &shape->corners[i].y);
     return (sound && !at[strspn(at, " ")]) ||
-           wf_tiled_fail(reading, node, "the %s's points must be pairs of numbers, not %s", node->tag, wf_quote(points).text);
+           wf_tiled_fail(reading, node, "the %s's points must be pairs of numbers, not %s", node->tag,
+                         wf_quote(points).text);
 }
 
 /* In the unit square. */
@@ -145,7 +147,8 @@ static size_t block_span(const wf_tiled_canvas *canvas, int32_t y, double one, d
     if (first > last)
         return 0;
     const size_t count = (size_t)(last - first) + 1;
-    memset(canvas->cells + (size_t)(y - canvas->first_y) * (size_t)canvas->width + (size_t)first, WF_TILED_BLOCKED, count);
+    memset(canvas->cells + (size_t)(y - canvas->first_y) * (size_t)canvas->width + (size_t)first, WF_TILED_BLOCKED,
+           count);
     return count;
 }
 
@@ -160,7 +163,8 @@ static int by_crossing(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* A cell that a shape overlaps is either met by an edge, or lies inside along the middle of its row. Returns the work. */
+/* A cell that a shape overlaps is either met by an edge, or lies inside along the middle of its row. Returns the work.
+ */
 static size_t block_row(wf_tiled_canvas *canvas, int32_t y, bool closed)
 {
     const size_t count = canvas->corners.count;
@@ -183,8 +187,7 @@ static size_t block_row(wf_tiled_canvas *canvas, int32_t y, bool closed)
     return work;
 }
 
-bool wf_tiled_block(wf_tiled_canvas *canvas, const wf_tiled_node *at, const wf_tiled_shape *shape,
-                    wf_tiled_frame frame)
+bool wf_tiled_block(wf_tiled_canvas *canvas, const wf_tiled_node *at, const wf_tiled_shape *shape, wf_tiled_frame frame)
 {
     wf_tiled_pair bounds[2];
     if (shape->form == WF_TILED_POINT)

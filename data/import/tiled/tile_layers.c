@@ -13,10 +13,10 @@ wf_tiled_patch wf_tiled_patch_of(const wf_tiled_scene *scene, const wf_tiled_lay
     const wf_tiled_node *sized = is_chunk ? holder : layer->node;
     const wf_tiled_pair whole = {floor(layer->offset.x / scene->tile_size.x + 0.5),
                                  floor(layer->offset.y / scene->tile_size.y + 0.5)};
-    wf_tiled_patch patch = {.x = (int32_t)whole.x,
-                            .y = (int32_t)whole.y,
-                            .rest = {layer->offset.x - whole.x * scene->tile_size.x,
-                                     layer->offset.y - whole.y * scene->tile_size.y}};
+    wf_tiled_patch patch = {
+        .x = (int32_t)whole.x,
+        .y = (int32_t)whole.y,
+        .rest = {layer->offset.x - whole.x * scene->tile_size.x, layer->offset.y - whole.y * scene->tile_size.y}};
     patch.width = wf_tiled_whole(reading, sized, "width", 0);
     patch.height = wf_tiled_whole(reading, sized, "height", 0);
     if (is_chunk) {

@@ -23,7 +23,8 @@ static bool visit_layers(wf_tiled_scene *scene, const wf_tiled_layer *group, /* 
     for (const wf_tiled_node *node = group->node->first; node; node = node->next) {
         if (!wf_tiled_is_one_of(node->tag, "layer objectgroup group"))
             continue;
-        const bool named = is_called_collision(wf_tiled_text(node, "name")) || is_called_collision(wf_tiled_class(node));
+        const bool named =
+            is_called_collision(wf_tiled_text(node, "name")) || is_called_collision(wf_tiled_class(node));
         const wf_tiled_layer layer = {node,
                                       {group->offset.x + wf_tiled_number(reading, node, "offsetx", 0),
                                        group->offset.y + wf_tiled_number(reading, node, "offsety", 0)},
@@ -71,7 +72,8 @@ static bool make_canvas(wf_tiled_scene *scene, const wf_tiled_layer *all)
         canvas->height = wf_tiled_whole(reading, all->node, "height", 1);
     }
     const size_t cells = (size_t)canvas->width * (size_t)canvas->height;
-    if (cells > WF_TILED_MAX_CELLS || canvas->width > (int32_t)WF_GRID_MAX_SIDE || canvas->height > (int32_t)WF_GRID_MAX_SIDE)
+    if (cells > WF_TILED_MAX_CELLS || canvas->width > (int32_t)WF_GRID_MAX_SIDE ||
+        canvas->height > (int32_t)WF_GRID_MAX_SIDE)
         return wf_tiled_fail(reading, all->node, "the map spans %d by %d tiles; the limits are %u a side and %d in all",
                              canvas->width, canvas->height, WF_GRID_MAX_SIDE, WF_TILED_MAX_CELLS);
     canvas->cells = wf_allocate(uint8_t, cells);
@@ -87,7 +89,8 @@ static void write_floor(const wf_tiled_scene *scene, bool empty_blocks, wf_map *
 {
     const wf_tiled_canvas *canvas = &scene->canvas;
     wf_tiled_reading *reading = scene->reading;
-    reading->status = wf_map_begin_grid(map, (uint64_t)canvas->width, (uint64_t)canvas->height, &reading->problem->what);
+    reading->status =
+        wf_map_begin_grid(map, (uint64_t)canvas->width, (uint64_t)canvas->height, &reading->problem->what);
     reading->extras->first_x = canvas->first_x;
     reading->extras->first_y = canvas->first_y;
     reading->extras->nothing_blocks = true;
@@ -106,9 +109,11 @@ static bool check_sort(wf_tiled_reading *reading, const wf_tiled_node *root)
 {
     const char *orientation = wf_tiled_text(root, "orientation");
     if (!wf_tiled_is(root, "map"))
-        return wf_tiled_fail(reading, root, "the file is not a Tiled map%s", wf_tiled_is(root, "tileset") ? ", but a tileset" : "");
+        return wf_tiled_fail(reading, root, "the file is not a Tiled map%s",
+                             wf_tiled_is(root, "tileset") ? ", but a tileset" : "");
     return !*orientation || strcmp(orientation, "orthogonal") == 0 ||
-           wf_tiled_fail(reading, root, "the orientation %s is not supported; only orthogonal maps are", wf_quote(orientation).text);
+           wf_tiled_fail(reading, root, "the orientation %s is not supported; only orthogonal maps are",
+                         wf_quote(orientation).text);
 }
 
 static void read_scene(wf_tiled_reading *reading, const wf_tiled_node *root, wf_map *map)

@@ -29,7 +29,8 @@ typedef struct wf_tiled_file {
 
 wf_tiled_footing wf_tiled_footing_of(wf_tiled_reading *reading, const wf_tiled_node *node, wf_tiled_footing otherwise)
 {
-    static const char *const solid = "collides collide collision collidable blocked solid", *const open = "walkable passable";
+    static const char *const solid = "collides collide collision collidable blocked solid", *const open =
+                                                                                                "walkable passable";
     if (wf_tiled_property(node, solid))
         return wf_tiled_flag(reading, node, solid, false) ? WF_TILED_SOLID : WF_TILED_OPEN;
     if (wf_tiled_property(node, open))
@@ -147,7 +148,8 @@ static const tileset *read_tileset(wf_tiled_reading *reading, const wf_tiled_nod
         .anchor = anchor_named(wf_tiled_text(node, "objectalignment")),
         .fits_grid = strcmp(wf_tiled_text(node, "tilerendersize"), "grid") == 0};
     if (offset)
-        set->usual.offset = (wf_tiled_pair){wf_tiled_number(reading, offset, "x", 0), wf_tiled_number(reading, offset, "y", 0)};
+        set->usual.offset =
+            (wf_tiled_pair){wf_tiled_number(reading, offset, "x", 0), wf_tiled_number(reading, offset, "y", 0)};
     for (const wf_tiled_node *child = node->first; child; child = child->next)
         if (wf_tiled_is(child, "tile")) {
             set->tiles[set->count] = set->usual;
@@ -176,7 +178,8 @@ static int by_first_number(const void *left, const void *right)
 
 bool wf_tiled_read_palette(wf_tiled_reading *reading, const wf_tiled_node *owner, wf_tiled_palette *palette)
 {
-    *palette = (wf_tiled_palette){wf_tiled_take(reading, (count_children(owner, "tileset") + 1) * sizeof(tile_range)), 0};
+    *palette =
+        (wf_tiled_palette){wf_tiled_take(reading, (count_children(owner, "tileset") + 1) * sizeof(tile_range)), 0};
     if (!palette->ranges)
         return false;
     for (const wf_tiled_node *child = owner->first; child && reading->status == WF_OK; child = child->next)

@@ -24,7 +24,8 @@ typedef struct warp_work {
 static int by_area_and_middle(const void *left, const void *right)
 {
     const warp_tile *a = left, *b = right;
-    const double keys[] = {(double)a->area - b->area, a->off_centre - b->off_centre, a->at.y - b->at.y, a->at.x - b->at.x};
+    const double keys[] = {(double)a->area - b->area, a->off_centre - b->off_centre, a->at.y - b->at.y,
+                           a->at.x - b->at.x};
     for (size_t i = 0; i < WF_COUNT_OF(keys); i++)
         if (keys[i] != 0)
             return keys[i] < 0 ? -1 : 1;
@@ -81,7 +82,8 @@ static bool set_terms(const warp_work *self, wf_any_def *row, wf_error *problem)
     enum { ROOM_FOR_NUMBER = 16 };
     const char *const *values = self->mark->values;
     char name[WF_MAX_NAME_BYTES - ROOM_FOR_NUMBER];
-    if (!*self->mark->name || snprintf(name, sizeof name, "%s:%s", self->zone->row.def.name, self->mark->name) >= (int)sizeof name)
+    if (!*self->mark->name ||
+        snprintf(name, sizeof name, "%s:%s", self->zone->row.def.name, self->mark->name) >= (int)sizeof name)
         name[0] = '\0';
     row->link.kind = "warp";
     row->link.cited = (wf_citation){self->where.file, self->where.line};
@@ -105,17 +107,19 @@ static void shut_warp(const warp_work *self)
 {
     wf_importer *importer = self->importer;
     wf_blueprint *blueprint = &importer->source->blueprint;
-    wf_region_def region = {.condition = "0 > 1", .zone = self->zone->id, .cited = {self->where.file, self->where.line}};
+    wf_region_def region = {
+        .condition = "0 > 1", .zone = self->zone->id, .cited = {self->where.file, self->where.line}};
     find_extent(self, &region.min, &region.max);
     region.min.z = -INFINITY;
     region.max.z = INFINITY;
     char name[WF_MAX_NAME_BYTES];
     const char *zone = self->zone->row.def.name;
-    const int length = snprintf(name, sizeof name, "broken warp %s:%.15g,%.15g", strlen(zone) < sizeof name / 2 ? zone : "",
-                                region.min.x, region.min.y);
+    const int length = snprintf(name, sizeof name, "broken warp %s:%.15g,%.15g",
+                                strlen(zone) < sizeof name / 2 ? zone : "", region.min.x, region.min.y);
     region.name = wf_arena_text(&blueprint->text, name, (size_t)length);
     if (blueprint->regions.count >= WF_MAX_REGION_ROWS)
-        wf_report(&importer->findings, WF_FATAL, self->where, "the warp cannot be left out after all: there are too many");
+        wf_report(&importer->findings, WF_FATAL, self->where,
+                  "the warp cannot be left out after all: there are too many");
     else
         wf_had_memory(&importer->findings, region.name && wf_array_push(&blueprint->regions, region));
 }
@@ -128,7 +132,8 @@ static void remark_on_move(const warp_work *self, const wf_listed_zone *zone, wf
         ground->kind->locate(ground, at, zone->row.def.snap, &spot))
         wf_report(&self->importer->findings, WF_REMARK, self->where,
                   "the warp %s %s at (%.10g, %.10g), off the floor of %s, and that end moves to (%.10g, %.10g)",
-                  wf_quote(self->mark->name).text, verb, at.x, at.y, wf_quote(zone->row.def.name).text, spot.at.x, spot.at.y);
+                  wf_quote(self->mark->name).text, verb, at.x, at.y, wf_quote(zone->row.def.name).text, spot.at.x,
+                  spot.at.y);
 }
 
 /* One for each area that the warp has floor in, since no walk joins them. */
@@ -156,10 +161,12 @@ static void import_warp(warp_work *self)
     list_floor(self);
     wf_gravity verdict;
     wf_error problem = {""};
-    const wf_listed_zone *to = wf_find_destination(&self->gazetteer, self->zone, self->mark, &link->to.at, &verdict, &problem);
+    const wf_listed_zone *to =
+        wf_find_destination(&self->gazetteer, self->zone, self->mark, &link->to.at, &verdict, &problem);
     if (!to || !set_terms(self, &row, &problem) ||
         (self->tiles.count == 0 && !wf_is_near_floor(self->zone, link->from.at, &problem))) {
-        wf_report(&importer->findings, verdict, self->where, "the warp %s: %s", wf_quote(self->mark->name).text, problem.message);
+        wf_report(&importer->findings, verdict, self->where, "the warp %s: %s", wf_quote(self->mark->name).text,
+                  problem.message);
         if (self->tiles.count > 0)
             shut_warp(self);
         return;
