@@ -51,6 +51,11 @@ class Warps(TiledTest):
         (line,), = self.query("SELECT source_line FROM places WHERE zone = 'cave'")
         self.assertEqual(CAVE.splitlines()[line - 2].strip(), '"objects": [')
 
+    def test_names_in_any_script_match_however_they_are_typed(self):
+        gate = warp("门", (1, 1), dest_map="cafe\u0301", dest_point="mouth", requires="等级 ＞ 3")
+        self.build({"field.tmx": field(gate), "caf\u00e9.tmj": CAVE})
+        self.assertEqual(self.query("SELECT name, to_zone, requires FROM links"), [("field:门", "caf\u00e9", "等级 > 3")])
+
     def test_with_tables_and_other_zones(self):
         wilds = tiled_map(1, 1, layer("Ground", chunks=[{"x": -4, "y": -4, **tiles(["1111"] * 4)}]),
                           objects("Marks", point("camp", -4, -3), warp("out", (-1, -1), dest_map="isle", dest_x=1, dest_y=0)),

@@ -1,10 +1,10 @@
 /* Layers of objects: obstacles, warps and named points. */
 #include <string.h>
 
+#include "core/text.h"
 #include "data/import/tiled/encodings.h"
 #include "data/import/tiled/layers.h"
-
-#include "core/text.h"
+#include "data/import/unicode.h"
 
 enum { MAX_WARP_TILES = 1 << 16, WORK_A_WARP_TILE = 16 };
 
@@ -72,6 +72,21 @@ static bool keep_for_mark(wf_tiled_reading *reading, const wf_tiled_node *at, co
     return *kept || wf_tiled_no_memory(reading);
 }
 
+/* As the tables have their names, so that the two match. */
+static bool tidy_mark(wf_tiled_reading *reading, wf_tiled_mark *mark)
+{
+    wf_arena *arena = &reading->extras->text;
+    const char **values = mark->values;
+    mark->name = wf_compose(mark->name, arena);
+    mark->class_name = wf_compose(mark->class_name, arena);
+    values[WF_TILED_REQUIRES] = wf_narrow_condition(values[WF_TILED_REQUIRES], arena);
+    values[WF_TILED_TAGS] = wf_narrow_list(values[WF_TILED_TAGS], arena);
+    bool fits = mark->name && mark->class_name;
+    for (wf_tiled_key key = 0; fits && key < WF_TILED_KEY_COUNT; key++)
+        fits = values[key] && (key == WF_TILED_DATA || (values[key] = wf_compose(values[key], arena)) != NULL);
+    return fits || wf_tiled_no_memory(reading);
+}
+
 static bool add_mark(wf_tiled_scene *scene, const placed_object *object, bool is_warp)
 {
     wf_tiled_reading *reading = scene->reading;
@@ -83,6 +98,7 @@ static bool add_mark(wf_tiled_scene *scene, const placed_object *object, bool is
                  keep_for_mark(reading, node, object->class_name, &mark.class_name);
     for (wf_tiled_key key = 0; sound && key < WF_TILED_KEY_COUNT; key++)
         sound = keep_for_mark(reading, node, value_of(object, key), &mark.values[key]);
+    sound = sound && tidy_mark(reading, &mark);
     const int64_t tiles = ((int64_t)mark.max_x - mark.min_x + 1) * ((int64_t)mark.max_y - mark.min_y + 1);
     if (sound && is_warp && tiles > MAX_WARP_TILES)
         return wf_tiled_fail(reading, node, "a warp may cover at most %d tiles", MAX_WARP_TILES);
