@@ -2,6 +2,7 @@
 
 const wf_fuzz_target *const wf_fuzz_targets[] = {
     &wf_fuzz_tables,       &wf_fuzz_xlsx,
+    &wf_fuzz_tiled_xml,    &wf_fuzz_tiled_json,
 
     &wf_fuzz_travellers,   &wf_fuzz_conditions,
     &wf_fuzz_moving_ai,    &wf_fuzz_png_files,
