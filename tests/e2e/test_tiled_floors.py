@@ -34,10 +34,13 @@ class Encodings(TiledTest):
 
     def test_infinite_maps_keep_their_coordinates(self):
         def chunked(name, packing, *chunks):
-            return layer(name, packing=packing, chunks=[{"x": x, "y": y, **tiles(rows, packing)} for x, y, rows in chunks])
+            return layer(name, packing=packing,
+                         chunks=[{"x": x, "y": y, **tiles(rows, packing)} for x, y, rows in chunks])
 
-        cases = {f"as-{packing}": (tiled_map(9, 9, chunked("Collision", packing, (-2, -2, ["1.", ".."]), (0, 0, ["..", ".1"])),
-                                             infinite=True), ["#...", "....", "....", "...#"]) for packing in (None, *PACKERS)}
+        cases = {f"as-{packing}": (tiled_map(9, 9, chunked("Collision", packing, (-2, -2, ["1.", ".."]),
+                                                           (0, 0, ["..", ".1"])),
+                                             infinite=True), ["#...", "....", "....", "...#"])
+                 for packing in (None, *PACKERS)}
         land = chunked("Ground", None, (-2, -2, ["11", ".1"]), (0, -2, ["1.", "11"]))
         cases["void"] = tiled_map(9, 9, land, infinite=True), ["...#", "#..."]
         cases["meadow"] = tiled_map(9, 9, land, infinite=True, **properties(empty_blocks=False)), ["...."] * 2
@@ -51,10 +54,12 @@ class Walls(TiledTest):
         inner = {"type": "group", "name": "inner", "offsety": TILE,
                  "layers": [layer("a", ["1..."] + ["...."] * 2), objects("b", box(1, 1))]}
         self.assert_floors({
-            "hidden": (tiled_map(4, 3, layer("Ground", ["1111"] * 3), layer("collisions", WALLS, visible=False)), FLOOR),
+            "hidden": (tiled_map(4, 3, layer("Ground", ["1111"] * 3), layer("collisions", WALLS, visible=False)),
+                       FLOOR),
             "marked": (tiled_map(4, 3, layer("Rocks", WALLS, **properties(collides=True))), FLOOR),
             "unmarked": (tiled_map(4, 3, layer("Collision", WALLS, **properties(collides=False))), ["...."] * 3),
-            "empty": (tiled_map(4, 3, layer("Ground", WALLS), **properties(empty_blocks=True)), [".###", "#..#", "###."]),
+            "empty": (tiled_map(4, 3, layer("Ground", WALLS), **properties(empty_blocks=True)),
+                      [".###", "#..#", "###."]),
             "grouped": (tiled_map(4, 3, {"type": "group", "name": "Collision", "offsetx": TILE + 1, "layers": [inner]}),
                         ["....", ".#..", "..#."])})
 
@@ -62,12 +67,14 @@ class Walls(TiledTest):
         rocks = tileset({"id": 0, **properties(collides=True)}, {"id": 1, **properties(Walkable=False)},
                         {"id": 2, **properties(solid=False)})
         ground = layer("Ground", ["1567", "8A3."], legend={"A": 5 | ACROSS | DIAGONAL})
-        cases = {name: (tiled_map(4, 2, ground, tilesets=[tileset(firstgid=1), {"firstgid": 5, **how}]), [".##.", ".#.."])
+        cases = {name: (tiled_map(4, 2, ground, tilesets=[tileset(firstgid=1), {"firstgid": 5, **how}]),
+                        [".##.", ".#.."])
                  for name, how in {"inline": rocks, "tsx": {"source": "../sets/rocks.tsx"},
                                    "tsj": {"source": "sets\\rocks.tsj"}, "json": {"source": "rocks.json"}}.items()}
         cases["excused"] = tiled_map(4, 1, layer("Collision", ["34.1"]), tilesets=[{"firstgid": 1, **rocks}]), [".#.#"]
         self.assert_floors(cases, {"../sets/rocks.tsx": as_xml(rocks, "tileset"),
-                                   "sets/rocks.tsj": as_json(rocks, "tileset"), "rocks.json": as_json(rocks, "tileset")})
+                                   "sets/rocks.tsj": as_json(rocks, "tileset"),
+                                   "rocks.json": as_json(rocks, "tileset")})
 
     def test_shapes_flip_with_their_tiles(self):
         big = [tileset(shaped(0, box(1, 0)), firstgid=1, tilewidth=3 * TILE, tileheight=3 * TILE)]
@@ -88,12 +95,15 @@ class Walls(TiledTest):
             "sloppy": (obstacles(box(0.95, 0.95, 2.1, 1.1)), ["....", ".##.", "....", "...."]),
             "thin": (obstacles(box(1, 0, 0.0625, 3)), [".#..", ".#..", ".#..", "...."]),
             "turned": (obstacles(box(3, 1, 2, 1, rotation=90)), ["....", "..#.", "..#.", "...."]),
-            "triangle": (obstacles(box(0, 0, 0, 0, polygon=corners((0, 0), (4, 0), (0, 4)))), ["####", "###.", "##..", "#..."]),
-            "fence": (obstacles(box(0, 2, 0, 0, polyline=corners((0, 0), (2.5, 0), (2.5, -9)))), ["..#.", "..#.", "###.", "...."]),
+            "triangle": (obstacles(box(0, 0, 0, 0, polygon=corners((0, 0), (4, 0), (0, 4)))),
+                         ["####", "###.", "##..", "#..."]),
+            "fence": (obstacles(box(0, 2, 0, 0, polyline=corners((0, 0), (2.5, 0), (2.5, -9)))),
+                      ["..#.", "..#.", "###.", "...."]),
             "pond": (tiled_map(8, 8, objects("Collision", box(0, 0, 8, 8, ellipse=True))),
                      [".######."] + ["#" * 8] * 6 + [".######."]),
             "crate": (obstacles(box(1, 2, gid=1), box(3, 3, point=True)), ["....", ".#..", "....", "...."]),
-            "chosen": (tiled_map(4, 1, objects("Things", box(0, 0), box(1, 0, type="wall"), box(3, 0, **properties(solid=True)))),
+            "chosen": (tiled_map(4, 1, objects("Things", box(0, 0), box(1, 0, type="wall"),
+                                               box(3, 0, **properties(solid=True)))),
                        [".#.#"])})
 
     def test_templates_give_shapes_properties_and_tiles(self):
@@ -133,7 +143,8 @@ class Refusals(TiledTest):
             "long": (holding([1] * 5), "more than the 4 tiles"), "negative": (holding([1, -2, 3, 4]), 'tile 2 .* "-2"'),
             "damaged": (holding("AAAAAAAA", "zlib"), "damaged"), "letters": (holding("A*", ""), "not base64"),
             "lzma": (holding("AAAA", "zlib", compression="lzma"), '"lzma" is unknown'),
-            "vast": (tiled_map(30000, 30000), "30000 by 30000"), "wide": (holding([], width=90000, height=90000), "the limit"),
+            "vast": (tiled_map(30000, 30000), "30000 by 30000"),
+            "wide": (holding([], width=90000, height=90000), "the limit"),
             "flag": (tiled_map(2, 2, objects("a", **properties(solid="perhaps"))), "true or false")})
 
     def test_broken_files_are_named_with_their_lines(self):
@@ -153,7 +164,8 @@ class Refusals(TiledTest):
             return tiled_map(2, 2, tilesets=[{"firstgid": 1, "source": path}])
 
         self.assert_each_refused({
-            "absolute": (naming(str(secret)), "must be relative"), "climb": (naming("../../secret.tsx"), "lies outside"),
+            "absolute": (naming(str(secret)), "must be relative"),
+            "climb": (naming("../../secret.tsx"), "lies outside"),
             "probe": (naming("../../absent.tsx"), "lies outside"), "missing": (naming("../absent.tsx"), "no such file"),
             "other": (naming("../notes.txt"), "must end in"),
             "template": (tiled_map(2, 2, objects("a", {"template": "../../secret.tsx"})), "lies outside")},

@@ -15,21 +15,24 @@ def field(*items, **keys):
 
 class Warps(TiledTest):
     def test_walks_go_round_the_whole_rectangle(self):
-        self.build({"field.tmx": field(warp("pit", (3, 0, 1, 5), dest_map="cave", dest_x=4, dest_y=3)), "cave.tmj": CAVE})
+        self.build({"field.tmx": field(warp("pit", (3, 0, 1, 5), dest_map="cave", dest_x=4, dest_y=3)),
+                    "cave.tmj": CAVE})
         self.assertEqual(self.query(f"SELECT name, kind, from_x, from_y, to_zone, to_x, to_y, {BOX} FROM links"),
                          [("field:pit", "warp", 3, 2, "cave", 4, 3, 3, 0, 3, 4)])
         self.assertAlmostEqual(self.route("field:2,0", "field:4,0")["cost"], 12)
         self.assertAlmostEqual(self.route("field:2,2", "cave:4,3")["cost"], 1)
 
     def test_per_tile_takes_a_warp_from_its_nearest_tile(self):
-        self.build({"field.tmx": field(warp("", (3, 0, 1, 7), dest_map="cave", dest_point="mouth"), **properties(per_tile=True)),
+        self.build({"field.tmx": field(warp("", (3, 0, 1, 7), dest_map="cave", dest_point="mouth"),
+                                       **properties(per_tile=True)),
                     "cave.tmj": CAVE})
         self.assertEqual([self.route(f"field:0,{y}", "mouth")["cost"] for y in (0, 3, 6)], [3, 3, 3])
 
     def test_a_warp_is_reached_from_each_side_of_a_wall_and_in_one(self):
         marks = objects("Marks", warp("wide", (0, 0, 5, 1), dest_map="cave", dest_x=0, dest_y=0),
                         warp("door", (2, 2), dest_map="cave", dest_x=4, dest_y=4))
-        told = self.build({"hall.tmx": as_xml(tiled_map(5, 3, layer("Collision", ["..1.."] * 3), marks)), "cave.tmj": CAVE})
+        told = self.build({"hall.tmx": as_xml(tiled_map(5, 3, layer("Collision", ["..1.."] * 3), marks)),
+                           "cave.tmj": CAVE})
         self.assertEqual(self.query("SELECT name, from_x, trigger_max_x FROM links ORDER BY name"),
                          [("hall:door", 2, None), ("hall:wide", 1, 4), ("hall:wide#2", 3, 4)])
         self.assertIn('"door" begins at (2, 2), off the floor', told)
@@ -37,7 +40,8 @@ class Warps(TiledTest):
     def test_terms_places_and_origins(self):
         gate = warp("gate", (1, 1), targetMap="../maps/cave.tmj", dest_point="mouth", kind="door", cost=2.5, price=3,
                     requires="key", data="007")
-        text = field(gate, point("well", 5, 5), point("mouth", 0, 0), point("", 1, 1), point("far", 50, 50), box(2, 2, name="area"))
+        text = field(gate, point("well", 5, 5), point("mouth", 0, 0), point("", 1, 1), point("far", 50, 50),
+                     box(2, 2, name="area"))
         told = self.build({"field.tmx": text, "cave.tmj": CAVE})
         self.assertEqual(self.query("SELECT kind, cost, price, requires, data, to_x, to_y FROM links"),
                          [("door", 2.5, 3, "key", "007", 1, 2)])
@@ -58,15 +62,19 @@ class Warps(TiledTest):
 
     def test_with_tables_and_other_zones(self):
         wilds = tiled_map(1, 1, layer("Ground", chunks=[{"x": -4, "y": -4, **tiles(["1111"] * 4)}]),
-                          objects("Marks", point("camp", -4, -3), warp("out", (-1, -1), dest_map="isle", dest_x=1, dest_y=0)),
+                          objects("Marks", point("camp", -4, -3),
+                                  warp("out", (-1, -1), dest_map="isle", dest_x=1, dest_y=0)),
                           infinite=True)
-        self.build({"zones.csv": "name,file,cell_size,origin_x\nmeadow,a/field.tmx,,\nwild,a\\wilds.json,2,100\nisle,isle.map,,\n",
+        self.build({"zones.csv": "name,file,cell_size,origin_x\n"
+                                 "meadow,a/field.tmx,,\nwild,a\\wilds.json,2,100\nisle,isle.map,,\n",
                     "a/field.tmx": field(warp("in", (0, 0), dest_map="wilds", dest_x=-2, dest_y=-1)),
-                    "a/wilds.json": as_json(wilds), "isle.map": grid("..."), "places.csv": "name,zone,x,y\ncamp,isle,0,0\n",
+                    "a/wilds.json": as_json(wilds), "isle.map": grid("..."),
+                    "places.csv": "name,zone,x,y\ncamp,isle,0,0\n",
                     "links.csv": "name,from_zone,from_x,from_y,to_zone,to_x,to_y\nboat,isle,2,0,meadow,6,6\n"})
         self.assertEqual(self.query("SELECT name, from_x, from_y, to_x, to_y FROM links ORDER BY name"),
                          [("boat", 2, 0, 6, 6), ("meadow:in", 0, 0, 96, -2), ("wild:out", 98, -2, 1, 0)])
-        self.assertEqual(self.query("SELECT name, x, y FROM places ORDER BY name"), [("camp", 0, 0), ("wild:camp", 92, -6)])
+        self.assertEqual(self.query("SELECT name, x, y FROM places ORDER BY name"),
+                         [("camp", 0, 0), ("wild:camp", 92, -6)])
         self.assertAlmostEqual(self.route("meadow:1,0", "meadow:6,6")["cost"], 4, 4)
 
     def test_a_bad_warp_is_an_error_or_else_is_walked_round(self):
@@ -82,13 +90,16 @@ class Warps(TiledTest):
     def test_rectangles_in_links_csv(self):
         def source(*rows):
             return {"a.map": grid(*["." * 7] * 7),
-                    "links.csv": f"from_zone,from_x,from_y,to_zone,to_x,to_y,both_ways,cost,trigger,{BOX}\n" + "\n".join(rows)}
+                    "links.csv": f"from_zone,from_x,from_y,to_zone,to_x,to_y,both_ways,cost,trigger,{BOX}\n" +
+                                 "\n".join(rows)}
 
         self.build(source("a,3,0,a,6,6,,99,,3,0,3,4"))
         self.assertAlmostEqual(self.route("a:2,0", "a:4,0")["cost"], 12)
-        bad = source("a,3,0,a,6,6,,,,3,0,3,", "a,3,0,a,6,6,,,,4,0,5,1", "a,3,0,a,6,6,yes,,,3,0,3,4", "a,3,0,a,6,6,,,,3,0,2,4",
+        bad = source("a,3,0,a,6,6,,,,3,0,3,", "a,3,0,a,6,6,,,,4,0,5,1", "a,3,0,a,6,6,yes,,,3,0,3,4",
+                     "a,3,0,a,6,6,,,,3,0,2,4",
                      ",,,a,6,6,,,,3,0,3,4")
-        self.assert_refused(bad, ":2:.*all four", ":3:.*starts outside", ":4:.*its own row", ":5:.*above the maximum", ":6:.*no from_")
+        self.assert_refused(bad, ":2:.*all four", ":3:.*starts outside", ":4:.*its own row", ":5:.*above the maximum",
+                            ":6:.*no from_")
         self.assertEqual(self.attempt(bad, "--lenient").stderr.count("cannot be left out after all"), 5)
 
 
@@ -101,9 +112,11 @@ class Edited(LivingTest):
 
     def test_added_links_and_instances_keep_their_rectangles(self):
         self.start()
-        pit = {"do": "add_link", "name": "pit", "from": {"zone": "field", "at": [3, 1]}, "to": {"zone": "cave", "at": [0, 0]},
+        pit = {"do": "add_link", "name": "pit", "from": {"zone": "field", "at": [3, 1]},
+               "to": {"zone": "cave", "at": [0, 0]},
                "trigger_box": [3, 0, 3, 4]}
-        for wrong, words in (({"both_ways": True}, "link of its own"), ({"trigger_box": [4, 0, 5, 4]}, "starts outside")):
+        for wrong, words in (({"both_ways": True}, "link of its own"),
+                             ({"trigger_box": [4, 0, 5, 4]}, "starts outside")):
             self.assert_refused(self.admin.call("edit", changes=[{**pit, **wrong}]), "bad_request", words)
         self.edit(pit, {"do": "add_instance", "name": "run", "of": ["hall"]})
         self.assertEqual([self.across("field"), self.across("run/hall")], [12, 12])

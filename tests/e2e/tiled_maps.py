@@ -22,7 +22,7 @@ ACROSS, DOWN, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
 
 def zstd_frame(content):
     """One segment of one raw block, which needs no compressor."""
-    return b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(content)) + struct.pack("<I", len(content) << 3 | 1)[:3] + content
+    return b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<II", len(content), len(content) << 3 | 1)[:7] + content
 
 
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd_frame}
@@ -148,7 +148,8 @@ class TiledTest(unittest.TestCase):
         """The zone's rows, with `.` for floor and `#` for wall."""
         (packed,), = self.query(f"SELECT data FROM zones JOIN maps ON map = id WHERE name = '{zone}'")
         data = ctypes.create_string_buffer(1 << 16)
-        ctypes.CDLL("libzstd.so.1").ZSTD_decompress(data, ctypes.c_size_t(len(data)), packed, ctypes.c_size_t(len(packed)))
+        ctypes.CDLL("libzstd.so.1").ZSTD_decompress(data, ctypes.c_size_t(len(data)), packed,
+                                                    ctypes.c_size_t(len(packed)))
         width, height = struct.unpack_from("<H2xI", data.raw)
         bits, stride = data.raw[GRID_HEADER:], (width + 7) // 8
         return ["".join("#."[bits[y * stride + x // 8] >> x % 8 & 1] for x in range(width)) for y in range(height)]
