@@ -31,6 +31,12 @@ const char *wf_status_name(wf_status status)
         [WF_NO_MEMORY] = "no_memory",
         [WF_INTERNAL] = "internal",
         [WF_CONFLICT] = "conflict",
+        [WF_DEADLINE] = "deadline",
+        [WF_FORBIDDEN] = "forbidden",
+        [WF_BUSY] = "busy",
+        [WF_TIMEOUT] = "timeout",
+        [WF_NO_CONNECTION] = "no_connection",
+        [WF_BAD_REPLY] = "bad_reply",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "internal";
 }

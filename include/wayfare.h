@@ -44,7 +44,14 @@ typedef enum wf_status {
     WF_IO_ERROR = 8,
     WF_NO_MEMORY = 9,
     WF_INTERNAL = 10,
-    WF_CONFLICT = 11     /* it clashes with the world as it now stands, or with another user of the file */
+    WF_CONFLICT = 11,    /* it clashes with the world as it now stands, or with another user of the file */
+    /* Only from a client; see wayfare_client.h. */
+    WF_DEADLINE = 12,      /* the server gave up at the request's deadline */
+    WF_FORBIDDEN = 13,     /* that address does not take the operation */
+    WF_BUSY = 14,          /* the servers are full or stopping, and have done nothing */
+    WF_TIMEOUT = 15,       /* it was sent, but no reply came in time */
+    WF_NO_CONNECTION = 16, /* no server could be reached, or the one that had it was lost */
+    WF_BAD_REPLY = 17      /* what came back is not what the protocol promises */
 } wf_status;
 
 /* The status in lower case without its prefix, such as "no_route". */
