@@ -19,9 +19,3 @@ wf_status wf_why_not(wf_planner *planner, const wf_position *from, const wf_posi
     WF_TRY(wf_begin_route(planner, explanation, from, to, options, &request, error));
     return wf_explain_link(planner, &request, link, explanation, error);
 }
-
-const wf_reason *wf_explanation_reason(const wf_explanation *explanation, size_t index)
-{
-    return explanation && index < explanation->reason_count ? &((const wf_reasons *)explanation)->list.items[index]
-                                                            : NULL;
-}

@@ -69,13 +69,3 @@ const wf_trip *wf_store_seal(wf_trip_store *store, uint64_t revision)
     store->trip.revision = revision;
     return &store->trip;
 }
-
-const wf_leg *wf_trip_leg(const wf_trip *trip, size_t index)
-{
-    return trip && index < trip->leg_count ? &((const wf_trip_store *)trip)->legs.items[index] : NULL;
-}
-
-const wf_trip *wf_trip_alternative(const wf_trip *trip, size_t index)
-{
-    return trip && index < trip->alternative_count ? &((const wf_trip_store *)trip)->alternatives[index].trip : NULL;
-}

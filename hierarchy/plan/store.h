@@ -2,16 +2,7 @@
 #ifndef WF_PLAN_STORE_H
 #define WF_PLAN_STORE_H
 
-#include "core/ground.h"
-
-typedef struct wf_trip_store {
-    wf_trip trip; /* first, so that a trip leads back to its legs */
-    WF_ARRAY(wf_leg) legs;
-    wf_points points;   /* of each leg in turn */
-    wf_points searched; /* likewise */
-    size_t hops;
-    const struct wf_trip_store *alternatives; /* borrowed; `trip` says how many */
-} wf_trip_store;
+#include "core/answers.h"
 
 void wf_store_clear(wf_trip_store *store);
 void wf_store_free(wf_trip_store *store);

@@ -4,11 +4,6 @@
 
 #include "hierarchy/plan/route/route.h"
 
-typedef struct wf_reasons {
-    wf_explanation explanation; /* first, so that it leads back to the list */
-    WF_ARRAY(wf_reason) list;
-} wf_reasons;
-
 /* For a question that has been begun. These leave the planner's profile and its last trip as they were. */
 wf_status wf_explain_route(wf_planner *planner, const wf_route_request *request, const wf_explanation **explanation,
                            wf_error *error);
