@@ -230,6 +230,9 @@ typedef struct wf_leg {
     bool on_road;         /* a walk from waypoint to waypoint */
     const wf_point *searched; /* with `show_search`: the cells that were expanded for this walk, in order */
     size_t searched_count;
+    /* With `timed`: */
+    double time;         /* `cost` without a link's penalty */
+    const double *times; /* a walk's seconds at each of its points, from 0 to `time`; the pace between two is even */
 } wf_leg;
 
 /* An answer. The planner owns it, and its legs, until its next question. */
@@ -357,9 +360,13 @@ typedef struct wf_route_options {
     const wf_outline *obstacles;  /* to go round this once */
     size_t obstacle_count;
     bool show_search;              /* a named algorithm fills in each walk's `searched` */
+    /* These are for wf_route and its explanations. */
+    int64_t spent;                 /* comes off the traveller's budget */
+    wf_name_list refused;          /* links to avoid besides the traveller's own; unknown ones are passed over */
+    bool timed;                    /* fill in each leg's `time` and `times` */
 } wf_route_options;
 #define WF_ROUTE_OPTIONS_INIT {sizeof(wf_route_options), WF_ZONE_SNAP, WF_PATH_TURNS, WF_ALGORITHM_AUTO, NULL, \
-    WF_UNSET, 0, false, 0, NULL, 0, NULL, 0, false}
+    WF_UNSET, 0, false, 0, NULL, 0, NULL, 0, false, 0, {NULL, 0}, false}
 
 /* The cheapest route. `options` may be NULL, here and everywhere. */
 WF_API wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to,
@@ -649,6 +656,105 @@ typedef struct wf_leg_outline {
 /* Whether a route that was planned at `revision`, or what is left of it, still stands. It searches nothing. */
 WF_API wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,
                             const wf_traveller *traveller, wf_recheck_verdict *verdict, wf_error *error);
+
+/* ---- Following a trip ---- */
+
+/* Moves one unit along its route, and plans again when it must. It holds no world, planner or clock, and belongs to
+ * one thread at a time. */
+typedef struct wf_follower wf_follower;
+
+typedef struct wf_follower_options {
+    size_t size;
+    double tolerance;     /* a unit that is pushed farther than this from its path plans again */
+    double retry_seconds; /* the least wait before a plan that failed is tried again */
+    bool takes_links;     /* each by itself, once its time has passed */
+} wf_follower_options;
+#define WF_FOLLOWER_OPTIONS_INIT {sizeof(wf_follower_options), 1, 1, false}
+
+WF_API wf_status wf_follower_create(const wf_position *position, const wf_follower_options *options,
+                                    wf_follower **follower, wf_error *error);
+WF_API void wf_follower_destroy(wf_follower *follower);
+
+/* Begins a new trip. The lists and names that `options` and its traveller point to are borrowed until the next trip.
+ * It refuses `via`, `alternatives`, WF_PATH_ENDS and an obstacle with no zone. */
+WF_API wf_status wf_follower_go(wf_follower *follower, const wf_position *to, const wf_route_options *options,
+                                wf_error *error);
+WF_API void wf_follower_stop(wf_follower *follower);
+
+/* The planner, which any number of followers may share, answers whatever has to be asked on the way. With NULL, use
+ * wf_follower_ask. A plan that fails is reported here once, and stays in the follower's info. */
+WF_API wf_status wf_follower_advance(wf_follower *follower, wf_planner *planner, double seconds, wf_error *error);
+
+/* Says where the unit really is. */
+WF_API wf_status wf_follower_place(wf_follower *follower, const wf_position *position, wf_error *error);
+
+/* Says that the link was taken, or else is to be left out of this trip. WF_CONFLICT unless it is at one. */
+WF_API wf_status wf_follower_end_link(wf_follower *follower, bool taken, wf_error *error);
+
+/* Says that the world has reached this revision. A planner's is noticed without being told. */
+WF_API void wf_follower_notice(wf_follower *follower, uint64_t revision);
+
+typedef enum wf_follower_state {
+    WF_FOLLOWER_STOPPED = 0,    /* by the caller, or it has had no destination */
+    WF_FOLLOWER_WAITING = 1,    /* for an answer */
+    WF_FOLLOWER_WALKING = 2,
+    WF_FOLLOWER_AT_LINK = 3,
+    WF_FOLLOWER_ARRIVED = 4,
+    WF_FOLLOWER_FELL_SHORT = 5, /* at the end of a partial route */
+    WF_FOLLOWER_NO_ROUTE = 6,
+    WF_FOLLOWER_FAILED = 7      /* the question is at fault, and is not asked again */
+} wf_follower_state;
+
+/* What it points to lasts until the follower is next changed. */
+typedef struct wf_follower_info {
+    size_t size;
+    wf_position position;
+    wf_point heading; /* of length 1, and kept when it stops; 0 until it first walks */
+    double speed;     /* distance a second */
+    double distance_left, time_left; /* links add time, but no distance */
+    int64_t spent;      /* on this trip's links */
+    const wf_leg *link; /* NULL unless it is at one */
+    wf_follower_state state;
+    wf_status status;   /* of the last plan */
+    bool stopped;       /* it is not waiting, walking or at a link */
+} wf_follower_info;
+#define WF_FOLLOWER_INFO_INIT {sizeof(wf_follower_info), {NULL, 0, {0, 0, 0}}, {0, 0, 0}, 0, 0, 0, 0, NULL, \
+    WF_FOLLOWER_STOPPED, WF_OK, true}
+
+WF_API void wf_follower_get_info(const wf_follower *follower, wf_follower_info *info);
+
+/* The line from the unit to the next link or the end. Returns how many points it has; up to `room` are written. */
+WF_API size_t wf_follower_get_corners(const wf_follower *follower, wf_point *corners, size_t room);
+
+typedef enum wf_ask_type { WF_ASK_ROUTE = 0, WF_ASK_RECHECK = 1, WF_ASK_RAYCAST = 2 } wf_ask_type;
+
+/* The arguments of a wf_route, wf_recheck or wf_raycast. Lent until the follower is next changed. */
+typedef struct wf_follower_question {
+    uint64_t id;
+    wf_ask_type type;
+    wf_position from, to;
+    const wf_route_options *options; /* a recheck needs its traveller */
+    const wf_leg_outline *legs;
+    size_t leg_count;
+    uint64_t revision;
+} wf_follower_question;
+
+/* For a follower with no planner at hand. Each question is given once, and must be answered; NULL if there is none. */
+WF_API const wf_follower_question *wf_follower_ask(wf_follower *follower);
+
+/* With WF_OK it has whichever result was asked for. */
+typedef struct wf_follower_answer {
+    size_t size;
+    uint64_t id;
+    wf_status status;
+    const wf_trip *trip;
+    const wf_recheck_verdict *verdict;
+    bool reached; /* a raycast's */
+} wf_follower_answer;
+#define WF_FOLLOWER_ANSWER_INIT {sizeof(wf_follower_answer), 0, WF_OK, NULL, NULL, false}
+
+/* Nothing is kept after the call. An answer that has been overtaken is dropped. */
+WF_API wf_status wf_follower_tell(wf_follower *follower, const wf_follower_answer *answer, wf_error *error);
 
 /* ---- Movement checks ---- */
 
