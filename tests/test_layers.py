@@ -6,14 +6,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # From the bottom. Folders of one level do not know each other.
-LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "data", "api", "service", "tools"]
+LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "unicode", "data", "api", "service", "tools"]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
 ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
                     "msgpack": {"service", "tools"}, "jansson": {"data", "service", "tools"},
                     "microhttpd": {"service"},
                     "expat": {"data"}, "zip": {"data"}, "zlib": {"data", "service", "tools"},
-                    "utf8proc": {"data"}, "iconv": {"data"}}
+                    "utf8proc": {"data", "unicode"}, "iconv": {"data"}}
 
 
 def includes():
@@ -36,7 +36,7 @@ class Layers(unittest.TestCase):
         self.assertEqual([(path, header) for path, _, header in includes() if ".." in header], [])
 
     def test_the_service_goes_through_the_public_header(self):
-        inner = set(LEVEL_OF) - {"core", "service"}
+        inner = set(LEVEL_OF) - {"core", "unicode", "service"}
         self.assertEqual([(path, header) for path, folder, header in includes()
                           if folder == "service" and header.split("/")[0] in inner], [])
 

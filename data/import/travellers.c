@@ -4,9 +4,9 @@
 #include "core/text.h"
 #include "data/import/encoding.h"
 #include "data/import/importer.h"
+#include "data/import/json_compose.h"
 #include "data/import/json_places.h"
 #include "data/import/lines.h"
-#include "data/import/unicode.h"
 #include "data/store/traveller.h"
 #include "hierarchy/world/profile.h"
 
@@ -172,6 +172,16 @@ static void read_travellers(reader *self)
     wf_names_free(&self->importer->rolls[WF_TRAVELLERS].names); /* they end with the JSON */
 }
 
+static bool compose_root(reader *self)
+{
+    wf_findings *findings = &self->importer->findings;
+    wf_error problem;
+    const wf_status status = wf_json_compose(self->root, &problem);
+    if (wf_had_memory(findings, status != WF_NO_MEMORY) && status != WF_OK)
+        wf_report(findings, WF_FATAL, wf_whole_file(self->file), "%s", problem.message);
+    return status == WF_OK;
+}
+
 static void read_text(reader *self, const wf_bytes *bytes)
 {
     wf_findings *findings = &self->importer->findings;
@@ -193,18 +203,9 @@ static void read_text(reader *self, const wf_bytes *bytes)
                   "the file must be an object of named travellers, such as {\"rider\": {\"speed\": 2}}");
     else if (json_object_size(self->root) > WF_MAX_TRAVELLERS)
         wf_report(findings, WF_FATAL, whole, "a world may have at most %u travellers", WF_MAX_TRAVELLERS);
-    else if (wf_had_memory(findings, wf_json_places_find(&self->places, text.next, length, self->root)))
+    else if (compose_root(self) &&
+             wf_had_memory(findings, wf_json_places_find(&self->places, text.next, length, self->root)))
         read_travellers(self);
-}
-
-/* So that its names are spelt as the tables' are. */
-static void read_composed(reader *self, wf_bytes *bytes)
-{
-    wf_arena scratch = {0};
-    const char *text = wf_bytes_append(bytes, "", 1) ? wf_compose((const char *)bytes->items, &scratch) : NULL;
-    if (wf_had_memory(&self->importer->findings, text != NULL))
-        read_text(self, &(wf_bytes){(uint8_t *)text, strlen(text), 0});
-    wf_arena_free(&scratch);
 }
 
 void wf_import_travellers(wf_importer *importer, const char *file)
@@ -216,7 +217,7 @@ void wf_import_travellers(wf_importer *importer, const char *file)
     wf_error problem;
     const wf_status status = wf_folder_read(&importer->folder, file, &bytes, &problem);
     if (status == WF_OK && wf_decode_text(&bytes, importer->folder.encoding, file, &importer->findings))
-        read_composed(&self, &bytes);
+        read_text(&self, &bytes);
     else if (status != WF_OK && wf_had_memory(&importer->findings, status != WF_NO_MEMORY))
         wf_report(&importer->findings, WF_FATAL, wf_whole_file(file), "%s", problem.message);
     json_decref(self.root);

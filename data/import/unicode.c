@@ -6,53 +6,6 @@
 
 #include "core/text.h"
 
-static bool is_all_ascii(const char *text)
-{
-    while (*text && !(*text & 0x80))
-        text++;
-    return !*text;
-}
-
-static const char *keep_if_changed(const char *text, char *changed, wf_arena *arena)
-{
-    const char *kept = !changed                     ? NULL
-                       : strcmp(changed, text) == 0 ? text
-                                                    : wf_arena_text(arena, changed, strlen(changed));
-    free(changed);
-    return kept;
-}
-
-/* Ordering accents takes time by the square of their number, and no script piles up so many. */
-static bool has_pile_of_accents(const char *text)
-{
-    enum { MOST = 30 };
-    uint32_t code = 0, pile = 0;
-    for (size_t left = strlen(text), size; pile <= MOST && left > 0 && (size = wf_utf8_decode(text, left, &code));
-         text += size, left -= size)
-        pile = utf8proc_category((utf8proc_int32_t)code) == UTF8PROC_CATEGORY_MN ||
-                       utf8proc_get_property((utf8proc_int32_t)code)->combining_class
-                   ? pile + 1
-                   : 0;
-    return pile > MOST;
-}
-
-static const char *normalise(const char *text, utf8proc_uint8_t *(*form)(const utf8proc_uint8_t *), wf_arena *arena)
-{
-    if (is_all_ascii(text) || !wf_utf8_valid(text, strlen(text)) || has_pile_of_accents(text))
-        return text;
-    return keep_if_changed(text, (char *)form((const utf8proc_uint8_t *)text), arena);
-}
-
-const char *wf_compose(const char *text, wf_arena *arena)
-{
-    return normalise(text, utf8proc_NFC, arena);
-}
-
-const char *wf_decompose(const char *text, wf_arena *arena)
-{
-    return normalise(text, utf8proc_NFD, arena);
-}
-
 uint32_t wf_narrow_character(uint32_t code)
 {
     if (code < 0x80)
@@ -75,7 +28,7 @@ static const char *comparison_for(uint32_t code)
 /* A wide digit or letter inside a name is left for the parser to point out: a traveller may spell it either way. */
 const char *wf_narrow_condition(const char *text, wf_arena *arena)
 {
-    if (is_all_ascii(text))
+    if (wf_is_all_ascii(text))
         return text;
     size_t left = strlen(text), used = 0;
     char *narrow = malloc(left + 1);
@@ -95,7 +48,7 @@ const char *wf_narrow_condition(const char *text, wf_arena *arena)
     }
     if (narrow)
         narrow[used] = '\0';
-    return keep_if_changed(text, narrow, arena);
+    return wf_keep_if_changed(text, narrow, arena);
 }
 
 const char *wf_narrow_list(const char *text, wf_arena *arena)

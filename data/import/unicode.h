@@ -4,14 +4,10 @@
 
 #include <stdint.h>
 
-#include "core/arena.h"
+#include "unicode/compose.h"
 
 /* These take valid UTF-8, and give the text itself if nothing changes, a copy in the arena if something does, and NULL
  * when memory runs out. */
-
-/* With each accent joined to its letter (NFC), or apart from it (NFD). */
-const char *wf_compose(const char *text, wf_arena *arena);
-const char *wf_decompose(const char *text, wf_arena *arena);
 
 /* With ASCII for the signs, spaces and numbers of a condition. Its names stay as they are. */
 const char *wf_narrow_condition(const char *text, wf_arena *arena);

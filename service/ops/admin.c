@@ -10,7 +10,7 @@ static wf_status keep_field(const wf_field *field, void *into)
 
 static wf_status read_filled_text(const wf_field *field, void *into)
 {
-    WF_TRY(wf_read_name(field, into));
+    WF_TRY(wf_read_verbatim(field, into));
     return **(const char **)into ? WF_OK : wf_field_fail(field, "is empty");
 }
 

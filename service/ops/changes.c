@@ -96,7 +96,7 @@ static wf_status read_new_link(const wf_field *map, const wf_keys *common, wf_ch
         WF_OPTIONAL("not_in", wf_read_name, &change->not_in),
         WF_OPTIONAL("trigger", wf_read_amount, &change->trigger),
         WF_OPTIONAL("trigger_box", read_trigger_box, change),
-        WF_OPTIONAL("data", wf_read_name, &change->data),
+        WF_OPTIONAL("data", wf_read_verbatim, &change->data),
     };
     return wf_read_map(map, &(wf_keys){keys, WF_COUNT_OF(keys), false, common});
 }

@@ -7,6 +7,7 @@
 #include "core/suggest.h"
 #include "core/text.h"
 #include "service/ops/pack.h"
+#include "unicode/compose.h"
 
 /* ---- Complaints ---- */
 
@@ -223,12 +224,19 @@ static uint32_t unusual_bytes(const char *bytes)
     return ((word - 0x01010101U) | word) & 0x80808080U;
 }
 
-static bool is_name(const msgpack_object_str *text)
+static bool is_plain_ascii(const msgpack_object_str *text)
 {
-    uint32_t unusual = text->size < 4 ? 1 : unusual_bytes(text->ptr + text->size - 4);
+    uint32_t unusual = text->size < 4 ? 0 : unusual_bytes(text->ptr + text->size - 4);
     for (uint32_t i = 0; i + 4 < text->size; i += 4)
         unusual |= unusual_bytes(text->ptr + i);
-    return !unusual || (!memchr(text->ptr, '\0', text->size) && wf_utf8_valid(text->ptr, text->size));
+    for (uint32_t i = 0; text->size < 4 && i < text->size; i++)
+        unusual |= text->ptr[i] == '\0' || (text->ptr[i] & 0x80);
+    return !unusual;
+}
+
+static bool is_sound_text(const msgpack_object_str *text)
+{
+    return !memchr(text->ptr, '\0', text->size) && wf_utf8_valid(text->ptr, text->size);
 }
 
 /* With a NUL at its end; NULL when memory runs out. */
@@ -245,15 +253,32 @@ static const char *copy_text(wf_scratch *scratch, const msgpack_object_str *text
     return copy;
 }
 
-wf_status wf_read_name(const wf_field *field, void *into)
+static wf_status compose_name(const wf_field *field, const char **name)
 {
-    const char **name = into;
+    *name = wf_compose(*name, &field->scratch->overflow);
+    return *name ? WF_OK : wf_fail_memory(field->error);
+}
+
+wf_status wf_read_verbatim(const wf_field *field, void *into)
+{
+    const char **copy = into;
     if (field->value->type != MSGPACK_OBJECT_STR)
         return wf_field_mistyped(field, "text");
     const msgpack_object_str *text = &field->value->via.str;
-    if (!is_name(text))
+    if (!is_plain_ascii(text) && !is_sound_text(text))
         return wf_field_fail(field, "must be UTF-8 with no NUL, not %s", wf_quote_bytes(text->ptr, text->size).text);
-    *name = copy_text(field->scratch, text);
+    *copy = copy_text(field->scratch, text);
+    return *copy ? WF_OK : wf_fail_memory(field->error);
+}
+
+wf_status wf_read_name(const wf_field *field, void *into)
+{
+    const char **name = into;
+    if (field->value->type != MSGPACK_OBJECT_STR || !is_plain_ascii(&field->value->via.str)) {
+        WF_TRY(wf_read_verbatim(field, into));
+        return compose_name(field, name);
+    }
+    *name = copy_text(field->scratch, &field->value->via.str);
     return *name ? WF_OK : wf_fail_memory(field->error);
 }
 
@@ -284,11 +309,14 @@ static wf_status read_own_key(const wf_field *map, const msgpack_object *key, co
 {
     if (key->type != MSGPACK_OBJECT_STR)
         return wf_field_fail(map, "has a key that is %s; keys must be text", type_of(key));
-    if (!is_name(&key->via.str))
+    const bool plain = is_plain_ascii(&key->via.str);
+    if (!plain && !is_sound_text(&key->via.str))
         return wf_field_fail(map, "has the key %s; keys must be UTF-8 with no NUL",
                              wf_quote_bytes(key->via.str.ptr, key->via.str.size).text);
     *name = copy_text(map->scratch, &key->via.str);
-    return *name ? WF_OK : wf_fail_memory(map->error);
+    if (!*name)
+        return wf_fail_memory(map->error);
+    return plain ? WF_OK : compose_name(map, name);
 }
 
 wf_status wf_read_values(const wf_field *field, wf_reader *read, const double *nil, wf_value_list *values)

@@ -85,7 +85,8 @@ wf_reader wf_read_number;      /* double, finite */
 wf_reader wf_read_amount;      /* double, finite and not negative */
 wf_reader wf_read_whole;       /* uint64_t */
 wf_reader wf_read_switch;      /* bool */
-wf_reader wf_read_name;        /* const char * */
+wf_reader wf_read_name;        /* const char *, composed as a world's names are */
+wf_reader wf_read_verbatim;    /* const char *: a path or other text that must stay as it came */
 wf_reader wf_read_list;        /* const msgpack_object_array * */
 wf_reader wf_read_coordinates; /* wf_position, but for its name */
 wf_reader wf_read_position;    /* wf_position */

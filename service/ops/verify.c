@@ -31,7 +31,7 @@ static wf_status read_sample_zone(const wf_field *field, void *into)
     if (zone->name && value->type == MSGPACK_OBJECT_STR && wf_text_is(&value->via.str, zone->name, zone->length))
         return WF_OK;
     WF_TRY(wf_read_name(field, (void *)&zone->name));
-    zone->length = value->via.str.size;
+    zone->length = strlen(zone->name);
     return WF_OK;
 }
 
@@ -109,7 +109,7 @@ wf_status wf_op_verify(wf_call *call)
     wf_verify_options options = WF_VERIFY_OPTIONS_INIT;
     const wf_key keys[] = {
         WF_REQUIRED("track", read_track, &given),
-        WF_OPTIONAL("carry", wf_read_name, &options.carry),
+        WF_OPTIONAL("carry", wf_read_verbatim, &options.carry),
         WF_OPTIONAL("traveller", wf_read_traveller, &options.traveller),
         WF_OPTIONAL("tolerance", read_tolerance, &options),
         WF_OPTIONAL("links", wf_read_choice, &links),

@@ -1,4 +1,5 @@
 """Text tables as people save them give the world of a clean file, or a message that names the cause."""
+import json
 import unicodedata
 
 from sheets import CLEAN, MAPS, TABLES, SheetTest, as_text, changed
@@ -92,6 +93,9 @@ class Names(SheetTest):
                     "travellers.json": '{"%s": {"attrs": {"%s": 1}}}' % (name, name)}
         self.assert_same(source(decomposed, composed), like=source(composed, composed), says="note: .*composed form")
         self.assert_same(source(composed, decomposed), like=source(composed, composed))
+        escaped = {"travellers.json": json.dumps({decomposed: {"attrs": {decomposed: 1}}, "b": {"base": decomposed}})}
+        self.assert_same(escaped, like={name: text.replace("e\\u0301", "é") for name, text in escaped.items()})
+        self.assert_refused({"travellers.json": json.dumps({composed: {}, decomposed: {}})}, '"clé" is given twice')
 
     def test_a_path_finds_its_file_in_either_form(self):
         for typed, saved in (("NFC", "NFD"), ("NFD", "NFC")):

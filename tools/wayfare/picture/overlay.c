@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tools/wayfare/picture/legend.h"
+#include "unicode/compose.h"
 
 const char *const wf_search_inks[WF_SEARCH_STAGES] = {"#b5dcf5", "#8cc3f0", "#6ba4ea", "#5f82e0", "#6560d0"};
 
@@ -145,12 +146,15 @@ void wf_overlay_draw_obstacles(FILE *out, const wf_panel *panel)
         panel->legend->blocks = true;
     }
     const wf_plan *plan = panel->plan;
+    wf_arena names = {0};
     for (size_t i = 0; i < json_array_size(plan->obstacles); i++) {
         const json_t *shape = json_array_get(plan->obstacles, i);
         const char *zone = json_string_value(json_object_get(shape, "zone"));
+        zone = zone ? wf_compose(zone, &names) : NULL;
         if (strcmp(zone ? zone : plan->journeys.items[0].steps.items[0].from.zone, panel->zone) == 0) {
             draw_shape(out, panel, shape, "class=\"obstacle\" " WF_STYLE_OBSTACLE);
             panel->legend->obstacles = true;
         }
     }
+    wf_arena_free(&names);
 }
