@@ -52,6 +52,8 @@ typedef struct wf_stream_kind {
     wf_status (*run)(wf_stream *stream, wf_cost until, wf_arrival *arrival);
     /* Makes the walk of an arrival, whose ends `walk` has. */
     wf_status (*trace)(wf_stream *stream, uint32_t trail, wf_walk *walk);
+    /* Where a node of a sketch lies. */
+    wf_spot (*node_spot)(const wf_sketch *sketch, uint32_t node);
 } wf_stream_kind;
 
 #endif

@@ -291,5 +291,11 @@ static wf_status trace_stream(wf_stream *stream, uint32_t trail, wf_walk *walk)
     return wf_grid_trail(&own->footing, own->pieces.items, own->order.items, count, count > 0, walk);
 }
 
+static wf_spot spot_of_corner(const wf_sketch *sketch, uint32_t node)
+{
+    const wf_corners *corners = (const wf_corners *)sketch;
+    return wf_grid_spot((const wf_grid *)sketch->ground, wf_piece_cell(corners->node_pieces[node]));
+}
+
 const wf_stream_kind wf_grid_stream = {create_stream, destroy_stream, knows_course, begin_stream,
-                                       pour_in,       run_stream,     trace_stream};
+                                       pour_in,       run_stream,     trace_stream, spot_of_corner};

@@ -1,4 +1,5 @@
 /* Standing blocks and closed links, against Dijkstra's search over a world whose cells have been taken out. */
+#include "hierarchy/plan/many/survey.h"
 #include "tests/hierarchy/test_standing_trial.h"
 
 static void check_route(trial *t)
@@ -33,6 +34,30 @@ static void check_many(trial *t)
     trip = NULL;
     (void)wf_chain(t->planner, &t->from, &t->to, &by_cost, &trip, NULL);
     assert_same_cost(trip ? trip->cost : INFINITY, t->best);
+}
+
+/* Counts the pairs within a zone with blocks that were answered with no route of their own. */
+static void check_wide_matrix(trial *t)
+{
+    enum { SITES = 7 };
+    wf_position sites[SITES] = {t->from, t->to};
+    for (int i = 2; i < SITES; i++) {
+        const wf_plain_site site = wf_plain_random_site(&t->plain, &t->dice);
+        sites[i] = can_be_end(t, site) ? wf_plain_position(&t->plain, site) : t->from;
+    }
+    double costs[SITES * SITES];
+    assert_int_equal(wf_matrix(t->planner, sites, SITES, sites, SITES, &t->options, costs, NULL), WF_OK);
+    assert_same_cost(costs[1], t->best);
+    for (int i = 0; i < SITES * SITES; i++) {
+        const wf_trip *trip = NULL;
+        (void)wf_route(t->planner, &sites[i / SITES], &sites[i % SITES], &t->options, &trip, NULL);
+        assert_same_cost(costs[i], trip ? trip->cost : INFINITY);
+    }
+    wf_survey *survey = t->planner->extras[WF_EXTRA_MANY].memory;
+    survey->trip.trip.cost = -1;
+    assert_int_equal(wf_matrix(t->planner, &t->from, 1, &t->to, 1, &t->options, costs, NULL), WF_OK);
+    t->seen->trusted += survey->trip.trip.cost == -1 && t->best > 0 && t->best < INFINITY &&
+                        wf_zone_has_blocks(&t->planner->asked, (uint32_t)t->ends[0].zone);
 }
 
 /* It can only walk, so it never does better than the best route. */
@@ -157,6 +182,13 @@ static void so_are_other_answers(void **state)
     try_worlds(200000, 40, check_many);
 }
 
+static void a_matrix_trusts_only_walks_far_from_blocks(void **state)
+{
+    (void)state;
+    const tally seen = try_worlds_of_side(48, 700000, 40, check_wide_matrix);
+    assert_true(seen.trusted > 2);
+}
+
 static void a_search_in_steps_goes_round_blocks(void **state)
 {
     (void)state;
@@ -187,6 +219,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(routes_are_those_of_a_world_built_afresh),
         cmocka_unit_test(so_are_other_answers),
+        cmocka_unit_test(a_matrix_trusts_only_walks_far_from_blocks),
         cmocka_unit_test(carving_changes_no_answer),
         cmocka_unit_test(a_search_in_steps_goes_round_blocks),
         cmocka_unit_test(explanations_name_what_is_in_the_way),

@@ -20,7 +20,7 @@
 static const char *const BLOCK_NAMES[WF_PLAIN_OBSTACLES] = {"0", "1", "2", "3", "4", "5"};
 
 typedef struct tally {
-    int found, refused, dearer, blamed, stood, fell, moved;
+    int found, refused, dearer, blamed, stood, fell, moved, trusted;
 } tally;
 
 typedef struct trial {
@@ -200,13 +200,13 @@ static void carve(trial *t)
 }
 
 /* One planner goes from world to world. */
-static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial *t))
+static tally try_worlds_of_side(int longest_side, uint64_t first_seed, uint64_t count, void (*check)(trial *t))
 {
     tally seen = {0};
     wf_planner *planner = NULL;
     for (uint64_t seed = first_seed; seed < first_seed + count; seed++) {
         trial t = {.dice = {seed, 0}, .seen = &seen};
-        wf_plain_world_random(&t.plain, &t.dice, 16);
+        wf_plain_world_random(&t.plain, &t.dice, longest_side);
         if (seed % 5 < 2)
             wf_plain_world_vary(&t.plain, &t.dice);
         if (seed % 2)
@@ -230,6 +230,11 @@ static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial
     }
     wf_planner_destroy(planner);
     return seen;
+}
+
+static tally try_worlds(uint64_t first_seed, uint64_t count, void (*check)(trial *t))
+{
+    return try_worlds_of_side(16, first_seed, count, check);
 }
 
 #endif

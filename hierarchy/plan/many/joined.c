@@ -30,7 +30,6 @@ wf_status wf_join(wf_survey *survey, const wf_location *location, wf_side side, 
     wf_planner *planner = survey->planner;
     wf_end *end = &planner->ends[side];
     const bool by_crow = wf_goes_by_crow(survey, &planner->world->zones[location->zone]);
-    const wf_cost toll = wf_zone_toll(survey, location->zone);
     end->halt = (wf_halt){*location, false};
     if (!wf_can_halt(planner, &end->halt)) {
         *joined = (wf_joined){.location = *location, .stranded = true};
@@ -48,7 +47,7 @@ wf_status wf_join(wf_survey *survey, const wf_location *location, wf_side side, 
         const wf_seed seed = end->seeds.items[i];
         const bool is_cast = seed.node >= planner->world->network.first_junction;
         if (is_cast || !by_crow)
-            add_mark(survey, seed.node, seed.cost, is_cast ? 0 : toll);
+            add_mark(survey, seed.node, seed.cost, is_cast ? 0 : wf_seed_toll(survey, location, seed));
     }
     if (by_crow)
         WF_TRY(mark_ports_by_crow(survey, location));
@@ -98,5 +97,6 @@ wf_figure wf_walk_figure(wf_survey *survey, const wf_joined *origin, const wf_jo
     const wf_cost cost = wf_goes_by_crow(survey, &survey->planner->world->zones[to->zone])
                              ? wf_crow_cost(survey, to->zone, &from->spot, &to->spot)
                              : charted_walk(survey, origin, goal, latest);
-    return wf_add_figures(origin->head_start, (wf_figure){cost, wf_zone_toll(survey, to->zone)});
+    const wf_cost toll = wf_walk_toll(survey, to->zone, &from->spot, &to->spot, cost);
+    return wf_add_figures(origin->head_start, (wf_figure){cost, toll});
 }

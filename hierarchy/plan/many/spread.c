@@ -170,7 +170,7 @@ static void expand(wf_survey *survey, label here)
     const uint32_t zone = network->node_zones[here.node], *list = network->first[survey->spread->side] + here.node;
     const bool by_crow = zone != WF_NONE && wf_goes_by_crow(survey, &profile->world->zones[zone]);
     here.in_doubt |= wf_may_strand(profile, zone);
-    const bool walks_in_doubt = here.in_doubt || (zone != WF_NONE && wf_zone_toll(survey, zone) > 0);
+    const bool zone_in_doubt = zone != WF_NONE && wf_zone_toll(survey, zone) > 0;
     if (zone != WF_NONE && !here.on_foot)
         set_down(survey, zone, here);
     const wf_way *ways = network->ways[survey->spread->side];
@@ -180,12 +180,14 @@ static void expand(wf_survey *survey, label here)
             const wf_cost least = here.cost + (wf_what_type(way->what) == WF_WAY_LINK ? way->cost : 0);
             if (!is_beaten(survey->spread, way->other, least, here.spent))
                 offer(survey, (label){here.cost + wf_way_cost(profile, way),
-                                      wf_add_tolls(here.spent, wf_way_toll(survey, zone, way->what)), way->other,
+                                      wf_add_tolls(here.spent, wf_way_toll(survey, here.node, way)), way->other,
                                       here.in_doubt, false});
         } else if (!by_crow) {
             const wf_cost cost = here.cost + wf_way_cost(profile, way);
-            if (!is_beaten(survey->spread, way->other, cost, here.spent))
-                offer(survey, (label){cost, here.spent, way->other, walks_in_doubt, true});
+            if (is_beaten(survey->spread, way->other, cost, here.spent))
+                continue;
+            const bool in_doubt = here.in_doubt || (zone_in_doubt && wf_way_toll(survey, here.node, way) > 0);
+            offer(survey, (label){cost, here.spent, way->other, in_doubt, true});
         }
     }
 }

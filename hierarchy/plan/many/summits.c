@@ -60,7 +60,14 @@ static wf_cost step_toll(wf_survey *survey, uint32_t from, uint32_t to)
     const wf_profile *profile = &survey->planner->asked;
     const wf_what what = wf_indexed_way(profile, from, to);
     const uint32_t zone = profile->world->network.node_zones[from];
-    return what == WF_NONE || wf_may_strand(profile, zone) ? WF_IN_DOUBT : wf_way_toll(survey, zone, what);
+    if (what == WF_NONE || wf_may_strand(profile, zone))
+        return WF_IN_DOUBT;
+    const wf_network *network = &profile->world->network;
+    const wf_way priced = {to, what, 0}, *way = &priced;
+    if (wf_what_type(what) == WF_WAY_PASSAGE && wf_zone_toll(survey, zone) > 0)
+        for (way = network->ways[WF_FORWARD] + network->first[WF_FORWARD][from]; way->what != what;)
+            way++;
+    return wf_way_toll(survey, from, way);
 }
 
 /* Of the arc by which the latest climb went from `below` to `above`. */

@@ -134,35 +134,6 @@ void wf_spare_pair(const wf_survey *survey, const wf_halt *from, const wf_goal *
     wf_spare_halts(survey->planner, pair, 2);
 }
 
-/* Sparing only ever opens regions, so what holds for the traveller as asked holds for every pair. */
-static bool is_trusted(const wf_profile *asked, const wf_zone *zone)
-{
-    if (!zone->chart->index || zone->ground->kind->approximate || zone->triggers.count > 0 ||
-        !wf_chart_fits(asked, zone))
-        return false;
-    for (uint32_t i = 0; i < zone->patch_count; i++)
-        if (wf_region_is_shut(asked, zone->patches[i].region))
-            return false;
-    return !wf_zone_has_blocks(asked, (uint32_t)(zone - asked->world->zones));
-}
-
-wf_cost wf_zone_toll(wf_survey *survey, uint32_t zone)
-{
-    wf_zone_notes *notes = &survey->zones[zone];
-    if (notes->toll_round != survey->toll_round) {
-        notes->toll_round = survey->toll_round;
-        notes->toll = is_trusted(&survey->planner->asked, &survey->planner->world->zones[zone]) ? 0 : WF_IN_DOUBT;
-    }
-    return notes->toll;
-}
-
-wf_cost wf_way_toll(wf_survey *survey, uint32_t zone, wf_what what)
-{
-    if (wf_what_type(what) <= WF_WAY_UNCHARTED)
-        return wf_zone_toll(survey, zone);
-    return survey->planner->asked.budget == WF_NO_BUDGET ? 0 : (wf_cost)wf_way_price(survey->planner->world, what);
-}
-
 wf_status wf_settle(wf_survey *survey, const wf_halt *from, const wf_goal *goal, wf_figure figure, double *cost)
 {
     const double seconds = (double)figure.cost / WF_COSTS_A_SECOND;

@@ -71,6 +71,7 @@ typedef struct wf_party {
 typedef struct wf_zone_notes {
     uint64_t toll_round, goal_round; /* each field is stale unless its round is the survey's */
     wf_cost toll;
+    bool walk_by_walk; /* some of its walks may be free of the toll */
     uint32_t first_goal;
 } wf_zone_notes;
 
@@ -107,13 +108,18 @@ bool wf_next_party(const wf_survey *survey, wf_party *party);
 bool wf_is_avoided(const wf_profile *profile, const wf_halt *halt);
 void wf_spare_pair(const wf_survey *survey, const wf_halt *from, const wf_goal *goal);
 
-/* Of any walk in this zone. */
-wf_cost wf_zone_toll(wf_survey *survey, uint32_t zone);
-/* `zone` is the one that the way begins or ends in. */
-wf_cost wf_way_toll(wf_survey *survey, uint32_t zone, wf_what what);
-
 /* The cost that wf_solve gives, or INFINITY, asking it only if the figure leaves room for doubt. */
 wf_status wf_settle(wf_survey *survey, const wf_halt *from, const wf_goal *goal, wf_figure figure, double *cost);
+
+/* ---- tolls.c ---- */
+
+/* The most that any walk in this zone pays. */
+wf_cost wf_zone_toll(wf_survey *survey, uint32_t zone);
+/* Of a charted walk that costs the traveller this much: between two spots, or between a halt and a gate. */
+wf_cost wf_walk_toll(wf_survey *survey, uint32_t zone, const wf_spot *from, const wf_spot *to, wf_cost cost);
+wf_cost wf_seed_toll(wf_survey *survey, const wf_location *location, wf_seed seed);
+/* Of a way that leaves or reaches this node. */
+wf_cost wf_way_toll(wf_survey *survey, uint32_t node, const wf_way *way);
 
 /* ---- joined.c ---- */
 
