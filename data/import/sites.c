@@ -34,6 +34,20 @@ static bool is_outside(const wf_ground *ground, wf_point at)
            (wf_needs_z(ground) && (at.z < ground->min.z || at.z > ground->max.z));
 }
 
+/* Inside a map, a swapped point lies on the floor by chance too often to be told of. */
+static const char *axes_hint(const wf_listed_zone *zone, wf_point at)
+{
+    const wf_ground *ground = zone->ground;
+    wf_spot spot;
+    if (ground->kind->id == WF_KIND_NAVMESH &&
+        ground->kind->locate(ground, (wf_point){-at.x, at.y, at.z}, zone->row.def.snap, &spot))
+        return "; with x negated it is on the floor, so check the zone's mirror_x";
+    if (ground->kind->id == WF_KIND_GRID && is_outside(ground, at) &&
+        ground->kind->locate(ground, (wf_point){at.y, at.x, at.z}, 0, &spot))
+        return "; with x and y swapped it is on the floor";
+    return "";
+}
+
 bool wf_is_near_floor(const wf_listed_zone *zone, wf_point at, wf_error *problem)
 {
     const wf_ground *ground = zone->ground;
@@ -54,10 +68,8 @@ bool wf_is_near_floor(const wf_listed_zone *zone, wf_point at, wf_error *problem
                      show(spot.at, axes_of(ground)).text, zone->row.def.snap);
     else
         wf_error_set(&nearest, "there is no floor within %g", WF_MAX_SNAP);
-    bool mirrored = ground->kind->id == WF_KIND_NAVMESH &&
-                    ground->kind->locate(ground, (wf_point){-at.x, at.y, at.z}, zone->row.def.snap, &spot);
     wf_error_set(problem, "%s is %s; %s%s", show(at, axes_of(ground)).text, where.message, nearest.message,
-                 mirrored ? "; with x negated it is on the floor, so check the zone's mirror_x" : "");
+                 axes_hint(zone, at));
     return false;
 }
 

@@ -57,7 +57,10 @@ static void check_link(wf_rules *rules, const wf_link_def *link)
 {
     const bool from = check_end(rules, "from_zone", link->from), to = check_end(rules, "to_zone", link->to);
     const bool hub = *link->hub, cast = !hub && !from;
-    if (hub && from && to)
+    if (hub && from && to && !link->hub[strspn(link->hub, "0123456789.,")])
+        complain(rules, WF_LINKS, "hub",
+                 "a link with two ends has a number for its hub; have the row's cells shifted by a column?");
+    else if (hub && from && to)
         complain(rules, WF_LINKS, "hub",
                  "a hub's row has one end: from_* for an entrance, or to_* for an exit; both_ways makes it both");
     else if (hub && !from && !to)

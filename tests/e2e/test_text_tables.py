@@ -2,6 +2,7 @@
 import json
 import unicodedata
 
+from harness import grid
 from sheets import CLEAN, MAPS, TABLES, SheetTest, as_text, changed
 
 LINKS = TABLES["links"]
@@ -40,6 +41,14 @@ class Layouts(SheetTest):
         self.assert_same({"links.csv": "Name,Portals,by Ann\n" + CLEAN["links.csv"]}, says=":1: warning: .*above the")
         self.assert_refused({"links.csv": as_text([LINKS[1], LINKS[0], LINKS[2]])}, ":1: error: .*looks like data")
         self.built_hash(links(name="#ferry"), says=":2:1: warning: the row is read, though it begins with #")
+
+    def test_shifted_and_swapped_cells_are_pointed_out(self):
+        def source(row):
+            return {"links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y,price,hub\n" + row, "places.csv": None,
+                    "zones.csv": None, "wide.map": grid("." * 9, "." * 9)}
+        self.assert_refused(source("wide,0,0,wide,8,1,,15"), "hub: .*cells shifted by a column")
+        self.assert_refused(source("wide,0,0,wide,1,8,15,"), "to_x: .*with x and y swapped it is on the floor")
+        self.assert_refused(source("wide,0,0,wide,8,8,15,"), "to_x: .*snap is 2\n")
 
     def test_one_table_in_two_files(self):
         self.assert_refused({"links.csv": CLEAN["links.csv"], "links.tsv": as_text(LINKS, "\t")}, "keep only one")
