@@ -13,7 +13,8 @@ static bool has_own_check(const wf_diagnostic *said)
 {
     return (opens_with(said->message, "the hub ") && strstr(said->message, "nobody can ride it")) ||
            (opens_with(said->message, "the row repeats line") && strstr(said->file, "links")) ||
-           (opens_with(said->message, "(") && strstr(said->message, ", and moves to ("));
+           (opens_with(said->message, "(") && strstr(said->message, ", and moves to (")) ||
+           (opens_with(said->message, "the warp ") && strstr(said->message, ", and that end moves to ("));
 }
 
 static void pass_on_build_warnings(wf_audit *audit)

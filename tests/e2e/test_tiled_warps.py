@@ -1,7 +1,8 @@
 """Warps and points of Tiled maps, and the rectangular triggers that warps become."""
+import re
 import unittest
 
-from harness import grid
+from harness import grid, run
 from living import LivingTest
 from tiled_maps import TiledTest, as_json, as_xml, box, layer, objects, point, properties, tiled_map, tiles, warp
 
@@ -36,6 +37,7 @@ class Warps(TiledTest):
         self.assertEqual(self.query("SELECT name, from_x, trigger_max_x FROM links ORDER BY name"),
                          [("hall:door", 2, None), ("hall:wide", 1, 4), ("hall:wide#2", 3, 4)])
         self.assertIn('"door" begins at (2, 2), off the floor', told)
+        self.assertEqual(re.findall(r"\[(in_wall|build_warning)\]", run("check", self.world).stdout), ["in_wall"])
 
     def test_terms_places_and_origins(self):
         gate = warp("gate", (1, 1), targetMap="../maps/cave.tmj", dest_point="mouth", kind="door", cost=2.5, price=3,
