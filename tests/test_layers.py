@@ -42,4 +42,5 @@ class Layers(unittest.TestCase):
 
     def test_libraries_stay_in_their_rooms(self):
         self.assertEqual([(path, header) for path, folder, header in includes()
-                          if folder not in ROOMS_OF_LIBRARY.get(re.split(r"[/.]", header)[0], {folder})], [])
+                          if not path.startswith("tools/fuzz/")  # which writes the files that others read
+                          and folder not in ROOMS_OF_LIBRARY.get(re.split(r"[/.]", header)[0], {folder})], [])

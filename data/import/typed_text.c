@@ -33,8 +33,7 @@ static void tidy_cell(wf_table *table, uint32_t index, wf_cell *cell)
         return;
     cell->text = composed;
     if (composed != text && !table->told_of_composing) {
-        wf_table_report(table, WF_ASIDE, index,
-                        "%s is kept in Unicode's composed form (NFC), as all names are",
+        wf_table_report(table, WF_ASIDE, index, "%s is kept in Unicode's composed form (NFC), as all names are",
                         wf_quote(composed).text);
         table->told_of_composing = true;
     }
