@@ -22,7 +22,7 @@ endif
 .DELETE_ON_ERROR:
 .PHONY: all demo test unit-test bench sanitize lint format strict objects clean FORCE
 
-all: $(BUILD)/wayfare $(BUILD)/libwayfare.a $(BUILD)/libwayfare.so
+all: $(BUILD)/wayfare
 
 quote = '$(subst ','\'',$(1))'
 ifeq ($(V),1)
@@ -104,16 +104,19 @@ $(BUILD)/viewer.c: tools/setup/embed.sh $(VIEWER_FILES) $(BUILD)/viewer.flags
 $(BUILD)/obj/viewer.o: $(BUILD)/viewer.c service/net/http/http.h $(BUILD)/compile.flags
 	$(call step,CC,$<) $(COMPILE_C) -c $< -o $@
 
-$(BUILD)/libwayfare.a: $(call objects,$(LIBRARY_FOLDERS))
 $(BUILD)/libservice.a: $(call objects,service)
 $(BUILD)/libsupport.a: $(call objects,tests/support)
-$(ARCHIVES) $(BUILD)/libsupport.a: $(BUILD)/link.flags
+$(BUILD)/libservice.a $(BUILD)/libsupport.a: $(BUILD)/link.flags
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(inputs)
 
-$(BUILD)/libwayfare.so: $(call objects,$(LIBRARY_FOLDERS)) $(BUILD)/link.flags
-	$(call step,LINK,$@) $(LINK) -shared -Wl,--exclude-libs,ALL $(inputs) $(LIBRARY_LIBS) -o $@
+LIBRARIES += wayfare
+wayfare.objects := $(call objects,$(LIBRARY_FOLDERS))
+wayfare.libs := $(LIBRARY_LIBS)
+wayfare.headers := include/wayfare.h
+wayfare.about := Routes, movement checks and crowds across a whole game world
 
-$(BUILD)/wayfare: $(call objects,tools/wayfare) $(if $(VIEWER_FILES),$(BUILD)/obj/viewer.o) $(ARCHIVES)
+PROGRAM_INPUTS := $(call objects,tools/wayfare) $(if $(VIEWER_FILES),$(BUILD)/obj/viewer.o) $(ARCHIVES)
+$(BUILD)/wayfare: $(PROGRAM_INPUTS)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(PROGRAM_LIBS) -o $@
 
 $(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)
@@ -149,3 +152,6 @@ unit-test: $(UNIT_TESTS)
 include tools/setup/checks.mk
 include tools/setup/fuzz.mk
 include tools/setup/lockstep.mk
+
+# These come last, since the fragments above may declare libraries.
+include tools/setup/libraries.mk

@@ -1,5 +1,5 @@
-/* What every command shares. A command is a wf_command, declared here and listed in main.c; its parsing and
- * its help both come from that one description. */
+/* What every command shares. A command is a wf_command, declared here and listed in commands.c; its parsing,
+ * help, manual page and completions all come from that one description. */
 #ifndef WF_TOOLS_CLI_H
 #define WF_TOOLS_CLI_H
 
@@ -74,6 +74,9 @@ extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_
     wf_command_backup, wf_command_recheck, wf_command_verify, wf_command_export, wf_command_simulate, wf_command_list,
     wf_command_diff;
 extern const wf_command wf_command_check;
+
+extern const wf_command *const wf_commands[];
+extern const size_t wf_command_count;
 
 /* ---- Its arguments (arguments.c) ---- */
 

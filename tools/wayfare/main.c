@@ -6,15 +6,6 @@
 #include "core/suggest.h"
 #include "core/text.h"
 
-static const wf_command *const commands[] = {
-    &wf_command_build,  &wf_command_check,   &wf_command_info,     &wf_command_list,         &wf_command_diff,
-    &wf_command_route,  &wf_command_chain,   &wf_command_nearest,  &wf_command_matrix,       &wf_command_reach,
-    &wf_command_locate, &wf_command_raycast, &wf_command_slide,    &wf_command_random_point, &wf_command_compare,
-    &wf_command_verify, &wf_command_export,  &wf_command_simulate, &wf_command_call,         &wf_command_serve,
-    &wf_command_view,   &wf_command_edit,    &wf_command_edits,    &wf_command_recheck,      &wf_command_reload,
-    &wf_command_backup,
-};
-
 static int run(const wf_command *command, int count, char **words)
 {
     wf_arguments arguments;
@@ -39,10 +30,10 @@ static const wf_command *find_command(const char *name)
 {
     wf_suggester suggester;
     wf_suggest_begin(&suggester, name);
-    for (size_t i = 0; i < WF_COUNT_OF(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-        wf_suggest_offer(&suggester, commands[i]->name);
+    for (size_t i = 0; i < wf_command_count; i++) {
+        if (strcmp(wf_commands[i]->name, name) == 0)
+            return wf_commands[i];
+        wf_suggest_offer(&suggester, wf_commands[i]->name);
     }
     wf_suggest_offer(&suggester, "--help");
     wf_suggest_offer(&suggester, "--version");
@@ -54,7 +45,7 @@ static const wf_command *find_command(const char *name)
 static int dispatch(int count, char **words)
 {
     if (count < 1) {
-        wf_help_program(stderr, commands, WF_COUNT_OF(commands));
+        wf_help_program(stderr, wf_commands, wf_command_count);
         return WF_EXIT_BAD;
     }
     if (strcmp(words[0], "--version") == 0) {
@@ -63,7 +54,7 @@ static int dispatch(int count, char **words)
     }
     bool help = strcmp(words[0], "--help") == 0 || strcmp(words[0], "-h") == 0 || strcmp(words[0], "help") == 0;
     if (help && count == 1) {
-        wf_help_program(stdout, commands, WF_COUNT_OF(commands));
+        wf_help_program(stdout, wf_commands, wf_command_count);
         return WF_EXIT_OK;
     }
     const wf_command *command = find_command(words[help ? 1 : 0]);
