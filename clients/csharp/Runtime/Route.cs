@@ -78,6 +78,9 @@ namespace Wayfare
         /// <summary>The corners, with both ends.</summary>
         public IReadOnlyList<Point> Points { get; }
 
+        /// <summary>With <see cref="RouteOptions.Timed"/>, when each point is reached; otherwise null.</summary>
+        public IReadOnlyList<double> Times { get; internal set; }
+
         /// <summary>In the zone's units.</summary>
         public double Length { get; internal set; }
 
@@ -98,6 +101,9 @@ namespace Wayfare
 
         /// <summary>The game's own text from links.csv, or empty.</summary>
         public string Data { get; internal set; } = "";
+
+        /// <summary>With <see cref="RouteOptions.Timed"/>, its seconds without the penalty.</summary>
+        public double Time { get; internal set; }
 
         /// <summary>What it costs in money.</summary>
         public long Price { get; internal set; }

@@ -91,6 +91,15 @@ namespace Wayfare
         /// <summary>A link's name: give the reasons why the route does not use it.</summary>
         public string WhyNot { get; set; }
 
+        /// <summary>Give each walk its <see cref="Walk.Times"/>, and each link its <see cref="Link.Time"/>.</summary>
+        public bool Timed { get; set; }
+
+        /// <summary>How much of the traveller's budget has gone already.</summary>
+        public long Spent { get; set; }
+
+        /// <summary>Links not to use, besides those that the traveller avoids.</summary>
+        public IReadOnlyList<string> Refused { get; set; }
+
         internal RouteOptions Copy() => (RouteOptions)MemberwiseClone();
     }
 }

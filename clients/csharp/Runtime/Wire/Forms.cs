@@ -35,7 +35,9 @@ namespace Wayfare.Wire
             .With("max_cost", options.MaxCost).With("within", Unless(options.Within, 0.0))
             .With("partial", Unless(options.Partial, false)).With("alternatives", Unless(options.Alternatives, 0))
             .With("via", options.Via).With("obstacles", options.Obstacles)
-            .With("explain", Unless(options.Explain, false)).With("why_not", options.WhyNot);
+            .With("explain", Unless(options.Explain, false)).With("why_not", options.WhyNot)
+            .With("timed", Unless(options.Timed, false)).With("spent", Unless(options.Spent, 0L))
+            .With("refused", options.Refused?.Count > 0 ? options.Refused : null);
 
         public static Map AddShape(Map map, Shape shape) => map
             .With("zone", shape.Zone).With("at", shape.Centre).With("rect", shape.Bounds).With("heights", shape.Heights)

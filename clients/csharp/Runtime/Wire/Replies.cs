@@ -82,9 +82,13 @@ namespace Wayfare.Wire
             IReadOnlyList<object>[] points = map.GetList("points").Select(each => Map.AsList(each, "points")).ToArray();
             if (points.Length == 0)
                 throw new FormatException("a walk has no points");
+            double[] times = map.Has("times") ? map.GetList("times").Select(t => Map.AsDouble(t, "times")).ToArray() : null;
+            if (times != null && times.Length != points.Length)
+                throw new FormatException("a walk must have as many times as points");
             return new Walk(map.GetString("zone"), points.Select(Point).ToArray(), points[0].Count)
             {
                 Cost = map.GetDouble("cost"), Length = map.GetDouble("length"), OnRoad = Flag(map, "road"),
+                Times = times,
             };
         }
 
@@ -92,7 +96,7 @@ namespace Wayfare.Wire
         {
             Name = map.GetString("name"), Kind = Text(map, "kind"), Data = Text(map, "data"),
             Entrance = Text(map, "entrance"), Cost = map.GetDouble("cost"), Price = map.GetLong("price"),
-            From = map.GetPosition("from"), To = map.GetPosition("to"),
+            From = map.GetPosition("from"), To = map.GetPosition("to"), Time = Amount(map, "time"),
         };
 
         static Reason Reason(Map map) => new Reason
