@@ -31,7 +31,8 @@ class Library(unittest.TestCase):
         self.assertRegex(run_on_demo(EXAMPLES[0]), r"\A +[\d.]+ s  walk\n +[\d.]+ s  [\w-]+\n +[\d.]+ s  walk\n")
 
     def test_the_search_in_steps_arrives(self):
-        source = EXAMPLES[0].replace("int main", EXAMPLES[1] + "int main").replace("lighthouse", "temple")
+        search = next(example for example in EXAMPLES if "search_by_frames" in example)
+        source = EXAMPLES[0].replace("int main", search + "int main").replace("lighthouse", "temple")
         source = source.replace("wf_route(planner, &from, &to, NULL, &trip,", "search_by_frames(planner, &from, &to,")
         self.assertRegex(run_on_demo(source), r"\A( +[\d.]+ s  so far\n)+ +[\d.]+ s  arrived\n\Z")
 
