@@ -35,7 +35,7 @@ include tools/setup/setup.mk
 
 # ---- Sources, found by folder ----
 
-LIBRARY_FOLDERS := core unicode index grid navmesh waypoints hierarchy crowd data api
+LIBRARY_FOLDERS := core unicode index grid navmesh waypoints hierarchy crowd tables data api
 FILES := $(sort $(shell find $(wildcard include $(LIBRARY_FOLDERS) service tools tests .ci) -type f))
 SOURCES := $(filter %.c %.cpp,$(FILES))
 

@@ -4,8 +4,8 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "data/store/schema.h"
 #include "hierarchy/world/world.h"
+#include "tables/schema.h"
 
 enum { MOST_WORKED_OUT = 12 }; /* values that are no column of the source */
 

@@ -23,7 +23,7 @@ static uint64_t settled_revision(const wf_world *world, double seconds)
 {
     uint64_t revision = world->revision;
     struct timespec clock;
-    if (!world->standing || !world->ledger || seconds == 0 || !timespec_get(&clock, TIME_UTC))
+    if (!world->standing || !world->ledger || seconds == 0 || clock_gettime(CLOCK_REALTIME, &clock) != 0)
         return revision;
     const double since = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec - seconds;
     const wf_entries *entries = &world->ledger->entries;

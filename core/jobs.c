@@ -24,7 +24,11 @@ static long core_count(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         return CPU_COUNT(&allowed);
 #endif
+#ifdef _WIN32
+    return pthread_num_processors_np();
+#else
     return sysconf(_SC_NPROCESSORS_ONLN);
+#endif
 }
 
 uint32_t wf_thread_count(uint32_t wanted)

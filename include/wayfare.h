@@ -2,6 +2,8 @@
  *
  * Threads: a wf_world never changes, so any number of threads may share one. A wf_planner belongs to
  * one thread at a time.
+ * Libraries: libwayfare has all of this. libwayfare-core touches no file, so it lacks wf_build, wf_world_open, wf_backup
+ * and wf_live_*; its worlds come from a wf_builder. On Windows, define WF_DLL to use it as a DLL.
  * Text: every string is UTF-8 and ends in NUL.
  * Growth: a struct that begins with `size` may gain fields at its end, so start from its WF_*_INIT.
  * So may the structs that the library lends out by pointer; never make or copy one yourself. */
@@ -18,7 +20,11 @@
 extern "C" {
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(WF_BUILDING_DLL)
+#define WF_API __declspec(dllexport)
+#elif defined(_WIN32) && defined(WF_DLL)
+#define WF_API __declspec(dllimport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define WF_API __attribute__((visibility("default")))
 #else
 #define WF_API
@@ -129,7 +135,7 @@ typedef struct wf_position {
 
 typedef struct wf_world_info {
     size_t size;
-    const char *hash; /* of the source, in hexadecimal; lives as long as the world */
+    const char *hash; /* of the source, in hexadecimal, or "" from a wf_builder; lives as long as the world */
     uint64_t revision;
     uint32_t zones, links, places; /* a both-ways link counts once */
 } wf_world_info;
@@ -542,6 +548,140 @@ WF_API wf_status wf_export_cells(wf_planner *planner, const char *zone, const wf
 /* Visits a navmesh's floor at its true heights. Walls stay where they are, whatever the traveller's radius. */
 WF_API wf_status wf_export_facets(wf_planner *planner, const char *zone, const wf_traveller *traveller,
                                   wf_facet_fn *visit, void *context, wf_error *error);
+
+/* ---- Worlds from memory ---- */
+
+/* Gathers the rows of a world's tables, by the same rules and with the same defaults. Add a zone or waypoint before
+ * whatever names it. Everything is copied. A row that breaks a rule gives WF_BAD_SOURCE or WF_TOO_LARGE, and is not
+ * added. A text that is NULL has its default, and a position is always a zone and a point. */
+typedef struct wf_builder wf_builder;
+
+WF_API wf_status wf_builder_create(wf_builder **builder, wf_error *error);
+WF_API void wf_builder_destroy(wf_builder *builder);
+
+#define WF_WALL_PLUS_X 1 /* a thin wall between a cell and the next in its row */
+#define WF_WALL_PLUS_Y 2 /* and between it and the one in the next row */
+
+/* Each array has cell (x, y) at y * width + x. All but `floor` may be NULL. */
+typedef struct wf_grid_spec {
+    size_t size;
+    const char *name;
+    double speed, snap;
+    uint32_t width, height;
+    const uint8_t *floor;    /* 0 is blocked */
+    const uint8_t *walls;    /* WF_WALL_* bits */
+    const uint8_t *terrain;  /* ids */
+    const uint16_t *heights; /* in units of `height_scale` */
+    double origin[2];        /* the centre of cell (0, 0) */
+    double cell_size;
+    double diagonal;         /* 0 for no diagonal steps */
+    double height_scale;
+    double step_up, step_down; /* INFINITY for any */
+} wf_grid_spec;
+#define WF_GRID_SPEC_INIT {sizeof(wf_grid_spec), NULL, 1, WF_UNSET, 0, 0, NULL, NULL, NULL, NULL, {0, 0}, 1, WF_UNSET, \
+    1, WF_UNSET, WF_UNSET}
+
+WF_API wf_status wf_builder_add_grid(wf_builder *builder, const wf_grid_spec *grid, wf_error *error);
+
+/* It is welded and mended as a file's is. */
+typedef struct wf_navmesh_spec {
+    size_t size;
+    const char *name;
+    double speed, snap;
+    const wf_point *vertices;
+    size_t vertex_count;
+    const uint32_t *corners;       /* each polygon's vertices in turn, counted from 0 */
+    size_t corner_count;
+    const uint32_t *polygon_sizes; /* how many corners each has; NULL if all are triangles */
+    const uint8_t *terrain;        /* each polygon's id; NULL for all 0 */
+    size_t polygon_count;
+    uint32_t up;                   /* as in wf_zone_info */
+    double baked_radius;
+} wf_navmesh_spec;
+#define WF_NAVMESH_SPEC_INIT {sizeof(wf_navmesh_spec), NULL, 1, WF_UNSET, NULL, 0, NULL, 0, NULL, NULL, 0, 1, 0}
+
+WF_API wf_status wf_builder_add_navmesh(wf_builder *builder, const wf_navmesh_spec *navmesh, wf_error *error);
+
+/* A zone whose only floor is its waypoints. */
+typedef struct wf_graph_spec {
+    size_t size;
+    const char *name;
+    double speed, snap;
+} wf_graph_spec;
+#define WF_GRAPH_SPEC_INIT {sizeof(wf_graph_spec), NULL, 1, WF_UNSET}
+
+WF_API wf_status wf_builder_add_graph(wf_builder *builder, const wf_graph_spec *graph, wf_error *error);
+
+typedef struct wf_waypoint_spec {
+    size_t size;
+    const char *name;
+    wf_position position;
+} wf_waypoint_spec;
+#define WF_WAYPOINT_SPEC_INIT {sizeof(wf_waypoint_spec), NULL, {NULL, 0, {0, 0, 0}}}
+
+WF_API wf_status wf_builder_add_waypoint(wf_builder *builder, const wf_waypoint_spec *waypoint, wf_error *error);
+
+typedef struct wf_road_spec {
+    size_t size;
+    const char *from, *to; /* waypoints */
+    bool both_ways;
+    double speed, cost;
+} wf_road_spec;
+#define WF_ROAD_SPEC_INIT {sizeof(wf_road_spec), NULL, NULL, false, WF_UNSET, WF_UNSET}
+
+WF_API wf_status wf_builder_add_road(wf_builder *builder, const wf_road_spec *road, wf_error *error);
+
+typedef struct wf_link_spec {
+    size_t size;
+    const char *name;
+    wf_position from, to; /* an end with no name is missing */
+    const char *kind, *data, *condition, *hub, *not_in;
+    double cost, trigger;
+    int64_t price;
+    bool both_ways;
+    bool has_trigger_box;
+    double trigger_box[4]; /* trigger_min_x, trigger_min_y, trigger_max_x and trigger_max_y */
+} wf_link_spec;
+#define WF_LINK_SPEC_INIT {sizeof(wf_link_spec), NULL, {NULL, 0, {0, 0, 0}}, {NULL, 0, {0, 0, 0}}, NULL, NULL, NULL, \
+    NULL, NULL, 0, WF_UNSET, 0, false, false, {0, 0, 0, 0}}
+
+WF_API wf_status wf_builder_add_link(wf_builder *builder, const wf_link_spec *link, wf_error *error);
+
+typedef struct wf_place_spec {
+    size_t size;
+    const char *name;
+    wf_position position;
+    const char *tags; /* split by ';' */
+} wf_place_spec;
+#define WF_PLACE_SPEC_INIT {sizeof(wf_place_spec), NULL, {NULL, 0, {0, 0, 0}}, NULL}
+
+WF_API wf_status wf_builder_add_place(wf_builder *builder, const wf_place_spec *place, wf_error *error);
+
+/* Boxes of one name add up. */
+typedef struct wf_region_spec {
+    size_t size;
+    const char *name, *zone, *condition;
+    wf_point min, max; /* included; -DBL_MAX and DBL_MAX leave a side open */
+} wf_region_spec;
+#define WF_REGION_SPEC_INIT {sizeof(wf_region_spec), NULL, NULL, NULL, {-DBL_MAX, -DBL_MAX, -DBL_MAX}, \
+    {DBL_MAX, DBL_MAX, DBL_MAX}}
+
+WF_API wf_status wf_builder_add_region(wf_builder *builder, const wf_region_spec *region, wf_error *error);
+
+typedef struct wf_terrain_spec {
+    size_t size;
+    const char *name;
+    uint32_t id; /* from 0 to 255 */
+    double weight;
+} wf_terrain_spec;
+#define WF_TERRAIN_SPEC_INIT {sizeof(wf_terrain_spec), NULL, 0, 1}
+
+WF_API wf_status wf_builder_add_terrain(wf_builder *builder, const wf_terrain_spec *terrain, wf_error *error);
+
+/* Checks the rows against each other and the floor, and makes the world. Give it back with wf_world_close. The builder
+ * is left empty, whether or not that succeeds. */
+WF_API wf_status wf_builder_finish(wf_builder *builder, const wf_open_options *options, wf_world **world,
+                                   wf_error *error);
 
 /* ---- A living world ---- */
 

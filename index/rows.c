@@ -19,7 +19,8 @@ void wf_lower_and_note(uint32_t *restrict best, const uint32_t *restrict row, ui
         }
 }
 
-#if defined(__x86_64__) && defined(__GNUC__)
+/* On Windows, gcc keeps 32-byte vectors on a stack that it aligns only to 16. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32)
 
 #include <immintrin.h>
 

@@ -6,7 +6,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 
 # From the bottom. Folders of one level do not know each other.
-LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "unicode", "data", "api", "service", "tools"]
+LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "tables unicode", "data", "api", "service",
+          "tools"]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
 ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
@@ -39,6 +40,10 @@ class Layers(unittest.TestCase):
         inner = set(LEVEL_OF) - {"core", "unicode", "service"}
         self.assertEqual([(path, header) for path, folder, header in includes()
                           if folder == "service" and header.split("/")[0] in inner], [])
+
+    def test_only_one_folder_of_the_api_knows_of_files(self):
+        self.assertEqual([(path, header) for path, folder, header in includes() if folder == "api" and
+                          not path.startswith("api/stored/") and header.startswith(("data/", "api/stored/"))], [])
 
     def test_libraries_stay_in_their_rooms(self):
         self.assertEqual([(path, header) for path, folder, header in includes()

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "data/store/packing.h"
 
 typedef struct reading {
     wf_atlas *atlas;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 static int is_blank(unsigned char byte)
 {

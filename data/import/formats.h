@@ -2,7 +2,7 @@
 #ifndef WF_IMPORT_FORMATS_H
 #define WF_IMPORT_FORMATS_H
 
-#include "data/store/grid_map.h"
+#include "tables/grid_map.h"
 
 /* Why a map was refused or, if it was read, a warning or "". */
 typedef struct wf_map_problem {

@@ -4,7 +4,7 @@
 
 #include "data/import/findings.h"
 #include "data/import/record.h"
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 /* What a table of the source holds. */
 typedef struct wf_table_def {

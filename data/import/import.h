@@ -2,7 +2,7 @@
 #ifndef WF_IMPORT_IMPORT_H
 #define WF_IMPORT_IMPORT_H
 
-#include "data/store/source.h"
+#include "tables/source.h"
 
 /* Tells `on_diagnostic` of every finding, in the order of files, lines and columns, and gives WF_BAD_SOURCE if
  * any is an error. The source is only fit to be saved. Free it even after a failure. */

@@ -8,7 +8,7 @@
 #include "data/import/atlas.h"
 #include "data/import/import.h"
 #include "data/import/table.h"
-#include "data/store/rules.h"
+#include "tables/rules.h"
 
 /* A zone that the source names. Bad ones are listed too, so that rows which use them are not blamed for it. */
 typedef struct wf_listed_zone {

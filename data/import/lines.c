@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 wf_lines wf_lines_begin(const wf_bytes *file)
 {

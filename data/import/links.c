@@ -6,6 +6,7 @@
 #include "data/import/hubs.h"
 #include "data/import/importer.h"
 #include "data/import/tiled/marks.h"
+#include "data/store/packing.h"
 
 static const wf_table_def link_table = {.schema = &wf_schemas[WF_LINKS], .names_optional = true};
 

@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "data/import/formats.h"
 #include "data/import/lines.h"
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 static bool begins(const wf_lines *self, const char *word)
 {

@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 #include "data/import/unicode.h"
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 enum { LONGEST_NUMERAL = 400, GROUP = 3 };
 

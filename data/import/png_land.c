@@ -3,7 +3,7 @@
 #include "core/error.h"
 #include "data/import/formats.h"
 #include "data/import/picture.h"
-#include "data/store/little.h"
+#include "tables/little.h"
 
 /* The channels as stored, of 8 bits or 16. */
 typedef struct pixel {

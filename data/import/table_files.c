@@ -7,7 +7,7 @@
 #include "core/text.h"
 #include "data/import/table_sheet.h"
 #include "data/import/unicode.h"
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 static const char *const READ_ENDINGS[] = {".csv", ".tsv", ".xlsx", NULL};
 static const char *const UNREAD_ENDINGS[] = {".xls",     ".xlsm",    ".xlsb",     ".ods",       ".numbers", ".csv.txt",

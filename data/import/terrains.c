@@ -1,6 +1,6 @@
 /* terrains.csv, and the colours that it fails to name. */
 #include "data/import/importer.h"
-#include "data/store/little.h"
+#include "tables/little.h"
 
 static const wf_table_def terrain_table = {.schema = &wf_schemas[WF_TERRAINS]};
 

@@ -1,7 +1,7 @@
 /* waypoints.csv, and the zones that are made of it. */
 #include "core/text.h"
 #include "data/import/importer.h"
-#include "data/store/graphs.h"
+#include "tables/graphs.h"
 
 static const wf_table_def waypoint_table = {.schema = &wf_schemas[WF_WAYPOINTS]};
 

@@ -7,6 +7,7 @@
 #include "data/import/importer.h"
 #include "data/import/unicode.h"
 #include "data/store/grounds.h"
+#include "data/store/packing.h"
 
 static const wf_table_def zone_table = {.schema = &wf_schemas[WF_ZONES], .names_suffice = true};
 
@@ -86,7 +87,7 @@ static void read_row(wf_importer *self, wf_atlas *atlas, wf_table *table)
     for (wf_overlay overlay = 0; overlay < WF_OVERLAY_COUNT; overlay++)
         zone.overlay_wheres[overlay] = wf_table_where(table, wf_schema_find(schema, wf_overlay_name(overlay)));
     if (!*wf_table_text(table, wf_schema_find(schema, "snap")))
-        zone.row.def.snap = fmin(zone.row.def.snap * zone.row.grid.cell_size, WF_MAX_SNAP);
+        wf_scale_default_snap(&zone.row);
     const wf_map_format *format = wf_table_has(table, map) && *path ? find_format(self, &zone, path) : NULL;
     if (zone.is_graph)
         wf_check_zone_columns(table, WF_KIND_GRAPH, &zone.row);

@@ -2,8 +2,8 @@
 
 #include "core/error.h"
 #include "data/store/cache.h"
-#include "data/store/schema.h"
 #include "data/store/tables.h"
+#include "tables/schema.h"
 
 static wf_status prepare_copy(wf_database *from, wf_database *to, const char *table, sqlite3_stmt **select,
                               sqlite3_stmt **insert, wf_error *error)

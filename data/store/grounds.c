@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "core/error.h"
-#include "data/store/schema.h"
+#include "data/store/packing.h"
+#include "tables/schema.h"
 
 bool wf_ground_plans_add(wf_ground_plans *plans, wf_zone_row *row)
 {

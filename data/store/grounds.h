@@ -4,7 +4,7 @@
 
 #include "core/jobs.h"
 #include "core/names.h"
-#include "data/store/source.h"
+#include "tables/source.h"
 
 /* A zeroed one is ready. */
 typedef struct wf_ground_plans {

@@ -7,6 +7,7 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "data/store/grounds.h"
+#include "data/store/packing.h"
 #include "data/store/recheck.h"
 #include "data/store/tables.h"
 #include "data/store/warnings.h"
@@ -241,22 +242,6 @@ static wf_status set_hash(loader *self, wf_error *error)
     return self->source.blueprint.hash ? WF_OK : wf_fail_memory(error);
 }
 
-/* The tables mark what is not given by its value, and the planner has other ways. */
-static void fill_blanks(wf_blueprint *blueprint)
-{
-    for (size_t i = 0; i < blueprint->links.count; i++) {
-        wf_link_def *link = &blueprint->links.items[i];
-        link->from.at = wf_filled_in(link->from.at);
-        link->to.at = wf_filled_in(link->to.at);
-        link->has_trigger_box = !isnan(link->trigger_box[0]);
-        if (link->has_trigger_box && link->trigger == WF_UNSET)
-            link->trigger = 0;
-        link->has_trigger = link->trigger != WF_UNSET;
-    }
-    for (size_t i = 0; i < blueprint->waypoints.count; i++)
-        blueprint->waypoints.items[i].site.at = wf_filled_in(blueprint->waypoints.items[i].site.at);
-}
-
 static wf_status keep_as_written(loader *self, wf_error *error)
 {
     const wf_source *source = &self->source;
@@ -289,7 +274,7 @@ static wf_status load(loader *self, uint32_t threads, wf_progress progress, wf_e
     WF_TRY(make_grounds(self, threads, progress, error));
     WF_TRY(wf_check_stored(self->database->name, &self->source, error));
     WF_TRY(set_hash(self, error));
-    fill_blanks(&self->source.blueprint);
+    wf_fill_blanks(&self->source.blueprint);
     WF_TRY(keep_as_written(self, error));
     return wf_warnings_load(self->database, &self->remarks, &self->source.blueprint, error);
 }

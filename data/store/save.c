@@ -1,7 +1,8 @@
 #include "core/error.h"
-#include "data/store/schema.h"
+#include "data/store/packing.h"
 #include "data/store/tables.h"
 #include "data/store/warnings.h"
+#include "tables/schema.h"
 
 static const char *column_type(const wf_field *field)
 {

@@ -4,7 +4,7 @@
 
 #include "core/jobs.h"
 #include "data/store/database.h"
-#include "data/store/source.h"
+#include "tables/source.h"
 
 /* Creates and fills the tables. Maps that no zone uses are left out. */
 wf_status wf_tables_save(wf_database *database, const wf_source *source, wf_error *error);

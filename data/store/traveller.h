@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 #define WF_TRAVELLER_JSON_FLAGS (JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL | JSON_DECODE_ANY)
 

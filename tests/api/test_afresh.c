@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "api/live.h"
+#include "api/stored/live.h"
 #include "tests/support/files.h"
 #include "tests/support/living_edits.h"
 

@@ -3,8 +3,9 @@
 
 #include "core/hash.h"
 #include "data/import/mesh/soup.h"
-#include "data/store/decimal.h"
-#include "data/store/mesh.h"
+#include "data/store/packing.h"
+#include "tables/decimal.h"
+#include "tables/mesh.h"
 #include "tests/data/checks.h"
 
 #define SQUARE "v 0 0 0\nv 2.5 0 0\nv 2.5 1 -3\nv 0 1 -3\n"

@@ -5,7 +5,7 @@
 #ifndef WF_TESTS_KEEP_H
 #define WF_TESTS_KEEP_H
 
-#include "api/live.h"
+#include "api/stored/live.h"
 #include "tests/support/files.h"
 
 typedef struct wf_keep {

@@ -1,7 +1,7 @@
 /* Thousands of copies of a dungeon, in this process, so that the end of each repair can be waited for. */
 #include <unistd.h>
 
-#include "api/live.h"
+#include "api/stored/live.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/output.h"
 

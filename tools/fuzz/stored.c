@@ -3,8 +3,9 @@
 #include <stdio.h>
 #include <xxhash.h>
 
-#include "data/store/map.h"
+#include "data/store/packing.h"
 #include "service/ops/json.h"
+#include "tables/map.h"
 #include "tools/fuzz/worlds.h"
 
 static sqlite3 *connect_to(const char *file)

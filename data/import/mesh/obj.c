@@ -7,8 +7,8 @@
 #include "core/text.h"
 #include "data/import/lines.h"
 #include "data/import/mesh/soup.h"
-#include "data/store/decimal.h"
-#include "data/store/schema.h"
+#include "tables/decimal.h"
+#include "tables/schema.h"
 
 enum { MATERIAL, GROUP, OBJECT, NAMINGS }; /* the first of these that names an area decides */
 

@@ -8,7 +8,7 @@
 #include "data/import/bake/bake.h"
 #include "data/import/detour.h"
 #include "data/import/mesh/soup.h"
-#include "data/store/mesh.h"
+#include "tables/mesh.h"
 
 typedef struct reading {
     const wf_mesh_request *request;

@@ -5,7 +5,7 @@
 #include "core/jobs.h"
 #include "core/names.h"
 #include "data/import/formats.h"
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 /* A move that the map itself provides, in the user's axes. */
 typedef struct wf_connection {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 typedef struct lookup_key {
     char text[WF_MAX_NAME_BYTES + 16];

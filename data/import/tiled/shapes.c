@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/text.h"
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 #define HALF_TURN 3.14159265358979323846
 #define HAIR 1e-6     /* in tiles: to touch a cell is not to overlap it */

@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 #include "data/import/tiled/document.h"
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 bool wf_tiled_is(const wf_tiled_node *node, const char *tag)
 {

@@ -4,7 +4,7 @@
 
 #include "core/text.h"
 #include "data/import/tiled/destinations.h"
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 typedef struct warp_tile {
     uint32_t area;

@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "data/import/xlsx/parts.h"
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 /* A few bytes can name a far column or a long shared string, so what they come to is limited too. */
 enum { MOST_ROWS = 1 << 20, MOST_CELLS = 32 << 20, MOST_TEXT = 512 << 20 };

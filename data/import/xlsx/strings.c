@@ -3,7 +3,7 @@
 
 #include "core/error.h"
 #include "data/import/xlsx/parts.h"
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 enum { MOST_STRINGS = 16 << 20 };
 

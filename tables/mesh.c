@@ -1,10 +1,10 @@
-#include "data/store/mesh.h"
+#include "tables/mesh.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/error.h"
-#include "data/store/little.h"
+#include "tables/little.h"
 
 enum { UP, VERTICES, FACES, CORNERS, RELIEF_VERTICES, TRIANGLES, HEADER_WORDS };
 enum { WORD = 4, POINT = 24, HEADER_SIZE = WORD * HEADER_WORDS };

@@ -1,10 +1,10 @@
-#include "data/store/grid_map.h"
+#include "tables/grid_map.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "core/error.h"
-#include "data/store/little.h"
+#include "tables/little.h"
 
 enum { OVERLAYS_AT = 2, HEIGHT_AT = 4, HEADER_SIZE = 8, PALETTE_SIZE = 4 + 4 * WF_GRID_MAX_TERRAINS };
 

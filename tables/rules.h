@@ -1,9 +1,9 @@
 /* What a row must satisfy beyond the range of each value, in a source and in a world file alike. */
-#ifndef WF_STORE_RULES_H
-#define WF_STORE_RULES_H
+#ifndef WF_TABLES_RULES_H
+#define WF_TABLES_RULES_H
 
-#include "data/store/schema.h"
 #include "hierarchy/world/condition.h"
+#include "tables/schema.h"
 
 typedef struct wf_rules {
     void (*complain)(void *context, uint32_t field, const char *message);
@@ -16,6 +16,9 @@ typedef struct wf_rules {
 
 /* Complains of all that is wrong with the row. Of the rows that it refers to, it asks only whether they are given. */
 void wf_rules_check(wf_rules *rules, const wf_schema *schema, const void *row);
+
+/* A zone that gives no snap has its default in cells. */
+void wf_scale_default_snap(wf_zone_row *zone);
 
 void wf_rules_free(wf_rules *rules);
 

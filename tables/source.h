@@ -1,8 +1,8 @@
 /* All that a world's tables hold, whether they were read from a source folder or from a world file. */
-#ifndef WF_STORE_SOURCE_H
-#define WF_STORE_SOURCE_H
+#ifndef WF_TABLES_SOURCE_H
+#define WF_TABLES_SOURCE_H
 
-#include "data/store/grid_map.h"
+#include "tables/grid_map.h"
 
 /* How a zone's file becomes its map. The world file keeps the result, and not this. */
 typedef struct wf_recipe {

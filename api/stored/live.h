@@ -1,6 +1,6 @@
 /* What the parts of a wf_live share. Locks are taken in the order: reloading, a turn, guard, showing. */
-#ifndef WF_API_LIVE_H
-#define WF_API_LIVE_H
+#ifndef WF_API_STORED_LIVE_H
+#define WF_API_STORED_LIVE_H
 
 #include <pthread.h>
 

@@ -1,9 +1,9 @@
 /* A grid's bytes, which docs/world-file.md lays out. */
-#ifndef WF_STORE_GRID_MAP_H
-#define WF_STORE_GRID_MAP_H
+#ifndef WF_TABLES_GRID_MAP_H
+#define WF_TABLES_GRID_MAP_H
 
-#include "data/store/map.h"
 #include "grid/grid.h"
+#include "tables/map.h"
 
 #define WF_MAX_GRID_BYTES (4 * (size_t)WF_GRID_MAX_CELLS) /* a little over three bytes and three bits a cell */
 #define WF_NO_COLOUR 0xFFFFFFFFU                          /* of transparent terrain */

@@ -1,6 +1,6 @@
 /* Decimal numbers in text, read alike in every locale and thread. */
-#ifndef WF_STORE_DECIMAL_H
-#define WF_STORE_DECIMAL_H
+#ifndef WF_TABLES_DECIMAL_H
+#define WF_TABLES_DECIMAL_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
-#ifndef WF_API_OPEN_H
-#define WF_API_OPEN_H
+#ifndef WF_API_STORED_OPEN_H
+#define WF_API_STORED_OPEN_H
 
 #include "data/store/database.h"
 

@@ -1,8 +1,8 @@
-#include "data/store/graphs.h"
+#include "tables/graphs.h"
 
 #include <math.h>
 
-#include "data/store/schema.h"
+#include "tables/schema.h"
 #include "waypoints/waypoints.h"
 
 static int compare_points(const void *left, const void *right)

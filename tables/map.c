@@ -1,17 +1,11 @@
-#include "data/store/map.h"
+#include "tables/map.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-#include <xxhash.h>
-#include <zstd.h>
 
 #include "core/error.h"
-#include "data/store/grid_map.h"
-#include "data/store/mesh.h"
 #include "navmesh/navmesh.h"
-
-enum { PACKING_LEVEL = 6 };
+#include "tables/grid_map.h"
+#include "tables/mesh.h"
 
 static wf_status make_navmesh(const wf_bytes *bytes, const wf_ground_plan *plan, const wf_terrains *terrains,
                               wf_ground **ground, wf_error *error)
@@ -50,6 +44,11 @@ const char *wf_map_kind_name(wf_ground_kind_id kind)
     return kinds[kind].name;
 }
 
+size_t wf_map_most_bytes(wf_ground_kind_id kind)
+{
+    return kinds[kind].most_bytes;
+}
+
 bool wf_map_kind_find(const char *name, wf_ground_kind_id *kind)
 {
     for (unsigned id = 0; id < WF_KIND_COUNT; id++)
@@ -72,46 +71,6 @@ const wf_terrain_def *wf_terrain_with_id(const wf_terrains *terrains, int64_t id
         if (terrains->items[i].id == id)
             return &terrains->items[i];
     return NULL;
-}
-
-wf_digest wf_digest_of(const void *bytes, size_t size, uint64_t seed)
-{
-    XXH128_hash_t hash = XXH3_128bits_withSeed(bytes, size, seed);
-    wf_digest digest;
-    (void)snprintf(digest.text, sizeof digest.text, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
-    return digest;
-}
-
-bool wf_map_pack(const wf_map *map, wf_bytes *packed)
-{
-    size_t room = ZSTD_compressBound(map->bytes.count);
-    if (!wf_array_reserve(packed, room))
-        return false;
-    ZSTD_CCtx *packer = ZSTD_createCCtx();
-    if (!packer)
-        return false;
-    ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, PACKING_LEVEL);
-    ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
-    size_t size = ZSTD_compress2(packer, packed->items, room, map->bytes.items, map->bytes.count);
-    ZSTD_freeCCtx(packer);
-    packed->count = ZSTD_isError(size) ? 0 : size;
-    return packed->count > 0;
-}
-
-wf_status wf_map_unpack(wf_map *map, const wf_bytes *packed, wf_error *error)
-{
-    unsigned long long size = ZSTD_getFrameContentSize(packed->items, packed->count);
-    if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN)
-        return wf_fail(error, WF_BAD_WORLD, "its data is not a zstd frame that states its size");
-    if (size > kinds[map->kind].most_bytes)
-        return wf_fail(error, WF_BAD_WORLD, "its data claims %llu bytes, which is past the limit", size);
-    if (!wf_array_reserve(&map->bytes, size + 1))
-        return wf_fail_memory(error);
-    size_t got = ZSTD_decompress(map->bytes.items, (size_t)size, packed->items, packed->count);
-    if (ZSTD_isError(got))
-        return wf_fail(error, WF_BAD_WORLD, "its data is damaged (%s)", ZSTD_getErrorName(got));
-    map->bytes.count = got;
-    return WF_OK;
 }
 
 void wf_maps_free(wf_maps *maps)

@@ -1,7 +1,7 @@
 /* Keeps a carved sibling in step with the blocks that stand. The repairer makes it, and the keeper adopts it. */
 #include <math.h>
 
-#include "api/live.h"
+#include "api/stored/live.h"
 #include "hierarchy/live/snapshot.h"
 
 #define LONGEST_DELAY 2.0 /* seconds between looks, while edits keep coming */

@@ -1,6 +1,6 @@
 /* The grounds of zones that have no map, which are made of their waypoints. */
-#ifndef WF_STORE_GRAPHS_H
-#define WF_STORE_GRAPHS_H
+#ifndef WF_TABLES_GRAPHS_H
+#define WF_TABLES_GRAPHS_H
 
 #include "hierarchy/world/blueprint.h"
 

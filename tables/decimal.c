@@ -1,4 +1,4 @@
-#include "data/store/decimal.h"
+#include "tables/decimal.h"
 
 #include <stdint.h>
 #include <stdio.h>

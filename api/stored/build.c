@@ -1,5 +1,5 @@
-#include "api/open.h"
 #include "api/sized.h"
+#include "api/stored/open.h"
 #include "core/error.h"
 #include "data/import/import.h"
 #include "data/store/draft.h"

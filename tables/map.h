@@ -1,6 +1,6 @@
 /* A map in the one form that the world file keeps, whichever format it was read from. */
-#ifndef WF_STORE_MAP_H
-#define WF_STORE_MAP_H
+#ifndef WF_TABLES_MAP_H
+#define WF_TABLES_MAP_H
 
 #include "hierarchy/world/blueprint.h"
 
@@ -31,14 +31,8 @@ typedef struct wf_digest {
     char text[33];
 } wf_digest;
 
-wf_digest wf_digest_of(const void *bytes, size_t size, uint64_t seed);
-
-static inline wf_digest wf_map_digest(const wf_map *map)
-{
-    return wf_digest_of(map->bytes.items, map->bytes.count, map->kind);
-}
-
 const char *wf_map_kind_name(wf_ground_kind_id kind);
+size_t wf_map_most_bytes(wf_ground_kind_id kind);
 bool wf_map_kind_find(const char *name, wf_ground_kind_id *kind);
 
 /* WF_BAD_WORLD if the bytes make no sense. */
@@ -53,12 +47,6 @@ static inline bool wf_needs_z(const wf_ground *ground)
 
 /* The first, or NULL. */
 const wf_terrain_def *wf_terrain_with_id(const wf_terrains *terrains, int64_t id);
-
-/* Replaces `packed` with the map's bytes as one zstd frame. False when memory runs out. */
-bool wf_map_pack(const wf_map *map, wf_bytes *packed);
-
-/* Fills the bytes of a map whose kind is set. */
-wf_status wf_map_unpack(wf_map *map, const wf_bytes *packed, wf_error *error);
 
 void wf_maps_free(wf_maps *maps);
 

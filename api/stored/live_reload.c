@@ -1,5 +1,5 @@
 /* Moving to a rebuilt world. Edits wait only for the last, quick step. */
-#include "api/live.h"
+#include "api/stored/live.h"
 #include "core/error.h"
 #include "hierarchy/world/world.h"
 

@@ -1,6 +1,6 @@
 /* Little-endian numbers. The caller checks the bounds. */
-#ifndef WF_STORE_LITTLE_H
-#define WF_STORE_LITTLE_H
+#ifndef WF_TABLES_LITTLE_H
+#define WF_TABLES_LITTLE_H
 
 #include <stdint.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "data/store/source.h"
+#include "tables/source.h"
 
 void wf_source_free(wf_source *source)
 {

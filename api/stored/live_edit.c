@@ -1,8 +1,8 @@
 /* Edits: made in memory, then stored, and only then shown. */
 #include <string.h>
 
-#include "api/live.h"
 #include "api/sized.h"
+#include "api/stored/live.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "hierarchy/live/listing.h"

@@ -1,13 +1,12 @@
-#include "data/store/schema.h"
+#include "tables/schema.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "core/error.h"
-#include "core/hash.h"
 #include "core/text.h"
-#include "data/store/decimal.h"
 #include "navmesh/navmesh.h"
+#include "tables/decimal.h"
 
 /* clang-format off */
 #define FIELD(column, sort, place, ...) {.name = (column), .type = WF_FIELD_##sort, .offset = (place), .fallback = __VA_ARGS__}
@@ -224,19 +223,6 @@ void wf_row_clear(const wf_schema *schema, wf_any_def *row)
         else
             put_number(field, row, usual_number(field));
     }
-}
-
-wf_digest wf_row_digest(const wf_schema *schema, const void *row, size_t offset, size_t size, wf_digest digest)
-{
-    for (const wf_field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
-        if (field->offset < offset || field->offset >= offset + size || wf_field_is_default(field, row))
-            continue;
-        uint64_t seed = wf_hash_text(0, field->name);
-        seed = wf_field_is_text(field) ? wf_hash_text(seed, WF_FIELD_OF(row, field, const char *))
-                                       : wf_hash_number(seed, wf_field_number(field, row));
-        digest = wf_digest_of(digest.text, sizeof digest.text, seed);
-    }
-    return digest;
 }
 
 /* The size of the space at one end of the text, or 0. */

@@ -1,9 +1,9 @@
 /* A finished navmesh as a map's bytes. docs/world-file.md gives their layout. */
-#ifndef WF_STORE_MESH_H
-#define WF_STORE_MESH_H
+#ifndef WF_TABLES_MESH_H
+#define WF_TABLES_MESH_H
 
-#include "data/store/map.h"
 #include "navmesh/mesh.h"
+#include "tables/map.h"
 
 enum { WF_MAX_MESH_BYTES = 900 << 20 }; /* SQLite takes no value of more than 10^9 bytes */
 

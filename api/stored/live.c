@@ -1,12 +1,12 @@
 /* Opening a world that takes edits, and showing it to readers. */
-#include "api/live.h"
+#include "api/stored/live.h"
 
 #include <math.h>
 #include <string.h>
 #include <time.h>
 
-#include "api/open.h"
 #include "api/sized.h"
+#include "api/stored/open.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "hierarchy/world/world.h"

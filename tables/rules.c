@@ -1,4 +1,4 @@
-#include "data/store/rules.h"
+#include "tables/rules.h"
 
 #include <math.h>
 #include <string.h>
@@ -111,6 +111,11 @@ void wf_rules_check(wf_rules *rules, const wf_schema *schema, const void *row)
         check_link(rules, row);
     else if (schema == &wf_schemas[WF_REGIONS])
         check_region(rules, row);
+}
+
+void wf_scale_default_snap(wf_zone_row *zone)
+{
+    zone->def.snap = fmin(zone->def.snap * zone->grid.cell_size, WF_MAX_SNAP);
 }
 
 void wf_rules_free(wf_rules *rules)

@@ -1,4 +1,4 @@
-#include "api/open.h"
+#include "api/stored/open.h"
 
 #include <time.h>
 

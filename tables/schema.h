@@ -1,11 +1,11 @@
 /* The one description of a world's tables. Reading a source, saving, loading, checking and hashing all follow
  * it, so a new column is a member of its wf_*_def and a line in schema.c. */
-#ifndef WF_STORE_SCHEMA_H
-#define WF_STORE_SCHEMA_H
+#ifndef WF_TABLES_SCHEMA_H
+#define WF_TABLES_SCHEMA_H
 
 #include <math.h>
 
-#include "data/store/source.h"
+#include "tables/source.h"
 
 typedef enum wf_field_type {
     WF_FIELD_NAME,     /* const char *: one line, not empty unless that is its default */
@@ -130,9 +130,6 @@ wf_status wf_field_set_text(const wf_field *field, void *row, const char *text, 
 double wf_field_number(const wf_field *field, const void *row);
 
 bool wf_field_is_default(const wf_field *field, const void *row);
-
-/* Carries a digest on over the text, numbers and flags that lie in `size` bytes of the row from `offset`. */
-wf_digest wf_row_digest(const wf_schema *schema, const void *row, size_t offset, size_t size, wf_digest digest);
 
 /* Leaves out spaces at both ends, the no-break and full-width ones too. Returns the new start. */
 const char *wf_trim(const char *text, size_t *length);

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "api/live.h"
+#include "api/stored/live.h"
 #include "hierarchy/world/world.h"
 
 /* In seconds. A repair begins once the structure has been left alone for a while, or has been waiting too long. */
