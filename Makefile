@@ -8,6 +8,8 @@
 # make format    formats the C sources
 # make strict    compiles with gcc and clang, warnings as errors
 # make lockstep  compares crowds' hashes across compilers and processors
+# make core      builds libwayfare-core alone, and `make dll` builds it for Windows
+# make cross     checks the core as a Windows DLL and on aarch64
 #
 # Each installs what it lacks, unless SETUP=no. V=1 shows the commands. See docs/building.md.
 
@@ -152,6 +154,7 @@ unit-test: $(UNIT_TESTS)
 include tools/setup/checks.mk
 include tools/setup/fuzz.mk
 include tools/setup/lockstep.mk
+include tools/setup/core.mk
 
 # These come last, since the fragments above may declare libraries.
 include tools/setup/libraries.mk

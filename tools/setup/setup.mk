@@ -3,11 +3,12 @@
 
 GOALS := $(or $(MAKECMDGOALS),all)
 wanted = $(filter $(1),$(GOALS))
-PACKAGE_GROUPS := $(if $(filter-out clean format lockstep,$(GOALS)),build) \
+PACKAGE_GROUPS := $(if $(filter-out clean format lockstep core dll cross-check,$(GOALS)),build) \
                   $(if $(call wanted,%test test-% sanitize lint strict objects $(BUILD)/tests/%),test) \
                   $(if $(call wanted,test),scripts) \
                   $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep) \
-                  $(if $(call wanted,run-libfuzzer),fuzzer)
+                  $(if $(call wanted,run-libfuzzer),fuzzer) $(call wanted,core) \
+                  $(if $(call wanted,dll cross),windows) $(if $(call wanted,cross),lockstep)
 
 # `make -n` changes nothing.
 SETUP ?= $(if $(findstring n,$(filter-out -%,$(firstword $(MAKEFLAGS)))),no,yes)
