@@ -5,6 +5,7 @@
 #include "api/route_request.h"
 #include "api/sized.h"
 #include "core/error.h"
+#include "hierarchy/plan/timetable.h"
 
 wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to, const wf_route_options *options,
                    const wf_trip **trip, wf_error *error)
@@ -13,7 +14,9 @@ wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_positi
     WF_TRY(wf_begin_route(planner, trip, from, to, options, &request, error));
     WF_TRY(wf_answer_route(planner, &request, error));
     *trip = wf_store_seal(&planner->store, planner->held->revision);
-    return WF_OK;
+    wf_route_options chosen = WF_ROUTE_OPTIONS_INIT;
+    WF_TRY(wf_sized_read(&chosen, options, error));
+    return !chosen.timed || wf_time_trip(planner, chosen.path) == WF_OK ? WF_OK : wf_fail_memory(error);
 }
 
 wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to, const wf_chain_options *options,

@@ -4,6 +4,7 @@
 
 #include "api/asking.h"
 #include "api/obstacles.h"
+#include "api/refusals.h"
 #include "api/sized.h"
 #include "core/error.h"
 #include "core/text.h"
@@ -74,7 +75,10 @@ wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_posit
     wf_route_options chosen = WF_ROUTE_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&chosen, options, error));
     WF_TRY(wf_check_route_options(&chosen, error));
-    WF_TRY(wf_begin_asking(planner, answer, wf_question_of(&chosen), chosen.traveller, error));
+    wf_question question = wf_question_of(&chosen);
+    if (chosen.timed) /* so that no stretch spans two terrains */
+        question.shape = WF_PATH_CELLS;
+    WF_TRY(wf_begin_asking_midway(planner, answer, question, &chosen, error));
     request->halt_count = chosen.via_count + 2;
     request->within = chosen.within;
     request->max_cost = chosen.max_cost == WF_UNSET ? INFINITY : chosen.max_cost;

@@ -13,6 +13,9 @@ static inline const char *wf_route_only_option(const wf_route_options *options)
            : options->partial      ? "partial"
            : options->alternatives ? "alternatives"
            : options->via_count    ? "via"
+           : options->spent        ? "spent"
+           : options->refused.count ? "refused"
+           : options->timed        ? "timed"
                                    : NULL;
 }
 

@@ -43,6 +43,7 @@ typedef struct wf_step {
 /* The probe, and the questions built on wf_solve, each keep memory of their own, made at first need. */
 typedef enum wf_extra {
     WF_EXTRA_ROUTE,
+    WF_EXTRA_TIMETABLE,
     WF_EXTRA_MANY,
     WF_EXTRA_EXPLAIN,
     WF_EXTRA_RESTYLE,

@@ -39,7 +39,7 @@ wf_status wf_op_nearest(wf_call *call)
     WF_TRY(wf_shapes_to_obstacles(call, &obstacles, &from, &options));
     const wf_trip *trip;
     WF_TRY(wf_nearest(call->planner, &from, tag, targets.items, targets.count, &options, &trip, call->error));
-    wf_pack_trip(call->reply, trip, options.algorithm, tag ? 1 : 2);
+    wf_pack_trip(call->reply, trip, &options, tag ? 1 : 2);
     wf_pack_text(call->reply, "target");
     if (!targets.items) {
         wf_pack_text(call->reply, trip->target_name);

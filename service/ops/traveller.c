@@ -47,7 +47,7 @@ static wf_status read_terrains(const wf_field *field, void *into)
     return wf_read_values(field, read_factor, &impassable, into);
 }
 
-static wf_status read_names(const wf_field *field, void *into)
+wf_status wf_read_names(const wf_field *field, void *into)
 {
     wf_name_list *names = into;
     void *items;
@@ -60,10 +60,10 @@ static wf_status read_avoid(const wf_field *field, void *into)
 {
     wf_traveller *traveller = into;
     const wf_key keys[] = {
-        WF_OPTIONAL("kinds", read_names, &traveller->avoid_kinds),
-        WF_OPTIONAL("links", read_names, &traveller->avoid_links),
-        WF_OPTIONAL("zones", read_names, &traveller->avoid_zones),
-        WF_OPTIONAL("regions", read_names, &traveller->avoid_regions),
+        WF_OPTIONAL("kinds", wf_read_names, &traveller->avoid_kinds),
+        WF_OPTIONAL("links", wf_read_names, &traveller->avoid_links),
+        WF_OPTIONAL("zones", wf_read_names, &traveller->avoid_zones),
+        WF_OPTIONAL("regions", wf_read_names, &traveller->avoid_regions),
     };
     return wf_read_map(field, WF_KEYS(keys));
 }
@@ -112,7 +112,7 @@ wf_status wf_read_traveller(const wf_field *field, void *into)
         WF_OPTIONAL("radius", wf_read_amount, &traveller->radius),
         WF_OPTIONAL("avoid", read_avoid, traveller),
         WF_OPTIONAL("penalties", read_penalties, &traveller->penalties),
-        WF_OPTIONAL("only_kinds", read_names, &traveller->only_kinds),
+        WF_OPTIONAL("only_kinds", wf_read_names, &traveller->only_kinds),
         WF_OPTIONAL("casts", read_casts, &traveller->casts),
         WF_OPTIONAL("terrains", read_terrains, &traveller->terrains),
     };

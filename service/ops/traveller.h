@@ -5,5 +5,6 @@
 #include "service/ops/fields.h"
 
 wf_reader wf_read_traveller; /* const wf_traveller * */
+wf_reader wf_read_names;     /* wf_name_list */
 
 #endif

@@ -29,6 +29,7 @@ static wf_status read_route(const wf_call *call, route_request *request)
     wf_route_options *options = &request->options;
     wf_position_list via = {NULL, 0};
     wf_shape_list obstacles = {NULL, 0};
+    uint64_t spent = 0;
     const wf_key keys[] = {
         WF_REQUIRED("from", wf_read_position, &request->from),
         WF_REQUIRED("to", wf_read_position, &request->to),
@@ -42,8 +43,12 @@ static wf_status read_route(const wf_call *call, route_request *request)
         WF_OPTIONAL("why_not", wf_read_name, &request->why_not),
         WF_OPTIONAL("obstacles", wf_read_shapes, &obstacles),
         WF_OPTIONAL("show_search", wf_read_switch, &options->show_search),
+        WF_OPTIONAL("timed", wf_read_switch, &options->timed),
+        WF_OPTIONAL("spent", wf_read_whole, &spent),
+        WF_OPTIONAL("refused", wf_read_names, &options->refused),
     };
     WF_TRY(wf_call_read(call, keys, WF_COUNT_OF(keys)));
+    options->spent = spent < INT64_MAX ? (int64_t)spent : INT64_MAX;
     options->via = via.items;
     options->via_count = via.count;
     options->alternatives = request->alternatives == NOT_ASKED ? 0 : (uint32_t)request->alternatives;
@@ -84,7 +89,7 @@ static wf_status answer_trip(wf_call *call, const route_request *request, const 
 {
     const bool partial = request->options.partial, listing = request->alternatives != NOT_ASKED;
     const bool explaining = request->explain && partial && !trip->reached;
-    wf_pack_trip(call->reply, trip, request->options.algorithm,
+    wf_pack_trip(call->reply, trip, &request->options,
                  (size_t)partial + listing + explaining + (request->why_not != NULL));
     if (partial) {
         wf_pack_text(call->reply, "reached");
@@ -92,7 +97,7 @@ static wf_status answer_trip(wf_call *call, const route_request *request, const 
     }
     if (listing) {
         wf_pack_text(call->reply, "alternatives");
-        wf_pack_alternatives(call->reply, trip);
+        wf_pack_alternatives(call->reply, trip, request->options.timed);
     }
     if (explaining) {
         const wf_explanation *explanation;
@@ -146,7 +151,7 @@ wf_status wf_op_chain(wf_call *call)
     options.by = (wf_chain_measure)by.chosen;
     const wf_trip *trip;
     WF_TRY(wf_chain(call->planner, &from, &to, &options, &trip, call->error));
-    wf_pack_trip(call->reply, trip, WF_ALGORITHM_AUTO, 1);
+    wf_pack_trip(call->reply, trip, NULL, 1);
     wf_pack_text(call->reply, "hops");
     wf_pack_integer(call->reply, (int64_t)trip->leg_count);
     return WF_OK;
