@@ -60,5 +60,6 @@ wf_status wf_begin_asking_midway(wf_planner *planner, const void *answer, wf_que
     int64_t *budget = &planner->profile.budget;
     if (*budget != WF_NO_BUDGET)
         *budget = *budget > options->spent ? *budget - options->spent : 0;
+    planner->asked.budget = *budget;
     return WF_OK;
 }

@@ -3,7 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/error.h"
 #include "core/segment.h"
+
+static const double BESIDE = 1e-4; /* far enough from a line to be on one side of it */
 
 typedef struct timetable {
     const wf_planner *planner;
@@ -55,6 +58,17 @@ static double weight_under(const timetable *table, wf_point at)
             return profile->reweights[i].weight;
     const double weight = terrain == WF_NONE ? 1 : ground->kind->weight_of(ground, terrain);
     return weight > 0 && isfinite(weight) ? weight : 1;
+}
+
+/* Along a side that parts two weights, the lower one counts. */
+static double weight_along(const timetable *table, const wf_ground *mesh, wf_point from, wf_point to)
+{
+    const wf_point a = wf_to_ground_axes(from, mesh->up), b = wf_to_ground_axes(to, mesh->up);
+    const wf_point middle = wf_point_between(a, b, 0.5);
+    const double length = hypot(b.x - a.x, b.y - a.y), scale = length > 0 ? BESIDE / length : 0;
+    const double x = (a.y - b.y) * scale, y = (b.x - a.x) * scale;
+    return fmin(weight_under(table, wf_to_user_axes((wf_point){middle.x + x, middle.y + y, middle.z}, mesh->up)),
+                weight_under(table, wf_to_user_axes((wf_point){middle.x - x, middle.y - y, middle.z}, mesh->up)));
 }
 
 static bool is_slanting(wf_point from, wf_point to)
@@ -136,7 +150,7 @@ static wf_status add_stretches(timetable *table, const wf_leg *leg)
         } else if (ground->grain > 0) {
             WF_TRY(time_grid_line(table, ground, at[0], at[1], slant));
         } else {
-            const double weight = weight_under(table, wf_point_between(at[0], at[1], 0.5));
+            const double weight = weight_along(table, ground, at[0], at[1]);
             WF_TRY(add_timed_point(table, at[1], wf_points_apart(at[0], at[1]) * weight));
         }
     }

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stddef.h>
 
 #include <cmocka.h>
 
@@ -74,7 +75,7 @@ static bool crosses_air(const outing *trip)
     return false;
 }
 
-static void expect_on_floor(wf_stage *stage, const wf_position *position)
+static void expect_on_floor(wf_stage *stage, const wf_position *position, double height)
 {
     wf_floor_point floor = WF_FLOOR_POINT_INIT;
     assert_int_equal(wf_locate(stage->planner, position, NULL, &floor, NULL), WF_OK);
@@ -83,7 +84,7 @@ static void expect_on_floor(wf_stage *stage, const wf_position *position)
                                                             floor.position.at.z - position->at.z});
     assert_true(hypot(off.x, off.y) < 1e-3);
     if (stage->def.kind == WF_STAGE_STOREYS) /* a grid's steps are climbed as ramps */
-        assert_true(fabs(off.z) < 0.02);
+        assert_true(fabs(off.z) < height);
 }
 
 static void expect_honest(const outing *trip, const wf_sample *samples, size_t count)
@@ -107,7 +108,7 @@ static void follow_to_the_end(const outing *trip)
         assert_false(info.stopped);
         assert_true(fabs(info.time_left - (trip->time - i * step)) <= slack);
         if (grounded)
-            expect_on_floor(trip->stage, &info.position);
+            expect_on_floor(trip->stage, &info.position, 0.02);
         if (i == 97) {
             wf_follower *leaper = send_out(trip);
             assert_int_equal(wf_follower_advance(leaper, NULL, i * step, NULL), WF_OK);
@@ -135,7 +136,7 @@ static void follow_under_pushes(const outing *trip)
     for (int i = 0; i < 200 * STEPS && !seen(follower).stopped; i++) {
         const wf_follower_info info = seen(follower);
         if (grounded)
-            expect_on_floor(stage, &info.position);
+            expect_on_floor(stage, &info.position, 0.75); /* the way back is straight, whatever the slopes */
         if (grounded && i < 40 && i % 5 == 0 && info.state == WF_FOLLOWER_WALKING) {
             const double reach = stage->cell * (i % 3 ? 0.6 : 2);
             const wf_point by = wf_stage_upright(
@@ -153,7 +154,7 @@ static void follow_under_pushes(const outing *trip)
     wf_follower_destroy(follower);
 }
 
-static void try_stages(void (*follow)(const outing *), int stages, int first_seed)
+static void try_stages(void (*follow)(const outing *), uint64_t stages, int first_seed)
 {
     size_t trips = 0;
     const int rounds = (int)wf_rounds(stages);
