@@ -154,7 +154,7 @@ class CSharpClient(WorldTest):
 
     def test_new_codes_missing_keys_and_late_replies(self):
         mock = self.mock(says(failure("from_the_future")), says(failure("busy")), says({"ok": True}),
-                         lambda i: frame(i - 1, {"ok": True, "whose": "late"}) + frame(i, {"ok": True, "whose": "mine"}))
+                         lambda i: frame(i - 1, {"ok": True, "whose": "old"}) + frame(i, {"ok": True, "whose": "mine"}))
         run_mono(self.program, "OddReplies", mock.url)
 
     def test_an_edit_keeps_its_id_when_sent_again(self):

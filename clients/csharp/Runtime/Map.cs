@@ -8,7 +8,7 @@ namespace Wayfare
     /// <see cref="Map"/> and lists of objects. A request may also hold other numbers, any list, any dictionary with
     /// string keys, and positions, travellers, shapes, changes, samples and legs.
     /// </summary>
-    /// <remarks>The getters throw <see cref="FormatException"/> for a value that is absent or of another type.</remarks>
+    /// <remarks>The getters throw <see cref="FormatException"/> for an absent value or a wrong type.</remarks>
     public sealed class Map : Dictionary<string, object>
     {
         /// <summary>Makes an empty one.</summary>

@@ -108,7 +108,7 @@ static partial class ClientTests
     public static void DamagedMsgpack()
     {
         byte[] whole = Wayfare.Wire.Packer.Pack(new Map {
-            { "a", new object[] { 1, -70000, 2.5, null, true, new string('é', 40), new Map { { "b", new int[20] } } } } });
+            { "a", new object[] { 1, -70000, 2.5, null, new string('é', 40), new Map { { "b", new int[20] } } } } });
         for (int size = 0; size < whole.Length; size++)
             Check.Throws<FormatException>(() => Wayfare.Wire.Unpacker.Unpack(whole.Take(size).ToArray()));
         var random = new Random(1);

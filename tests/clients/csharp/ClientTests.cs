@@ -19,6 +19,7 @@ static partial class ClientTests
         urls = arguments.Skip(1).ToArray();
         foreach (string name in arguments[0].Split(','))
             typeof(ClientTests).GetMethod(name).Invoke(null, null);
+        Environment.Exit(0); // rather than wait for Mono's thread pool to wind down
     }
 
     static Client Connect(double seconds = 30) => new Client(urls, TimeSpan.FromSeconds(seconds));
@@ -69,7 +70,8 @@ static partial class ClientTests
                 Check.That(market(new RouteOptions { Algorithm = algorithm }).Cost >= 6);
             Check.Near(4, market(new RouteOptions { Within = 2 }).Cost);
             Check.Near(10, market(new RouteOptions { Via = new[] { new Position("town", 8, 0) } }).Cost);
-            foreach (Shape shape in new[] { Shape.Circle(null, 3, 0, 0.4), Shape.Rect("town", 3, 0, 3, 0).Between(-1, 1),
+            foreach (Shape shape in new[] { Shape.Circle(null, 3, 0, 0.4),
+                                            Shape.Rect("town", 3, 0, 3, 0).Between(-1, 1),
                                             Shape.Circle(new Position("town", 3, 0), 0.4),
                                             Shape.Polygon("town", 2.5, -0.5, 3.5, -0.5, 3, 0.5) })
                 Check.That(market(new RouteOptions { Obstacles = new[] { shape } }).Cost > 6);
@@ -94,7 +96,8 @@ static partial class ClientTests
             foreach (Traveller stuck in new[] {
                 new Traveller { OnlyKinds = new string[0] }, new Traveller { AvoidZones = new[] { "isle" } } })
                 Fails(ErrorCode.NoRoute, () => client.Route("well", "summit", As(stuck)));
-            Check.Equal("portal", Links(client.Route("well", "summit", As(new Traveller { Attrs = { ["level"] = 40 } }))));
+            var veteran = new Traveller { Attrs = { ["level"] = 40 } };
+            Check.Equal("portal", Links(client.Route("well", "summit", As(veteran))));
             Check.Near(4, client.Route("well", "market", As(new Traveller { Speed = 1.5 })).Time);
             Check.Near(2, client.Route("well", "market", As(new Traveller { Speeds = { ["town"] = 3 } })).Time);
             var mage = new Traveller { Casts = new[] { new Cast("回城", "hoard") { Cost = 2.5, Price = 7 } } };
@@ -107,7 +110,7 @@ static partial class ClientTests
 
     public static void Errors()
     {
-        foreach (string url in new[] { null, "", "localhost:7400", "tcp://host", "tcp://host:0", "tcp://h:70000", "ipc://" })
+        foreach (string url in new[] { null, "", "h:7400", "tcp://h", "tcp://h:0", "tcp://h:70000", "ipc://" })
             Check.Throws<ArgumentException>(() => new Client(new[] { url }), "neither");
         Check.Throws<ArgumentException>(() => new Client(), "at least one");
         Check.Throws<ArgumentException>(() => new Client(urls, TimeSpan.Zero), "timeout");
@@ -118,8 +121,8 @@ static partial class ClientTests
             Fails(ErrorCode.Forbidden, () => client.Edit(new[] { Change.CloseLink("ferry") }));
             Fails(ErrorCode.TooLarge, () => client.Route(new string('x', 17 << 20), "well"), "16 MiB");
             Check.Throws<ArgumentException>(() => client.Call("info", new Map { { "x", DateTime.Now } }), "DateTime");
-            Reason why = Fails(ErrorCode.NoRoute, () => client.Route("well", "cellar", new RouteOptions { Explain = true }))
-                .Reasons.Single();
+            var explain = new RouteOptions { Explain = true };
+            Reason why = Fails(ErrorCode.NoRoute, () => client.Route("well", "cellar", explain)).Reasons.Single();
             Check.Equal("requires key", why.Cause + " " + why.Condition);
             IReadOnlyList<BatchReply> replies = client.Batch(new[] {
                 Requests.Route("well", "hoard"), Requests.Route("well", "market"), new Map { { "op", "info" } } });
@@ -134,11 +137,13 @@ static partial class ClientTests
         {
             VerifyResult first = client.Verify(new[] { new Sample(new Position("plain", 0, 8), 0) });
             var dash = new[] { new Sample(new Position("plain", 9, 8), 1) };
-            VerifyResult second = client.Verify(dash, new VerifyOptions { Carry = first.Carry, DeclaredLinksOnly = true });
+            VerifyResult second =
+                client.Verify(dash, new VerifyOptions { Carry = first.Carry, DeclaredLinksOnly = true });
             Check.That(first.Valid && !second.Valid && second.Index == 0 && second.Reason == "too_fast");
             Check.Equal(new Position("plain", 0, 8), second.LastValid);
             Sample[] whole = { new Sample(new Position("plain", 0, 8), 0), dash[0] };
-            Check.That(!client.Verify(whole).Valid && client.Verify(whole, new VerifyOptions { ToleranceSeconds = 20 }).Valid);
+            Check.That(!client.Verify(whole).Valid);
+            Check.That(client.Verify(whole, new VerifyOptions { ToleranceSeconds = 20 }).Valid);
         }
     }
 
@@ -152,15 +157,17 @@ static partial class ClientTests
             Check.That(client.Edit(storm, "storm") == 1 && client.Edit(storm, "storm") == 1);
             RecheckResult verdict = client.Recheck(route.Legs, route.Revision);
             Check.Equal("False 1 closed ferry", $"{verdict.Stands} {verdict.Leg} {verdict.Cause} {verdict.Name}");
-            var tunnel = new NewLink { From = "well", To = "hoard", Cost = 3, Price = 4, Data = "dig", BothWays = true };
+            var tunnel =
+                new NewLink { From = "well", To = "hoard", Cost = 3, Price = 4, Data = "dig", BothWays = true };
             client.Edit(new[] {
                 Change.AddLink("tunnel", tunnel), Change.Block("cart", Shape.Circle("town", 3, 0, 0.4)),
-                Change.Clear("gap", Shape.Rect("town", 0, 2, 0, 2)), Change.AddInstance("run", "pit") }, durable: false);
+                Change.Clear("gap", Shape.Rect("town", 0, 2, 0, 2)), Change.AddInstance("run", "pit") },
+                durable: false);
             Check.Equal("dig", client.Route("hoard", "well").Legs.OfType<Link>().Single().Data);
             Check.That(client.Route("well", "market").Cost > 6 && client.Route("well", "cellar").Reached);
             Check.Equal(9, client.Info().Zones);
             Fails(ErrorCode.UnknownName,
-                  () => client.Edit(new[] { Change.SetTerrain("spill", Shape.Circle("town", 3, 0, 1), "lava") }), "lava");
+                  () => client.Edit(new[] { Change.SetTerrain("oil", Shape.Circle("town", 3, 0, 1), "lava") }), "lava");
             Check.Equal(3, client.Edit(new[] {
                 Change.OpenLink("ferry"), Change.RemoveLink("tunnel"), Change.Unblock("cart"), Change.Restore("gap"),
                 Change.RemoveInstance("run") }));

@@ -15,7 +15,7 @@ namespace Wayfare.Wire
         public static double Now => (double)Stopwatch.GetTimestamp() / Stopwatch.Frequency;
     }
 
-    /// <summary>One socket, with a thread to read it and one to write it, so that no caller waits for the network.</summary>
+    /// <summary>One socket, with a thread for each direction, so that no caller waits for the network.</summary>
     sealed class Connection
     {
         const int MaxReplyBytes = 128 << 20, IdBytes = 4, LengthBytes = 8, BufferBytes = 16 << 10;
@@ -64,6 +64,14 @@ namespace Wayfare.Wire
                 closed = true;
                 outbox.Clear();
                 Monitor.Pulse(outbox);
+            }
+            try
+            {
+                socket?.Shutdown(SocketShutdown.Both); // closing alone does not wake a reader on every runtime
+            }
+            catch (Exception error) when (error is SocketException || error is ObjectDisposedException)
+            {
+                // It never connected, or has broken already.
             }
             socket?.Close();
         }

@@ -54,7 +54,8 @@ namespace Wayfare.Wire
             return words[index];
         }
 
-        static double[] Coordinates(Point at, int axes) => axes == 2 ? new[] { at.X, at.Y } : new[] { at.X, at.Y, at.Z };
+        static double[] Coordinates(Point at, int axes) =>
+            axes == 2 ? new[] { at.X, at.Y } : new[] { at.X, at.Y, at.Z };
 
         static object Of(Position position) => position.Axes == 0
             ? (object)position.Name

@@ -6,7 +6,7 @@ using System.Text;
 
 namespace Wayfare.Wire
 {
-    /// <summary>Writes msgpack. It uses no reflection, so ahead-of-time compilers and code stripping are safe.</summary>
+    /// <summary>Writes msgpack. It uses no reflection, which ahead-of-time compilers would break.</summary>
     sealed class Packer
     {
         const int MaxBytes = 16 << 20, MaxDepth = 64;
@@ -31,7 +31,7 @@ namespace Wayfare.Wire
             else if (value is bool)
                 output.WriteByte((bool)value ? (byte)0xc3 : (byte)0xc2);
             else if (value is double || value is float || value is decimal)
-                WriteTagged(0xcb, BitConverter.DoubleToInt64Bits(Convert.ToDouble(value, CultureInfo.InvariantCulture)), 8);
+                WriteFloat(Convert.ToDouble(value, CultureInfo.InvariantCulture));
             else if (value is ulong)
                 WriteTagged(0xcf, unchecked((long)(ulong)value), 8);
             else if (value is int || value is long || value is uint || value is short || value is ushort ||
@@ -45,6 +45,8 @@ namespace Wayfare.Wire
                 Write(Forms.Of(value), depth);
             RequireRoom(0);
         }
+
+        void WriteFloat(double number) => WriteTagged(0xcb, BitConverter.DoubleToInt64Bits(number), 8);
 
         void WriteInteger(long number)
         {

@@ -4,7 +4,7 @@ using System.Linq;
 
 namespace Wayfare.Wire
 {
-    /// <summary>Makes typed answers of replies. Unknown keys are passed over, and a wrong one is a FormatException.</summary>
+    /// <summary>Makes typed answers of replies. It passes over unknown keys; a wrong one is a FormatException.</summary>
     static class Replies
     {
         /// <summary>Null if the request succeeded.</summary>
@@ -60,7 +60,8 @@ namespace Wayfare.Wire
         static Route Route(Map map, long revision) => new Route
         {
             Cost = map.GetDouble("cost"), Time = map.GetDouble("time"), Price = map.GetLong("price"),
-            Revision = revision, Reached = !map.Has("reached") || map.GetBool("reached"), Optimal = Flag(map, "optimal"),
+            Revision = revision, Optimal = Flag(map, "optimal"),
+            Reached = !map.Has("reached") || map.GetBool("reached"),
             Legs = map.GetList("legs").Select(leg => Leg(Map.As<Map>(leg, "legs", "a map"))).ToArray(),
             Alternatives = Each(map, "alternatives", other => Route(other, revision)),
             Reasons = Each(map, "reasons", Reason), WhyNot = Each(map, "why_not", Reason),
@@ -82,7 +83,8 @@ namespace Wayfare.Wire
             IReadOnlyList<object>[] points = map.GetList("points").Select(each => Map.AsList(each, "points")).ToArray();
             if (points.Length == 0)
                 throw new FormatException("a walk has no points");
-            double[] times = map.Has("times") ? map.GetList("times").Select(t => Map.AsDouble(t, "times")).ToArray() : null;
+            double[] times =
+                map.Has("times") ? map.GetList("times").Select(t => Map.AsDouble(t, "times")).ToArray() : null;
             if (times != null && times.Length != points.Length)
                 throw new FormatException("a walk must have as many times as points");
             return new Walk(map.GetString("zone"), points.Select(Point).ToArray(), points[0].Count)
