@@ -69,7 +69,7 @@ class Programs(unittest.TestCase):
             body = code.replace(usings, "").replace("tcp://127.0.0.1:7400", server.url)
             body = body.replace("tcp://127.0.0.1:7401", server.admin_url)
             source = self.folder / "Manual.cs"
-            source.write_text(f"{usings}class Manual {{ static void Main() {{ Run().Wait(); Environment.Exit(0); }}\n"
+            source.write_text(f"{usings}class Manual {{ static void Main() {{ Run().Wait(); Check.Finish(); }}\n"
                               f"static async System.Threading.Tasks.Task Run() {{\n{body}}} }}")
-            printed = run_mono(compile_csharp(self.folder / "manual.exe", [source], self.library))
+            printed = run_mono(compile_csharp(self.folder / "manual.exe", [source, CHECK], self.library))
         self.assertRegex(printed, r"take the \S+\nwalk to isle \(58, 13\)\n[\d.,]+\n$")

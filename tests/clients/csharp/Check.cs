@@ -1,9 +1,16 @@
 using System;
 using System.Collections.Generic;
+using System.Runtime.InteropServices;
 
 // Assertions for the C# tests. One that fails ends the program with its stack.
 static class Check
 {
+    // Ends the program well. Mono's own shutdown now and then stalls for a minute if other threads have run.
+    public static void Finish() => _exit(0);
+
+    [DllImport("libc")]
+    static extern void _exit(int status);
+
     public static void That(bool holds, string what = "the condition")
     {
         if (!holds)

@@ -19,7 +19,7 @@ static partial class ClientTests
         urls = arguments.Skip(1).ToArray();
         foreach (string name in arguments[0].Split(','))
             typeof(ClientTests).GetMethod(name).Invoke(null, null);
-        Environment.Exit(0); // rather than wait for Mono's thread pool to wind down
+        Check.Finish();
     }
 
     static Client Connect(double seconds = 30) => new Client(urls, TimeSpan.FromSeconds(seconds));
