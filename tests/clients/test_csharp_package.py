@@ -57,6 +57,9 @@ class Programs(unittest.TestCase):
         route = json.loads(run("route", world, "west", "east", "--json").stdout)
         self.assertAlmostEqual(route["cost"], 10 + 10 * 2.5, places=2)
 
+    def test_the_unity_sample_walks_to_its_destination(self):
+        self.assertRegex(run_mono(self.unity, "walk", self.server.url), r"Walking \nArrived \n$")
+
     def test_the_console_example(self):
         example = compile_csharp(self.folder / "example.exe", [PACKAGE / "Samples~/Console/Example.cs"], self.library)
         self.assertRegex(run_mono(example, self.server.url), r"take the \S+ .*\n  walk to isle \(58, 13\)\n$")

@@ -1,8 +1,8 @@
-using System;
+using System.Collections.Generic;
 using UnityEngine;
 using Wayfare;
 
-/// <summary>Asks for a route from where its object stands, and draws the first walk.</summary>
+/// <summary>Moves its object from where it stands on a navmesh to a place, and draws the way ahead.</summary>
 public class Walker : MonoBehaviour
 {
     public string url = "tcp://127.0.0.1:7400";
@@ -10,33 +10,46 @@ public class Walker : MonoBehaviour
     public string destination = "lookout";
     public LineRenderer line;
 
-    Client client;
+    readonly List<Point> corners = new List<Point>();
+    Client client; // a game with many walkers would share one
+    Follower follower;
+    FollowerState reported;
 
-    async void Start()
+    void Start()
     {
-        client = new Client(url);
         Vector3 here = transform.position;
-        try
+        client = new Client(url);
+        follower = new Follower(client, new Position(zone, here.x, here.y, here.z));
+        follower.Go(destination);
+    }
+
+    void Update()
+    {
+        follower.Advance(Time.deltaTime); // it asks for the route, and never waits for it
+        if (follower.Link != null)
         {
-            Route route = await client.RouteAsync(new Position(zone, here.x, here.y, here.z), destination);
-            Draw(route.Legs.Count > 0 ? route.Legs[0] as Walk : null);
+            // A game would play the ride or load the next scene here, and end the link afterwards.
+            Debug.Log("taking " + follower.Link.Name);
+            follower.EndLink(true);
         }
-        catch (WayfareException error)
-        {
-            Debug.Log(error.Message);
-        }
-        catch (ObjectDisposedException)
-        {
-            // The object was destroyed while it waited.
-        }
+        transform.position = ToVector(follower.Position.At);
+        DrawWayAhead();
+        if (follower.State != reported)
+            Debug.Log($"{follower.State} {follower.Error?.Message}");
+        reported = follower.State;
     }
 
     void OnDestroy() => client?.Dispose();
 
-    void Draw(Walk walk)
+    void DrawWayAhead()
     {
-        line.positionCount = walk?.Points.Count ?? 0;
-        for (int i = 0; i < line.positionCount; i++)
-            line.SetPosition(i, new Vector3((float)walk.Points[i].X, (float)walk.Points[i].Y, (float)walk.Points[i].Z));
+        if (line == null)
+            return;
+        follower.GetCorners(corners);
+        line.positionCount = corners.Count;
+        for (int i = 0; i < corners.Count; i++)
+            line.SetPosition(i, ToVector(corners[i]));
     }
+
+    static Vector3 ToVector(Point point) => new Vector3((float)point.X, (float)point.Y, (float)point.Z);
 }
