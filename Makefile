@@ -38,7 +38,7 @@ include tools/setup/setup.mk
 # ---- Sources, found by folder ----
 
 LIBRARY_FOLDERS := core unicode index grid navmesh waypoints hierarchy crowd tables data api
-FILES := $(sort $(shell find $(wildcard include $(LIBRARY_FOLDERS) service tools tests .ci) -type f))
+FILES := $(sort $(shell find $(wildcard include $(LIBRARY_FOLDERS) service clients tools tests .ci) -type f))
 SOURCES := $(filter %.c %.cpp,$(FILES))
 
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(basename $(filter $(addsuffix /%,$(1)),$(SOURCES))))

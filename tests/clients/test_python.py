@@ -130,7 +130,7 @@ class Blocking(FailoverCases, ClientTest):
         self.assertEqual(os.waitpid(child, 0)[1], 0)
 
     def test_bad_settings_are_refused(self):
-        for urls in ([], "localhost:1", "http://a:1", "tcp://a", "tcp://a:0", "tcp://a:65536", "tcp://a..b:1", "ipc://"):
+        for urls in ([], "a:1", "http://a:1", "tcp://a", "tcp://a:0", "tcp://a:65536", "tcp://a..b:1", "ipc://"):
             self.assertRaises(ValueError, wayfare.Client, urls)
         for timeout in (0, -1, float("nan"), float("inf")):
             self.assertRaises(ValueError, wayfare.AsyncClient, "tcp://[::1]:1", timeout)

@@ -42,12 +42,13 @@ LINTED := $(if $(ONLY),$(filter $(addsuffix %,$(ONLY)),$(FILES)),$(FILES))
 LINTED_C := $(filter %.c %.cpp %.h,$(LINTED))
 LINTED_SHELL := $(filter %.sh .ci/run,$(LINTED))
 LINTED_PYTHON := $(filter %.py,$(LINTED))
+LINTED_LUA := $(filter %.lua,$(LINTED))
 LINTED_JAVASCRIPT := $(filter %.js,$(LINTED))
 TIDY_STAMPS := $(patsubst %,$(BUILD)/lint/%.ok,$(filter %.c %.cpp,$(LINTED)))
 tidy_flags = $(if $(filter %.cpp,$<),$(CXX_LANGUAGE),$(C_LANGUAGE))
 
-.PHONY: lint-layout lint-shell lint-python lint-javascript
-lint: lint-layout lint-shell lint-python lint-javascript $(TIDY_STAMPS)
+.PHONY: lint-layout lint-shell lint-python lint-types lint-lua lint-javascript
+lint: lint-layout lint-shell lint-python lint-types lint-lua lint-javascript $(TIDY_STAMPS)
 
 lint-layout:
 	$(if $(LINTED_C),@clang-format --dry-run --Werror $(LINTED_C))
@@ -55,6 +56,11 @@ lint-shell:
 	$(if $(LINTED_SHELL),@shellcheck --external-sources $(LINTED_SHELL))
 lint-python:
 	$(if $(LINTED_PYTHON),@flake8 $(LINTED_PYTHON))
+lint-types:
+	$(if $(filter clients/python/%,$(LINTED_PYTHON)),@cd clients/python && \
+	    mypy --strict --no-error-summary --cache-dir $(call quote,$(abspath $(BUILD))/mypy) wayfare examples)
+lint-lua:
+	$(if $(LINTED_LUA),@luacheck --std lua54 --quiet --formatter plain $(LINTED_LUA))
 lint-javascript:
 	$(if $(LINTED_JAVASCRIPT),@SETUP=$(SETUP) sh tools/setup/javascript/lint.sh $(LINTED_JAVASCRIPT))
 
