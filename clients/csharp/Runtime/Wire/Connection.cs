@@ -25,6 +25,8 @@ namespace Wayfare.Wire
         readonly Action<Connection> onChange;
         readonly Action<Connection, uint, Map> onReply;
         readonly Queue<Call> outbox = new Queue<Call>(); // its lock also guards `socket` and `closed`
+        readonly Thread reader;
+        volatile Thread writer;
         Socket socket;
         bool closed;
         volatile bool greeted;
@@ -37,7 +39,7 @@ namespace Wayfare.Wire
             Address = address;
             this.onChange = onChange;
             this.onReply = onReply;
-            Start("Wayfare reader", Read);
+            reader = Start("Wayfare reader", Read);
         }
 
         public Address Address { get; }
@@ -76,7 +78,21 @@ namespace Wayfare.Wire
             socket?.Close();
         }
 
-        void Start(string name, Action work) => new Thread(() =>
+        /// <summary>After Close, gives each thread this long to end.</summary>
+        public void Join(int milliseconds)
+        {
+            reader.Join(milliseconds);
+            writer?.Join(milliseconds);
+        }
+
+        Thread Start(string name, Action work)
+        {
+            var thread = new Thread(() => Guard(work)) { IsBackground = true, Name = name };
+            thread.Start();
+            return thread;
+        }
+
+        void Guard(Action work)
         {
             try
             {
@@ -87,7 +103,7 @@ namespace Wayfare.Wire
                 failure = failure ?? error;
                 onChange(this);
             }
-        }) { IsBackground = true, Name = name }.Start();
+        }
 
         Stream Open()
         {
@@ -127,7 +143,7 @@ namespace Wayfare.Wire
             stream.Write(OurGreeting, 0, OurGreeting.Length);
             if (!ReadExactly(input, ServerGreeting.Length).SequenceEqual(ServerGreeting))
                 throw new IOException("it is not a Wayfare server");
-            Start("Wayfare writer", () => Write(new BufferedStream(stream, BufferBytes)));
+            writer = Start("Wayfare writer", () => Write(new BufferedStream(stream, BufferBytes)));
             greeted = true;
             onChange(this);
             for (;;)

@@ -12,13 +12,14 @@ namespace Wayfare.Wire
     /// </summary>
     sealed class Dispatcher : IDisposable
     {
-        const int TickMilliseconds = 20;
+        const int TickMilliseconds = 20, JoinMilliseconds = 250;
         const double MaxPatience = 2, FirstPause = 0.02, MaxPause = 0.5;
 
         readonly object gate = new object();
         readonly Dictionary<uint, Call> calls = new Dictionary<uint, Call>();
         readonly Address[] addresses;
         readonly double timeout, patience;
+        readonly Thread timer;
         Connection connection, probe;
         Exception trouble; // why the last connection ended, until a server answers
         Address troubled;
@@ -33,7 +34,8 @@ namespace Wayfare.Wire
             this.timeout = timeout;
             // Leaves time to get past every server but one within a single call.
             patience = addresses.Length == 1 ? timeout : Math.Min(MaxPatience, timeout / (addresses.Length + 2));
-            new Thread(Supervise) { IsBackground = true, Name = "Wayfare timer" }.Start();
+            timer = new Thread(Supervise) { IsBackground = true, Name = "Wayfare timer" };
+            timer.Start();
         }
 
         public void Submit(Call call)
@@ -56,8 +58,10 @@ namespace Wayfare.Wire
 
         public void Dispose()
         {
+            Connection last;
             lock (gate)
             {
+                last = connection;
                 disposed = true;
                 foreach (Call call in calls.Values)
                     call.Fail(new ObjectDisposedException(nameof(Client)));
@@ -65,6 +69,9 @@ namespace Wayfare.Wire
                 Disconnect();
                 Monitor.Pulse(gate);
             }
+            // So that no thread is still ending when the program exits, or Unity reloads its scripts.
+            last?.Join(JoinMilliseconds);
+            timer.Join(JoinMilliseconds);
         }
 
         void Supervise()
