@@ -87,7 +87,7 @@ $(BUILD)/compile.flags $(BUILD)/link.flags $(BUILD)/viewer.flags: $(BUILD)/%.fla
 # ---- Building ----
 
 inputs = $(filter %.o %.a,$^)
-ARCHIVES := $(BUILD)/libservice.a $(BUILD)/libwayfare.a
+ARCHIVES := $(BUILD)/libwayfare-client.a $(BUILD)/libservice.a $(BUILD)/libwayfare.a
 
 objects: $(OBJECTS)
 
@@ -154,6 +154,7 @@ unit-test: $(UNIT_TESTS)
 include tools/setup/checks.mk
 include tools/setup/fuzz.mk
 include tools/setup/lockstep.mk
+include tools/setup/client.mk
 include tools/setup/core.mk
 
 # These come last, since the fragments above may declare libraries.

@@ -7,11 +7,11 @@ ROOT = Path(__file__).resolve().parents[1]
 
 # From the bottom. Folders of one level do not know each other.
 LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "tables unicode", "data", "api", "service",
-          "tools"]
+          "clients", "tools"]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
-ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service"},
-                    "msgpack": {"service", "tools"}, "jansson": {"data", "service", "tools"},
+ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service", "clients"},
+                    "msgpack": {"service", "clients", "tools"}, "jansson": {"data", "service", "tools"},
                     "microhttpd": {"service"},
                     "expat": {"data"}, "zip": {"data"}, "zlib": {"data", "service", "tools"},
                     "utf8proc": {"data", "unicode"}, "iconv": {"data"}}

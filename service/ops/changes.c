@@ -5,30 +5,10 @@
 #include "service/ops/clock.h"
 #include "service/ops/shapes.h"
 
-static const char *const verbs[] = {[WF_BLOCK] = "block",
-                                    [WF_UNBLOCK] = "unblock",
-                                    [WF_CLEAR] = "clear",
-                                    [WF_SET_TERRAIN] = "set_terrain",
-                                    [WF_RESTORE] = "restore",
-                                    [WF_CLOSE_LINK] = "close_link",
-                                    [WF_OPEN_LINK] = "open_link",
-                                    [WF_ADD_LINK] = "add_link",
-                                    [WF_REMOVE_LINK] = "remove_link",
-                                    [WF_ADD_INSTANCE] = "add_instance",
-                                    [WF_REMOVE_INSTANCE] = "remove_instance",
-                                    NULL};
-
 const char *wf_change_verb(wf_change_type type)
 {
-    return verbs[type];
+    return wf_change_words[type];
 }
-
-static bool takes_shape(wf_change_type type)
-{
-    return type == WF_BLOCK || type == WF_CLEAR || type == WF_SET_TERRAIN;
-}
-
-/* ---- Reading ---- */
 
 static wf_status read_lifetime(const wf_field *field, void *into)
 {
@@ -104,7 +84,7 @@ static wf_status read_new_link(const wf_field *map, const wf_keys *common, wf_ch
 static wf_status read_change(const wf_call *call, const wf_field *map, wf_change *change)
 {
     *change = (wf_change)WF_CHANGE_INIT;
-    wf_choice verb = {verbs, 0};
+    wf_choice verb = {wf_change_words, 0};
     const wf_key keys[] = {
         WF_REQUIRED("do", wf_read_choice, &verb),
         WF_REQUIRED("name", wf_read_name, &change->name),
@@ -113,7 +93,7 @@ static wf_status read_change(const wf_call *call, const wf_field *map, wf_change
     const wf_keys common = {keys, WF_COUNT_OF(keys), true, NULL};
     WF_TRY(wf_read_map(map, &common));
     change->type = (wf_change_type)verb.chosen;
-    if (takes_shape(change->type))
+    if (wf_change_takes_shape(change->type))
         return read_area_change(call, map, &common, change);
     if (change->type == WF_ADD_LINK)
         return read_new_link(map, &common, change);
@@ -136,71 +116,9 @@ wf_status wf_read_changes(const wf_call *call, const wf_field *list, wf_change *
     return WF_OK;
 }
 
-/* ---- Packing: what has its default is left out ---- */
-
-static void add_text(wf_open_map *map, const char *key, const char *text)
-{
-    if (text && *text)
-        wf_pack_text(wf_pack_key(map, key), text);
-}
-
-static void add_link_end(wf_open_map *map, const char *key, const wf_position *end)
-{
-    if (!end->name || !*end->name)
-        return;
-    wf_packer *reply = wf_pack_key(map, key);
-    if (end->axes == 0) {
-        wf_pack_text(reply, end->name);
-        return;
-    }
-    wf_open_map position = wf_pack_open_map(reply);
-    add_text(&position, "zone", end->name);
-    wf_pack_point(wf_pack_key(&position, "at"), &end->at, end->axes);
-}
-
-static void add_link_columns(wf_open_map *map, const wf_change *change)
-{
-    add_link_end(map, "from", &change->from);
-    add_link_end(map, "to", &change->to);
-    add_text(map, "kind", change->kind);
-    add_text(map, "hub", change->hub);
-    if (change->both_ways)
-        wf_pack_bool(wf_pack_key(map, "both_ways"), true);
-    if (change->cost > 0)
-        wf_pack_float(wf_pack_key(map, "cost"), change->cost);
-    if (change->price > 0)
-        wf_pack_integer(wf_pack_key(map, "price"), change->price);
-    add_text(map, "requires", change->condition);
-    add_text(map, "not_in", change->not_in);
-    if (change->trigger >= 0)
-        wf_pack_float(wf_pack_key(map, "trigger"), change->trigger);
-    if (change->has_trigger_box) {
-        wf_packer *box = wf_pack_key(map, "trigger_box");
-        wf_pack_list(box, WF_COUNT_OF(change->trigger_box));
-        for (size_t i = 0; i < WF_COUNT_OF(change->trigger_box); i++)
-            wf_pack_float(box, change->trigger_box[i]);
-    }
-    add_text(map, "data", change->data);
-}
-
 void wf_pack_change(wf_packer *reply, const wf_edit_record *record)
 {
-    const wf_change *change = record->change;
-    wf_open_map map = wf_pack_open_map(reply);
-    add_text(&map, "do", verbs[change->type]);
-    add_text(&map, "name", change->name);
-    if (takes_shape(change->type))
-        wf_pack_outline(&map, change->outline);
-    if (change->type == WF_SET_TERRAIN)
-        add_text(&map, "terrain", change->terrain);
-    if (change->type == WF_ADD_LINK)
-        add_link_columns(&map, change);
-    if (change->type == WF_ADD_INSTANCE) {
-        wf_pack_list(wf_pack_key(&map, "of"), change->zones.count);
-        for (size_t i = 0; i < change->zones.count; i++)
-            wf_pack_text(reply, change->zones.items[i]);
-    }
-    const double left = record->expires - wf_clock_date();
-    if (left > 0)
-        wf_pack_float(wf_pack_key(&map, "lifetime"), ceil(left * 1000) / 1000);
+    wf_change change = *record->change;
+    change.lifetime = fmax(0, ceil((record->expires - wf_clock_date()) * 1000) / 1000);
+    wf_pack_given_change(reply, &change);
 }

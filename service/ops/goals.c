@@ -7,20 +7,6 @@
 #include "service/ops/options.h"
 #include "service/ops/shapes.h"
 
-/* As a request would give it. */
-static void pack_position(wf_packer *reply, const wf_position *position)
-{
-    if (position->axes == 0) {
-        wf_pack_text(reply, position->name);
-        return;
-    }
-    wf_pack_map(reply, 2);
-    wf_pack_text(reply, "zone");
-    wf_pack_text(reply, position->name);
-    wf_pack_text(reply, "at");
-    wf_pack_point(reply, &position->at, position->axes);
-}
-
 wf_status wf_op_nearest(wf_call *call)
 {
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
@@ -45,7 +31,7 @@ wf_status wf_op_nearest(wf_call *call)
         wf_pack_text(call->reply, trip->target_name);
         return WF_OK;
     }
-    pack_position(call->reply, &targets.items[trip->target]);
+    wf_pack_position(call->reply, &targets.items[trip->target]);
     wf_pack_text(call->reply, "target_index");
     wf_pack_integer(call->reply, (int64_t)trip->target);
     return WF_OK;

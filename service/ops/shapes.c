@@ -39,32 +39,6 @@ wf_status wf_shape_check(const wf_field *map, const wf_shape *shape)
     return WF_OK;
 }
 
-static void pack_floats(wf_packer *reply, const double *numbers, size_t count)
-{
-    wf_pack_list(reply, count);
-    for (size_t i = 0; i < count; i++)
-        wf_pack_float(reply, numbers[i]);
-}
-
-void wf_pack_outline(wf_open_map *map, const wf_outline *outline)
-{
-    const double *min = outline->min, *max = outline->max;
-    wf_pack_text(wf_pack_key(map, "zone"), outline->zone);
-    if (outline->corner_count) {
-        wf_pack_list(wf_pack_key(map, "polygon"), outline->corner_count);
-        for (size_t i = 0; i < outline->corner_count; i++)
-            pack_floats(map->packer, outline->corners + 2 * i, 2);
-    } else if (outline->radius > 0 && min[0] == max[0] && min[1] == max[1]) {
-        pack_floats(wf_pack_key(map, "at"), min, 2);
-    } else {
-        pack_floats(wf_pack_key(map, "rect"), (double[]){min[0], min[1], max[0], max[1]}, 4);
-    }
-    if (outline->radius > 0)
-        wf_pack_float(wf_pack_key(map, "radius"), outline->radius);
-    if (outline->low > -DBL_MAX || outline->high < DBL_MAX)
-        pack_floats(wf_pack_key(map, "heights"), (double[]){outline->low, outline->high}, 2);
-}
-
 static wf_status read_shape(const wf_field *field, void *into)
 {
     wf_shape *shape = into;

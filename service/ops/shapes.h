@@ -3,6 +3,7 @@
 #define WF_OPS_SHAPES_H
 
 #include "service/ops/call.h"
+#include "service/ops/wording.h"
 
 /* A shape as it was written. What three coordinates mean is not known until its zone is. */
 typedef struct wf_shape {
@@ -37,9 +38,6 @@ void wf_shape_outline(const wf_shape *shape, wf_point centre, wf_outline *obstac
 
 /* Puts a checked shape into ground axes. It needs its zone only if its centre has three coordinates. */
 wf_status wf_shape_place(const wf_call *call, const wf_shape *shape, wf_outline *obstacle);
-
-/* Adds the keys that would be read as this outline. */
-void wf_pack_outline(wf_open_map *map, const wf_outline *outline);
 
 typedef struct wf_shape_list {
     const wf_shape *items;

@@ -136,8 +136,7 @@ wf_status wf_op_route(wf_call *call)
 
 wf_status wf_op_chain(wf_call *call)
 {
-    static const char *const measures[] = {[WF_BY_HOPS] = "hops", [WF_BY_COST] = "cost", [WF_BY_PRICE] = "price", NULL};
-    wf_choice by = {measures, WF_BY_HOPS};
+    wf_choice by = {wf_measure_words, WF_BY_HOPS};
     wf_chain_options options = WF_CHAIN_OPTIONS_INIT;
     wf_position from, to;
     const wf_key keys[] = {

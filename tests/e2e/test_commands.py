@@ -123,7 +123,7 @@ town
         self.assertIn("UTF-8", self.ask("route", os.fsdecode(b"\xff"), "well", status=2)["error"]["message"])
         (self.folder / "letter").write_text("Dear reader, " * 100)
         for where, code in [(self.folder / "absent", "io_error"), (self.folder / "letter", "bad_world"),
-                            (free_url(), "io_error")]:
+                            (free_url(), "no_connection")]:
             done = run("info", where, "--json")
             self.assertEqual((done.returncode, json.loads(done.stdout)["error"]["code"]), (2, code))
 

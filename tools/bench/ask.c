@@ -111,8 +111,7 @@ static wf_status ask_once(exchange *talk, const wf_pair *pairs, size_t count)
     if (talk->request.status != WF_OK)
         return wf_fail_memory(&bench->error);
     double began = wf_clock_seconds(CLOCK_MONOTONIC);
-    WF_TRY(wf_client_call(bench->server.client, talk->request.bytes.items, talk->request.bytes.count,
-                          WF_BENCH_PATIENCE_MS, &talk->reply, &bench->error));
+    WF_TRY(wf_client_exchange(bench->server.client, &talk->request.bytes, &talk->reply, &bench->error));
     double took = wf_clock_seconds(CLOCK_MONOTONIC) - began;
     if (!wf_array_push(&talk->answers->seconds, took))
         return wf_fail_memory(&bench->error);

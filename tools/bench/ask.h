@@ -5,7 +5,7 @@
 #include "service/ops/unpack.h"
 #include "tools/bench/bench.h"
 
-enum { WF_BENCH_BATCH = 200, WF_BENCH_PATIENCE_MS = 600 * 1000 };
+enum { WF_BENCH_BATCH = 200 };
 
 typedef struct wf_question {
     const char *op;

@@ -58,6 +58,9 @@ wf_status wf_process_run(const char *const *words, wf_usage *usage, wf_error *er
 /* The server logs the port that it got. Whatever it says before that is passed on. */
 static wf_status connect_when_ready(wf_served *server, wf_error *error)
 {
+    wf_client_options options = WF_CLIENT_OPTIONS_INIT;
+    options.timeout = 600;
+    options.fail_fast = true;
     char line[1024];
     while (fgets(line, sizeof line, server->log)) {
         const bool ready = strstr(line, "listening on");
@@ -67,7 +70,7 @@ static wf_status connect_when_ready(wf_served *server, wf_error *error)
             continue;
         }
         url[strcspn(url, " ,\n")] = '\0';
-        WF_TRY(wf_client_dial(url, ready ? &server->client : &server->admin, error));
+        WF_TRY(wf_client_open((const char *[]){url}, 1, &options, ready ? &server->client : &server->admin, error));
         if (ready)
             return WF_OK;
     }

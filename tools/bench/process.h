@@ -6,7 +6,7 @@
 #include <sys/types.h>
 #include <time.h>
 
-#include "service/net/client.h"
+#include "clients/c/exchange.h"
 
 double wf_clock_seconds(clockid_t clock);
 

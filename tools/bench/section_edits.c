@@ -8,7 +8,7 @@
 #include "tools/bench/ask.h"
 #include "tools/bench/output.h"
 
-enum { EDITS_A_SECOND = 200, ROCKFALLS = 40, MOST_ROUTES = 5000, PATIENCE_MS = 60 * 1000 };
+enum { EDITS_A_SECOND = 200, ROCKFALLS = 40, MOST_ROUTES = 5000 };
 
 typedef struct editor {
     const wf_bench *bench;
@@ -56,8 +56,7 @@ static wf_status send_edit(editor *self, bool durable)
         request ? wf_json_to_msgpack(request, &self->request, &self->error) : wf_fail_memory(&self->error);
     json_decref(request);
     WF_TRY(status);
-    WF_TRY(wf_client_call(self->bench->server.admin, self->request.items, self->request.count, PATIENCE_MS,
-                          &self->reply, &self->error));
+    WF_TRY(wf_client_exchange(self->bench->server.admin, &self->request, &self->reply, &self->error));
     WF_TRY(wf_msgpack_to_json(self->reply.items, self->reply.count, &reply, &self->error));
     const char *message = json_string_value(json_object_get(json_object_get(reply, "error"), "message"));
     if (message)

@@ -167,8 +167,7 @@ static wf_status call_server(watch *post, size_t first, size_t most)
         return wf_fail_memory(&post->bench->error);
     if (calls == 0)
         return WF_OK;
-    WF_TRY(wf_client_call(post->bench->server.client, post->request.bytes.items, post->request.bytes.count,
-                          WF_BENCH_PATIENCE_MS, &post->reply, &post->bench->error));
+    WF_TRY(wf_client_exchange(post->bench->server.client, &post->request.bytes, &post->reply, &post->bench->error));
     return read_verdicts(post, first, calls);
 }
 

@@ -1,9 +1,8 @@
 #include "tools/wayfare/endpoint.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "service/net/client.h"
+#include "clients/c/exchange.h"
 #include "service/ops/json.h"
 #include "service/ops/ops.h"
 #include "tools/wayfare/map_file.h"
@@ -17,7 +16,6 @@ struct wf_endpoint {
     wf_answerer *answerer;
     wf_client *client; /* with `reply`, for a server */
     wf_bytes reply;
-    uint32_t timeout_ms;
 };
 
 bool wf_is_url(const char *text)
@@ -52,15 +50,36 @@ static wf_status open_file(wf_endpoint *endpoint, const char *file, purpose why,
     return status;
 }
 
+/* A socket's path may hold a comma, so only one that is followed by a URL parts two. */
+static wf_status open_servers(wf_endpoint *endpoint, const char *list, double timeout, wf_error *error)
+{
+    char *copy = strdup(list);
+    WF_ARRAY(const char *) urls = {0};
+    bool listed = copy && wf_array_push(&urls, copy);
+    for (char *comma = copy; listed && (comma = strchr(comma, ',')); comma++) {
+        if (wf_is_url(comma + 1)) {
+            *comma = '\0';
+            listed = wf_array_push(&urls, comma + 1);
+        }
+    }
+    wf_client_options options = WF_CLIENT_OPTIONS_INIT;
+    options.timeout = timeout;
+    options.fail_fast = true;
+    const wf_status status =
+        listed ? wf_client_open(urls.items, urls.count, &options, &endpoint->client, error) : wf_fail_memory(error);
+    free((void *)urls.items);
+    free(copy);
+    return status;
+}
+
 static wf_status open_endpoint(const wf_arguments *arguments, purpose why, wf_endpoint **endpoint, wf_error *error)
 {
     wf_endpoint *made = *endpoint = wf_allocate(wf_endpoint, 1);
     if (!made)
         return wf_fail_memory(error);
-    made->timeout_ms = (uint32_t)ceil(1000 * wf_argument_number(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS));
     const char *where = wf_argument_text(arguments, arguments->command->operands[0].name);
     if (wf_is_url(where))
-        return wf_client_dial(where, &made->client, error);
+        return open_servers(made, where, wf_argument_number(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS), error);
     WF_TRY(open_file(made, where, why, error));
     return wf_answerer_create(made->host, why == TO_EDIT ? WF_ROLE_ADMIN : WF_ROLE_READER, &made->answerer, error);
 }
@@ -122,8 +141,7 @@ wf_status wf_endpoint_exchange(wf_endpoint *endpoint, const wf_bytes *request, c
         return WF_OK;
     }
     *reply = &endpoint->reply;
-    return wf_client_call(endpoint->client, request->items, request->count, endpoint->timeout_ms, &endpoint->reply,
-                          error);
+    return wf_client_exchange(endpoint->client, request, &endpoint->reply, error);
 }
 
 wf_status wf_endpoint_ask(wf_endpoint *endpoint, const json_t *request, json_t **reply, wf_error *error)
