@@ -77,12 +77,12 @@ def relationships(targets):
                                        for number, (kind, target) in enumerate(targets)) + "</Relationships>"
 
 
-def workbook(sheets, inline=False):
-    """The bytes of an .xlsx file, from {name: rows or XML}."""
+def workbook(sheets, inline=False, root="/"):
+    """The bytes of an .xlsx file, from {name: rows or XML}. `root` leads from xl/ to the top of the package."""
     strings = []
     parts = {f"xl/s{number}.xml": rows if isinstance(rows, str) else sheet_xml(rows, None if inline else strings)
              for number, rows in enumerate(sheets.values())}
-    parts["xl/_rels/book.xml.rels"] = relationships([("worksheet", "/" + part) for part in parts]
+    parts["xl/_rels/book.xml.rels"] = relationships([("worksheet", root + part) for part in parts]
                                                     + [("sharedStrings", "strings.xml"), ("styles", "styles.xml")])
     parts["_rels/.rels"] = relationships([("officeDocument", "xl/book.xml")])
     parts["xl/book.xml"] = "<workbook><sheets>" + "".join(

@@ -22,6 +22,11 @@ class Workbooks(SheetTest):
         sheets = {"Read me": [["by Ann"]]} | {name.title(): rows for name, rows in TABLES.items()}
         self.assert_same(NO_TEXT | {"世界.XLSX": workbook(sheets), "~$世界.xlsx": "Ann"})
 
+    def test_parts_named_by_relative_paths(self):
+        for root in ("../", "./a/./../../", "../../../", "/xl/../"):
+            self.assert_same({"links.xlsx": workbook({"Sheet1": LINKS}, root=root)})
+        self.assert_refused({"links.xlsx": workbook({"Sheet1": LINKS}, root="../a../")}, 'lacks "a../xl/s0.xml"')
+
     def test_which_sheet(self):
         self.assert_same({"links.xlsx": workbook({"old": LINKS[:2], "links": LINKS})})
         self.assert_refused({"links.xlsx": workbook({"old": LINKS[:2], "new": LINKS})}, 'call the table\'s "links"')

@@ -57,6 +57,26 @@ static int folder_length(const char *part)
     return slash ? (int)(slash + 1 - part) : 0;
 }
 
+/* Works out each "./" and "../" in place. At the package's root "../" stays there, as in any URI. */
+static void resolve_dot_segments(char *path)
+{
+    size_t kept = 0;
+    for (const char *next = path; *next;) {
+        size_t length = strcspn(next, "/");
+        length += next[length] == '/';
+        if (strncmp(next, "../", 3) == 0) {
+            kept -= kept > 0;
+            while (kept > 0 && path[kept - 1] != '/')
+                kept--;
+        } else if (strncmp(next, "./", 2) != 0) {
+            memmove(path + kept, next, length);
+            kept += length;
+        }
+        next += length;
+    }
+    path[kept] = '\0';
+}
+
 static wf_status take_relationship(void *context, const wf_xml_element *element, wf_error *error)
 {
     part_finder *self = context;
@@ -68,6 +88,7 @@ static wf_status take_relationship(void *context, const wf_xml_element *element,
     char path[LONGEST_PART];
     (void)snprintf(path, sizeof path, "%.*s%s", *target == '/' ? 0 : folder_length(self->owner), self->owner,
                    target + (*target == '/'));
+    resolve_dot_segments(path);
     const char *part = wf_arena_text(&workbook->text, path, strlen(path));
     id = wf_arena_text(&workbook->text, id, strlen(id));
     type += folder_length(type);
