@@ -39,6 +39,17 @@ class Warps(TiledTest):
         self.assertIn('"door" begins at (2, 2), off the floor', told)
         self.assertEqual(re.findall(r"\[(in_wall|build_warning)\]", run("check", self.world).stdout), ["in_wall"])
 
+    def test_the_check_sees_landings_anywhere_in_a_rectangle(self):
+        def flaws(there, back):
+            self.build({"a.tmx": field(warp("out", (0, 0, 1, 7), dest_map="b", dest_x=there[0], dest_y=there[1])),
+                        "b.tmx": field(warp("home", (1, 5, 6, 2), dest_map="a", dest_x=back[0], dest_y=back[1]))})
+            return re.findall(r'"(\S+)" lands .*\[(\w+)\]', run("check", self.world).stdout)
+
+        self.assertEqual(flaws((0, 6), (1, 6)), [])
+        self.assertEqual(flaws((6, 6), (1, 6)), [("a:out", "lands_in_trigger")])
+        self.assertEqual(flaws((6, 4), (0, 0)), [("b:home", "lands_in_trigger")])
+        self.assertEqual(flaws((1, 5), (0, 6)), [("a:out", "warp_loop")])
+
     def test_terms_places_and_origins(self):
         gate = warp("gate", (1, 1), targetMap="../maps/cave.tmj", dest_point="mouth", kind="door", cost=2.5, price=3,
                     requires="key", data="007")
