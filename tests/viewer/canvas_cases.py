@@ -4,7 +4,7 @@ import math
 import random
 import shutil
 
-from harness import grid
+from harness import grid, run, write_source
 from page import PageTest, ViewerServer
 from test_travel_sources import png
 
@@ -36,6 +36,19 @@ class CanvasViews(PageTest):
                 .map(channel => channel.toString(16).padStart(2, "0")).join("");
             return Object.keys(map.palette).filter(name => map.palette[name] === colour).join(" ");
         }})""")
+
+    def test_a_row_that_was_left_out_has_a_badge_in_the_graph(self):
+        source = write_source(self.folder, {**SOURCE, "places.csv": "name,zone,x,y\nwreck,atlantis,1,1\n"})
+        run("build", source, "--lenient", "-o", self.folder / "lenient.db").check_returncode()
+        badged = """((graph) => "#" + [...graph.pen.getImageData(28, 28, 1, 1).data.slice(0, 3)]
+            .map(channel => channel.toString(16).padStart(2, "0")).join("") === graph.palette.error)
+            (wayfare.stage.view)"""
+        with ViewerServer(self.folder / "lenient.db") as server:
+            self.open(server=server)
+            self.browser.wait(badged)
+            self.browser.click("#layers *", "findings")
+            self.browser.wait(f"!{badged}")
+            self.browser.open("about:blank")
 
     def camera(self):
         self.settle()

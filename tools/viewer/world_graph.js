@@ -36,7 +36,8 @@ function hopsOf(graph, {legs, activeLeg, world}) {
     });
 }
 
-/** How many errors and warnings each zone has, and the worst. @param {Scene} scene */
+/** How many errors and warnings each zone has, and the worst. Those of no zone are under undefined.
+ * @param {Scene} scene */
 function flawsByZone({findings, layers}) {
     /** @type {Map<string | undefined, {count: number, severity: "error" | "warning"}>} */
     const flaws = new Map();
@@ -165,6 +166,15 @@ export class WorldGraph extends CanvasView {
         if (flaws) drawFlaws(this, node, flaws);
     }
 
+    /** A row that the build left out belongs to no zone, and must not pass unseen. @param {Labels} labels */
+    #badgeStrayFlaws(labels) {
+        const flaws = this.#flaws.get(undefined);
+        if (!flaws) return;
+        const text = `${flaws.count} in no zone: see Findings`;
+        drawBadge(this.pen, this.palette, [116, 28], text, this.palette[flaws.severity]);
+        labels.reserve([0, 16, 232, 40]);
+    }
+
     /** @param {Scene} scene @param {GraphNode[]} accented @param {GraphNode[]} plain */
     #drawLabelled(scene, accented, plain) {
         const {pen, camera, palette} = this;
@@ -185,6 +195,7 @@ export class WorldGraph extends CanvasView {
             labels.reserveRound(middle, 10);
         }
         this.#captionLoners(labels);
+        this.#badgeStrayFlaws(labels);
         const most = near ? NAMES_NEAR : NAMES_AFAR * Math.max(1, camera.scale / 12) ** 2;
         [...accented, ...plain.slice(0, most)].forEach((node, i) => {
             const card = isCard(camera.scale, node);
