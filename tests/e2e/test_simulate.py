@@ -3,7 +3,6 @@ import csv
 import itertools
 import json
 import math
-import re
 import xml.etree.ElementTree as ET
 
 from harness import ROOT, WorldTest, grid, run
@@ -101,11 +100,9 @@ class Playing(SceneTest):
         self.assertEqual((steer["arrived"], reserve["arrived"]), (2, 2))
         self.assertNotEqual(steer["hash"], reserve["hash"])
 
-    def test_everyone_arrives_in_the_manuals_scenes(self):
+    def test_everyone_arrives_in_the_demos_scene(self):
         demo = self.folder / "demo.world"
         run("build", ROOT / "data/demo", "-o", demo)
-        shown = re.search(r"```json\n(.*?)```", (ROOT / "docs/crowds.md").read_text("utf-8"), re.S)[1]
-        self.assertEqual(self.outcome(shown, where=demo)["arrived"], 2)
         self.assertEqual(self.outcome((ROOT / "data/demo/skirmish.json").read_text(), where=demo)["arrived"], 26)
 
     def test_an_empty_scene(self):

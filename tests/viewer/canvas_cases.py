@@ -50,6 +50,13 @@ class CanvasViews(PageTest):
             self.browser.wait(f"!{badged}")
             self.browser.open("about:blank")
 
+    def test_the_background_fills_a_page_that_is_zoomed_out(self):
+        self.browser.resize(1100, 640, scale=0.5)
+        self.addCleanup(self.browser.resize, 1100, 640)
+        self.open("zone=islet")
+        self.browser.wait("(pen => pen.getImageData(pen.canvas.width - 2, pen.canvas.height - 2, 1, 1).data.join()"
+                          " === pen.getImageData(1, 1, 1, 1).data.join())(wayfare.stage.map.pen)")
+
     def camera(self):
         self.settle()
         return self.browser.run("wayfare.stage.view.getCamera()")

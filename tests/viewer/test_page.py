@@ -1,11 +1,12 @@
 """The viewer in headless Chromium, worked by mouse and keyboard."""
 import http.server
 import json
+import re
 import threading
 from urllib.parse import urlencode
 
 from canvas_cases import CanvasViews  # noqa: F401 (run from here, to share the browser)
-from harness import TRAVEL_SOURCE, grid
+from harness import ROOT, TRAVEL_SOURCE, grid, run
 from page import PageTest, ViewerServer
 
 
@@ -39,6 +40,15 @@ class Trips(PageTest):
         self.browser.click("#clear")
         self.expect("#route-pane", "Choose a start")
         self.assertEqual(self.texts("#summary, #stepper"), [])
+
+    def test_the_manuals_address_is_a_trip(self):
+        fragment = re.search(r"PORT/#(.*)", (ROOT / "docs/viewer.md").read_text("utf-8"))[1]
+        run("build", ROOT / "data/demo", "-o", self.folder / "demo.db").check_returncode()
+        with ViewerServer(self.folder / "demo.db") as server:
+            self.open(fragment, server)
+            self.expect(".leg", "ferry")
+            self.assertEqual([self.state("zone"), self.value("#traveller")], ["town", "pilgrim"])
+            self.browser.open("about:blank")
 
     def test_ends_are_typed_as_coordinates_or_zones_and_survive_a_double_click(self):
         self.open('custom={"penalties":{"boat":5}}')

@@ -99,7 +99,7 @@ export class CanvasView {
         if (pen.canvas.width !== width || pen.canvas.height !== height) Object.assign(pen.canvas, {width, height});
         pen.setTransform(camera.density, 0, 0, camera.density, 0, 0);
         pen.fillStyle = this.palette[this.backdrop];
-        pen.fillRect(0, 0, width, height);
+        pen.fillRect(0, 0, width / camera.density, height / camera.density);
         pen.lineJoin = "round";
         const loading = this.draw();
         this.#seen = true;
