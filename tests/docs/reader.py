@@ -12,8 +12,7 @@ HERE = Path(__file__).resolve().parent
 ADMIN_OPERATIONS = {"edit", "reload", "backup"}
 PROGRAMS = {
     "c": ("example.c", 'cc -std=c11 -Wall -Wextra -Werror example.c -Iinclude -I"$CHECKOUT/tests/docs/frames" '
-                       "build/libwayfare.so $(ls build/libwayfare-client.so 2>/dev/null) -lm -o example && "
-                       "LD_LIBRARY_PATH=build ./example"),
+                       "-Lbuild -lwayfare -lwayfare-client -lm -o example && LD_LIBRARY_PATH=build ./example"),
     "python": ("example.py", "PYTHONPATH=clients/python python3 -W error example.py"),
     "lua": ("example.lua", "LUA_PATH='clients/lua/?.lua;clients/lua/?/init.lua;;' lua5.4 example.lua"),
     "csharp": ("Example.cs", "mcs -warnaserror -out:example.exe '-recurse:clients/csharp/Runtime/*.cs' Example.cs && "
