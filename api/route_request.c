@@ -76,8 +76,9 @@ wf_status wf_begin_route(wf_planner *planner, const void *answer, const wf_posit
     WF_TRY(wf_sized_read(&chosen, options, error));
     WF_TRY(wf_check_route_options(&chosen, error));
     wf_question question = wf_question_of(&chosen);
-    if (chosen.timed) /* so that no stretch spans two terrains */
-        question.shape = WF_PATH_CELLS;
+    question.timed = chosen.timed;
+    if (chosen.timed && question.shape == WF_PATH_ENDS)
+        question.shape = WF_PATH_TURNS;
     WF_TRY(wf_begin_asking_midway(planner, answer, question, &chosen, error));
     request->halt_count = chosen.via_count + 2;
     request->within = chosen.within;

@@ -18,6 +18,7 @@ typedef struct wf_question {
     wf_chain_measure by;
     wf_path_shape shape;
     bool links_only, exact;
+    bool timed; /* a navmesh's walks then have every crossing, so that no stretch spans two terrains */
 } wf_question;
 
 typedef struct wf_limits {

@@ -93,7 +93,8 @@ static wf_status walk_to(builder *build, const wf_location *to)
     const wf_zone *zone = &build->planner->world->zones[to->zone];
     wf_points *points = &build->trip->points;
     const size_t first = points->count;
-    const wf_path_shape shape = build->planner->question.shape;
+    const wf_question *question = &build->planner->question;
+    const wf_path_shape shape = question->timed && zone->ground->grain == 0 ? WF_PATH_CELLS : question->shape;
     wf_walk walk = {.from = build->here.spot, .to = to->spot, .shape = shape, .points = points};
     if (build->placed && wf_compare_spots(&walk.from, &walk.to) != 0)
         WF_TRY(make_walk(build, zone, &walk));

@@ -160,7 +160,7 @@ static void try_stages(void (*follow)(const outing *), uint64_t stages, int firs
     const int rounds = (int)wf_rounds(stages);
     for (int round = 0; round < rounds; round++) {
         wf_stage stage;
-        wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)(round % WF_STAGE_KINDS), (uint64_t)(first_seed + round), 20,
+        wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)((first_seed + round - 1) % WF_STAGE_KINDS), (uint64_t)(first_seed + round), 20,
                                              false});
         for (int i = 0; i < TRIPS_A_STAGE; i++) {
             outing trip;
@@ -178,6 +178,7 @@ static void a_follower_keeps_to_the_floor_and_the_routes_time(void **state)
 {
     (void)state;
     try_stages(follow_to_the_end, 60, 1);
+    try_stages(follow_to_the_end, 12, 141); /* at 142, smoothing depends on the points that it starts from */
 }
 
 static void a_pushed_follower_keeps_to_the_floor(void **state)
