@@ -71,8 +71,9 @@ static wf_status check_wishes(const wf_route_options *wishes, wf_error *error)
     WF_TRY(wf_check_route_options(wishes, error));
     if (wishes->via_count || wishes->alternatives || wishes->path == WF_PATH_ENDS)
         return wf_fail(error, WF_BAD_REQUEST, "a follower takes no %s",
-                       wishes->via_count ? "via: send it to each stop in turn"
-                       : wishes->alternatives ? "alternatives" : "path of ends alone");
+                       wishes->via_count      ? "via: send it to each stop in turn"
+                       : wishes->alternatives ? "alternatives"
+                                              : "path of ends alone");
     for (size_t i = 0; wishes->obstacles && i < wishes->obstacle_count; i++) {
         wf_outline obstacle = WF_OUTLINE_INIT;
         WF_TRY(wf_sized_read(&obstacle, (const char *)wishes->obstacles + i * wishes->obstacles->size, error));

@@ -25,16 +25,16 @@ void wf_follower_get_info(const wf_follower *follower, wf_follower_info *info)
         return;
     const bool held = follower->wants_raycast || (follower->at_threshold && !follower->joining);
     const wf_follower_state state = held ? WF_FOLLOWER_WAITING : follower->state;
-    wf_follower_info ours = {
-        .size = sizeof ours,
-        .position = follower->position,
-        .heading = follower->heading,
-        .speed = state == WF_FOLLOWER_WALKING ? follower->speed : 0,
-        .spent = follower->wishes.spent,
-        .link = state == WF_FOLLOWER_AT_LINK ? wf_leg_in_hand(&follower->itinerary) : NULL,
-        .state = state,
-        .status = follower->status,
-        .stopped = state != WF_FOLLOWER_WAITING && state != WF_FOLLOWER_WALKING && state != WF_FOLLOWER_AT_LINK};
+    wf_follower_info ours = {.size = sizeof ours,
+                             .position = follower->position,
+                             .heading = follower->heading,
+                             .speed = state == WF_FOLLOWER_WALKING ? follower->speed : 0,
+                             .spent = follower->wishes.spent,
+                             .link = state == WF_FOLLOWER_AT_LINK ? wf_leg_in_hand(&follower->itinerary) : NULL,
+                             .state = state,
+                             .status = follower->status,
+                             .stopped = state != WF_FOLLOWER_WAITING && state != WF_FOLLOWER_WALKING &&
+                                        state != WF_FOLLOWER_AT_LINK};
     measure_rest(follower, &ours);
     wf_sized_write(info, &ours);
 }

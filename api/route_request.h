@@ -9,14 +9,14 @@ wf_status wf_check_route_options(const wf_route_options *options, wf_error *erro
 /* The name of an option that is given, of those that only a route to one goal has; or NULL. */
 static inline const char *wf_route_only_option(const wf_route_options *options)
 {
-    return options->within != 0    ? "within"
-           : options->partial      ? "partial"
-           : options->alternatives ? "alternatives"
-           : options->via_count    ? "via"
-           : options->spent        ? "spent"
+    return options->within != 0     ? "within"
+           : options->partial       ? "partial"
+           : options->alternatives  ? "alternatives"
+           : options->via_count     ? "via"
+           : options->spent         ? "spent"
            : options->refused.count ? "refused"
-           : options->timed        ? "timed"
-                                   : NULL;
+           : options->timed         ? "timed"
+                                    : NULL;
 }
 
 static inline wf_question wf_question_of(const wf_route_options *options)

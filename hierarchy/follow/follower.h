@@ -5,8 +5,8 @@
 
 #include "hierarchy/follow/itinerary.h"
 
-#define WF_SAME_SPOT 1e-6     /* nearer than this is no move at all */
-#define WF_NUDGE_SHARE 0.1    /* of the tolerance: pushes that add up to less are not checked against walls */
+#define WF_SAME_SPOT 1e-6  /* nearer than this is no move at all */
+#define WF_NUDGE_SHARE 0.1 /* of the tolerance: pushes that add up to less are not checked against walls */
 
 struct wf_follower {
     wf_follower_options options;

@@ -4,7 +4,8 @@
 #include "core/segment.h"
 #include "hierarchy/follow/follower.h"
 
-static const double SLANT = 3; /* it rejoins this many times as far ahead as it is off, so that it keeps going forward */
+static const double SLANT =
+    3; /* it rejoins this many times as far ahead as it is off, so that it keeps going forward */
 
 static void head_for(wf_follower *follower, wf_point join)
 {

@@ -173,7 +173,8 @@ wf_status wf_follower_take_answer(wf_follower *follower, const wf_follower_answe
     if (!follower->asking || answer->id != follower->question.id)
         return WF_OK;
     const wf_ask_type type = follower->question.type;
-    if (answer->status == WF_OK && ((type == WF_ASK_ROUTE && !answer->trip) || (type == WF_ASK_RECHECK && !answer->verdict)))
+    if (answer->status == WF_OK &&
+        ((type == WF_ASK_ROUTE && !answer->trip) || (type == WF_ASK_RECHECK && !answer->verdict)))
         return wf_fail(error, WF_BAD_REQUEST, "the answer lacks its %s", type == WF_ASK_ROUTE ? "trip" : "verdict");
     follower->asking = false;
     if (type == WF_ASK_RECHECK) {

@@ -95,7 +95,8 @@ static void block(const char *zone, double min_x, double min_y, double max_x, do
 
 static wf_status tell(uint64_t id, wf_status status, const wf_trip *trip)
 {
-    return wf_follower_tell(unit, &(wf_follower_answer){sizeof(wf_follower_answer), id, status, trip, NULL, true}, NULL);
+    return wf_follower_tell(unit, &(wf_follower_answer){sizeof(wf_follower_answer), id, status, trip, NULL, true},
+                            NULL);
 }
 
 static const wf_trip *trip_for(const wf_follower_question *asked)

@@ -79,9 +79,9 @@ static void expect_on_floor(wf_stage *stage, const wf_position *position, double
 {
     wf_floor_point floor = WF_FLOOR_POINT_INIT;
     assert_int_equal(wf_locate(stage->planner, position, NULL, &floor, NULL), WF_OK);
-    const wf_point off = wf_stage_upright(stage, (wf_point){floor.position.at.x - position->at.x,
-                                                            floor.position.at.y - position->at.y,
-                                                            floor.position.at.z - position->at.z});
+    const wf_point off =
+        wf_stage_upright(stage, (wf_point){floor.position.at.x - position->at.x, floor.position.at.y - position->at.y,
+                                           floor.position.at.z - position->at.z});
     assert_true(hypot(off.x, off.y) < 1e-3);
     if (stage->def.kind == WF_STAGE_STOREYS) /* a grid's steps are climbed as ramps */
         assert_true(fabs(off.z) < height);
@@ -160,8 +160,8 @@ static void try_stages(void (*follow)(const outing *), uint64_t stages, int firs
     const int rounds = (int)wf_rounds(stages);
     for (int round = 0; round < rounds; round++) {
         wf_stage stage;
-        wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)((first_seed + round - 1) % WF_STAGE_KINDS), (uint64_t)(first_seed + round), 20,
-                                             false});
+        wf_stage_open(&stage, (wf_stage_def){(wf_stage_kind)((first_seed + round - 1) % WF_STAGE_KINDS),
+                                             (uint64_t)(first_seed + round), 20, false});
         for (int i = 0; i < TRIPS_A_STAGE; i++) {
             outing trip;
             if (!choose_outing(&stage, &trip))
