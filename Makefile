@@ -156,6 +156,7 @@ include tools/setup/fuzz.mk
 include tools/setup/lockstep.mk
 include tools/setup/client.mk
 include tools/setup/core.mk
+include tools/setup/follower.mk
 
 # These come last, since the fragments above may declare libraries.
 include tools/setup/libraries.mk

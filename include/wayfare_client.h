@@ -68,6 +68,10 @@ WF_API wf_request *wf_client_recheck(wf_client *client, const wf_leg_outline *le
                                      const wf_traveller *traveller, const wf_request_options *how);
 WF_API wf_request *wf_client_info(wf_client *client, const wf_request_options *how);
 
+/* Asks what wf_follower_ask gave. Read it with wf_request_follower_answer. */
+WF_API wf_request *wf_client_put_question(wf_client *client, const wf_follower_question *question,
+                                          const wf_request_options *how);
+
 /* For a server's admin address. Unless `options` gives an id, a random one is made, and every try has the same. */
 WF_API wf_request *wf_client_edit(wf_client *client, const wf_change *changes, size_t count,
                                   const wf_edit_options *options, const wf_request_options *how);
@@ -110,6 +114,9 @@ WF_API wf_status wf_request_get_stop(wf_request *request, wf_stop *stop, wf_erro
 WF_API wf_status wf_request_get_verdict(wf_request *request, const wf_verdict **verdict, wf_error *error);
 WF_API wf_status wf_request_get_recheck(wf_request *request, wf_recheck_verdict *verdict, wf_error *error);
 WF_API wf_status wf_request_get_info(wf_request *request, wf_world_info *info, wf_error *error);
+
+/* For wf_follower_tell, whether the request went well or badly. NULL only for a NULL request. */
+WF_API const wf_follower_answer *wf_request_follower_answer(wf_request *request);
 
 /* Of an edit, or any other reply that has one. */
 WF_API wf_status wf_request_get_revision(wf_request *request, uint64_t *revision, wf_error *error);

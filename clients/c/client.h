@@ -16,9 +16,9 @@ typedef struct wf_peer {
     char *url;
     uint64_t bit;
     wf_channel *connection; /* NULL between tries */
-    double dial_at, pause;     /* when the next try begins, or this one is given up; the wait after a failure */
-    size_t owed;               /* replies that it has yet to give, wanted or not */
-    double heard_at;           /* or when it began to owe */
+    double dial_at, pause;  /* when the next try begins, or this one is given up; the wait after a failure */
+    size_t owed;            /* replies that it has yet to give, wanted or not */
+    double heard_at;        /* or when it began to owe */
     double busy_until;
     bool silent;    /* it has owed a reply, and said nothing, for longer than the client's patience */
     bool abandoned; /* and a request has run out of time on it, so it gets no more until it is dialled again */
@@ -58,6 +58,9 @@ struct wf_request {
     WF_ARRAY(wf_request *) members; /* of such a batch; NULL for each that has left */
     size_t seat, members_left;      /* its place among its carrier's members; how many of its own remain */
     wf_reply reply;
+    wf_ask_type asked; /* these three are for a follower's question */
+    wf_follower_answer answer;
+    wf_recheck_verdict verdict;
 };
 
 struct wf_client {
@@ -117,6 +120,11 @@ wf_request *wf_request_begin(wf_client *client, const wf_request_options *how, w
 
 /* Sends a request that has its message, or fails it with a status whose words are in its reply's `error`. */
 wf_request *wf_request_submit(wf_request *request, wf_status status, bool batched);
+
+/* ---- questions.c ---- */
+
+wf_request *wf_request_raycast(wf_client *client, const wf_position *from, const wf_position *to,
+                               const wf_request_options *how);
 
 /* ---- batch.c ---- */
 

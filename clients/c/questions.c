@@ -68,6 +68,17 @@ wf_request *wf_client_route(wf_client *client, const wf_position *from, const wf
     return submit_draft(&draft);
 }
 
+wf_request *wf_request_raycast(wf_client *client, const wf_position *from, const wf_position *to,
+                               const wf_request_options *how)
+{
+    question_draft draft;
+    if (!begin_draft(&draft, client, "raycast", how))
+        return draft.request;
+    wf_write_position(&draft.writer, &draft.writer.keys, "from", from);
+    wf_write_position(&draft.writer, &draft.writer.keys, "to", to);
+    return submit_draft(&draft);
+}
+
 wf_request *wf_client_chain(wf_client *client, const wf_position *from, const wf_position *to,
                             const wf_chain_options *options, const wf_request_options *how)
 {

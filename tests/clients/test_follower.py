@@ -65,6 +65,7 @@ class Follower(unittest.TestCase):
     def test_every_way_leaves_the_same_track(self):
         dice = random.Random(1)
         orders = [order for _ in range(25) for order in trip(dice)]
+        orders += ["start vault 1 0", "as pilgrim 0 1", "go reliquary 0 0", "advance - 99 0"]  # behind a locked door
         script = self.folder / "script.txt"
         script.write_text("\n".join(orders), encoding="utf-8")
         local, remote = (subprocess.check_output([PLAYER, source, script], encoding="utf-8", timeout=PATIENCE)

@@ -112,7 +112,7 @@ namespace Wayfare
         double ToJoin => joining ? Segment.Apart(Position.At, join) : 0;
 
         /// <summary>Begins a new trip. The options' traveller and lists are read again at each plan.</summary>
-        /// <exception cref="ArgumentException">For Via, Alternatives, PathShape.Ends or an obstacle with no zone.</exception>
+        /// <exception cref="ArgumentException">For Via, Alternatives, Ends or an obstacle with no zone.</exception>
         public void Go(Position to, RouteOptions options = null)
         {
             RouteOptions chosen = options?.Copy() ?? new RouteOptions();
