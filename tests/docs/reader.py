@@ -88,7 +88,7 @@ class Reader:
         assert language in PROGRAMS, "no test runs this block; see \"Examples in the manual\" in docs/building.md"
         name, command = PROGRAMS[language]
         self.desk.write(name, self.desk.localise(text))
-        return self.desk.run(command)
+        return self.desk.run(f"{command} {PUBLIC}" if "wayfare_client.h" in text else command)
 
     def run_in_frame(self, text, path):
         frame = path.read_text("utf-8")

@@ -31,6 +31,9 @@ class Pages(unittest.TestCase):
                     broken.append(f"{page.name}: {name}#{anchor}")
         self.assertEqual(broken, [])
 
+    def test_no_example_escapes_by_being_indented_or_quoted(self):
+        self.assertEqual([page.name for page in PAGES if re.search(r"\n\n {4}|\n *> *```|<pre", prose_of(page))], [])
+
     def test_every_file_that_is_named_exists(self):
         folders = "|".join(path.name for path in ROOT.iterdir() if path.is_dir() and path.name.isalpha()
                            and path.name != "build")
