@@ -276,8 +276,7 @@ static int split_replies(wf_channel *self, wf_reply_fn *take, void *context)
     return 0;
 }
 
-wf_status wf_channel_collect(wf_channel *connection, wf_reply_fn *take, void *context, bool *heard,
-                                wf_error *error)
+wf_status wf_channel_collect(wf_channel *connection, wf_reply_fn *take, void *context, bool *heard, wf_error *error)
 {
     wf_channel *self = connection;
     pthread_mutex_lock(&self->bell->lock);

@@ -34,8 +34,7 @@ void wf_channel_send(wf_channel *connection, uint32_t id, const wf_bytes *reques
 typedef void wf_reply_fn(void *context, uint32_t id, const uint8_t *bytes, size_t size);
 
 /* Hands over each whole reply that has come, even if it then fails. `heard` says whether any bytes have. */
-wf_status wf_channel_collect(wf_channel *connection, wf_reply_fn *take, void *context, bool *heard,
-                                wf_error *error);
+wf_status wf_channel_collect(wf_channel *connection, wf_reply_fn *take, void *context, bool *heard, wf_error *error);
 
 /* Whether the server's greeting has been collected. */
 bool wf_channel_is_ready(const wf_channel *connection);

@@ -17,3 +17,5 @@ $(BUILD)/example-route: $(BUILD)/obj/clients/c/examples/route.o $(BUILD)/libwayf
 # The tests run these.
 $(filter $(BUILD)/tests/clients/%,$(UNIT_TESTS)): | $(BUILD)/wayfare
 test test-memory: $(BUILD)/example-route
+
+test-threads: export TSAN_OPTIONS := suppressions="$(CURDIR)/tests/support/threads.supp":$(TSAN_OPTIONS)
