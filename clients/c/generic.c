@@ -27,7 +27,8 @@ static wf_status take_message(wf_request *request, const void *bytes, size_t siz
         return wf_fail(error, WF_BAD_REQUEST, "the request has a size, but its bytes are missing");
     if (how->deadline != WF_UNSET || how->min_revision || how->explain)
         return wf_fail(error, WF_BAD_REQUEST, "deadline, min_revision and explain belong in the request's own bytes");
-    if (size > WF_MAX_REQUEST_BYTES)
+    /* A server refuses in words what is too large, unless it would spoil a batch or is too long even to read. */
+    if (size > (how->batched ? WF_MAX_REQUEST_BYTES : WF_MAX_RECEIVED_BYTES))
         return wf_fail(error, WF_TOO_LARGE, "the request takes %zu bytes; the limit is %d", size, WF_MAX_REQUEST_BYTES);
     msgpack_zone zone;
     msgpack_object root;
@@ -37,7 +38,8 @@ static wf_status take_message(wf_request *request, const void *bytes, size_t siz
     if (status == WF_OK)
         request->resending = resending_of(&root);
     msgpack_zone_destroy(&zone);
-    WF_TRY(status);
+    if (status != WF_OK && (status != WF_TOO_LARGE || how->batched))
+        return status;
     return wf_bytes_append(&request->message, bytes, size) ? WF_OK : wf_fail_memory(error);
 }
 

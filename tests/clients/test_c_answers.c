@@ -254,6 +254,20 @@ static void bad_arguments_make_failed_requests(void **state)
     wf_test_expect_failure(NULL, WF_NO_MEMORY, "memory");
 }
 
+static void a_generic_call_gets_the_servers_own_refusal(void **state)
+{
+    (void)state;
+    uint8_t nested[40];
+    memset(nested, 0x91, sizeof nested);
+    nested[sizeof nested - 1] = 0;
+    const void *bytes;
+    size_t size;
+    wf_request *request = wf_client_call(client, nested, sizeof nested, NULL);
+    assert_int_equal(wf_request_get_bytes(request, &bytes, &size, NULL), WF_OK);
+    assert_non_null(memmem(bytes, size, "too_large", strlen("too_large")));
+    wf_test_expect_failure(request, WF_TOO_LARGE, "nested");
+}
+
 static void a_game_loop_gets_each_request_once_unless_it_was_cancelled(void **state)
 {
     (void)state;
@@ -286,6 +300,7 @@ int main(void)
         cmocka_unit_test(a_verdict_and_a_ray_equal_the_librarys),
         cmocka_unit_test(refusals_keep_their_code_message_and_reasons),
         cmocka_unit_test(bad_arguments_make_failed_requests),
+        cmocka_unit_test(a_generic_call_gets_the_servers_own_refusal),
         cmocka_unit_test(a_game_loop_gets_each_request_once_unless_it_was_cancelled),
     };
     return cmocka_run_group_tests(tests, serve_demo, stop_demo);
