@@ -91,6 +91,7 @@ static void expect_honest(const outing *trip, const wf_sample *samples, size_t c
 {
     wf_verify_options options = WF_VERIFY_OPTIONS_INIT;
     options.traveller = &trip->stage->traveller;
+    options.seconds = 0.25; /* there is no lag, and more would hide a wrong pace */
     const wf_verdict *verdict;
     assert_int_equal(wf_verify(trip->stage->planner, samples, count, &options, &verdict, NULL), WF_OK);
     if (!verdict->valid)
