@@ -20,7 +20,7 @@ class Bench(WorldTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         for line in ("5 zones", "CPU time", "world file", "costs agree", "ratio", "path: cells", "path: ends",
                      "by price", "99th percentile", "start", "peak memory", "Detour", "40 rockfalls standing",
-                     "a breach", "among 5 instances", "KB each", "avoid, 10 units", "reserve, 100 units"):
+                     "a breach", "among 5 instances", "KB each", "steer, 10 units", "reserve, 100 units"):
             self.assertIn(line, done.stdout)
         self.assertNotIn("scale:", done.stdout)
 
