@@ -3,6 +3,7 @@
 
 #include "api/sized.h"
 #include "core/error.h"
+#include "hierarchy/live/listing.h"
 #include "hierarchy/world/blocks.h"
 
 const char *wf_version(void)
@@ -57,4 +58,10 @@ wf_status wf_zone_visit_floor(const wf_world *world, const char *zone, const dou
                                                rect ? rect : everywhere, visit, context) == WF_OK;
     wf_array_free(&blocks);
     return visited ? WF_OK : wf_fail_memory(error);
+}
+
+void wf_world_visit_edits(const wf_world *world, wf_edit_fn *visit, void *context)
+{
+    if (world && visit && world->ledger)
+        wf_ledger_visit(world->ledger, visit, context);
 }

@@ -37,7 +37,7 @@ uint32_t wf_thread_count(uint32_t wanted)
     return count < 1 ? 1 : count > WF_MAX_THREADS ? WF_MAX_THREADS : (uint32_t)count;
 }
 
-static void tell(const queue *shared)
+static void tell_progress(const queue *shared)
 {
     const wf_jobs *jobs = shared->jobs;
     if (jobs->progress.tell)
@@ -57,7 +57,7 @@ static void *work(void *argument)
         if (shared->status == WF_OK)
             shared->status = status;
         shared->ended++;
-        tell(shared);
+        tell_progress(shared);
     }
     pthread_mutex_unlock(&shared->lock);
     return NULL;
@@ -69,7 +69,7 @@ wf_status wf_jobs_run(const wf_jobs *jobs)
         return WF_OK;
     queue shared = {jobs, PTHREAD_MUTEX_INITIALIZER, 0, 0, WF_OK};
     worker workers[WF_MAX_THREADS];
-    tell(&shared);
+    tell_progress(&shared);
     workers[0] = (worker){.queue = &shared};
     uint32_t running = 1;
     /* A thread that cannot start leaves its share to the others. */

@@ -117,12 +117,6 @@ wf_status wf_live_edit(wf_live *live, const wf_change *changes, size_t count, co
     return status;
 }
 
-void wf_world_visit_edits(const wf_world *world, wf_edit_fn *visit, void *context)
-{
-    if (world && visit && world->ledger)
-        wf_ledger_visit(world->ledger, visit, context);
-}
-
 wf_status wf_live_visit_log(wf_live *live, uint64_t since, wf_edit_fn *visit, void *context, wf_error *error)
 {
     if (!live || !visit)

@@ -14,9 +14,11 @@ core: $(BUILD)/libwayfare-core.a $(BUILD)/libwayfare-core.so
 dll: $(BUILD)/windows/wayfare-core.dll
 
 CROSS_CFLAGS ?= -O2
-CROSS_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pthread -ffp-contract=off -fno-math-errno $(CROSS_CFLAGS)
+CROSS_FLAGS := -std=c11 -D_GNU_SOURCE -I. -Iinclude $(WARNINGS) -pipe -pthread -ffp-contract=off -fno-math-errno \
+               $(CROSS_CFLAGS)
 WINDOWS_CC ?= x86_64-w64-mingw32-gcc
-cross.windows := $(WINDOWS_CC) -DWF_BUILDING_DLL
+# MinGW's isnan() has a branch that narrows its argument, and gcc warns even of a branch that is not taken.
+cross.windows := $(WINDOWS_CC) -DWF_BUILDING_DLL -Wno-float-conversion
 cross.aarch64 := aarch64-linux-gnu-gcc
 cross_objects = $(CORE_SOURCES:%.c=$(BUILD)/$(1)/obj/%.o)
 VOYAGE_SOURCES := tests/embedding/voyages.c tests/support/sample_world.c
@@ -41,7 +43,7 @@ $(BUILD)/aarch64/voyages: $(VOYAGE_SOURCES) $(call cross_objects,aarch64)
 $(BUILD)/voyages: $(VOYAGE_SOURCES:%.c=$(BUILD)/obj/%.o) $(BUILD)/libwayfare-core.a
 	$(call step,LINK,$@) $(LINK) $(inputs) $(wayfare-core.libs) -o $@
 
-# Unoptimised, which takes a third of the time. `make lockstep` tries the optimiser on aarch64.
+# Unoptimised, which takes under half the time. `make lockstep` tries the optimiser on aarch64.
 cross: $(BUILD)/voyages
 	@$(MAKE) BUILD=$(BUILD)/cross CROSS_CFLAGS='-O0 -Werror' HOST_VOYAGES=$< cross-check
 
