@@ -1,5 +1,6 @@
 # make           builds build/wayfare and libwayfare
 # make demo      serves the demo world and asks it two questions
+# make install   installs under PREFIX; also uninstall, dist, deb and distcheck. See docs/installing.md
 # make test      runs every test
 # make bench     measures a generated world, or SOURCE=folder
 # make sanitize  runs the tests under the sanitizers
@@ -160,3 +161,4 @@ include tools/setup/follower.mk
 
 # These come last, since the fragments above may declare libraries.
 include tools/setup/libraries.mk
+include tools/setup/install.mk

@@ -31,6 +31,8 @@ while [ "$1" != --prefix ]; do shift; done
 mkdir -p "$2/include/nng" "$2/lib"
 cd "$2" && touch include/nng/nng.h lib/libnng.so.1 lib/libmbedtls.so.21 lib/libstdc++.so.6 lib/libgcc_s.so.1
 ln -s libnng.so.1 lib/libnng.so
+mkdir -p conda-meta "$MACHINE/cache/info/licenses" && touch "$MACHINE/cache/info/licenses/LICENSE"
+for name in nng mbedtls; do echo "\"extracted_package_dir\": \"$MACHINE/cache\"," >"conda-meta/$name-1.json"; done
 """
 HEADERS = {"libc6-dev": "stdio.h", "libsqlite3-dev": "sqlite3.h", "libpng-dev": "png.h", "libcsv-dev": "csv.h",
            "libexpat1-dev": "expat.h", "libzip-dev": "zip.h", "zlib1g-dev": "zlib.h", "libutf8proc-dev": "utf8proc.h",
@@ -147,6 +149,7 @@ class FreshMachine(InFolder):
         self.assertEqual(os.listdir(self.project / ".deps"), ["nng"])
         self.assertEqual(sorted(os.listdir(self.project / ".deps/nng/lib")),
                          ["libmbedtls.so.21", "libnng.so", "libnng.so.1"])
+        self.assertTrue((self.project / ".deps/nng/licences/mbedtls/LICENSE").exists())
 
     def test_warns_when_only_an_old_nng_can_be_had(self):
         done = self.script("nng.sh")

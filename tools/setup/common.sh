@@ -62,3 +62,26 @@ apt_install() {
     say "On other systems, install their equivalents."
     return 1
 }
+
+fail() {
+    say "$@"
+    exit 1
+}
+
+# Sets $scratch to a folder that lasts as long as the script.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    trap 'exit 130' HUP INT TERM
+}
+
+# The time to stamp on archives: the last commit's, which a source archive keeps as that of its files.
+source_date() {
+    if [ -n "${SOURCE_DATE_EPOCH:-}" ]; then
+        echo "$SOURCE_DATE_EPOCH"
+    elif [ -e .git ]; then
+        git log -1 --format=%ct
+    else
+        stat -c %Y Makefile
+    fi
+}

@@ -1,5 +1,6 @@
 #!/bin/sh
 # Finds or installs nng, and prints which to use: "system", or "private" for the copy in .deps/nng.
+# Given "licences", it fetches those of a private copy that lacks them.
 # Before 1.10, a few clients that die mid-request stop a server from accepting any more.
 set -eu
 . tools/setup/common.sh
@@ -20,6 +21,14 @@ is_sound() {
     esac
 }
 
+# copy_licences CONDA FOLDER. They stay in conda's cache, where its record of each package says.
+copy_licences() {
+    for name in nng mbedtls; do
+        cached=$(sed -n 's/.*"extracted_package_dir": *"\([^"]*\)".*/\1/p' "$1/conda-meta/$name"-[0-9]*.json) &&
+            mkdir -p "$2" && cp -R "$cached/info/licenses" "$2/$name" || return 1
+    done
+}
+
 # conda's lib folder also holds a libstdc++ and a libgcc_s, which would hide the system's from any program
 # that searched it. So only nng and its TLS library are kept.
 fetch_private() {
@@ -36,6 +45,9 @@ fetch_private() {
         cp -P "$work"/conda/lib/libnng.so* "$work/nng/lib"; then
         find "$work/conda/lib" -name 'lib*mbed*.so*' -exec cp -P {} "$work/nng/lib" \;
         [ -e $private ] || mv "$work/nng" $private
+        if [ ! -e $private/licences ] && copy_licences "$work/conda" "$work/licences"; then
+            mv "$work/licences" $private
+        fi
     else
         touch $gave_up # or every make would wait for the network again
         return 1
@@ -49,7 +61,10 @@ use() {
 
 version=$(system_version)
 is_sound "$version" && use system
-[ -e $private/lib/libnng.so ] && use private
+if [ -e $private/lib/libnng.so ]; then
+    [ "${1:-}" != licences ] || [ -e $private/licences ] || fetch_private || true
+    use private
+fi
 
 if [ -z "$version" ] && can_install; then
     if [ -z "$(apt_version libnng-dev)" ]; then

@@ -3,9 +3,9 @@
 
 GOALS := $(or $(MAKECMDGOALS),all)
 wanted = $(filter $(1),$(GOALS))
-PACKAGE_GROUPS := $(if $(filter-out clean format lockstep core dll cross-check,$(GOALS)),build) \
-                  $(if $(call wanted,%test test-% sanitize lint strict objects $(BUILD)/tests/%),test) \
-                  $(if $(call wanted,test),scripts) \
+PACKAGE_GROUPS := $(if $(filter-out clean uninstall dist format lockstep core dll cross-check,$(GOALS)),build) \
+                  $(if $(call wanted,%test test-% distcheck promises sanitize lint strict objects $(BUILD)/tests/%),test) \
+                  $(if $(call wanted,test distcheck),scripts) $(if $(call wanted,deb test distcheck),deb) \
                   $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep) \
                   $(if $(call wanted,run-libfuzzer),fuzzer) $(call wanted,core) \
                   $(if $(call wanted,dll cross),windows) $(if $(call wanted,cross),lockstep)
@@ -21,9 +21,11 @@ $(call setup,packages.sh $(PACKAGE_GROUPS) >&2)
 
 ifneq ($(filter build,$(PACKAGE_GROUPS)),)
 NNG_LIBS := -lnng
-ifeq ($(call setup,nng.sh),private)
+NNG := $(call setup,nng.sh $(if $(call wanted,install deb test),licences))
+ifeq ($(NNG),private)
 NNG_CFLAGS := -isystem .deps/nng/include
-NNG_LIBS := -L.deps/nng/lib -Xlinker -rpath -Xlinker $(call quote,$(CURDIR)/.deps/nng/lib) -lnng
+NNG_RPATH := -Xlinker -rpath -Xlinker $(call quote,$(CURDIR)/.deps/nng/lib)
+NNG_LIBS := -L.deps/nng/lib $(NNG_RPATH) -lnng
 endif
 
 # msgpack-c changed its pkg-config name, and its library's, in version 6.

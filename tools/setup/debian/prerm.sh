@@ -1,0 +1,4 @@
+#!/bin/sh
+set -e
+# Python caches what root imports, which would keep the folder from being removed.
+find /usr/lib/python3/dist-packages/wayfare -name __pycache__ -prune -exec rm -rf {} + || true
