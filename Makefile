@@ -112,7 +112,7 @@ $(BUILD)/libsupport.a: $(call objects,tests/support)
 $(BUILD)/libservice.a $(BUILD)/libsupport.a: $(BUILD)/link.flags
 	$(call step,AR,$@) rm -f $@ && $(AR) rcs $@ $(inputs)
 
-LIBRARIES += wayfare
+LIBRARIES := wayfare
 wayfare.objects := $(call objects,$(LIBRARY_FOLDERS))
 wayfare.libs := $(LIBRARY_LIBS)
 wayfare.headers := include/wayfare.h

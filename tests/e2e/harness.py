@@ -180,8 +180,8 @@ class Client:
 class Server:
     """`wayfare serve`, ready once constructed. `urls` are the addresses that it got, and `url` is the first."""
 
-    def __init__(self, world, *flags, listen=("tcp://127.0.0.1:0",), command="serve"):
-        arguments = [PROGRAM, command, world, *flags, *(word for url in listen for word in ("--listen", url))]
+    def __init__(self, world, *flags, listen=("tcp://127.0.0.1:0",), command="serve", program=PROGRAM):
+        arguments = [program, command, world, *flags, *(word for url in listen for word in ("--listen", url))]
         self.process = subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE,
                                         encoding="utf-8")
         self.log, ready = [], queue.Queue()

@@ -38,11 +38,12 @@ follow_debian_policy() {
     strip --strip-debug -R .comment "$root$libraries"/*.a
 }
 
-# dpkg-shlibdeps wants to be in a source package.
+# dpkg-shlibdeps wants to be in a source package. It goes by functions, so cannot see that STRICT tables need SQLite 3.37.
 find_dependencies() (
     cd "$scratch"
     printf 'Source: wayfare\n\nPackage: wayfare\nArchitecture: any\n' >debian/control
-    find "$root$libraries" -type f -name '*.so.*' -exec dpkg-shlibdeps -O --warnings=0 -xwayfare "$root/usr/bin/wayfare" {} +
+    find "$root$libraries" -type f -name '*.so.*' -exec dpkg-shlibdeps -O --warnings=0 -xwayfare -xlibsqlite3-0 \
+        "$root/usr/bin/wayfare" {} +
 )
 
 write_control_files() {
@@ -60,7 +61,7 @@ Version: $VERSION
 Architecture: $architecture
 Maintainer: $MAINTAINER
 Installed-Size: $(du -sk --apparent-size "$root/usr" | cut -f1)
-Depends: ${dependencies#shlibs:Depends=}
+Depends: ${dependencies#shlibs:Depends=}, libsqlite3-0 (>= 3.37)
 END
 }
 

@@ -16,7 +16,7 @@ printf '%s\n' "$files" | sed -n 's|/[^/]*\.py$|/__pycache__|p' | sort -u | each 
 printf '%s\n' "$files" | each rm -f
 # Each file's folders, up to the last that is called wayfare; the deepest first.
 printf '%s\n' "$files" |
-    sed -nE '\#/(lib[^/]*|[^/]*-linux-[^/]*|share|doc|5\.4|[a-z]*-packages)/wayfare/#!d
+    sed -nE '\#/wayfare/#!d
         :up
         s|/[^/]*$||p
         \|/wayfare$|!b up' | LC_ALL=C sort -ru | each rmdir --ignore-fail-on-non-empty

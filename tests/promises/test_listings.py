@@ -1,0 +1,50 @@
+"""What has been public stays as it was, and what becomes public is listed."""
+import struct
+import tempfile
+import unittest
+from pathlib import Path
+
+from layouts import describe_headers
+from surface import only_in, present_surface, promised_surface
+
+
+@unittest.skipUnless(struct.calcsize("P") == 8, "the layouts listed are those of 64-bit Linux")
+class Listings(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.present, cls.promised = present_surface(), promised_surface()
+
+    def test_nothing_promised_is_gone_or_changed(self):
+        self.assertIn("operation route public", self.promised["operations.txt"])
+        broken = only_in(self.promised, self.present)
+        self.assertFalse(broken, "\n".join(["these promises are broken:", *broken]))
+
+    def test_everything_public_is_listed(self):
+        added = only_in(self.present, self.promised)
+        self.assertFalse(added, "\n".join(["if these are meant to last for ever, run `make promises`:", *added]))
+
+
+class Noticing(unittest.TestCase):
+    HEADER = """typedef struct wf_pair { int a, b; } wf_pair;
+                typedef struct wf_options { unsigned long size; char name[4]; } wf_options;
+                typedef enum wf_mode { WF_OFF, WF_ON } wf_mode;
+                typedef void wf_visit_fn(const wf_pair *pair);
+                int wf_go(wf_mode mode, double far);
+                #define WF_NONE (-1)\n"""
+
+    def describe(self, text):
+        with tempfile.TemporaryDirectory() as folder:
+            header = Path(folder, "header.h")
+            header.write_text(text)
+            lines, functions = describe_headers([header], ["wf_go"])
+        return lines | set(functions.values())
+
+    def test_each_kind_of_break_loses_a_line(self):
+        before = self.describe(self.HEADER)
+        for old, new in [("a, b", "b, a"), ("a, b", "a, b, c"), ("[4]", "[8]"), ("WF_OFF,", "WF_OFF, WF_LOW,"),
+                         ("const wf_pair", "wf_pair"), ("double far", "float far"), ("(-1)", "(-2)")]:
+            self.assertTrue(before - self.describe(self.HEADER.replace(old, new)), new)
+
+    def test_growth_loses_none(self):
+        grown = self.HEADER.replace("[4];", "[4]; double more;").replace("WF_ON", "WF_ON, WF_HIGH")
+        self.assertLess(self.describe(self.HEADER), self.describe(grown.replace("far", "distance")))
