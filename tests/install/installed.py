@@ -78,8 +78,6 @@ class InstalledCopy:
         return shared
 
     def example(self, language, pattern):
-        if not (ROOT / "clients" / language).exists():
-            self.skipTest(f"there is no client in {language}")
         return next((self.clients / language).glob(pattern))
 
     def test_the_program_answers_from_the_server_and_from_the_demo_world(self):
@@ -120,18 +118,25 @@ class InstalledCopy:
         self.assertEqual(f"wayfare {self.run_c('core.c', ['wayfare-core'])}", self.use(self.program, "--version"))
 
     def test_the_client_in_c(self):
-        self.assertRegex(self.run_c(self.example("c", "example*/route.c"), ["wayfare-client"], self.server.url), TRIP)
+        example = self.example("c", "examples/route.c")
+        self.assertRegex(self.run_c(example, ["wayfare-client"], self.server.url), TRIP)
+
+    def test_the_client_links_beside_the_library(self):
+        (self.folder / "both.c").write_text("#include <wayfare_client.h>\n"
+                                            "int main(void) { wf_client_close(NULL); wf_world_close(NULL); }\n")
+        self.use(self.compile_c("both.c", "wayfare-client", "wayfare", static=True))
 
     def test_the_client_in_python_where_it_was_put(self):
-        example = self.example("python", "example*/route.py")
+        example = self.example("python", "examples/route.py")
         packages = next(self.prefix.glob("lib/python3*/*-packages"))
         self.assertRegex(self.use(sys.executable, example, self.server.url, PYTHONPATH=packages), TRIP)
 
     def test_the_client_in_python_by_pip(self):
-        example = self.example("python", "example*/route.py")
+        example = self.example("python", "examples/route.py")
         shutil.copytree(self.clients / "python", self.folder / "package")
         self.use(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", "venv")
-        self.use("venv/bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", "./package")
+        self.use("venv/bin/python", "-m", "pip", "install", "--no-index", "--no-build-isolation", "--no-compile",
+                 "./package")
         shutil.rmtree(self.folder / "package")
         self.assertTrue(list(self.folder.glob("venv/lib/*/site-packages/wayfare/py.typed")))
         self.assertRegex(self.use("venv/bin/python", example, self.server.url), TRIP)
@@ -142,9 +147,9 @@ class InstalledCopy:
         self.assertRegex(self.use("mono", "route.exe", self.server.url), TRIP)
 
     def test_the_client_in_lua(self):
-        example = shutil.copy(self.example("lua", "example*/route.lua"), self.folder)
+        example = shutil.copy(self.example("lua", "examples/route.lua"), self.folder)
         modules = self.prefix / "share/lua/5.4"
-        self.assertRegex(self.use("lua5.4", example, self.server.url, LUA_PATH=f"{modules}/?.lua;{modules}/?/init.lua;;"), TRIP)
+        self.assertRegex(self.use("lua5.4", example, self.server.url, LUA_PATH=f"{modules}/?.lua;;"), TRIP)
 
     def test_nngcat(self):
         (self.folder / "request").write_bytes(msgpack.packb({"op": "route", "from": "inn", "to": "lighthouse"}))

@@ -54,8 +54,9 @@ class Installed(InstalledCopy, unittest.TestCase):
             self.assertIn(option, page)
 
     def assert_completes(self, complete):
-        for line, expected in [("rou", {"route"}), ("route x --avoid-l", {"--avoid-link"}), ("build --ou", {"--output"}),
-                               ("route x --path ", {"turns", "cells", "smooth", "ends"}), ("info --bud", set())]:
+        for line, expected in [("rou", {"route"}), ("route x --avoid-l", {"--avoid-link"}),
+                               ("build --ou", {"--output"}), ("info --bud", set()),
+                               ("route x --path ", {"turns", "cells", "smooth", "ends"})]:
             self.assertEqual(set(complete(f"wayfare {line}")), expected, line)
 
     def test_bash_completes(self):
@@ -66,13 +67,14 @@ class Installed(InstalledCopy, unittest.TestCase):
 
     def test_fish_completes(self):
         file = self.prefix / "share/fish/vendor_completions.d/wayfare.fish"
-        self.assert_completes(lambda line: re.findall(r"^\S+", execute(
-            "fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]", file, line, env=self.variables), re.M))
+        fish = "fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]", file
+        self.assert_completes(lambda line: re.findall(r"^\S+", execute(*fish, line, env=self.variables), re.M))
 
     def test_zsh_completes(self):
         # zsh completes only on a terminal, so a second one is given a pseudo-terminal and a tab.
         script = """zmodload zsh/zpty; zpty shell zsh -f -i
-                    zpty -w shell "fpath+=(${(q)1}); autoload -Uz compinit; compinit -D -u; wayfare() { echo got \\$* end }"
+                    zpty -w shell "fpath+=(${(q)1}); autoload -Uz compinit; compinit -D -u"
+                    zpty -w shell "wayfare() { echo got \\$* end }"
                     zpty -w shell 'PS1=ready$?:'; zpty -r shell said '*ready0:*'
                     zpty -w shell $'wayfare rou\\t x y z --avoid-l\\tferry --path=sm\\t'
                     zpty -r shell said '*got r* end*'; print -r -- $said"""
@@ -94,8 +96,8 @@ class Goals(unittest.TestCase):
         depends = execute("dpkg-deb", "-f", package, "Depends")
         self.assertRegex(depends, r"libjansson4 \(>= ")
         self.assertEqual("libnng" in depends, not list(self.folder.rglob("libnng.so")))
-        self.assertRegex(execute(self.folder / "usr/bin/wayfare", "route", self.folder / "usr/share/wayfare/demo.world",
-                                    "inn", "lighthouse"), TRIP)
+        world = self.folder / "usr/share/wayfare/demo.world"
+        self.assertRegex(execute(self.folder / "usr/bin/wayfare", "route", world, "inn", "lighthouse"), TRIP)
 
     def test_an_archive_makes_itself_again_without_git(self):
         make("dist", f"OUT={self.folder}")

@@ -55,5 +55,6 @@ class FrozenWorlds(WorldTest):
     def test_each_takes_back_an_old_edit(self):
         for world, _ in self.copies():
             route = {"op": "route", "from": "well", "to": "tor"}
-            before, _, after = ask(world, [route, {"op": "edit", "changes": [{"do": "open_link", "name": "ferry"}]}, route])
+            edit = {"op": "edit", "changes": [{"do": "open_link", "name": "ferry"}]}
+            before, _, after = ask(world, [route, edit, route])
             self.assertEqual((before["price"], after["price"], after["revision"]), (0, 60, before["revision"] + 1))

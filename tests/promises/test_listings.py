@@ -3,7 +3,9 @@ import struct
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
+import renew
 from layouts import describe_headers
 from surface import only_in, present_surface, promised_surface
 
@@ -22,6 +24,13 @@ class Listings(unittest.TestCase):
     def test_everything_public_is_listed(self):
         added = only_in(self.present, self.promised)
         self.assertFalse(added, "\n".join(["if these are meant to last for ever, run `make promises`:", *added]))
+
+    def test_renewing_drops_a_promise_only_by_force(self):
+        with tempfile.TemporaryDirectory() as folder, mock.patch("builtins.print"), mock.patch.multiple(
+                renew, LISTINGS=Path(folder), freeze=mock.Mock(), present_surface=lambda: {"a.txt": {"new"}},
+                promised_surface=lambda: {"a.txt": {"old"}}):
+            self.assertEqual((renew.main(force=False), list(Path(folder).iterdir())), (1, []))
+            self.assertEqual((renew.main(force=True), Path(folder, "a.txt").read_text()), (0, "new\n"))
 
 
 class Noticing(unittest.TestCase):

@@ -8,7 +8,7 @@ umask 022
 SOURCE_DATE_EPOCH=$(source_date)
 export SOURCE_DATE_EPOCH
 architecture=$(dpkg --print-architecture)
-libraries=/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)
+library_folder=/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)
 make_scratch
 root=$scratch/debian/wayfare
 documents=$root/usr/share/doc/wayfare
@@ -16,7 +16,7 @@ documents=$root/usr/share/doc/wayfare
 write_copyright() {
     cat "$documents/LICENSE"
     if [ -d "$documents/licences" ]; then
-        printf '\n%s\n\n' "$libraries/wayfare holds nng and Mbed TLS, as conda-forge builds them. nng's licence:"
+        printf '\n%s\n\n' "$library_folder/wayfare holds nng and Mbed TLS, as conda-forge builds them. nng's licence:"
         cat "$documents"/licences/nng/*
         printf '\n%s\n' "Mbed TLS is copyright The Mbed TLS Contributors. It is passed on under the Apache License 2.0," \
             "which is in /usr/share/common-licenses/Apache-2.0."
@@ -24,8 +24,8 @@ write_copyright() {
 }
 
 follow_debian_policy() {
-    rm "$root$libraries/wayfare/installed.txt"
-    rmdir --ignore-fail-on-non-empty "$root$libraries/wayfare"
+    rm "$root$library_folder/wayfare/installed.txt"
+    rmdir --ignore-fail-on-non-empty "$root$library_folder/wayfare"
     mv "$root/usr/share/zsh/site-functions" "$root/usr/share/zsh/vendor-completions"
     gzip -9n "$root/usr/share/man/man1/wayfare.1"
     write_copyright >"$documents/copyright"
@@ -33,16 +33,16 @@ follow_debian_policy() {
     printf 'wayfare (%s) unstable; urgency=medium\n\n  * Built from the source of version %s.\n\n -- %s  %s\n' \
         "$VERSION" "$VERSION" "$MAINTAINER" "$(date -Ru -d "@$SOURCE_DATE_EPOCH")" | gzip -9n >"$documents/changelog.gz"
     install -D -m 644 tools/setup/debian/lintian-overrides "$root/usr/share/lintian/overrides/wayfare"
-    find "$root$libraries" -type f -name '*.so.*' -exec chmod 644 {} + -exec strip --strip-unneeded -R .comment {} +
+    find "$root$library_folder" -type f -name '*.so.*' -exec chmod 644 {} + -exec strip --strip-unneeded -R .comment {} +
     strip -R .comment "$root/usr/bin/wayfare"
-    strip --strip-debug -R .comment "$root$libraries"/*.a
+    strip --strip-debug -R .comment "$root$library_folder"/*.a
 }
 
 # dpkg-shlibdeps wants to be in a source package. It goes by functions, so cannot see that STRICT tables need SQLite 3.37.
 find_dependencies() (
     cd "$scratch"
     printf 'Source: wayfare\n\nPackage: wayfare\nArchitecture: any\n' >debian/control
-    find "$root$libraries" -type f -name '*.so.*' -exec dpkg-shlibdeps -O --warnings=0 -xwayfare -xlibsqlite3-0 \
+    find "$root$library_folder" -type f -name '*.so.*' -exec dpkg-shlibdeps -O --warnings=0 -xwayfare -xlibsqlite3-0 \
         "$root/usr/bin/wayfare" {} +
 )
 
@@ -65,7 +65,7 @@ Depends: ${dependencies#shlibs:Depends=}, libsqlite3-0 (>= 3.37)
 END
 }
 
-$MAKE install DESTDIR="$root" PREFIX=/usr BINDIR=/usr/bin LIBDIR="$libraries" INCLUDEDIR=/usr/include DATADIR=/usr/share \
+$MAKE install DESTDIR="$root" PREFIX=/usr BINDIR=/usr/bin LIBDIR="$library_folder" INCLUDEDIR=/usr/include DATADIR=/usr/share \
     PYTHONDIR=/usr/lib/python3/dist-packages >/dev/null
 follow_debian_policy
 write_control_files

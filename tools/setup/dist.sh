@@ -14,7 +14,7 @@ sources() {
 
 make_scratch
 sources >"$scratch/found"
-LC_ALL=C sort -z "$scratch/found" >"$scratch/files"
+LC_ALL=C sort -zu "$scratch/found" >"$scratch/files"
 tar -cf "$scratch/source.tar" --format=gnu --owner=0 --group=0 --numeric-owner --mode=u+w,go-w,a+rX --hard-dereference \
     --mtime="@$(source_date)" --transform="s|^|wayfare-$VERSION/|S" --null -T "$scratch/files"
 mkdir -p "$OUT"

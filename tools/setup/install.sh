@@ -107,9 +107,7 @@ put_clients() {
     put "$DATADIR/wayfare" clients
     : "${PYTHONDIR:=$(python_folder)}"
     [ -z "$PYTHONDIR" ] || put "$PYTHONDIR" clients/python/wayfare
-    for module in clients/lua/wayfare.lua clients/lua/wayfare; do
-        [ ! -e $module ] || put "$DATADIR/lua/5.4" $module
-    done
+    put "$DATADIR/lua/5.4" clients/lua/wayfare.lua clients/lua/wayfare
     find "$stage" \( -name __pycache__ -o -name .mypy_cache -o -name '*.egg-info' \) -prune -exec rm -rf {} +
 }
 
