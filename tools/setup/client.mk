@@ -5,13 +5,13 @@ CLIENT_SHARES := core/answers core/arena core/array core/error core/text api/siz
 
 LIBRARIES += wayfare-client
 wayfare-client.objects := $(filter-out $(call objects,clients/c/examples),$(call objects,clients/c)) \
-                          $(CLIENT_SHARES:%=$(BUILD)/obj/%.o)
+                          $(filter $(CLIENT_SHARES:%=$(BUILD)/obj/%.o),$(OBJECTS))
 wayfare-client.libs := $(NNG_LIBS) $(MSGPACK_LIBS) -lm -pthread
 wayfare-client.headers := include/wayfare.h include/wayfare_client.h
 wayfare-client.about := Asks Wayfare servers for routes, and sends them edits
 
 # Linked with the client alone, which shows that it needs nothing more.
-$(BUILD)/example-route: $(BUILD)/obj/clients/c/examples/route.o $(BUILD)/libwayfare-client.a
+$(BUILD)/example-route: $(filter %/route.o,$(call objects,clients/c/examples)) $(BUILD)/libwayfare-client.a
 	$(call step,LINK,$@) $(LINK) $(inputs) $(wayfare-client.libs) -o $@
 
 # The tests run these.

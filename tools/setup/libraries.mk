@@ -4,8 +4,6 @@
 # Raised only if a program built against an earlier release would no longer run.
 SONAME_VERSION := 0
 
-LIBRARIES := $(foreach name,$(LIBRARIES),$(if $($(name).objects),$(name)))
-
 # $(call link_library,NAME) lacks only the output file.
 link_library = $(LINK) -shared -Wl,-soname,lib$(1).so.$(SONAME_VERSION) -Wl,--exclude-libs,ALL -Wl,--as-needed \
                -Wl,--version-script,tools/setup/exports.map $($(1).objects) $($(1).libs)
