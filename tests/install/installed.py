@@ -66,7 +66,7 @@ class InstalledCopy:
         flags = shlex.split(self.use("pkg-config", f"--define-variable=prefix={self.prefix}".replace(" ", "\\ "),
                                      "--cflags", "--libs", *["--static"] * static, *packages))
         if static:
-            flags = [re.sub(r"^-l(wayfare.*)", r"-l:lib\1.a", flag) for flag in flags]
+            flags = [*(f"-l:lib{name}.a" for name in packages), "-Wl,--as-needed", *flags]
         self.use("cc", "-std=c11", "-Wall", "-Werror", source, *flags, "-o", "program")
         self.assertEqual("libwayfare" in execute("readelf", "-d", self.folder / "program"), not static)
         return self.folder / "program"

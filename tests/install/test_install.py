@@ -1,4 +1,4 @@
-"""`make install`, `uninstall`, `deb` and `dist`, from the objects that are already built."""
+"""`make install`, `uninstall`, `deb` and `dist`, from the objects that are already built. See docs/installing.md."""
 import os
 import re
 import shutil

@@ -40,7 +40,7 @@ dist:
 	@$(call pass,OUT BUILD VERSION) sh tools/setup/dist.sh
 
 deb: all
-	+@$(call pass,OUT MAKE VERSION SONAME_VERSION LIBRARIES MAINTAINER) sh tools/setup/deb.sh
+	@MAKEFLAGS= $(call pass,OUT MAKE VERSION SONAME_VERSION LIBRARIES MAINTAINER) sh tools/setup/deb.sh
 
 distcheck:
 	@PYTHONPATH=tests/e2e $(PYTHON) -B tests/install/distcheck.py
