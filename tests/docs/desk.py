@@ -51,14 +51,15 @@ class Desk:
         line = re.sub(r"--http 7480\b", "--http 0", line.replace(PUBLIC, "ANY").replace(ADMIN, "ANY"))
         assert not ADDRESS.search(line) and not re.search(r"--http (?!0)", line), "serve on the manual's own addresses"
         command, world, *flags = shlex.split(line.replace("ANY", "tcp://127.0.0.1:0"), comments=True)
+        if flags[-1:] != ["&"]:
+            assert Server(self.folder / world, *flags, listen=(), command=command).stop() == 0, "the server ended badly"
+            return
         self.stop_server()
-        self.server = Server(self.folder / world, *(flag for flag in flags if flag != "&"), listen=(), command=command)
+        self.server = Server(self.folder / world, *flags[:-1], listen=(), command=command)
         pages = re.findall(r"http://[\d.:]+", "".join(self.server.log))
         found = {PUBLIC: "--listen" in flags and self.server.url, ADMIN: self.server.admin_url,
                  HTTP: pages and pages[0]}
         self.addresses = {shown: real for shown, real in found.items() if real}
-        if "&" not in flags:
-            self.stop_server()
 
     def stop_server(self):
         server, self.server = self.server, None
