@@ -147,13 +147,15 @@ static inline double squared_gap(double value, double min, double max)
     return (value - nearest) * (value - nearest);
 }
 
-void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach, wf_near_item_fn *visit, void *context)
+/* Within a ball if `squared_height` is 0, and otherwise a cylinder. */
+static inline void visit_nearest_first(const wf_box_tree *tree, wf_point at, double squared_reach,
+                                       double squared_height, wf_near_item_fn *visit, void *context)
 {
     branch waiting[MOST_WAITING];
     waiting[0] = (branch){tree->level_count - 1, 0, 0};
     for (size_t count = 1; count > 0;) {
         const branch here = waiting[--count];
-        if (here.squared_distance > squared_reach)
+        if (here.squared_distance > squared_reach + squared_height)
             continue;
         if (here.level == 0) {
             squared_reach = visit(context, tree->items[here.number]);
@@ -162,10 +164,12 @@ void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach
         const size_t eldest = count;
         for (uint32_t i = here.number * WF_BOX_FAN, end = end_of_children(tree, here); i < end; i++) {
             const wf_box *box = &tree->boxes[tree->first[here.level - 1] + i];
-            const double squared = squared_gap(at.x, box->min[0], box->max[0]) +
-                                   squared_gap(at.y, box->min[1], box->max[1]) +
-                                   squared_gap(at.z, box->min[2], box->max[2]);
-            if (squared > squared_reach)
+            const double along =
+                squared_gap(at.x, box->min[0], box->max[0]) + squared_gap(at.y, box->min[1], box->max[1]);
+            if (along > squared_reach)
+                continue;
+            const double above = squared_gap(at.z, box->min[2], box->max[2]), squared = along + above;
+            if (squared_height > 0 ? above > squared_height : squared > squared_reach)
                 continue;
             size_t slot = count++;
             for (; slot > eldest && waiting[slot - 1].squared_distance < squared; slot--)
@@ -173,6 +177,17 @@ void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach
             waiting[slot] = (branch){here.level - 1, i, squared};
         }
     }
+}
+
+void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach, wf_near_item_fn *visit, void *context)
+{
+    visit_nearest_first(tree, at, squared_reach, 0, visit, context);
+}
+
+void wf_box_tree_about(const wf_box_tree *tree, wf_point at, double squared_reach, double height,
+                       wf_near_item_fn *visit, void *context)
+{
+    visit_nearest_first(tree, at, squared_reach, height * height, visit, context);
 }
 
 void wf_box_tree_at(const wf_box_tree *tree, wf_point at, wf_near_item_fn *visit, void *context)

@@ -30,6 +30,10 @@ typedef double wf_near_item_fn(void *context, uint32_t item);
 void wf_box_tree_near(const wf_box_tree *tree, wf_point at, double squared_reach, wf_near_item_fn *visit,
                       void *context);
 
+/* The same within an upright cylinder: the reach, as given and as returned, is measured along the ground. */
+void wf_box_tree_about(const wf_box_tree *tree, wf_point at, double squared_reach, double height,
+                       wf_near_item_fn *visit, void *context);
+
 /* Quicker: visits all the items whose boxes hold the point, or none if there are very many. */
 void wf_box_tree_at(const wf_box_tree *tree, wf_point at, wf_near_item_fn *visit, void *context);
 

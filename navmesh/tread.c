@@ -40,9 +40,14 @@ static wf_xy nearest_on_face(const wf_navmesh *mesh, uint32_t face, wf_xy at)
     if (wf_face_holds(mesh, face, at))
         return at;
     wf_xy best = mesh->corners[mesh->faces[face].first].at;
+    double least = wf_xy_distance(best, at);
     for (uint32_t side = mesh->faces[face].first, end = side + mesh->faces[face].count; side < end; side++) {
         const wf_xy near = wf_side_nearest(mesh, side, at);
-        best = wf_xy_distance(near, at) < wf_xy_distance(best, at) ? near : best;
+        const double distance = wf_xy_distance(near, at);
+        if (distance < least) {
+            best = near;
+            least = distance;
+        }
     }
     return best;
 }
@@ -72,14 +77,14 @@ static double offer_face(void *context, uint32_t face)
                 look->distance = fmin(look->distance, look->tread->graze);
         }
     }
-    return look->distance * look->distance + look->height * look->height;
+    return look->distance * look->distance;
 }
 
 static void find_stands(wf_tread *tread, wf_point at, double distance, double height, wf_stands *stands)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)tread->ground;
     looking look = {tread, mesh, wf_to_ground_axes(at, mesh->ground.up), distance, height + mesh->slack, stands, 0, 0};
-    wf_box_tree_near(&mesh->tree, look.at, distance * distance + look.height * look.height, offer_face, &look);
+    wf_box_tree_about(&mesh->tree, look.at, distance * distance, look.height, offer_face, &look);
     /* A face's point may be under a barrier though some of the face is not. */
     const wf_barriers barriers = {tread->walker.barriers, tread->walker.barrier_count};
     wf_spot clear;
@@ -123,18 +128,24 @@ static wf_stride stride(wf_tread *tread, const wf_spot *from, wf_point towards)
         const double weight =
             tread->walker.reweight_count ? weight_for(tread, mesh->faces[ray.face].terrain) : ray.weight;
         const double run = ray.end - ray.begin;
-        const double rise = mesh->level ? 0 : wf_face_height(mesh, ray.face, wf_ray_point(&ray, ray.end)) - height;
+        const double reached = wf_face_height(mesh, ray.face, wf_ray_point(&ray, ray.end));
+        const double rise = mesh->level ? 0 : reached - height;
         made.effort += run > 0 ? weight * sqrt(run * run + rise * rise) : 0;
-        height += rise;
+        height = reached;
         hitch = find_hitch(tread, &ray, weight, &made.pinched);
     }
     tread->work += ray.steps * (1 + tread->walker.barrier_count / 4) / 2;
     made.arrived = ray.state == WF_RAY_ARRIVED && hitch == INFINITY;
-    if (!made.arrived) { /* the stop may lie in an earlier face */
-        const double reach = fmax(fmin(hitch, ray.end) - wf_navmesh_skin(mesh), 0);
-        for (ray = wf_ray_begin(from->piece, start, wf_ray_point(&ray, reach)); ray.state == WF_RAY_GOING;)
-            wf_ray_step(mesh, &ray);
+    if (made.arrived) {
+        const wf_xy end = wf_ray_point(&ray, ray.end);
+        made.stop = (wf_spot){wf_to_user_axes((wf_point){end.x, end.y, height}, mesh->ground.up), ray.face,
+                              mesh->faces[ray.face].area};
+        return made;
     }
+    /* The stop may lie in an earlier face. */
+    const double reach = fmax(fmin(hitch, ray.end) - wf_navmesh_skin(mesh), 0);
+    for (ray = wf_ray_begin(from->piece, start, wf_ray_point(&ray, reach)); ray.state == WF_RAY_GOING;)
+        wf_ray_step(mesh, &ray);
     made.stop = wf_face_spot(mesh, ray.face, wf_ray_point(&ray, ray.end));
     return made;
 }
@@ -153,6 +164,8 @@ static double weigh_face(void *context, uint32_t face)
 static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)tread->ground;
+    if (tread->walker.reweight_count == 0 && mesh->least_weight == mesh->most_weight)
+        return mesh->least_weight;
     looking look = {.tread = tread, .mesh = mesh, .distance = distance, .least_weight = mesh->least_weight};
     for (size_t i = 0; i < tread->walker.reweight_count; i++)
         look.least_weight = fmin(look.least_weight, tread->walker.reweights[i].weight);
@@ -196,7 +209,8 @@ static wf_status detour(wf_tread *tread, const wf_spot *from, const wf_spot *to,
     walk.walker.exact = true;
     walk.walker.reweights = even;
     walk.walker.reweight_count = 0;
-    for (uint32_t id = 0; id < WF_TERRAIN_IDS; id++)
+    const bool mixed = mesh->least_weight < mesh->most_weight || tread->walker.reweight_count > 0;
+    for (uint32_t id = 0; mixed && id < WF_TERRAIN_IDS; id++)
         if (mesh->spans[id] > 0 && weight_for(tread, id) + mesh->weights[id] != 2 * mesh->least_weight)
             even[walk.walker.reweight_count++] =
                 (wf_reweight){id, weight_for(tread, id) < INFINITY ? mesh->least_weight : INFINITY};

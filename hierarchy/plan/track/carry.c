@@ -8,6 +8,16 @@
 
 static const char VERSION[] = "w1.";
 static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
+/* Of each digit, plus 1. */
+static const uint8_t VALUES[256] = {
+    ['A'] = 1,  ['B'] = 2,  ['C'] = 3,  ['D'] = 4,  ['E'] = 5,  ['F'] = 6,  ['G'] = 7,  ['H'] = 8,
+    ['I'] = 9,  ['J'] = 10, ['K'] = 11, ['L'] = 12, ['M'] = 13, ['N'] = 14, ['O'] = 15, ['P'] = 16,
+    ['Q'] = 17, ['R'] = 18, ['S'] = 19, ['T'] = 20, ['U'] = 21, ['V'] = 22, ['W'] = 23, ['X'] = 24,
+    ['Y'] = 25, ['Z'] = 26, ['a'] = 27, ['b'] = 28, ['c'] = 29, ['d'] = 30, ['e'] = 31, ['f'] = 32,
+    ['g'] = 33, ['h'] = 34, ['i'] = 35, ['j'] = 36, ['k'] = 37, ['l'] = 38, ['m'] = 39, ['n'] = 40,
+    ['o'] = 41, ['p'] = 42, ['q'] = 43, ['r'] = 44, ['s'] = 45, ['t'] = 46, ['u'] = 47, ['v'] = 48,
+    ['w'] = 49, ['x'] = 50, ['y'] = 51, ['z'] = 52, ['0'] = 53, ['1'] = 54, ['2'] = 55, ['3'] = 56,
+    ['4'] = 57, ['5'] = 58, ['6'] = 59, ['7'] = 60, ['8'] = 61, ['9'] = 62, ['-'] = 63, ['_'] = 64};
 
 enum { GROUNDED = 1, AFOOT = 2, HAS_REFUGE = 4, AN_ALIBI = 8 }; /* the flags, and above them a count */
 enum { NUMBER_COUNT = 31, COORDINATE_COUNT = 19, CHECKSUM_SIZE = 8, ALIBI_SIZE = 4 + 4 * 8 };
@@ -18,7 +28,7 @@ enum {
 };
 
 typedef struct packet {
-    uint8_t bytes[MOST_SIZE + 1];
+    uint8_t bytes[MOST_SIZE + 3]; /* base 64 goes by threes */
     size_t size, at;
 } packet;
 
@@ -37,19 +47,27 @@ static tracker_numbers numbers_of(wf_tracker *t)
          &t->spilt,      &t->bearing,    &t->exact}};
 }
 
-static void put_word(packet *p, uint64_t word, int size)
+/* Spelt out, so that the compiler makes one move of it. */
+static inline void put_word(packet *p, uint64_t word, size_t size)
 {
-    for (int i = 0; i < size; i++)
-        p->bytes[p->size++] = (uint8_t)(word >> 8 * i);
+    const uint8_t bytes[] = {(uint8_t)word,         (uint8_t)(word >> 8),  (uint8_t)(word >> 16),
+                             (uint8_t)(word >> 24), (uint8_t)(word >> 32), (uint8_t)(word >> 40),
+                             (uint8_t)(word >> 48), (uint8_t)(word >> 56)};
+    memcpy(p->bytes + p->size, bytes, size);
+    p->size += size;
 }
 
 /* Past the end it reads zeros, and leaves `at` beyond `size`. */
-static uint64_t take_word(packet *p, int size)
+static inline uint64_t take_word(packet *p, size_t size)
 {
-    uint64_t word = 0;
-    for (int i = 0; i < size; i++, p->at++)
-        word |= (uint64_t)(p->at < p->size ? p->bytes[p->at] : 0) << 8 * i;
-    return word;
+    uint8_t b[8] = {0};
+    if (p->at + size <= p->size)
+        memcpy(b, p->bytes + p->at, size);
+    else if (p->at < p->size)
+        memcpy(b, p->bytes + p->at, p->size - p->at);
+    p->at += size;
+    return (uint64_t)b[0] | (uint64_t)b[1] << 8 | (uint64_t)b[2] << 16 | (uint64_t)b[3] << 24 | (uint64_t)b[4] << 32 |
+           (uint64_t)b[5] << 40 | (uint64_t)b[6] << 48 | (uint64_t)b[7] << 56;
 }
 
 static uint64_t checksum_of(packet *p)
@@ -105,39 +123,50 @@ bool wf_write_carry(const wf_world *world, const wf_tracker *tracker, const wf_a
     if (!wf_array_reserve(text, sizeof VERSION + 2 * p.size))
         return false;
     memcpy(text->items, VERSION, text->count = sizeof VERSION - 1);
-    p.bytes[p.size] = 0;
-    for (size_t bit = 0; bit < 8 * p.size; bit += 6)
-        text->items[text->count++] = (uint8_t)DIGITS[(p.bytes[bit / 8] | p.bytes[bit / 8 + 1] << 8) >> bit % 8 & 63];
+    p.bytes[p.size] = p.bytes[p.size + 1] = 0;
+    uint8_t *digit = text->items + text->count;
+    for (const uint8_t *byte = p.bytes; byte < p.bytes + p.size; byte += 3, digit += 4) {
+        const uint32_t bits = byte[0] | (uint32_t)byte[1] << 8 | (uint32_t)byte[2] << 16;
+        digit[0] = (uint8_t)DIGITS[bits & 63];
+        digit[1] = (uint8_t)DIGITS[bits >> 6 & 63];
+        digit[2] = (uint8_t)DIGITS[bits >> 12 & 63];
+        digit[3] = (uint8_t)DIGITS[bits >> 18];
+    }
+    text->count += (8 * p.size + 5) / 6;
     text->items[text->count++] = 0;
     return true;
 }
 
-/* Without branches, since the digits are as good as random. */
-static int value_of_digit(char digit)
+/* Four digits' 24 bits. Higher bits are set if one is no digit. */
+static inline uint32_t value_of_digits(const char *text)
 {
-    const unsigned c = (unsigned char)digit;
-    return (int)((c - 'A' < 26) * (c - 'A' + 1) + (c - 'a' < 26) * (c - 'a' + 27) + (c - '0' < 10) * (c - '0' + 53) +
-                 (c == '-') * 63U + (c == '_') * 64U) -
-           1;
+    const unsigned char *c = (const unsigned char *)text;
+    return (VALUES[c[0]] - 1U) | (VALUES[c[1]] - 1U) << 6 | (VALUES[c[2]] - 1U) << 12 | (VALUES[c[3]] - 1U) << 18;
+}
+
+static bool decode_digits(const char *text, packet *p)
+{
+    const size_t length = strnlen(text, 2 * (size_t)MOST_SIZE), odd = length % 4;
+    p->size = 6 * length / 8;
+    if (p->size < LEAST_SIZE || p->size > MOST_SIZE || odd == 1)
+        return false;
+    char tail[] = "AAAA";
+    memcpy(tail, text + length - odd, odd);
+    uint32_t bits = 0, all = 0;
+    uint8_t *byte = p->bytes;
+    for (size_t i = 0; i <= length; i += 4, byte += 3) {
+        all |= bits = value_of_digits(i + 4 <= length ? text + i : tail);
+        byte[0] = (uint8_t)bits;
+        byte[1] = (uint8_t)(bits >> 8);
+        byte[2] = (uint8_t)(bits >> 16);
+    }
+    return all >> 24 == 0 && bits >> 8 * (p->size % 3) == 0;
 }
 
 /* Leaves the checksum off. */
 static bool decode_packet(const char *text, packet *p)
 {
-    unsigned bits = 0, count = 0;
-    if (strncmp(text, VERSION, sizeof VERSION - 1) != 0)
-        return false;
-    for (p->size = 0, text += sizeof VERSION - 1; *text; text++) {
-        if (value_of_digit(*text) < 0 || p->size == MOST_SIZE)
-            return false;
-        bits |= (unsigned)value_of_digit(*text) << count;
-        if ((count += 6) >= 8) {
-            put_word(p, bits, 1);
-            bits >>= 8;
-            count -= 8;
-        }
-    }
-    if (bits != 0 || count == 6 || p->size < LEAST_SIZE)
+    if (strncmp(text, VERSION, sizeof VERSION - 1) != 0 || !decode_digits(text + sizeof VERSION - 1, p))
         return false;
     p->at = p->size - CHECKSUM_SIZE;
     const uint64_t checksum = take_word(p, CHECKSUM_SIZE);
