@@ -10,6 +10,7 @@ typedef struct wf_tread {
     wf_ground_scratch *scratch;        /* the kind's usual one */
     wf_ground_scratch *detour_scratch; /* one for `detour` alone */
     wf_walker walker;
+    bool within_barriers;     /* floor under the walker's barriers counts for nothing in `lightest` and `weight_near` */
     double graze;             /* a stride that would end no farther than this past a drop stops short of it */
     uint64_t work, most_work; /* in about tenths of a microsecond; `detour` gives up past the second */
 } wf_tread;

@@ -1,10 +1,10 @@
 /* A lower bound on walks at any angle. The shortest bend only at the corners of cells, and between two corners the way
- * by sides and diagonals is at most 8.3% longer than the straight one. So this is A* over the four corners of each
- * cell, where an open step joins two cells' corners for nothing. */
+ * by sides and diagonals is at most 8.3% longer than the straight one, and less where diagonals are cheap. So this is
+ * A* over the four corners of each cell, where an open step joins two cells' corners for nothing. */
 #include "core/error.h"
 #include "grid/tread.h"
 
-static const double MOST_OVERRATING = 1.0824;
+static const double KEYS_AN_EFFORT = 0x1p20;
 enum { FIRST_SLOTS = 256 };
 
 typedef struct visited_cell {
@@ -73,7 +73,7 @@ static bool offer_corner(detouring *work, uint32_t number, uint32_t corner, doub
     const wf_steps steps = wf_steps_between((wf_cell){0, 0}, (wf_cell){x - (x > 0), y - (y > 0)});
     const double left = (steps.straight + steps.diagonal * work->diagonal) * work->footing.least_weight;
     /* Estimates that differ only by rounding tie, and the nearer goes first. */
-    const wf_key key = {(wf_cost)((effort + left) * 0x1p20), wf_effort_key(left)};
+    const wf_key key = {(wf_cost)((effort + left) * KEYS_AN_EFFORT), wf_effort_key(left)};
     return effort + left > work->most || wf_heap_push(&work->heap, (wf_open){key, number << 2 | corner});
 }
 
@@ -93,22 +93,42 @@ static bool expand_corner(const wf_tread *tread, detouring *work, uint32_t numbe
 }
 
 /* The least that a spot adds to any line of sides and diagonals that runs on from this corner of its cell. */
-static double effort_to_corner(const detouring *work, const wf_spot *spot, uint32_t corner)
+static double way_to_corner(const detouring *work, const wf_spot *spot, uint32_t corner)
 {
     const wf_grid *grid = work->footing.grid;
     const wf_point centre = wf_cell_centre(grid, wf_piece_cell(spot->piece));
     const double x = fabs((spot->at.x - centre.x) / grid->cell_size + (corner & 1 ? -0.5 : 0.5));
     const double y = fabs((spot->at.y - centre.y) / grid->cell_size + (corner & 2 ? -0.5 : 0.5));
-    return (fmin(x, y) + (work->diagonal - 1) * fmax(x, y)) * work->footing.least_weight;
+    return fmin(x, y) + (work->diagonal - 1) * fmax(x, y);
 }
 
-/* The first corner of the goal's cell to be reached need not be the best, but no other is reached sooner. */
-static double effort_from_nearest_corner(const detouring *work, const wf_spot *spot)
+/* A walk need not go by a corner of its own cell, and may spend that length in any of those around it. */
+static double lightest_around(wf_tread *tread, const wf_spot *spot)
 {
-    double least = INFINITY;
-    for (uint32_t corner = 0; corner < 4; corner++)
-        least = fmin(least, effort_to_corner(work, spot, corner));
-    return least;
+    return tread->ground->kind->tread->lightest(tread, spot, tread->ground->grain);
+}
+
+static wf_status search_corners(wf_tread *tread, detouring *work, const wf_spot *to, double *effort)
+{
+    const double weight = lightest_around(tread, to);
+    *effort = INFINITY;
+    while (work->heap.count > 0) {
+        const wf_open top = wf_heap_pop(&work->heap);
+        if ((double)top.key.major >= *effort * KEYS_AN_EFFORT)
+            break;
+        visited_cell *own = &work->cells.items[top.node >> 2];
+        const double so_far = own->efforts[top.node & 3];
+        if (so_far < 0)
+            continue;
+        if (wf_cell_piece(own->cell) == to->piece)
+            *effort = fmin(*effort, so_far + weight * way_to_corner(work, to, top.node & 3));
+        if ((tread->work += 1 + tread->walker.barrier_count / 8) > tread->most_work)
+            return WF_TOO_LARGE;
+        own->efforts[top.node & 3] = -1;
+        if (!expand_corner(tread, work, top.node >> 2, top.node & 3, so_far))
+            return WF_NO_MEMORY;
+    }
+    return *effort < INFINITY ? WF_OK : WF_NO_ROUTE;
 }
 
 wf_status wf_grid_detour(wf_tread *tread, const wf_spot *from, const wf_spot *to, double most, double *effort)
@@ -119,29 +139,17 @@ wf_status wf_grid_detour(wf_tread *tread, const wf_spot *from, const wf_spot *to
     if (!work)
         return WF_NO_MEMORY;
     work->footing = wf_tread_footing(tread);
-    const double scale = work->footing.grid->cell_size / MOST_OVERRATING;
     work->goal = wf_piece_cell(to->piece);
     work->diagonal = fmin(work->footing.grid->diagonal, M_SQRT2);
+    const double overrating = sqrt(2 * work->diagonal / (work->diagonal + 1));
+    const double scale = work->footing.grid->cell_size / overrating, weight = lightest_around(tread, from);
     work->most = most / scale;
     work->cells.count = work->heap.count = 0;
     bool fine = lay_slots(work, FIRST_SLOTS);
     for (uint32_t corner = 0; fine && corner < 4; corner++)
         fine = offer_corner(work, number_of(work, wf_piece_cell(from->piece)), corner,
-                            effort_to_corner(work, from, corner));
-    while (fine && work->heap.count > 0) {
-        const uint32_t node = wf_heap_pop(&work->heap).node;
-        visited_cell *own = &work->cells.items[node >> 2];
-        const double so_far = own->efforts[node & 3];
-        if (so_far < 0)
-            continue;
-        if (wf_cell_piece(own->cell) == to->piece) {
-            *effort = (so_far + effort_from_nearest_corner(work, to)) * scale;
-            return WF_OK;
-        }
-        if ((tread->work += 1 + tread->walker.barrier_count / 8) > tread->most_work)
-            return WF_TOO_LARGE;
-        own->efforts[node & 3] = -1;
-        fine = expand_corner(tread, work, node >> 2, node & 3, so_far);
-    }
-    return fine ? WF_NO_ROUTE : WF_NO_MEMORY;
+                            weight * way_to_corner(work, from, corner));
+    WF_TRY(fine ? search_corners(tread, work, to, effort) : WF_NO_MEMORY);
+    *effort *= scale;
+    return WF_OK;
 }

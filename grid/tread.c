@@ -128,7 +128,8 @@ static double weight_near(wf_tread *tread, wf_point at, double distance)
     double least = INFINITY;
     for (wf_cell cell = low; cell.y <= high.y; cell.y++)
         for (cell.x = low.x; cell.x <= high.x; cell.x++)
-            if (wf_is_floor(&grid->tiling, cell) && wf_cell_weight(&footing, cell) < least)
+            if (wf_is_floor(&grid->tiling, cell) && wf_cell_weight(&footing, cell) < least &&
+                !(tread->within_barriers && wf_cell_is_barred(grid, wf_tread_barriers(tread), cell)))
                 least = wf_cell_weight(&footing, cell);
     tread->work += (uint64_t)(high.x - low.x) * (uint64_t)(high.y - low.y) / 32;
     return least;

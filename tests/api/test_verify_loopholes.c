@@ -50,28 +50,10 @@ static int open_loopholes(void **state)
     return wf_open_court_of(FILES, WF_COUNT_OF(FILES));
 }
 
-static void lay_mud(const char *zone, int left, int right, int top, int bottom)
-{
-    static wf_keep keep;
-    keep.file = wf_test_join(wf_court.folder, "world.db");
-    wf_keep_restart(&keep, 0);
-    for (int y = top; y <= bottom; y++)
-        for (int x = left; x <= right; x++) {
-            char name[64];
-            (void)snprintf(name, sizeof name, "%s-%d-%d", zone, x, y);
-            wf_keep_edit(&keep, wf_keep_cell(&keep, WF_SET_TERRAIN, name, zone, x, y));
-        }
-    wf_world *now = wf_live_snapshot(keep.live);
-    assert_int_equal(wf_planner_set_world(wf_court.planner, now, NULL), WF_OK);
-    wf_world_close(now);
-    wf_live_close(keep.live);
-    keep.live = NULL;
-}
-
 static void a_long_step_may_go_wide_of_slow_ground(void **state)
 {
     (void)state;
-    lay_mud("fen", 5, 7, 0, 5);
+    wf_lay_mud("fen", 5, 7, 0, 5);
     wf_expect_ruling("valid", wf_sighted(0, "fen", 4, 0), wf_sighted(16, "fen", 8, 0));
     wf_expect_ruling("too_fast 1", wf_sighted(0, "fen", 4, 0), wf_sighted(0.5, "fen", 8, 0));
 }
@@ -93,7 +75,7 @@ static void slow_ground_after_a_link_excuses_one_error(void **state)
 static void an_error_at_a_links_end_is_priced_on_the_floor_there(void **state)
 {
     (void)state;
-    lay_mud("mire", 3, 3, 3, 3);
+    wf_lay_mud("mire", 3, 3, 3, 3);
     wf_expect_ruling("valid", wf_sighted(0, "track", 12, 6), wf_sighted(0.1, "mire", 3.1, 3.1));
     wf_expect_ruling("too_fast 1", wf_sighted(0, "track", 12, 6), wf_sighted(0.1, "mire", 8, 3));
 }
@@ -142,7 +124,7 @@ static void a_road_needs_footing_at_its_waypoints(void **state)
 {
     (void)state;
     static const wf_named_value impassable = {"mud", INFINITY};
-    lay_mud("tunnel", 7, 7, 3, 3);
+    wf_lay_mud("tunnel", 7, 7, 3, 3);
     wf_expect_ruling("valid", wf_sighted(0, "tunnel", 2, 3), wf_sighted(60, "tunnel", 10, 3));
     wf_court.traveller.terrains = (wf_value_list){&impassable, 1};
     wf_expect_ruling("no_way 1", wf_sighted(0, "tunnel", 2, 3), wf_sighted(60, "tunnel", 10, 3));

@@ -119,3 +119,21 @@ const char *wf_court_ruling(void)
     wf_court.count = 0;
     return wf_court.verdict->valid ? "valid" : text;
 }
+
+void wf_lay_mud(const char *zone, int left, int right, int top, int bottom)
+{
+    static wf_keep keep;
+    keep.file = wf_test_join(wf_court.folder, "world.db");
+    wf_keep_restart(&keep, 0);
+    for (int y = top; y <= bottom; y++)
+        for (int x = left; x <= right; x++) {
+            char name[64];
+            (void)snprintf(name, sizeof name, "%s-%d-%d", zone, x, y);
+            wf_keep_edit(&keep, wf_keep_cell(&keep, WF_SET_TERRAIN, name, zone, x, y));
+        }
+    wf_world *now = wf_live_snapshot(keep.live);
+    assert_int_equal(wf_planner_set_world(wf_court.planner, now, NULL), WF_OK);
+    wf_world_close(now);
+    wf_live_close(keep.live);
+    keep.live = NULL;
+}

@@ -25,6 +25,9 @@ int wf_clear_court(void **state);
 /* Opens it on another world, of these names and texts. */
 int wf_open_court_of(const char *const files[][2], size_t count);
 
+/* Lays terrain 7 on these cells, by edits to the open world. */
+void wf_lay_mud(const char *zone, int left, int right, int top, int bottom);
+
 /* Each adds a sample to the track. */
 wf_sample *wf_sighted(double time, const char *zone, double x, double y);
 void wf_sighted_indoors(double time, double x, double height, double z);

@@ -62,10 +62,16 @@ static bool is_place_apart(wf_judge *judge, const wf_spot *taken, const wf_alibi
 {
     for (uint32_t i = 0; i <= found->count; i++) {
         const wf_spot *known = i ? &found->items[i - 1].spot : taken;
-        if (known->area == place->area && wf_straight_to_spot(judge, judge->to.zone, known, place).seconds < INFINITY)
+        if (known->area == place->area && wf_is_in_plain_sight(judge, judge->to.zone, known, place))
             return false;
     }
     return true;
+}
+
+/* Whoever came by road may be on either side of a wall, as the road may, but no road leads past a door. */
+static bool is_as_likely(wf_judge *judge, const wf_tracker *next, const wf_spot *place)
+{
+    return next->adrift || (next->by_road && wf_road_is_open(judge, next->zone, next->spot.at, place->at));
 }
 
 void wf_renew_alibis(wf_judge *judge, double interval, const wf_tracker *next)
@@ -75,8 +81,8 @@ void wf_renew_alibis(wf_judge *judge, double interval, const wf_tracker *next)
         judge->alibis.count = 0;
         return;
     }
-    if (judge->has_doors && (judge->alibis.count > 0 || judge->via || next->adrift)) /* some may be in a shut region */
-        wf_find_places(judge, NULL, to);
+    if (judge->has_doors && (judge->alibis.count > 0 || judge->via || next->adrift || next->by_road))
+        wf_find_places(judge, NULL, to); /* some may be in a shut region */
     wf_alibis found = {.count = 0};
     judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
     for (uint32_t i = 0; i < to->stands.count && found.count < WF_MOST_ALIBIS; i++) {
@@ -84,7 +90,7 @@ void wf_renew_alibis(wf_judge *judge, double interval, const wf_tracker *next)
         if ((place.piece == next->spot.piece && wf_same_point(place.at, next->spot.at)) ||
             !is_place_apart(judge, &next->spot, &found, &place))
             continue;
-        const double bank = next->adrift ? next->bank : bank_at_place(judge, &place, interval);
+        const double bank = is_as_likely(judge, next, &place) ? next->bank : bank_at_place(judge, &place, interval);
         if (bank > -INFINITY)
             found.items[found.count++] = (wf_alibi){place, bank};
     }

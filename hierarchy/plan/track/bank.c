@@ -6,9 +6,9 @@
 
 /* Of the distance: the little zigzag that the leashes leave must not add up, however long the track. */
 static const double PAID_SHARE = 0.98;
-static const double CALMING = 0.1, ZIGZAG_WEIGHT = 5, MOST_CALM = 0.85, SQUEEZE_DOUBT = 0.3;
+static const double CALMING = 0.1, ZIGZAG_WEIGHT = 5, SQUEEZE_DOUBT = 0.3;
 static const double LONG_STEP = 2; /* in distance tolerances: random error adds less to one than is forgiven */
-static const double ONE_LINE = 1e-5, KEPT_BY_LONG_TURN = 0.96, KEPT_BY_SHORT_TURN = 0.8, LEAST_EXACTNESS = 0.4;
+static const double ONE_LINE = 1e-5, KEPT_BY_LONG_TURN = 0.96, KEPT_BY_SHORT_TURN = 0.8;
 
 static wf_point at_floor_height(const wf_judge *judge, const wf_course *course)
 {
@@ -18,7 +18,7 @@ static wf_point at_floor_height(const wf_judge *judge, const wf_course *course)
     return wf_to_user_axes(at, up);
 }
 
-static void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker *next)
+static inline void arrive_at(const wf_judge *judge, const wf_course *course, wf_tracker *next)
 {
     *next = judge->last;
     next->zone = judge->to.zone;
@@ -48,7 +48,7 @@ void wf_set_down(const wf_judge *judge, const wf_course *course, double interval
     next->bank = fmin(next->bank + interval + judge->to.distance / 2 * next->pace, judge->rules.seconds);
 }
 
-static wf_point dragged(const wf_ground *ground, wf_point point, wf_point by, double leash)
+static inline wf_point dragged(const wf_ground *ground, wf_point point, wf_point by, double leash)
 {
     point.z = ground->grain > 0 ? by.z : point.z; /* a grid's heights add no length */
     const double gap = wf_gap(point, by);
@@ -56,9 +56,9 @@ static wf_point dragged(const wf_ground *ground, wf_point point, wf_point by, do
 }
 
 /* How far a step strays from the way that the track was heading. A long one that does is a turn, and no zigzag. */
-static double swerve_of(const wf_tracker *last, wf_point to, double distance)
+static double swerve_of(const wf_tracker *last, wf_point to, double step, double distance)
 {
-    const double step = wf_gap(last->at, to), behind = wf_gap(last->trail[0], last->at);
+    const double behind = wf_gap(last->trail[0], last->at);
     const wf_point ahead = wf_part_way(last->trail[0], last->at, behind > 0 ? 1 + step / behind : 1);
     const double swerve = wf_gap(ahead, to), share = step > distance ? distance / step : 1;
     return (swerve < distance / 2 ? swerve : distance / 2) * share * share;
@@ -86,11 +86,11 @@ static void drag_trail(const wf_ground *ground, const wf_tracker *last, double d
     const double calming = step <= distance ? CALMING : fmin(CALMING * step / distance, 0.5);
     note_bearing(ground, last, step >= distance, next);
     if (step > 0)
-        next->calm += calming * (1 - ZIGZAG_WEIGHT * swerve_of(last, next->at, distance) / distance - last->calm);
-    if (next->exact > LEAST_EXACTNESS && next->calm < MOST_CALM) /* its swerves are true turns */
-        next->calm = MOST_CALM;
-    const double calm = next->calm < 0 ? 0 : next->calm > MOST_CALM ? MOST_CALM : next->calm;
-    const double leash = (1 - (step > LONG_STEP * distance ? MOST_CALM : calm)) * distance / 2;
+        next->calm += calming * (1 - ZIGZAG_WEIGHT * swerve_of(last, next->at, step, distance) / distance - last->calm);
+    if (next->exact > WF_LEAST_EXACTNESS && next->calm < WF_MOST_CALM) /* its swerves are true turns */
+        next->calm = WF_MOST_CALM;
+    const double calm = next->calm < 0 ? 0 : next->calm > WF_MOST_CALM ? WF_MOST_CALM : next->calm;
+    const double leash = (1 - (step > LONG_STEP * distance ? WF_MOST_CALM : calm)) * distance / 2;
     next->trail[0] = dragged(ground, last->trail[0], next->at, leash);
     next->trail[1] = dragged(ground, last->trail[1], next->trail[0], leash);
 }
@@ -117,54 +117,12 @@ static void note_wait(wf_tracker *next, double spare, double distance)
     next->waited[0] += spare;
 }
 
-/* Where there is floor to walk on instead, a road's pace is only for those within the worst error of it. */
-static bool is_on_road(const wf_judge *judge, const wf_sighting *seen, const wf_roadside *side)
+/* How much of a way round may be the work of errors in its ends. */
+static double doubt_of_detour(const wf_tracker *next, double straight, double distance)
 {
-    return wf_offset_from(judge, seen, side->at) <= seen->distance / 2;
-}
-
-/* Both the step and the trail must say so, since rounding can turn the one, and the other is slow to turn. */
-static bool goes_against(const wf_roadside *side, const wf_tracker *last, const wf_tracker *next)
-{
-    const wf_point behind = wf_part_way(side->ends[0], side->ends[1], -1);
-    return wf_gap(next->at, behind) < wf_gap(last->at, behind) &&
-           wf_gap(next->trail[1], behind) < wf_gap(last->trail[1], behind);
-}
-
-static double pace_lent_by(const wf_judge *judge, const wf_sighting *seen, const wf_tracker *next)
-{
-    double pace = INFINITY;
-    for (const wf_roadside *side = seen->roads.items; side && side < seen->roads.items + seen->roads.count; side++)
-        if (is_on_road(judge, seen, side) && !goes_against(side, &judge->last, next))
-            pace = fmin(pace, side->seconds / fmax(side->length, 1e-9));
-    return pace;
-}
-
-/* A short step over floor gains nothing from a road that it only passes, and loses nothing by a slow one. */
-static double pace_over_floor(wf_judge *judge, const wf_course *course, const wf_tracker *next)
-{
-    const double beside = wf_pace_near(judge, next->zone, &course->end, WF_GRAZE * judge->to.distance);
-    if (!judge->last.grounded || wf_gap(judge->last.at, course->end.at) > judge->to.distance)
-        return fmin(beside, course->pace);
-    const double lent = fmin(pace_lent_by(judge, &judge->from, next), pace_lent_by(judge, &judge->to, next));
-    return fmin(beside, fmax(lent, course->pace));
-}
-
-/* Any road beside the sample may be the one that was taken, if it can have been joined. */
-static double pace_of_roads(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
-{
-    double pace = INFINITY;
-    bool joined = false;
-    for (size_t i = 0; i < judge->to.roads.count; i++) {
-        const wf_roadside *side = &judge->to.roads.items[i];
-        if (!course->by_road && !wf_may_be_on_road(judge, side, interval + fmax(judge->last.bank, 0)))
-            continue;
-        joined = true;
-        if (!next->grounded || (is_on_road(judge, &judge->to, side) && !goes_against(side, &judge->last, next)))
-            pace = fmin(pace, side->seconds / fmax(side->length, 1e-9));
-    }
-    next->afoot = judge->to.has_places && next->grounded && !joined && !judge->rules.untimed;
-    return pace;
+    if (next->exact > WF_LEAST_EXACTNESS)
+        return 0;
+    return straight > LONG_STEP * distance ? (1 - WF_MOST_CALM) * distance / 2 : distance / 2;
 }
 
 /* What an error in the sample adds to the walk from a link's end, on the floor that it is on. */
@@ -176,34 +134,63 @@ static double error_after_link(wf_judge *judge, const wf_course *course)
     return fmin(error * wf_pace_near(judge, judge->to.zone, &course->end, 0), course->walked);
 }
 
-double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
+/* The same for the walk to its start. The last step's pace may be of lighter floor, or of none. */
+static double error_before_link(wf_judge *judge, const wf_course *course)
+{
+    const wf_tracker *last = &judge->last;
+    if (!last->grounded)
+        return 0;
+    return fmin(WF_GRAZE * judge->from.distance * wf_pace_near(judge, last->zone, &last->spot, 0), course->walked);
+}
+
+/* The seconds due for a course with no link. Sets the trail and the pace, and may lower the `least` that it took. */
+static double price_of_walk(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next, double *least)
 {
     const wf_tracker *last = &judge->last;
     const wf_ground *ground = judge->world->zones[judge->to.zone].ground;
+    const double distance = judge->to.distance;
+    drag_trail(ground, last, distance, next);
+    const double length = length_dragged(ground, last, next);
+    const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
+                                            : wf_track_span(ground, last->spot.at, next->spot.at);
+    double pace = course->pace, extra = course->seconds - (straight + doubt_of_detour(next, straight, distance)) * pace;
+    extra = extra > 0 ? extra : 0;
+    if (course->by_road && course->grounded && ground->kind->tread)
+        pace = wf_pace_over_floor(judge, course, next);
+    if (judge->to.has_places || judge->to.roads.count > 0)
+        pace = fmin(pace, wf_pace_of_roads(judge, course, interval, next));
+    /* The course has had its roads. A quicker pace that lies at its end counts only for the length of an error. */
+    if (pace < course->pace) {
+        const double paid = fmin(length, straight), own = fmin(paid * course->pace, course->seconds);
+        extra += fmax(own - paid * pace - distance / 2 * (course->pace - pace), 0);
+        *least = fmin(*least, (straight + distance / 2) * pace + extra);
+    }
+    next->pace = pace;
+    return length * pace + extra;
+}
+
+double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next)
+{
+    const wf_tracker *last = &judge->last;
     const double leash = judge->to.distance;
     double due, refund = 0, pace = course->pace, least = course->seconds;
     arrive_at(judge, course, next);
-    next->adrift = course->by_road && judge->to.roads.count > 0;
+    next->adrift = false;
+    next->by_road = course->by_road && judge->to.roads.count > 0;
     if (course->linked) {
         pace = course->grounded ? wf_pace_near(judge, next->zone, &course->end, leash) : pace;
         const double heavier = fmax(error_after_link(judge, course) - leash / 2 * pace, 0);
         due = course->seconds - fmin(course->walked, leash * pace + heavier);
         /* Rounding on slower ground before the link was worth more than the overdraft after it. */
-        const double slower = leash / 2 * fmax(last->pace - pace, 0);
+        const double slower =
+            fmax(fmax(leash / 2 * last->pace, error_before_link(judge, course)) - leash / 2 * pace, 0);
         refund = fmin(fmax(slower - due, 0), judge->rules.seconds - fmax(last->bank, 0));
         due -= fmin(due, slower);
         least -= slower + heavier;
         slacken(next);
     } else {
-        drag_trail(ground, last, leash, next);
-        const double straight = course->by_road ? wf_track_span(ground, last->at, next->at)
-                                                : wf_track_span(ground, last->spot.at, next->spot.at);
-        const double roundabout = course->seconds - (straight + (next->exact > LEAST_EXACTNESS ? 0 : leash / 2)) * pace;
-        if (course->by_road && course->grounded && ground->kind->tread)
-            pace = pace_over_floor(judge, course, next);
-        pace = fmin(pace, pace_of_roads(judge, course, interval, next));
-        least = fmin(least, straight * pace + (roundabout > 0 ? roundabout : 0) + leash / 2 * pace);
-        due = length_dragged(ground, last, next) * pace + (roundabout > 0 ? roundabout : 0);
+        due = price_of_walk(judge, course, interval, next, &least);
+        pace = next->pace;
     }
     next->pace = pace;
     next->least_time += judge->rules.untimed ? course->seconds : due + course->credited;

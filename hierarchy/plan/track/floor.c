@@ -1,7 +1,6 @@
-/* Where a sample can stand, and the least that a walk to it takes. */
+/* What bars a walk, and the least that it takes. */
 #include "hierarchy/plan/track/judge.h"
 
-static const double ON_FLOOR = 1e-9;
 static const double NEARLY_EVEN = 1.05; /* a line that takes no more than this times the bound needs no closer look */
 static const double FAR_QUICKER = 0.8;  /* by more than a search underrates the same walk */
 
@@ -57,31 +56,58 @@ static bool list_block(void *context, uint32_t index)
     return wf_find_block_shape(look->ground, &block->shape, radius, cannot_list, look);
 }
 
-wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, wf_point centre, double reach)
+static void list_doors(wf_judge *judge, uint32_t number, wf_point start, wf_point middle, double margin)
 {
     const wf_zone *zone = &judge->world->zones[number];
-    const wf_ground *ground = zone->ground;
-    const wf_blocked_zone *blocked = judge->profile.standing ? wf_standing_in(judge->profile.standing, number) : NULL;
+    judge->tread.work += zone->patch_count / 32;
+    for (const wf_patch *patch = zone->patches; patch < zone->patches + zone->patch_count; patch++)
+        if (wf_barrier_is_near(&patch->shape, middle, middle, margin) &&
+            wf_patch_bars_track(judge, number, patch, start))
+            judge->starved |= !wf_array_push(&judge->barriers, patch->shape);
+}
+
+/* Until `within_barriers` is cleared, light floor behind a shut door lends no pace to a walk from there. */
+static inline void look_within_doors(wf_judge *judge, uint32_t number, const wf_spot *from, double reach)
+{
+    const wf_ground *ground = judge->world->zones[number].ground;
+    if (ground->grain == 0 || (judge->surveyed == number && !judge->has_doors))
+        return;
     judge->barriers.count = 0;
-    if (blocked || (from && zone->patch_count > 0 && (judge->surveyed != number || judge->has_doors))) {
-        const wf_point middle = wf_to_ground_axes(centre, ground->up);
-        const wf_point start = from ? wf_point_held(ground, from->at) : centre;
-        const double margin = fmin(reach, 8 * WF_MAX_COORDINATE) + 2 * ground->grain;
-        judge->tread.work += zone->patch_count / 32;
-        for (const wf_patch *patch = zone->patches; from && patch < zone->patches + zone->patch_count; patch++)
-            if (wf_barrier_is_near(&patch->shape, middle, middle, margin) &&
-                wf_patch_bars_track(judge, number, patch, start))
-                judge->starved |= !wf_array_push(&judge->barriers, patch->shape);
-        block_look look = {judge,  ground,      blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up),
-                           middle, from != NULL};
-        if (blocked)
-            wf_block_tree_find(look.tree, middle, middle, margin + judge->profile.radius, list_block, &look);
-    }
+    list_doors(judge, number, wf_point_held(ground, from->at), wf_to_ground_axes(from->at, ground->up),
+               reach + 2 * ground->grain);
+    judge->tread.walker.barriers = judge->barriers.items;
+    judge->tread.walker.barrier_count = judge->barriers.count;
+    judge->tread.within_barriers = true;
+}
+
+static inline wf_tread *bare_tread(wf_judge *judge, const wf_ground *ground)
+{
     wf_tread *tread = &judge->tread;
     tread->ground = ground;
     tread->graze = judge->rules.untimed ? 0 : WF_GRAZE * judge->to.distance;
     tread->scratch = &judge->planner->scratch[ground->kind->id];
     tread->detour_scratch = &judge->detour_scratch[ground->kind->id];
+    tread->walker.barrier_count = judge->barriers.count = 0;
+    return tread;
+}
+
+wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, wf_point centre, double reach)
+{
+    const wf_zone *zone = &judge->world->zones[number];
+    const wf_ground *ground = zone->ground;
+    const wf_blocked_zone *blocked = judge->profile.standing ? wf_standing_in(judge->profile.standing, number) : NULL;
+    wf_tread *tread = bare_tread(judge, ground);
+    if (blocked || (from && zone->patch_count > 0 && (judge->surveyed != number || judge->has_doors))) {
+        const wf_point middle = wf_to_ground_axes(centre, ground->up);
+        const wf_point start = from ? wf_point_held(ground, from->at) : centre;
+        const double margin = fmin(reach, 8 * WF_MAX_COORDINATE) + 2 * ground->grain;
+        if (from)
+            list_doors(judge, number, start, middle, margin);
+        block_look look = {judge,  ground,      blocked ? blocked->tree : NULL, wf_to_ground_axes(start, ground->up),
+                           middle, from != NULL};
+        if (blocked)
+            wf_block_tree_find(look.tree, middle, middle, margin + judge->profile.radius, list_block, &look);
+    }
     tread->walker.barriers = judge->barriers.items;
     tread->walker.barrier_count = judge->barriers.count;
     return tread;
@@ -110,74 +136,16 @@ bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to)
     return wf_block_tree_find(look.tree, look.from, look.to, 0, block_meets_line, &look);
 }
 
-void wf_begin_sighting(const wf_judge *judge, uint32_t zone, wf_point at, wf_sighting *seen)
+static inline double weight_near_spot(wf_judge *judge, const wf_ground *ground, const wf_spot *spot, double distance)
 {
-    const wf_ground *ground = judge->world->zones[zone].ground;
-    const double unit = ground->grain > 0 ? ground->grain : 1;
-    seen->zone = zone;
-    seen->at = at;
-    seen->distance = judge->rules.distance == WF_UNSET ? 1.5 * unit : judge->rules.distance + ON_FLOOR;
-    seen->height = judge->rules.height == WF_UNSET ? 2 * unit : judge->rules.height + 1e-6;
-    seen->shortfall = seen->distance;
-    seen->has_places = false;
-    seen->stands.count = 0;
-    seen->roads.count = 0;
-}
-
-double wf_offset_from(const wf_judge *judge, const wf_sighting *seen, wf_point at)
-{
-    const uint32_t up = judge->world->zones[seen->zone].ground->up;
-    const wf_point a = wf_to_ground_axes(seen->at, up), b = wf_to_ground_axes(at, up);
-    return fabs(a.z - b.z) <= seen->height ? sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y)) : INFINITY;
-}
-
-bool wf_is_on_floor(const wf_stands *stands)
-{
-    return stands->count > 0 && stands->offsets[0] <= ON_FLOOR;
-}
-
-/* A waypoint is a place of its own only where no road speaks for it. */
-static void find_waypoint(wf_judge *judge, wf_sighting *seen)
-{
-    const wf_ground *ground = judge->world->zones[seen->zone].ground;
-    wf_spot spot;
-    if (seen->roads.count == 0 && ground->kind->locate(ground, seen->at, seen->distance + seen->height, &spot) &&
-        wf_offset_from(judge, seen, spot.at) <= seen->distance && !wf_line_is_shut(judge, seen->zone, spot.at, spot.at))
-        wf_stands_offer(&seen->stands, spot, 0);
-}
-
-void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen)
-{
-    const wf_tread_kind *kind = judge->world->zones[seen->zone].ground->kind->tread;
-    wf_stands *stands = &seen->stands;
-    seen->has_places = true;
-    stands->count = 0;
-    wf_find_roadsides(judge, seen);
-    if (!kind) {
-        find_waypoint(judge, seen);
-        return;
-    }
-    kind->stands(wf_ready_tread(judge, seen->zone, from, seen->at, seen->distance), seen->at, seen->distance,
-                 seen->height, stands);
-    /* One that is on the floor is taken at its word, or it could be on either side of a thin wall. */
-    if (wf_is_on_floor(stands)) {
-        while (stands->offsets[stands->count - 1] > WF_GRAZE * seen->distance)
-            stands->count--;
-    } else if (from && judge->barriers.count > 0) { /* a link may have led into a gated area */
-        wf_stands within = {.count = 0};
-        kind->stands(wf_ready_tread(judge, seen->zone, NULL, seen->at, seen->distance), seen->at, seen->distance,
-                     seen->height, &within);
-        if (within.count > 0 && (stands->count == 0 || within.offsets[0] < stands->offsets[0]))
-            wf_stands_offer(stands, within.spots[0], stands->count < WF_MOST_STANDS ? seen->distance : 0);
-    }
+    judge->tread.ground = ground;
+    judge->tread.scratch = &judge->planner->scratch[ground->kind->id];
+    return ground->kind->tread ? ground->kind->tread->lightest(&judge->tread, spot, distance) : 1;
 }
 
 double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double distance)
 {
-    const wf_ground *ground = judge->tread.ground = judge->world->zones[zone].ground;
-    judge->tread.scratch = &judge->planner->scratch[ground->kind->id];
-    return (ground->kind->tread ? ground->kind->tread->lightest(&judge->tread, spot, distance) : 1) /
-           wf_track_speed(judge, zone);
+    return weight_near_spot(judge, judge->world->zones[zone].ground, spot, distance) / wf_track_speed(judge, zone);
 }
 
 /* How far a sample may be from the truth, by the track's zigzag. */
@@ -188,24 +156,47 @@ static double doubt_of(const wf_judge *judge)
 }
 
 /* Each half of any walk lies within half the span of its own end, so it can gain no more by lighter floor. */
-static wf_course least_course(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
+static inline wf_course least_course(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
-    const double span = wf_track_span(judge->world->zones[zone].ground, from->at, to->at);
+    const wf_ground *ground = judge->world->zones[zone].ground;
+    const double span = wf_track_span(ground, from->at, to->at);
     const double look = wf_gap(from->at, to->at) / 2 + doubt_of(judge);
-    const double pace = (wf_pace_near(judge, zone, from, look) + wf_pace_near(judge, zone, to, look)) / 2;
+    look_within_doors(judge, zone, from, 3 * look);
+    const double speed = wf_track_speed(judge, zone);
+    const double pace =
+        (weight_near_spot(judge, ground, from, look) / speed + weight_near_spot(judge, ground, to, look) / speed) / 2;
+    judge->tread.within_barriers = false;
     return (wf_course){.seconds = span * pace, .walked = span * pace, .pace = pace, .end = *to, .grounded = true};
 }
 
-static wf_stride stride_from(wf_judge *judge, uint32_t zone, const wf_spot *from, wf_point to)
+/* Height counts for nothing in a stride. */
+static bool is_same_line(const wf_stumble *known, const wf_spot *from, wf_point to, uint32_t up)
 {
-    wf_tread *tread = wf_ready_tread(judge, zone, from, wf_part_way(from->at, to, 0.5), wf_gap(from->at, to) / 2);
-    return tread->ground->kind->tread->stride(tread, from, to);
+    const wf_point a = wf_to_ground_axes(known->towards, up), b = wf_to_ground_axes(to, up);
+    return a.x == b.x && a.y == b.y && known->from.piece == from->piece && wf_same_point(known->from.at, from->at);
+}
+
+static inline wf_stride stride_from(wf_judge *judge, uint32_t zone, const wf_spot *from, wf_point to)
+{
+    const bool clear = !judge->profile.standing && judge->surveyed == zone && !judge->has_doors;
+    wf_tread *tread = clear
+                          ? bare_tread(judge, judge->world->zones[zone].ground)
+                          : wf_ready_tread(judge, zone, from, wf_part_way(from->at, to, 0.5), wf_gap(from->at, to) / 2);
+    wf_stumble *known = &judge->stumble;
+    if (known->zone == zone && judge->barriers.count == 0 && is_same_line(known, from, to, tread->ground->up))
+        return known->stride;
+    const wf_stride stride = tread->ground->kind->tread->stride(tread, from, to);
+    if (!stride.arrived && judge->barriers.count == 0 && known->zone == WF_NONE)
+        *known = (wf_stumble){zone, *from, to, stride};
+    return stride;
 }
 
 /* The lattice keeps near the line, but on a long step a wide way round slow ground may be far quicker. */
 static double least_mixed_effort(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_stride *stride)
 {
+    look_within_doors(judge, zone, from, 2 * wf_gap(from->at, stride->stop.at));
     const double near = wf_least_effort(judge, from, &stride->stop, doubt_of(judge), stride->effort);
+    judge->tread.within_barriers = false;
     const wf_ground *ground = judge->world->zones[zone].ground;
     const double span = wf_track_span(ground, from->at, stride->stop.at);
     if (ground->grain == 0 || span <= 2 * judge->to.distance)
@@ -248,11 +239,21 @@ wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighti
                : WF_NO_COURSE;
 }
 
-wf_course wf_straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
+static bool ends_at_spot(const wf_stride *stride, const wf_spot *spot)
+{
+    return stride->arrived && wf_gap(stride->stop.at, spot->at) < 0.02;
+}
+
+bool wf_is_in_plain_sight(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const wf_stride stride = stride_from(judge, zone, from, to->at);
-    return stride.arrived && wf_gap(stride.stop.at, to->at) < 0.02 ? course_of_stride(judge, zone, from, &stride)
-                                                                   : WF_NO_COURSE;
+    return ends_at_spot(&stride, to);
+}
+
+static wf_course straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
+{
+    const wf_stride stride = stride_from(judge, zone, from, to->at);
+    return ends_at_spot(&stride, to) ? course_of_stride(judge, zone, from, &stride) : WF_NO_COURSE;
 }
 
 wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
@@ -267,7 +268,7 @@ wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, c
         *course = least;
         return WF_OK;
     }
-    if (least.seconds > most || (*course = wf_straight_to_spot(judge, zone, from, to)).seconds < INFINITY)
+    if (least.seconds > most || (*course = straight_to_spot(judge, zone, from, to)).seconds < INFINITY)
         return WF_OK;
     /* A proposed path may only graze a corner, which a grid's bound is too coarse to tell. */
     if (judge->rules.untimed && ground->grain > 0)
@@ -293,7 +294,7 @@ wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sight
         wf_stride stride;
         *course = wf_walk_straight(judge, from, to, &stride);
         for (uint32_t i = 0; i < stands->count && course->seconds == INFINITY; i++)
-            *course = wf_straight_to_spot(judge, to->zone, from, &stands->spots[i]);
+            *course = straight_to_spot(judge, to->zone, from, &stands->spots[i]);
         if (course->seconds < INFINITY)
             return WF_OK;
         const double slack = stride.pinched || !wf_is_on_floor(stands) ? to->shortfall : WF_GRAZE * to->distance;

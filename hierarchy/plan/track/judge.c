@@ -51,8 +51,11 @@ static bool settles_it(const wf_judge *judge, const wf_course *walk, double inte
         return !judge->has_roads && !judge->via && !may_be_link(judge, walk);
     if (next->bank < 0 && judge->world->zones[judge->to.zone].chart->port_count > 0)
         return false; /* links too short to notice add up */
-    return next->bank >= judge->rules.seconds ||
-           (!judge->has_roads && !judge->via && walk->seconds <= interval + judge->to.distance * walk->pace);
+    if (next->bank >= judge->rules.seconds)
+        return true;
+    /* Lag may lengthen the interval, so a walk that fits it can still cost more than the link that was taken. */
+    return !judge->has_roads && !judge->via && !may_be_link(judge, walk) &&
+           walk->seconds <= interval + judge->to.distance * walk->pace;
 }
 
 static wf_status find_best_course(wf_judge *judge, wf_licence licence, double interval, wf_course *best)
@@ -67,8 +70,13 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     if (status == WF_OK && best->seconds < INFINITY && wf_pay_for_course(judge, best, interval, &next) <= 0 &&
         settles_it(judge, best, interval, &next))
         return WF_OK;
+    const wf_course walk = *best;
     if (status == WF_OK)
         status = wf_find_course(judge, licence, most, best);
+    /* A road may be the quicker and yet be forgiven less. */
+    if (best->by_road && walk.seconds < INFINITY && wf_pay_for_course(judge, best, interval, &next) > 0 &&
+        wf_pay_for_course(judge, &walk, interval, &next) <= 0)
+        *best = walk;
     if (status != WF_TOO_LARGE || judge->rules.untimed)
         return status;
     wf_course guess;
@@ -267,7 +275,8 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     judge->profile.speed = sample->speed > speed ? sample->speed : speed;
     const double time = judge->rules.untimed ? last->time : sample->time;
     const double interval = last->zone == WF_NONE ? 0 : time - last->time;
-    wf_tracker next = *last;
+    judge->stumble.zone = WF_NONE;
+    wf_tracker next;
     wf_status status;
     if (interval < 0)
         status = convict(judge, "bad_time", "its time is before that of the sample before");

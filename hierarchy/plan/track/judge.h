@@ -14,6 +14,7 @@ typedef struct wf_tracker {
     uint32_t zone; /* WF_NONE before the first sample */
     bool grounded; /* otherwise it is on a road and off the floor, and `spot` has only its point */
     bool adrift;   /* it may be at any place of the sample. Not carried, since its alibis then say so */
+    bool by_road;  /* the last step ended on a road. Not carried either */
     bool afoot;    /* it is on no road, having come by no waypoint */
     bool has_refuge;
     wf_point refuge;    /* where it last was in a shut region of this zone */
@@ -81,12 +82,22 @@ typedef struct wf_course {
 } wf_course;
 
 #define WF_GRAZE 0.2           /* of the distance tolerance: a sample so little past an edge need not have crossed it */
+#define WF_MOST_CALM 0.85      /* no track is trusted more */
+#define WF_LEAST_EXACTNESS 0.4 /* above it, a track counts as exact */
 #define WF_WORK_A_STEP 300000U /* in about tenths of a microsecond */
 #define WF_NO_COURSE ((wf_course){.seconds = INFINITY})
 
 typedef enum wf_licence { WF_NO_LINKS, WF_LINK_GRANTED, WF_USABLE_LINKS, WF_ALL_LINKS } wf_licence;
 
 typedef enum wf_ending { WF_ENDS_ANYHOW, WF_ENDS_FROM_SHUT_REGION, WF_ENDS_ON_ROAD } wf_ending;
+
+/* A stride that was stopped, with no barriers near. One step tries the same line for several ends. */
+typedef struct wf_stumble {
+    uint32_t zone; /* WF_NONE for none */
+    wf_spot from;
+    wf_point towards;
+    wf_stride stride;
+} wf_stumble;
 
 struct wf_judge {
     wf_planner *planner;
@@ -101,6 +112,7 @@ struct wf_judge {
     wf_sighting from, to;
     wf_tread tread;
     wf_barrier_list barriers;
+    wf_stumble stumble;
     bool starved;      /* memory ran out */
     uint32_t surveyed; /* the zone that the next two are of */
     bool has_roads, has_doors;
@@ -180,6 +192,20 @@ void wf_survey_zone(wf_judge *judge, uint32_t number);
 wf_tread *wf_ready_tread(wf_judge *judge, uint32_t number, const wf_spot *from, wf_point centre, double reach);
 /* Whether a block that counts lies on the line. */
 bool wf_line_is_shut(wf_judge *judge, uint32_t zone, wf_point from, wf_point to);
+/* Seconds a unit of distance, on the lightest floor within `distance`. */
+double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double distance);
+/* The walk straight to a sample's very point, if it is open. */
+wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighting *to, wf_stride *stride);
+bool wf_is_in_plain_sight(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to);
+/* Any walk of at most `most` seconds. WF_TOO_LARGE if the step's work runs out. */
+wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
+                          wf_course *course);
+/* The same to whichever of the sample's places fits best. */
+wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most,
+                            wf_course *course);
+
+/* ---- places.c ---- */
+
 /* Sets the zone, the point and the tolerances, and no places yet. */
 void wf_begin_sighting(const wf_judge *judge, uint32_t zone, wf_point at, wf_sighting *seen);
 /* Whether a point of the floor is within the height tolerance, and how far away along the ground. Else INFINITY. */
@@ -187,17 +213,6 @@ double wf_offset_from(const wf_judge *judge, const wf_sighting *seen, wf_point a
 bool wf_is_on_floor(const wf_stands *stands);
 /* Finds the places. `from` is where the traveller was in the same zone, or NULL. */
 void wf_find_places(wf_judge *judge, const wf_spot *from, wf_sighting *seen);
-/* Seconds a unit of distance, on the lightest floor within `distance`. */
-double wf_pace_near(wf_judge *judge, uint32_t zone, const wf_spot *spot, double distance);
-/* The walk straight to a sample's very point, if it is open. */
-wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighting *to, wf_stride *stride);
-wf_course wf_straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to);
-/* Any walk of at most `most` seconds. WF_TOO_LARGE if the step's work runs out. */
-wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,
-                          wf_course *course);
-/* The same to whichever of the sample's places fits best. */
-wf_status wf_walk_to_sample(wf_judge *judge, const wf_spot *from, const wf_sighting *to, double most,
-                            wf_course *course);
 
 /* ---- terrain.c ---- */
 
@@ -215,6 +230,13 @@ bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds)
 
 /* A link may have led to the waypoint of a road beside the sample, though a walk was quicker. */
 void wf_note_possible_road(wf_judge *judge, double interval, wf_tracker *next);
+
+/* ---- road_pace.c ---- */
+
+/* Of a course by road that ends on floor. */
+double wf_pace_over_floor(wf_judge *judge, const wf_course *course, const wf_tracker *next);
+/* The least that the roads beside the sample lend to the step, or INFINITY. Sets `afoot`. */
+double wf_pace_of_roads(wf_judge *judge, const wf_course *course, double interval, wf_tracker *next);
 
 /* ---- refuge.c ---- */
 

@@ -59,6 +59,20 @@ static bool has_shut_landing(const wf_judge *judge, double reach)
     return false;
 }
 
+/* A sample that needs the course is given every doubt. One that does not is given only such errors in its two
+ * ends as may be made beside a door. */
+static bool is_credible(wf_judge *judge, const wf_course *course, double interval)
+{
+    const wf_tracker *last = &judge->last;
+    const wf_sighting *to = &judge->to;
+    const double unspent = WF_GRAZE * to->distance - wf_offset_from(judge, to, course->end.at);
+    const double before = judge->from.distance * last->pace;
+    double error = WF_GRAZE * before;
+    if (course->grounded && unspent > 0)
+        error += unspent * wf_pace_near(judge, to->zone, &course->end, 0);
+    return course->seconds <= fmin(fmax(last->bank, 0) + before, judge->rules.seconds) + interval + error;
+}
+
 void wf_note_possible_refuge(wf_judge *judge, double interval, wf_tracker *next)
 {
     wf_survey_zone(judge, next->zone);
@@ -69,6 +83,7 @@ void wf_note_possible_refuge(wf_judge *judge, double interval, wf_tracker *next)
     /* A mere possibility may renew the refuge, but not displace it. */
     if (has_shut_landing(judge, most / wf_pace_near(judge, next->zone, &next->spot, INFINITY) + judge->to.distance) &&
         wf_find_course_ending(judge, WF_ENDS_FROM_SHUT_REGION, interval, &course) &&
+        is_credible(judge, &course, interval) &&
         !(next->has_refuge && opens_more(judge, next->zone, next->refuge, &course.landing)))
         wf_note_refuge(judge, course.landing, next);
 }

@@ -18,6 +18,26 @@ static double pace_of(const wf_roadside *side)
     return side->length > 0 ? side->seconds / side->length : 0;
 }
 
+/* Floor that lies beyond a road's end must be walked, but for what an error may hide. A short step is priced by
+ * its pace instead. */
+static wf_lead after_overshoot(wf_judge *judge, const wf_lead *from, const wf_roadside *side, const wf_spot *spot)
+{
+    const wf_ground *ground = judge->world->zones[from->zone].ground;
+    wf_lead next = *from;
+    if (!ground->kind->tread || judge->rules.untimed || (side->share > 0 && side->share < 1) || side->length == 0 ||
+        (judge->last.zone == judge->to.zone && wf_gap(judge->last.at, judge->to.at) <= judge->to.distance))
+        return next;
+    const double near = wf_gap(spot->at, side->at), far = wf_gap(spot->at, side->ends[side->share == 0]);
+    const double beyond = (far * far - near * near - side->length * side->length) / (2 * side->length);
+    const double error = (judge->last.exact > WF_LEAST_EXACTNESS ? 1 - WF_MOST_CALM : 1) * judge->to.distance / 2;
+    if (beyond <= error)
+        return next;
+    const double seconds = (beyond - error) * wf_pace_near(judge, from->zone, spot, beyond - error);
+    next.course.seconds += seconds;
+    next.course.walked += seconds;
+    return next;
+}
+
 void wf_offer_whole_road(const wf_quest *q, const wf_lead *from, const wf_way *way)
 {
     wf_judge *judge = q->judge;
@@ -36,8 +56,13 @@ static void end_on_road(const wf_quest *q, const wf_lead *from, const wf_roadsid
 {
     const wf_stands *stands = &q->judge->to.stands;
     wf_lead next = after_road(from, WF_SAMPLE_NODE, share * side->seconds, pace_of(side));
-    next.course.grounded = stands->count > 0;
-    next.course.end = stands->count > 0 ? stands->spots[0] : (wf_spot){.at = side->at};
+    uint32_t place = 0;
+    while (place < stands->count && !wf_road_is_open(q->judge, from->zone, side->at, stands->spots[place].at))
+        place++;
+    next.course.grounded = place < stands->count;
+    next.course.end = place < stands->count ? stands->spots[place] : (wf_spot){.at = side->at};
+    if (next.course.grounded)
+        next = after_overshoot(q->judge, &next, side, &next.course.end);
     if (wf_road_is_open(q->judge, from->zone, start, side->at))
         wf_offer_lead(q, &next, 0);
 }
@@ -71,9 +96,10 @@ void wf_offer_first_roads(const wf_quest *q, const wf_lead *start)
         /* A sample that was held at a door is not on the road behind it. */
         if (!wf_road_is_open(judge, start->zone, start->course.end.at, side->at))
             continue;
+        const wf_lead joined = judge->last.grounded ? after_overshoot(judge, start, side, &start->course.end) : *start;
         for (int end = 0; end < 2; end++) {
             const double share = end ? 1 - side->share : side->share;
-            const wf_lead next = after_road(start, side->nodes[end], share * side->seconds, pace_of(side));
+            const wf_lead next = after_road(&joined, side->nodes[end], share * side->seconds, pace_of(side));
             if ((share * side->length <= judge->from.distance || (end && !judge->rules.untimed)) &&
                 wf_road_is_open(judge, start->zone, side->at, side->ends[end]))
                 wf_offer_lead(q, &next, 0);
@@ -81,7 +107,7 @@ void wf_offer_first_roads(const wf_quest *q, const wf_lead *start)
         for (size_t k = 0; k < judge->to.roads.count; k++) {
             const wf_roadside *there = &judge->to.roads.items[k];
             if (there->road == side->road && (there->share >= side->share || is_wobble(judge, side, there)))
-                end_on_road(q, start, there, side->at, fabs(there->share - side->share));
+                end_on_road(q, &joined, there, side->at, fabs(there->share - side->share));
         }
     }
 }

@@ -108,7 +108,7 @@ wf_status wf_judge_begin(wf_planner *planner, const wf_track_rules *rules, const
     judge->rules = *rules;
     judge->tread = (wf_tread){.walker = wf_profile_walker(&judge->profile)};
     judge->starved = false;
-    judge->surveyed = WF_NONE;
+    judge->surveyed = judge->stumble.zone = WF_NONE;
     judge->verdict = (wf_verdict){.revision = planner->held->revision};
     judge->last = (wf_tracker){.zone = WF_NONE, .speed = WF_UNSET, .bank = rules->seconds};
     judge->alibis.count = 0;
