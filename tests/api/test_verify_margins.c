@@ -17,11 +17,13 @@ static const char *const FILES[][2] = {
     {"open.map", HEAD OPEN OPEN OPEN OPEN OPEN OPEN OPEN},
     {"spur.map", HEAD SPLIT SPLIT SPLIT SPLIT OPEN OPEN OPEN},
     {"zones.csv", "name,file,speed\nswamp,open.map,0.1\ntrack,open.map,10\nfield,open.map,4\nspur,spur.map,1\n"
-                  "porch,open.map,4\nhall,open.map,1\nyard,open.map,1\nheath,open.map,1\nford,open.map,2\n"},
+                  "porch,open.map,4\nhall,open.map,1\nyard,open.map,1\nheath,open.map,1\nford,open.map,2\n"
+                  "moor,open.map,0.125\n"},
     {"terrains.csv", "name,id,weight\nmud,7,100\n"},
     {"regions.csv", "name,zone,min_x,max_x,requires\ngate,porch,6,6,key\nvault,hall,6,12,key\nbar,yard,6,6,key\n"},
-    {"waypoints.csv", "name,zone,x,y\na,porch,7,0\nb,porch,7,6\nc,heath,6,3\nd,heath,12,3\ne,ford,3,3\nf,ford,4,3\n"},
-    {"roads.csv", "from,to,both_ways,speed\na,b,yes,20\nc,d,yes,100\ne,f,yes,0.1\n"},
+    {"waypoints.csv", "name,zone,x,y\na,porch,7,0\nb,porch,7,6\nc,heath,6,3\nd,heath,12,3\ne,ford,3,3\nf,ford,4,3\n"
+                      "g,moor,0,0\nh,moor,8,4\n"},
+    {"roads.csv", "from,to,both_ways,speed\na,b,yes,20\nc,d,yes,100\ne,f,yes,0.1\ng,h,yes,112\n"},
     {"links.csv", "name,from_zone,from_x,from_y,to_zone,to_x,to_y,cost\nraft,swamp,0,0,track,0,0,5\n"
                   "blink,field,4,3,field,8,3,0\ndrop,yard,5,0,yard,6,3,0\n"}};
 
@@ -131,6 +133,15 @@ static void floor_beyond_a_roads_end_must_be_walked(void **state)
     assert_string_not_equal(shuttle(4.6, 0.06), "valid");
 }
 
+static void rounding_beyond_a_roads_end_passes_on_any_line(void **state)
+{
+    (void)state;
+    wf_sighted(0, "moor", 0, 0);
+    go_on_to(6, 3, 0.06, 3);
+    wf_sighted(4.2, "moor", 9, 4);
+    assert_string_equal(wf_court_ruling(), "valid");
+}
+
 static const char *weave(double seconds)
 {
     wf_sighted(0, "heath", 7, 1.6);
@@ -163,6 +174,7 @@ int main(void)
         cmocka_unit_test_setup(a_link_that_fits_worse_than_the_walk_opens_no_door, wf_clear_court),
         cmocka_unit_test_setup(a_road_does_not_shorten_the_walk_to_it, wf_clear_court),
         cmocka_unit_test_setup(floor_beyond_a_roads_end_must_be_walked, wf_clear_court),
+        cmocka_unit_test_setup(rounding_beyond_a_roads_end_passes_on_any_line, wf_clear_court),
         cmocka_unit_test_setup(a_road_lends_no_pace_to_whoever_crosses_it, wf_clear_court),
         cmocka_unit_test_setup(a_slow_road_costs_nothing_to_whoever_passes_it, wf_clear_court)};
     return cmocka_run_group_tests(tests, open_margins, wf_close_court);

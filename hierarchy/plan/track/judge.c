@@ -277,6 +277,7 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     const double interval = last->zone == WF_NONE ? 0 : time - last->time;
     judge->stumble.zone = WF_NONE;
     wf_tracker next;
+    next.spot = last->spot; /* the rest is set by any step that passes, and is dear to copy */
     wf_status status;
     if (interval < 0)
         status = convict(judge, "bad_time", "its time is before that of the sample before");

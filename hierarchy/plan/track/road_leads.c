@@ -29,7 +29,10 @@ static wf_lead after_overshoot(wf_judge *judge, const wf_lead *from, const wf_ro
         return next;
     const double near = wf_gap(spot->at, side->at), far = wf_gap(spot->at, side->ends[side->share == 0]);
     const double beyond = (far * far - near * near - side->length * side->length) / (2 * side->length);
-    const double error = (judge->last.exact > WF_LEAST_EXACTNESS ? 1 - WF_MOST_CALM : 1) * judge->to.distance / 2;
+    /* Samples that are rounded to cells can fall on one line by chance. */
+    const bool rounded = ground->grain > 0 && wf_same_point(wf_point_held(ground, spot->at), spot->at);
+    const bool exact = judge->last.exact > WF_LEAST_EXACTNESS && !rounded;
+    const double error = (exact ? 1 - WF_MOST_CALM : 1) * judge->to.distance / 2;
     if (beyond <= error)
         return next;
     const double seconds = (beyond - error) * wf_pace_near(judge, from->zone, spot, beyond - error);
