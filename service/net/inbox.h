@@ -1,37 +1,50 @@
-/* Stands between an nng REP socket and the workers. nng's few callback threads only move requests in and replies out,
- * so a slow question stalls nobody else; workers never wait for a client, so a slow client stalls no worker. */
+/* Where requests wait for workers, in two lanes so that long work never stands before quick. It also keeps a server's
+ * counts. Any thread may use it. What it refuses is pushed on the chain `refused`, for the user to answer. */
 #ifndef WF_NET_INBOX_H
 #define WF_NET_INBOX_H
 
-#include <nng/nng.h>
+#include <pthread.h>
+#include <stdatomic.h>
 
-#include "core/array.h"
-#include "service/ops/ops.h"
+#include "service/net/backlog.h"
 
-typedef struct wf_inbox wf_inbox;
+typedef struct wf_inbox {
+    wf_server_bounds bounds;
+    bool in_order;
+    pthread_mutex_t lock; /* guards the next three lines, and every wf_sender */
+    pthread_cond_t filled[WF_LANE_COUNT];
+    wf_backlog lanes[WF_LANE_COUNT];
+    bool refusing, stopped;
+    atomic_size_t in_hand, held_bytes, unsent_bytes;
+    atomic_uint_fast64_t refused;
+    atomic_bool crowded; /* memory has been denied */
+} wf_inbox;
 
-/* A request that awaits its reply. */
-typedef struct wf_letter {
-    const uint8_t *bytes;
-    size_t size;
-    double arrival; /* by wf_clock_seconds */
-    wf_delay delay; /* for whoever holds it */
-} wf_letter;
+/* If `in_order`, requests all join the quick lane, and are neither reordered nor refused for waiting. */
+void wf_inbox_begin(wf_inbox *inbox, const wf_server_bounds *bounds, bool in_order);
+void wf_inbox_end(wf_inbox *inbox);
 
-wf_status wf_inbox_open(nng_socket socket, wf_inbox **inbox, wf_error *error);
+/* Takes a chain of new letters. */
+void wf_inbox_post(wf_inbox *inbox, wf_letter *chain, wf_letter **refused);
 
-/* Waits for the next request whose client is still there. NULL once the inbox has been stopped. */
-wf_letter *wf_inbox_take(wf_inbox *inbox);
+/* Takes one that had been accepted before, into its `lane`. */
+void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter, wf_letter **refused);
 
-/* Copies the reply and ends the letter's life. */
-void wf_inbox_reply(wf_inbox *inbox, wf_letter *letter, const wf_bytes *reply);
+/* Waits until it has a letter to give, or some to refuse. False once stopped. `worked` is how many seconds this
+ * worker's last letter took, or 0. */
+bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_letter **letter, wf_letter **refused);
 
-/* Makes it the next to be taken. */
-void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter);
+void wf_inbox_expire(wf_inbox *inbox, wf_letter **refused);
 
+/* These take one client's senders. */
+void wf_inbox_withdraw(wf_inbox *inbox, wf_sender *senders, wf_letter **refused);
+void wf_inbox_pause(wf_inbox *inbox, wf_sender *senders, bool paused);
+
+/* Adds to `held_bytes`, unless that would pass the bound. What is `needed` is always granted. */
+bool wf_inbox_claim(wf_inbox *inbox, size_t bytes, bool needed);
+
+size_t wf_inbox_depth(wf_inbox *inbox);
+void wf_inbox_refuse_more(wf_inbox *inbox);
 void wf_inbox_stop(wf_inbox *inbox);
-
-/* After its workers have ended, and before its socket is closed. NULL is ignored. */
-void wf_inbox_close(wf_inbox *inbox);
 
 #endif

@@ -11,9 +11,6 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "service/ops/limits.h"
-
-enum { MOST_HEADER_BYTES = 64 }; /* nng counts the request's id, and those that proxies add, as part of its size */
 
 /* 0 if something listens there, or else why not. It shakes hands before it hangs up, because nng's own probe, a bare
  * connect and close, stops a listener of nng 1.5 for good. */
@@ -52,14 +49,13 @@ static wf_status check_path_is_free(const char *url, const char *path, wf_error 
                    fault == EACCES ? "the socket there belongs to another user" : "another server is using it");
 }
 
-static int start(nng_listener listener, bool ipc)
+static int start(nng_stream_listener *listener, bool ipc)
 {
-    int fault = nng_listener_set_size(listener, NNG_OPT_RECVMAXSZ, WF_MAX_RECEIVED_BYTES + MOST_HEADER_BYTES);
-    if (!fault && ipc)
-        fault = nng_listener_set_int(listener, NNG_OPT_IPC_PERMISSIONS, S_IRUSR | S_IWUSR);
+    int fault = ipc ? nng_stream_listener_set_int(listener, NNG_OPT_IPC_PERMISSIONS, S_IRUSR | S_IWUSR)
+                    : nng_stream_listener_set_bool(listener, NNG_OPT_TCP_NODELAY, true);
     if (!fault && !ipc) /* or a client whose machine lost power would keep its connection for ever */
-        fault = nng_listener_set_bool(listener, NNG_OPT_TCP_KEEPALIVE, true);
-    return fault ? fault : nng_listener_start(listener, 0);
+        fault = nng_stream_listener_set_bool(listener, NNG_OPT_TCP_KEEPALIVE, true);
+    return fault ? fault : nng_stream_listener_listen(listener);
 }
 
 static const char *reason_for(int fault, bool ipc)
@@ -71,23 +67,25 @@ static const char *reason_for(int fault, bool ipc)
     return fault == NNG_EADDRINVAL ? "that is not an address of this machine" : nng_strerror(fault);
 }
 
-wf_status wf_listener_open(nng_socket socket, const char *url, wf_address *bound, wf_error *error)
+wf_status wf_listener_open(const char *url, nng_stream_listener **opened, wf_address *bound, wf_error *error)
 {
     WF_TRY(wf_address_check(url, error));
     const char *path = wf_address_ipc_path(url);
     if (path)
         WF_TRY(check_path_is_free(url, path, error));
-    nng_listener listener = NNG_LISTENER_INITIALIZER;
-    int fault = nng_listener_create(&listener, socket, url);
+    nng_stream_listener *listener = NULL;
+    int fault = nng_stream_listener_alloc(&listener, url);
     if (!fault)
         fault = start(listener, path != NULL);
     if (fault) {
-        (void)nng_listener_close(listener);
+        if (listener)
+            nng_stream_listener_free(listener);
         return wf_fail(error, WF_IO_ERROR, "cannot listen on %s: %s", wf_quote(url).text,
                        reason_for(fault, path != NULL));
     }
+    *opened = listener;
     int port = 0;
-    if (!path && nng_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port) == 0)
+    if (!path && nng_stream_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port) == 0)
         (void)snprintf(bound->url, sizeof bound->url, "%.*s:%d", (int)(strrchr(url, ':') - url), url, port);
     else
         (void)snprintf(bound->url, sizeof bound->url, "%s", url);

@@ -7,6 +7,6 @@
 #include "service/net/address.h"
 
 /* `bound` is the URL to dial: where `url` asks for port 0, it has the port that the system chose. */
-wf_status wf_listener_open(nng_socket socket, const char *url, wf_address *bound, wf_error *error);
+wf_status wf_listener_open(const char *url, nng_stream_listener **opened, wf_address *bound, wf_error *error);
 
 #endif

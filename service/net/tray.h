@@ -4,9 +4,9 @@
 
 #include <pthread.h>
 
-#include "service/net/inbox.h"
+#include "service/net/letter.h"
 
-enum { WF_TRAY_ROOM = 256 }; /* half of an inbox, so that other requests still come in */
+enum { WF_TRAY_ROOM = 4096 };
 
 typedef struct wf_tray {
     pthread_mutex_t lock;

@@ -60,6 +60,11 @@ void wf_answerer_watch(wf_answerer *answerer, const wf_spectator *spectator)
     answerer->spectator = spectator;
 }
 
+void wf_answerer_limit_replies(wf_answerer *answerer, size_t bytes)
+{
+    answerer->reply.limit = bytes;
+}
+
 void wf_answerer_rest(wf_answerer *answerer)
 {
     wf_bytes *bytes = &answerer->reply.bytes;
@@ -85,8 +90,8 @@ static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint
     WF_TRY(wf_call_look(call));
     wf_call_answer(call, &request);
     if (call->reply->status == WF_TOO_LARGE)
-        return wf_fail(call->error, WF_TOO_LARGE, "the reply would take more than %d bytes; ask for less at a time",
-                       WF_MAX_REPLY_BYTES);
+        return wf_fail(call->error, WF_TOO_LARGE, "the reply would take more than %zu bytes; ask for less at a time",
+                       call->reply->limit);
     return call->reply->status == WF_OK ? WF_OK : wf_fail_memory(call->error);
 }
 

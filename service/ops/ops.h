@@ -23,6 +23,9 @@ void wf_answerer_destroy(wf_answerer *answerer);
 /* From now on scenes are shown to the spectator, who must last, and may take any time. */
 void wf_answerer_watch(wf_answerer *answerer, const wf_spectator *spectator);
 
+/* A longer reply becomes `too_large`. */
+void wf_answerer_limit_replies(wf_answerer *answerer, size_t bytes);
+
 /* Any bytes at all get a reply, which the answerer owns until its next one. */
 const wf_bytes *wf_answer(wf_answerer *answerer, const uint8_t *request, size_t size);
 

@@ -135,9 +135,9 @@ class Clients(ServeTest):
             self.assertEqual(list(clients.map(costs_from, range(8))), [{x} for x in range(8)])
 
     def test_a_deadline_counts_the_wait_for_a_worker(self):
-        client = self.client(self.serve("--threads", 1).url)
+        client = self.client(self.serve("--threads", 1, "--overload-wait-ms", 60000, "--max-wait-ms", 60000).url)
         bodies = [msgpack.packb({"op": "batch", "requests": [BIG_REPLY] * 1000}),
-                  msgpack.packb({"op": "info", "deadline_ms": 5})]
+                  msgpack.packb({**BIG_REPLY, "deadline_ms": 5})]
         client.socket.sendall(b"".join(client.head(len(body)) + body for body in bodies))
         self.assertEqual([client.receive()["error"]["code"] for _ in bodies], ["too_large", "deadline"])
 
@@ -179,7 +179,7 @@ class Clients(ServeTest):
         self.assertTrue(watch.poll(PATIENCE * 1000))
 
     def test_a_client_that_stops_reading_holds_no_worker_and_is_cut_off(self):
-        server = self.serve("--threads", 1, listen=[self.ipc])
+        server = self.serve("--threads", 1, "--stall-ms", 3000, listen=[self.ipc])
         deaf = self.client(server.url)
         for _ in range(50):
             deaf.send(BIG_REPLY)
@@ -189,7 +189,7 @@ class Clients(ServeTest):
         self.assert_serving(server.url)
 
     def test_a_client_that_fills_the_server_without_reading_is_cut_off(self):
-        server = self.serve(listen=[self.ipc])
+        server = self.serve("--stall-ms", 500, "--max-queue", 100, listen=[self.ipc])
         self.need_fit_nng(server)
         deaf = self.client(server.url)
         with contextlib.suppress(ConnectionError):

@@ -13,6 +13,7 @@
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
 #include "tools/wayfare/map_file.h"
+#include "tools/wayfare/serve/bounds.h"
 #include "tools/wayfare/served.h"
 #include "tools/wayfare/signals.h"
 #include "tools/wayfare/viewer.h"
@@ -26,6 +27,7 @@ typedef struct service {
     wf_reporter reporter;
     wf_host *host;
     wf_server *public, *admin;
+    wf_server_bounds bounds;
     wf_http *http;
     wf_http_options http_options; /* with no address, there is no HTTP */
     const char *http_names[MAX_ADDRESSES + 1];
@@ -84,7 +86,8 @@ static wf_status check_arguments(const wf_arguments *arguments, wf_error *error)
 static wf_status listen_for_edits(service *self, wf_error *error)
 {
     wf_address bound;
-    WF_TRY(wf_server_start(self->host, WF_ROLE_ADMIN, 1, &self->admin, error));
+    const wf_server_bounds bounds = wf_admin_bounds(&self->bounds);
+    WF_TRY(wf_server_start(self->host, WF_ROLE_ADMIN, 1, &bounds, &self->admin, error));
     WF_TRY(wf_server_listen(self->admin, self->admin_url, &bound, error));
     wf_text_mend(bound.url);
     (void)fprintf(stderr, "wayfare: taking edits on %s\n", bound.url);
@@ -96,7 +99,7 @@ static wf_status listen_everywhere(service *self, const wf_arguments *arguments,
 {
     const uint32_t threads = self->threads;
     if (wf_argument_text(arguments, "listen"))
-        WF_TRY(wf_server_start(self->host, WF_ROLE_PUBLIC, threads, &self->public, error));
+        WF_TRY(wf_server_start(self->host, WF_ROLE_PUBLIC, threads, &self->bounds, &self->public, error));
     if (self->admin_url)
         WF_TRY(listen_for_edits(self, error));
     char urls[(MAX_ADDRESSES + 1) * (sizeof(wf_address) + 2)] = "";
@@ -171,6 +174,8 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
 {
     WF_TRY(read_http_arguments(self, arguments, error));
     WF_TRY(check_arguments(arguments, error));
+    if (!self->viewing)
+        WF_TRY(wf_read_bounds(arguments, &self->bounds, error));
     WF_TRY(wf_signals_take_over(error));
     tune_allocator();
     if ((wf_argument_text(arguments, "listen") || self->admin_url) && !wf_nng_is_fit_to_serve(wf_nng_version()))
@@ -235,6 +240,7 @@ const wf_command wf_command_serve = {
              .value = "HOST:PORT",
              .help = "also serve the viewer, and JSON at /api; a bare port is on loopback"},
             OPTION_HTTP_HOST,
+            WF_OPTIONS_BOUNDS,
         },
     .examples =
         {

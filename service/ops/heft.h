@@ -1,0 +1,9 @@
+/* Guesses whether a message will take long, without decoding it. A wrong guess changes only who answers it. */
+#ifndef WF_OPS_HEFT_H
+#define WF_OPS_HEFT_H
+
+#include "core/array.h"
+
+bool wf_looks_lengthy(const uint8_t *message, size_t size);
+
+#endif
