@@ -25,7 +25,8 @@ static const char *const FILES[][2] = {
                       "g,moor,0,0\nh,moor,8,4\n"},
     {"roads.csv", "from,to,both_ways,speed\na,b,yes,20\nc,d,yes,100\ne,f,yes,0.1\ng,h,yes,112\n"},
     {"links.csv", "name,from_zone,from_x,from_y,to_zone,to_x,to_y,cost\nraft,swamp,0,0,track,0,0,5\n"
-                  "blink,field,4,3,field,8,3,0\ndrop,yard,5,0,yard,6,3,0\n"}};
+                  "blink,field,4,3,field,8,3,0\ndrop,yard,5,0,yard,6,3,0\n"
+                  "ramp,track,12,0,porch,7,0,0\nhatch,track,12,0,porch,6,3,1\n"}};
 
 static int open_margins(void **state)
 {
@@ -83,6 +84,8 @@ static void a_road_beside_a_door_does_not_lead_through_it(void **state)
     (void)state;
     wf_expect_ruling("valid", wf_sighted(0, "porch", 7, 3), go_on_to(11, 3, 1, 15));
     expect_conviction(wf_sighted(0, "porch", 7, 3), go_on_to(3, 3, 1, 15));
+    /* Nor does it displace a slower link that lands in the door. */
+    wf_expect_ruling("valid", wf_sighted(0, "track", 12, 0), wf_sighted(1, "porch", 6, 3), go_on_to(3, 3, 1, 15));
 }
 
 static void light_floor_behind_a_door_lends_no_pace(void **state)

@@ -10,9 +10,11 @@ void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best)
     for (uint32_t i = 0; i < to->stands.count; i++)
         nearest = fmin(nearest, wf_offset_from(judge, to, to->stands.spots[i].at));
     const double near = nearest + WF_GRAZE * to->distance;
-    if (best->seconds == INFINITY || !best->grounded || !(wf_offset_from(judge, to, best->end.at) > near))
+    if (best->seconds == INFINITY || !(wf_offset_from(judge, to, best->end.at) > near))
         return;
     const wf_stands all = to->stands;
+    const size_t roads = to->roads.count;
+    to->roads.count = best->grounded ? roads : 0; /* a door keeps that road from every place */
     to->stands.count = 0;
     for (uint32_t i = 0; i < all.count; i++)
         if (wf_offset_from(judge, to, all.spots[i].at) <= near)
@@ -28,6 +30,7 @@ void wf_prefer_nearer_link(wf_judge *judge, double interval, wf_course *best)
         *best = other;
     }
     to->stands = all;
+    to->roads.count = roads;
     to->shortfall = to->distance;
 }
 
