@@ -37,6 +37,7 @@ const char *wf_status_name(wf_status status)
         [WF_TIMEOUT] = "timeout",
         [WF_NO_CONNECTION] = "no_connection",
         [WF_BAD_REPLY] = "bad_reply",
+        [WF_IN_DOUBT] = "in_doubt",
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "internal";
 }

@@ -2,8 +2,8 @@
  *
  * Threads: a wf_world never changes, so any number of threads may share one. A wf_planner belongs to
  * one thread at a time.
- * Libraries: libwayfare has all of this. libwayfare-core touches no file, so it lacks wf_build, wf_world_open, wf_backup
- * and wf_live_*; its worlds come from a wf_builder. On Windows, define WF_DLL to use it as a DLL.
+ * Libraries: libwayfare has all of this. libwayfare-core touches no file, so it lacks wf_build, wf_world_open, wf_backup,
+ * wf_detach and wf_live_*; its worlds come from a wf_builder. On Windows, define WF_DLL to use it as a DLL.
  * Text: every string is UTF-8 and ends in NUL.
  * Growth: a struct that begins with `size` may gain fields at its end, so start from its WF_*_INIT.
  * So may the structs that the library lends out by pointer; never make or copy one yourself. */
@@ -57,7 +57,8 @@ typedef enum wf_status {
     WF_BUSY = 14,          /* the servers are full or stopping, and have done nothing */
     WF_TIMEOUT = 15,       /* it was sent, but no reply came in time */
     WF_NO_CONNECTION = 16, /* no server could be reached, or the one that had it was lost */
-    WF_BAD_REPLY = 17      /* what came back is not what the protocol promises */
+    WF_BAD_REPLY = 17,     /* what came back is not what the protocol promises */
+    WF_IN_DOUBT = 18       /* a fleet may have stored the edit; send it again with the same id */
 } wf_status;
 
 /* The status in lower case without its prefix, such as "no_route". */
@@ -768,6 +769,59 @@ WF_API wf_status wf_live_reload(wf_live *live, const char *world_file, wf_edit_f
 
 /* Copies a world file as it is at one moment, whoever is using it. The copy is replaced whole or not at all. */
 WF_API wf_status wf_backup(const char *world_file, const char *copy_file, wf_error *error);
+
+/* Opens one of several copies that follow a log, which the caller keeps. Copies that begin with one fingerprint, and
+ * apply the same entries, stay alike. It reads no clock, and changes only by wf_live_apply. After its first entry the
+ * file is refused by wf_live_open and wf_build, until wf_detach. */
+WF_API wf_status wf_live_open_ordered(const char *world_file, const wf_open_options *options, wf_live **live,
+                                      wf_error *error);
+
+/* It ends the lifetimes that are over by its time. Then it is a reload if it has a `world_file`, or else an edit if it
+ * has `changes`. */
+typedef struct wf_log_entry {
+    size_t size;
+    uint64_t position; /* 1, 2, 3 and so on */
+    double time;       /* by the log's clock, in seconds since 1970 */
+    const wf_change *changes;
+    size_t change_count;
+    const char *id;
+    const char *world_hash;
+    /* These may differ from copy to copy. */
+    const char *world_file; /* which must hold the world with that hash */
+    wf_edit_fn *dropped;    /* as for wf_live_reload */
+    void *context;
+    bool durable;
+} wf_log_entry;
+#define WF_LOG_ENTRY_INIT {sizeof(wf_log_entry), 0, 0, NULL, 0, NULL, NULL, NULL, NULL, NULL, true}
+
+/* What wf_live_edit or wf_live_reload would have given. It is the same for every copy. */
+typedef struct wf_log_outcome {
+    size_t size;
+    wf_status status;
+    uint64_t revision;
+    wf_error error;
+} wf_log_outcome;
+#define WF_LOG_OUTCOME_INIT {sizeof(wf_log_outcome), WF_OK, 0, {{0}}}
+
+/* WF_OK means that the position has moved on, in one step with the entry's effect, even if the outcome is a refusal.
+ * A failure is this copy's own, such as a full disk: apply the same entry again. `outcome` may be NULL. */
+WF_API wf_status wf_live_apply(wf_live *live, const wf_log_entry *entry, wf_log_outcome *outcome, wf_error *error);
+
+typedef struct wf_log_info {
+    size_t size;
+    uint64_t position; /* of the last entry applied, or 0 */
+    double time;       /* that entry's */
+    double next_due;   /* when the log needs an entry, for a lifetime to end; 0 for never */
+} wf_log_info;
+#define WF_LOG_INFO_INIT {sizeof(wf_log_info), 0, 0, 0}
+
+WF_API void wf_live_get_log_info(wf_live *live, wf_log_info *info);
+
+/* A hash of the world, its revision, the edits in force and those remembered. It reads them all. */
+WF_API wf_status wf_live_fingerprint(wf_live *live, uint64_t *fingerprint, wf_error *error);
+
+/* Makes a file that nobody has open forget its place in a log. It keeps its edits, their ids and its revision. */
+WF_API wf_status wf_detach(const char *world_file, wf_error *error);
 
 typedef struct wf_recheck_verdict {
     size_t size;

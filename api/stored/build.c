@@ -4,6 +4,7 @@
 #include "data/import/import.h"
 #include "data/store/draft.h"
 #include "data/store/edits.h"
+#include "data/store/log_place.h"
 #include "data/store/tables.h"
 #include "hierarchy/live/revive.h"
 #include "hierarchy/world/world.h"
@@ -60,11 +61,21 @@ static wf_status load_old_edits(wf_draft *draft, const wf_build_options *options
     return (*ledger = wf_ledger_make()) ? WF_OK : wf_fail_memory(error);
 }
 
+static wf_status spare_replica(wf_draft *draft, wf_error *error)
+{
+    wf_log_place place;
+    if (!draft->old.sql || wf_log_place_load(&draft->old, &place, NULL) != WF_OK || place.position == 0)
+        return WF_OK;
+    return wf_fail(error, WF_CONFLICT, "%s is a replica's file; build to another file, and reload the fleet with that",
+                   draft->name);
+}
+
 /* Those of a served world are its server's to drop, when it reloads. */
 static wf_status keep_edits(wf_draft *draft, const wf_build_options *options, const wf_world *world, wf_error *error)
 {
     wf_ledger *ledger = NULL;
     WF_TRY(wf_draft_claim(draft, error));
+    WF_TRY(spare_replica(draft, error));
     WF_TRY(load_old_edits(draft, options, &ledger, error));
     if (draft->old.sql)
         wf_edits_raise(ledger);
@@ -88,6 +99,7 @@ static wf_status build(wf_draft *draft, const char *folder, const char *world_fi
                        wf_error *error)
 {
     WF_TRY(wf_draft_begin(draft, world_file, error));
+    WF_TRY(spare_replica(draft, error));
     WF_TRY(save_source(draft, folder, options, error));
     wf_world *world = NULL;
     wf_status status = save_index(draft, options, &world, error);

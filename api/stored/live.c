@@ -67,13 +67,14 @@ void wf_live_publish(wf_live *live, wf_stage *next, bool repairable)
 {
     wf_stage earlier = live->stage;
     wf_repairs *repairs = &live->repairs;
-    const double next_due = wf_ledger_next_due(next->ledger);
+    const double due = wf_ledger_next_due(next->ledger), next_due = live->ordered ? INFINITY : due;
     const bool remade = next->remade != earlier.remade;
     const bool wanted = remade && repairable && next->remade != next->built && wf_world_wants_repair(next->remade);
     pthread_mutex_lock(&live->guard);
     if (remade || next_due < live->next_due)
         pthread_cond_broadcast(&live->stirred);
     live->next_due = next_due;
+    live->log_due = due;
     if (remade) {
         repairs->last_wanted = wf_steady_seconds();
         repairs->first_wanted = repairs->wanted ? repairs->first_wanted : repairs->last_wanted;
@@ -163,8 +164,12 @@ static wf_status take_up_edits(wf_live *live, wf_world *built, wf_error *error)
     wf_revival revival = {.built = built, .options = live->making};
     wf_revived revived = {0};
     WF_TRY(wf_journal_read(live->journal, built->blueprint.hash, &revival.ledger, error));
-    const wf_status status = wf_revive(&revival, &revived, error);
-    for (size_t i = 0; i < revived.lapses.count; i++)
+    wf_status status = wf_revive(&revival, &revived, error);
+    if (live->place.position && revived.lapses.count > 0)
+        status = wf_fail(error, WF_BAD_WORLD, "%s would differ from the other copies, as %s no longer applies: %s",
+                         live->path, wf_quote(revived.lapses.items[0].entry->change.name).text,
+                         revived.lapses.items[0].problem);
+    for (size_t i = 0; status == WF_OK && i < revived.lapses.count; i++)
         wf_live_warn(live, "dropped the change", revived.lapses.items[i].entry->change.name,
                      revived.lapses.items[i].problem);
     if (status == WF_OK) {
@@ -182,6 +187,17 @@ static wf_status take_up_edits(wf_live *live, wf_world *built, wf_error *error)
     return status;
 }
 
+static wf_status find_log_place(wf_live *live, wf_database *database, wf_error *error)
+{
+    WF_TRY(wf_log_place_load(database, &live->place, error));
+    if (live->place.position && !live->ordered)
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "%s is a replica's file, and takes edits only from its fleet; `wayfare backup --detach` makes "
+                       "a copy that stands alone",
+                       live->path);
+    return live->ordered ? wf_journal_check(live->journal, error) : WF_OK;
+}
+
 static wf_status start_living(wf_live *live, wf_error *error)
 {
     wf_database database;
@@ -189,7 +205,12 @@ static wf_status start_living(wf_live *live, wf_error *error)
     WF_TRY(wf_journal_open(live->path, &live->journal, error));
     wf_status status = wf_database_open(&database, live->path, error);
     if (status == WF_OK)
+        status = find_log_place(live, &database, error);
+    if (status == WF_OK)
         status = wf_live_load(live, &database, &built, error);
+    if (status == WF_OK && live->place.position &&
+        !wf_database_answers(&database, "SELECT world FROM edit_state", built->blueprint.hash))
+        status = wf_fail(error, WF_BAD_WORLD, "%s is a replica's file, but its world has been altered", live->path);
     wf_database_close(&database);
     if (status == WF_OK)
         status = take_up_edits(live, built, error);
@@ -216,8 +237,8 @@ static void make_locks(wf_live *live)
     pthread_mutex_init(&live->showing, NULL);
 }
 
-wf_status wf_live_open_by(const char *world_file, const wf_open_options *options, wf_wall_clock clock, wf_live **live,
-                          wf_error *error)
+static wf_status open_live(const char *world_file, const wf_open_options *options, wf_wall_clock clock, bool ordered,
+                           wf_live **live, wf_error *error)
 {
     if (live)
         *live = NULL;
@@ -233,6 +254,7 @@ wf_status wf_live_open_by(const char *world_file, const wf_open_options *options
     made->options = ours;
     made->making.threads = 1; /* the other cores are the readers' */
     made->clock = clock;
+    made->ordered = ordered;
     made->path = strdup(world_file);
     const wf_status status = made->path ? start_living(made, error) : wf_fail_memory(error);
     if (status == WF_OK)
@@ -240,6 +262,17 @@ wf_status wf_live_open_by(const char *world_file, const wf_open_options *options
     else
         wf_live_close(made);
     return status;
+}
+
+wf_status wf_live_open_by(const char *world_file, const wf_open_options *options, wf_wall_clock clock, wf_live **live,
+                          wf_error *error)
+{
+    return open_live(world_file, options, clock, false, live, error);
+}
+
+wf_status wf_live_open_ordered(const char *world_file, const wf_open_options *options, wf_live **live, wf_error *error)
+{
+    return open_live(world_file, options, (wf_wall_clock){read_wall_clock, NULL}, true, live, error);
 }
 
 wf_status wf_live_open(const char *world_file, const wf_open_options *options, wf_live **live, wf_error *error)

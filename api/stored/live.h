@@ -5,6 +5,7 @@
 #include <pthread.h>
 
 #include "data/store/journal.h"
+#include "data/store/log_place.h"
 #include "hierarchy/live/revive.h"
 #include "hierarchy/live/ripening.h"
 
@@ -38,6 +39,7 @@ struct wf_live {
     wf_open_options options;
     wf_make_options making;
     wf_wall_clock clock;
+    bool ordered; /* it follows a log, whose entries give the time */
     pthread_mutex_t reloading, telling;
 
     /* Writers take turns in the order in which they asked, so that a stream of edits starves nobody. These are for
@@ -49,7 +51,9 @@ struct wf_live {
     pthread_mutex_t guard; /* never held for long */
     pthread_cond_t turn_ended, stirred;
     uint64_t turns_asked, turns_ended;
-    double next_due;
+    double next_due; /* for the keeper: INFINITY if it is ordered */
+    double log_due;  /* this and the place, like the stage, may also be read in a turn */
+    wf_log_place place;
     wf_repairs repairs;
     wf_carvings carvings;
     WF_ARRAY(wf_world *) retired; /* held until no reader does, so that none has to free one */
@@ -78,6 +82,21 @@ void wf_live_publish(wf_live *live, wf_stage *next, bool repairable);
 
 /* In a turn. After a failure the changes stay in force, in memory as in the file, until a later call succeeds. */
 void wf_live_end_lifetimes(wf_live *live);
+
+/* In a turn. They end the lifetimes that are over by the commit's time; and commit the stage, publish it and release
+ * it. */
+wf_status wf_live_expire(wf_live *live, wf_commit commit, wf_error *error);
+wf_status wf_live_store_and_show(wf_live *live, wf_stage *next, wf_commit commit, wf_error *error);
+
+/* Checks the commit's id, and gives it the caller's changes, tidied into the arena. */
+wf_status wf_live_read_edit(const wf_change *theirs, size_t count, wf_arena *arena, wf_commit *commit, wf_error *error);
+
+/* In a turn, with an `error` that is not NULL. To pass an entry is to store only its position. */
+wf_status wf_live_apply_reload(wf_live *live, const wf_log_entry *entry, wf_log_outcome *outcome, wf_error *error);
+wf_status wf_live_pass_entry(wf_live *live, const wf_log_entry *entry, wf_error *error);
+
+/* Whether every copy would fail so. If so, that becomes the outcome. */
+bool wf_live_refuse_entry(wf_status status, const wf_error *cause, wf_log_outcome *outcome);
 
 /* Under `guard`: a snapshot is about to replace `earlier`, which may be NULL; and when to call wf_live_carve. */
 void wf_live_note_standing(wf_live *live, const wf_world *earlier, const wf_world *next);

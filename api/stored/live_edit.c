@@ -9,7 +9,7 @@
 #include "hierarchy/live/tidy.h"
 #include "hierarchy/world/world.h"
 
-static wf_status store_and_show(wf_live *live, wf_stage *next, wf_commit commit, wf_error *error)
+wf_status wf_live_store_and_show(wf_live *live, wf_stage *next, wf_commit commit, wf_error *error)
 {
     commit.before = live->stage.ledger;
     commit.after = next->ledger;
@@ -20,25 +20,32 @@ static wf_status store_and_show(wf_live *live, wf_stage *next, wf_commit commit,
     return status;
 }
 
+wf_status wf_live_expire(wf_live *live, wf_commit commit, wf_error *error)
+{
+    wf_expiry expiry;
+    wf_status status = wf_stage_expire(&live->stage, commit.time, &live->making, &expiry, error);
+    commit.changes = expiry.changes.items;
+    commit.change_count = expiry.changes.count;
+    if (status == WF_OK)
+        status = wf_live_store_and_show(live, &expiry.next, commit, error);
+    for (size_t i = 0; status == WF_OK && i < expiry.lapses.count; i++)
+        wf_live_warn(live, "at the end of a lifetime, dropped the change", expiry.lapses.items[i].entry->change.name,
+                     expiry.lapses.items[i].problem);
+    wf_expiry_free(&expiry);
+    return status;
+}
+
 /* The end of a lifetime need not be durable: if it is lost, it is overdue at the next start. */
 void wf_live_end_lifetimes(wf_live *live)
 {
     const double now = live->clock.read(live->clock.context);
     if (now < live->next_due)
         return;
-    wf_expiry expiry;
     wf_error cause;
-    wf_status status = wf_stage_expire(&live->stage, now, &live->making, &expiry, &cause);
-    const wf_commit commit = {.changes = expiry.changes.items, .change_count = expiry.changes.count, .time = now};
-    if (status == WF_OK)
-        status = store_and_show(live, &expiry.next, commit, &cause);
-    for (size_t i = 0; status == WF_OK && i < expiry.lapses.count; i++)
-        wf_live_warn(live, "at the end of a lifetime, dropped the change", expiry.lapses.items[i].entry->change.name,
-                     expiry.lapses.items[i].problem);
+    const wf_status status = wf_live_expire(live, (wf_commit){.time = now}, &cause);
     if (status != WF_OK && !live->expiry_failed)
         wf_live_warn(live, "changes are outlasting their lifetimes", NULL, cause.message);
     live->expiry_failed = status != WF_OK;
-    wf_expiry_free(&expiry);
 }
 
 static wf_status read_change(const void *theirs, wf_arena *arena, wf_change *given, wf_change *tidy, wf_error *error)
@@ -51,9 +58,13 @@ static wf_status read_change(const void *theirs, wf_arena *arena, wf_change *giv
     return wf_change_tidy(&whole, arena, tidy, error);
 }
 
-static wf_status read_changes(const wf_change *theirs, size_t count, wf_arena *arena, wf_commit *commit,
-                              wf_error *error)
+wf_status wf_live_read_edit(const wf_change *theirs, size_t count, wf_arena *arena, wf_commit *commit, wf_error *error)
 {
+    const size_t id_length = commit->id ? strnlen(commit->id, WF_MAX_NAME_BYTES + 1) : 0;
+    if (id_length > WF_MAX_NAME_BYTES)
+        return wf_fail(error, WF_TOO_LARGE, "an edit's id may have at most %u bytes", WF_MAX_NAME_BYTES);
+    if (id_length > 0 && !wf_utf8_valid(commit->id, id_length))
+        return wf_fail(error, WF_BAD_REQUEST, "the edit's id is not valid UTF-8");
     if (!theirs || count == 0)
         return wf_fail(error, WF_BAD_REQUEST, "an edit needs at least one change");
     if (count > WF_MAX_CHANGES)
@@ -85,7 +96,7 @@ static wf_status edit_in_turn(wf_live *live, wf_commit commit, uint64_t *revisio
     wf_stage next;
     commit.time = live->clock.read(live->clock.context);
     WF_TRY(wf_stage_edit(&live->stage, commit.changes, commit.change_count, commit.time, &live->making, &next, error));
-    WF_TRY(store_and_show(live, &next, commit, error));
+    WF_TRY(wf_live_store_and_show(live, &next, commit, error));
     *revision = live->stage.ledger->revision;
     return WF_OK;
 }
@@ -94,18 +105,13 @@ wf_status wf_live_edit(wf_live *live, const wf_change *changes, size_t count, co
                        uint64_t *revision, wf_error *error)
 {
     wf_edit_options ours = WF_EDIT_OPTIONS_INIT;
-    if (!live)
+    if (!live || live->ordered)
         return wf_fail(error, WF_BAD_REQUEST, "an edit needs a world from wf_live_open");
     WF_TRY(wf_sized_read(&ours, options, error));
-    const size_t id_length = ours.id ? strnlen(ours.id, WF_MAX_NAME_BYTES + 1) : 0;
-    if (id_length > WF_MAX_NAME_BYTES)
-        return wf_fail(error, WF_TOO_LARGE, "an edit's id may have at most %u bytes", WF_MAX_NAME_BYTES);
-    if (id_length > 0 && !wf_utf8_valid(ours.id, id_length))
-        return wf_fail(error, WF_BAD_REQUEST, "the edit's id is not valid UTF-8");
     wf_arena arena = {0};
     wf_commit commit = {.id = ours.id, .durable = ours.durable};
     uint64_t made = 0;
-    wf_status status = read_changes(changes, count, &arena, &commit, error);
+    wf_status status = wf_live_read_edit(changes, count, &arena, &commit, error);
     if (status == WF_OK) {
         wf_live_take_turn(live);
         status = edit_in_turn(live, commit, &made, error);

@@ -11,6 +11,7 @@
 #include "data/store/edit_log.h"
 #include "data/store/edits.h"
 #include "data/store/lock.h"
+#include "data/store/log_place.h"
 
 enum { HASH_ROOM = 64, LEAVING_PATIENCE_MS = 1000 };
 
@@ -194,15 +195,23 @@ static wf_status write_commit(wf_database *database, const wf_commit *commit, co
     if (!wf_edits_exist(database))
         WF_TRY(wf_edits_create(database, error));
     WF_TRY(wf_edits_store(database, commit->before, commit->after, hash, error));
+    if (commit->position)
+        WF_TRY(wf_log_place_store(database, (wf_log_place){commit->position, commit->time}, error));
     return commit->after->revision == commit->before->revision ? WF_OK : wf_edit_log_append(database, commit, error);
 }
 
-wf_status wf_journal_commit(wf_journal *journal, const wf_commit *commit, wf_error *error)
+wf_status wf_journal_check(wf_journal *journal, wf_error *error)
 {
     if (!journal->lock.held)
         return wf_fail(error, WF_IO_ERROR, "%s takes no edits: %s", journal->name, journal->refusal.message);
     if (is_replaced(journal))
         return wf_fail(error, WF_IO_ERROR, "%s has been moved or replaced; reload it first", journal->name);
+    return WF_OK;
+}
+
+wf_status wf_journal_commit(wf_journal *journal, const wf_commit *commit, wf_error *error)
+{
+    WF_TRY(wf_journal_check(journal, error));
     WF_TRY(begin_writing(journal, commit->durable, error));
     return finish_transaction(journal, write_commit(&journal->database, commit, journal->hash, error), error);
 }
@@ -274,6 +283,8 @@ static wf_status move_to_successor(wf_journal *self, wf_database *source, const 
 wf_status wf_journal_reload(wf_journal *journal, wf_database *source, const char *hash, const wf_commit *commit,
                             wf_error *error)
 {
+    if (commit->position)
+        WF_TRY(wf_journal_check(journal, error));
     if (!journal->lock.held)
         return WF_OK;
     return is_replaced(journal) ? move_to_successor(journal, source, hash, commit, error)
@@ -299,4 +310,17 @@ wf_status wf_journal_visit(wf_journal *journal, uint64_t since, wf_edit_fn *visi
     wf_database *database = &journal->database;
     wf_status status = wf_edits_exist(database) ? wf_edit_log_visit(database, since, visit, context, error) : WF_OK;
     return finish_transaction(journal, status, error);
+}
+
+wf_status wf_journal_fingerprint(wf_journal *journal, uint64_t *fingerprint, wf_error *error)
+{
+    WF_TRY(begin_reading(journal, error));
+    return finish_transaction(journal, wf_edits_fingerprint(&journal->database, fingerprint, error), error);
+}
+
+wf_status wf_journal_detach(wf_journal *journal, wf_error *error)
+{
+    WF_TRY(wf_journal_check(journal, error));
+    WF_TRY(begin_writing(journal, true, error));
+    return finish_transaction(journal, wf_log_place_store(&journal->database, (wf_log_place){0}, error), error);
 }

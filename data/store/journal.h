@@ -26,7 +26,11 @@ typedef struct wf_commit {
     size_t change_count;
     double time; /* in seconds since 1970 */
     bool durable;
+    uint64_t position; /* in the log that the file follows, or 0 to leave that alone */
 } wf_commit;
+
+/* Why the next commit would be refused, if that is known. */
+wf_status wf_journal_check(wf_journal *journal, wf_error *error);
 
 /* Stores all of it or none. */
 wf_status wf_journal_commit(wf_journal *journal, const wf_commit *commit, wf_error *error);
@@ -42,5 +46,9 @@ wf_status wf_journal_recall(wf_journal *journal, const char *id, const wf_change
 
 /* As wf_live_visit_log. */
 wf_status wf_journal_visit(wf_journal *journal, uint64_t since, wf_edit_fn *visit, void *context, wf_error *error);
+
+/* As wf_live_fingerprint and wf_detach. */
+wf_status wf_journal_fingerprint(wf_journal *journal, uint64_t *fingerprint, wf_error *error);
+wf_status wf_journal_detach(wf_journal *journal, wf_error *error);
 
 #endif

@@ -46,5 +46,5 @@ class CoreLibrary(unittest.TestCase):
     def test_it_lacks_just_what_the_header_says(self):
         promised = set(re.findall(r"^WF_API [^(]*?(\w+)\(", (ROOT / "include/wayfare.h").read_text(), re.M))
         lacking = {name for name in promised if name.startswith("wf_live_")}
-        lacking |= {"wf_build", "wf_world_open", "wf_backup"}
+        lacking |= {"wf_build", "wf_world_open", "wf_backup", "wf_detach"}
         self.assertEqual({name for name in exports("libwayfare-core.so") if name.islower()}, promised - lacking)
