@@ -53,7 +53,7 @@ static wf_status status_of_code(const char *code)
     for (wf_status status = WF_BAD_REQUEST; status <= WF_BUSY; status++)
         if (strcmp(code, wf_status_name(status)) == 0)
             return status;
-    return WF_INTERNAL;
+    return strcmp(code, wf_status_name(WF_IN_DOUBT)) == 0 ? WF_IN_DOUBT : WF_INTERNAL;
 }
 
 static wf_status decode_outcome(wf_reply *reply)

@@ -14,6 +14,13 @@ static wf_status read_filled_text(const wf_field *field, void *into)
     return **(const char **)into ? WF_OK : wf_field_fail(field, "is empty");
 }
 
+/* What may have been done must not be done again by answering the message anew. */
+static wf_status note_doubt(const wf_call *call, wf_status status)
+{
+    call->message->acted |= status == WF_IN_DOUBT;
+    return status;
+}
+
 wf_status wf_op_edit(wf_call *call)
 {
     wf_field list;
@@ -27,8 +34,15 @@ wf_status wf_op_edit(wf_call *call)
     wf_change *changes;
     size_t count;
     uint64_t revision;
+    wf_fleet *fleet = wf_host_fleet(call->message->host);
+    if (fleet) { /* a shape may be in a zone that another replica has just made */
+        WF_TRY(wf_fleet_catch_up(fleet, call->error));
+        WF_TRY(wf_call_look(call));
+    }
     WF_TRY(wf_read_changes(call, &list, &changes, &count));
-    WF_TRY(wf_live_edit(wf_host_live(call->message->host), changes, count, &options, &revision, call->error));
+    WF_TRY(note_doubt(call, fleet ? wf_fleet_edit(fleet, changes, count, &options, &revision, call->error)
+                                  : wf_live_edit(wf_host_live(call->message->host), changes, count, &options, &revision,
+                                                 call->error)));
     call->message->acted = true;
     wf_call_succeed(call, 1);
     wf_pack_text(call->reply, "revision");
@@ -131,7 +145,7 @@ wf_status wf_op_reload(wf_call *call)
     wf_call_succeed(call, 2);
     wf_pack_text(call->reply, "dropped");
     const size_t mark = wf_pack_open_list(call->reply);
-    WF_TRY(wf_host_reload(call->message->host, file, list_dropped, &dropped, &revision, call->error));
+    WF_TRY(note_doubt(call, wf_host_reload(call->message->host, file, list_dropped, &dropped, &revision, call->error)));
     call->message->acted = true;
     wf_pack_close_list(call->reply, mark, dropped.changes);
     wf_pack_text(call->reply, "revision");

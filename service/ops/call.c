@@ -90,6 +90,7 @@ static const char *code_of(wf_status status)
     case WF_CONFLICT:
     case WF_BAD_WORLD:
     case WF_IO_ERROR:
+    case WF_IN_DOUBT:
         return wf_status_name(status);
     default:
         return "internal";

@@ -11,6 +11,7 @@
 
 struct wf_host {
     wf_live *live;
+    wf_fleet *fleet;
     wf_world *world;           /* where there is no `live` */
     pthread_rwlock_t swapping; /* guards `world` */
     pthread_mutex_t reloading; /* takes reloads one at a time */
@@ -29,15 +30,17 @@ wf_status wf_host_adopt(wf_world *world, wf_host **host, wf_error *error)
     return WF_OK;
 }
 
-wf_status wf_host_open(const char *file, bool editable, const wf_open_options *options, wf_host **host, wf_error *error)
+wf_status wf_host_open(const char *file, wf_host_kind kind, const wf_open_options *options, wf_host **host,
+                       wf_error *error)
 {
     WF_TRY(wf_host_adopt(NULL, host, error));
     wf_host *made = *host;
     made->options = *options;
     made->file = strdup(file);
-    const wf_status status = !made->file ? wf_fail_memory(error)
-                             : editable  ? wf_live_open(file, options, &made->live, error)
-                                         : wf_world_open(file, options, &made->world, error);
+    const wf_status status = !made->file               ? wf_fail_memory(error)
+                             : kind == WF_HOST_REPLICA ? wf_live_open_ordered(file, options, &made->live, error)
+                             : kind == WF_HOST_EDITOR  ? wf_live_open(file, options, &made->live, error)
+                                                       : wf_world_open(file, options, &made->world, error);
     if (status != WF_OK) {
         wf_host_close(made);
         *host = NULL;
@@ -49,6 +52,7 @@ void wf_host_close(wf_host *host)
 {
     if (!host)
         return;
+    wf_fleet_leave(host->fleet);
     if (host->live)
         wf_live_close(host->live);
     wf_world_close(host->world);
@@ -61,6 +65,16 @@ void wf_host_close(wf_host *host)
 wf_live *wf_host_live(const wf_host *host)
 {
     return host->live;
+}
+
+void wf_host_enlist(wf_host *host, wf_fleet *fleet)
+{
+    host->fleet = fleet;
+}
+
+wf_fleet *wf_host_fleet(const wf_host *host)
+{
+    return host->fleet;
 }
 
 static wf_world *borrow_world(wf_host *host)
@@ -167,6 +181,8 @@ static wf_status reopen(wf_host *host, const char *file, wf_edit_fn *dropped, vo
 wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, void *context, uint64_t *revision,
                          wf_error *error)
 {
+    if (host->fleet)
+        return wf_fleet_reload(host->fleet, file, dropped, context, revision, error);
     pthread_mutex_lock(&host->reloading);
     const wf_status status = host->live ? wf_live_reload(host->live, file, dropped, context, revision, error)
                                         : reopen(host, file ? file : host->file, dropped, context, error);

@@ -2,13 +2,18 @@
 #ifndef WF_OPS_HOST_H
 #define WF_OPS_HOST_H
 
-#include "wayfare.h"
+#include "service/fleet/fleet.h"
 
 typedef struct wf_host wf_host;
 
-/* An editable host has the file to itself. Any other only reads it, now and at each reload. What `options` point to
- * must outlive the host. */
-wf_status wf_host_open(const char *file, bool editable, const wf_open_options *options, wf_host **host,
+typedef enum wf_host_kind {
+    WF_HOST_READER, /* only reads the file, now and at each reload */
+    WF_HOST_EDITOR, /* has the file to itself */
+    WF_HOST_REPLICA /* likewise, but changes only with the fleet that it is given */
+} wf_host_kind;
+
+/* What `options` point to must outlive the host. */
+wf_status wf_host_open(const char *file, wf_host_kind kind, const wf_open_options *options, wf_host **host,
                        wf_error *error);
 
 /* For a world that has no file. The host closes it, also on failure. */
@@ -20,8 +25,12 @@ void wf_host_replace(wf_host *host, wf_world *world);
 /* NULL is ignored. */
 void wf_host_close(wf_host *host);
 
-/* NULL unless it is editable. */
+/* NULL for a reader. */
 wf_live *wf_host_live(const wf_host *host);
+
+/* Gives a replica its fleet, which it takes over, before any other thread uses it. Other hosts have NULL. */
+void wf_host_enlist(wf_host *host, wf_fleet *fleet);
+wf_fleet *wf_host_fleet(const wf_host *host);
 
 /* One thread's sight of the world, which lasts because the planner holds it. Begin with zeros, and end by destroying
  * the planner. */

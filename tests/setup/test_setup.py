@@ -37,7 +37,8 @@ for name in nng mbedtls; do echo "\"extracted_package_dir\": \"$MACHINE/cache\",
 HEADERS = {"libc6-dev": "stdio.h", "libsqlite3-dev": "sqlite3.h", "libpng-dev": "png.h", "libcsv-dev": "csv.h",
            "libexpat1-dev": "expat.h", "libzip-dev": "zip.h", "zlib1g-dev": "zlib.h", "libutf8proc-dev": "utf8proc.h",
            "libjansson-dev": "jansson.h", "libzstd-dev": "zstd.h", "libxxhash-dev": "xxhash.h",
-           "libmicrohttpd-dev": "microhttpd.h", "librecast-dev": "recastnavigation/Recast.h"}
+           "libmicrohttpd-dev": "microhttpd.h", "libnats-dev": "nats/nats.h",
+           "librecast-dev": "recastnavigation/Recast.h"}
 
 
 def nng_header(minor, major=1):

@@ -88,7 +88,8 @@ bool wf_fuzz_open(const char *world_file, wf_role role, wf_fuzz_session *session
     wf_open_options options = WF_OPEN_OPTIONS_INIT;
     options.threads = 1;
     *session = (wf_fuzz_session){0};
-    if (!wf_fuzz_accepted(wf_host_open(world_file, role == WF_ROLE_ADMIN, &options, &session->host, &wf_fuzz_error)))
+    if (!wf_fuzz_accepted(wf_host_open(world_file, role == WF_ROLE_ADMIN ? WF_HOST_EDITOR : WF_HOST_READER, &options,
+                                       &session->host, &wf_fuzz_error)))
         return false;
     if (wf_fuzz_accepted(wf_answerer_create(session->host, role, &session->answerer, &wf_fuzz_error)))
         return true;

@@ -43,7 +43,8 @@ static wf_status open_file(wf_endpoint *endpoint, const char *file, purpose why,
                        "%s is being served by a server that takes no edits; stop it, or start it with --admin and give "
                        "that address in place of the file",
                        file);
-    const wf_status status = wf_cli_open_host(file, why == TO_EDIT, 0, &endpoint->reporter, &endpoint->host, error);
+    const wf_status status = wf_cli_open_host(file, why == TO_EDIT ? WF_HOST_EDITOR : WF_HOST_READER, 0,
+                                              &endpoint->reporter, &endpoint->host, error);
     if (status == WF_CONFLICT)
         return wf_fail(error, status,
                        "%s is being served or edited; give its server's --admin address in place of the file", file);

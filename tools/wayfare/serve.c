@@ -14,6 +14,7 @@
 #include "service/ops/limits.h"
 #include "tools/wayfare/map_file.h"
 #include "tools/wayfare/serve/bounds.h"
+#include "tools/wayfare/serve/replica.h"
 #include "tools/wayfare/served.h"
 #include "tools/wayfare/signals.h"
 #include "tools/wayfare/viewer.h"
@@ -26,6 +27,7 @@ typedef struct service {
     uint32_t threads;
     wf_reporter reporter;
     wf_host *host;
+    wf_stream_address stream;
     wf_server *public, *admin;
     wf_server_bounds bounds;
     wf_http *http;
@@ -124,11 +126,17 @@ static wf_status listen_everywhere(service *self, const wf_arguments *arguments,
     return WF_OK;
 }
 
+static wf_host_kind kind_of_host(const service *self)
+{
+    return self->stream.url_count ? WF_HOST_REPLICA : self->admin_url ? WF_HOST_EDITOR : WF_HOST_READER;
+}
+
 /* A build leaves a new file at the path, so this follows each load. */
 static void move_mark(service *self, bool serving)
 {
     const int old = self->mark;
-    self->mark = serving && !self->admin_url && !self->from_source ? wf_mark_served(self->file) : -1;
+    self->mark =
+        serving && kind_of_host(self) == WF_HOST_READER && !self->from_source ? wf_mark_served(self->file) : -1;
     if (old >= 0)
         (void)close(old);
 }
@@ -176,6 +184,7 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
     WF_TRY(check_arguments(arguments, error));
     if (!self->viewing)
         WF_TRY(wf_read_bounds(arguments, &self->bounds, error));
+    WF_TRY(wf_replica_read_arguments(arguments, &self->stream, error));
     WF_TRY(wf_signals_take_over(error));
     tune_allocator();
     if ((wf_argument_text(arguments, "listen") || self->admin_url) && !wf_nng_is_fit_to_serve(wf_nng_version()))
@@ -187,7 +196,8 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
     if (self->from_source)
         WF_TRY(load_source(self, error));
     else
-        WF_TRY(wf_cli_open_host(self->file, self->admin_url, self->threads, &self->reporter, &self->host, error));
+        WF_TRY(wf_cli_open_host(self->file, kind_of_host(self), self->threads, &self->reporter, &self->host, error));
+    WF_TRY(wf_replica_join(self->host, &self->stream, error));
     wf_signals_expect_tidying();
     WF_TRY(listen_everywhere(self, arguments, error));
     reload_until_ended(self);
@@ -241,6 +251,7 @@ const wf_command wf_command_serve = {
              .help = "also serve the viewer, and JSON at /api; a bare port is on loopback"},
             OPTION_HTTP_HOST,
             WF_OPTIONS_BOUNDS,
+            WF_OPTIONS_REPLICA,
         },
     .examples =
         {

@@ -77,12 +77,18 @@ static wf_status show_backup(const wf_question *question, wf_error *error)
 static wf_status make_backup(wf_question *question, wf_error *error)
 {
     const char *where = wf_argument_text(question->arguments, "WORLD|ADMIN_URL");
+    const bool detaches = wf_argument_text(question->arguments, "detach");
+    if (wf_is_url(where) && detaches)
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "--detach needs the replica's file, which may be in use, and not its URL");
     if (wf_is_url(where)) {
         WF_TRY(make_path_absolute(question->request, "to", error));
         WF_TRY(wf_endpoint_open(question->arguments, &question->endpoint, error));
         return wf_endpoint_ask(question->endpoint, question->request, &question->reply, error);
     }
     WF_TRY(wf_backup(where, wf_text_at(question->request, "to"), error));
+    if (detaches)
+        WF_TRY(wf_detach(wf_text_at(question->request, "to"), error));
     question->reply = json_pack("{sb}", "ok", 1);
     return question->reply ? WF_OK : wf_fail_memory(error);
 }
@@ -97,7 +103,9 @@ const wf_command wf_command_backup = {
     .summary = "copy a world file, even while it is served",
     .about = "Copies a world file with its edits, as they are at one moment. The copy is replaced whole or not at all.",
     .operands = {WF_OPERAND_ADMIN, {.name = "COPY", .key = "to", .help = "the file to write"}},
-    .options = {WF_OPTION_JSON, WF_OPTION_TIMEOUT},
+    .options = {{.name = "detach", .help = "the copy of a replica's file leaves its fleet, and keeps its edits"},
+                WF_OPTION_JSON,
+                WF_OPTION_TIMEOUT},
     .examples = {"wayfare backup demo.world copy.world"},
     .run = run_backup,
 };

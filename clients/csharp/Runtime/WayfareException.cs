@@ -68,6 +68,9 @@ namespace Wayfare
         /// <summary>A file cannot be read or written.</summary>
         public const string IoError = "io_error";
 
+        /// <summary>A fleet may have stored the edit. Send it again with the same id.</summary>
+        public const string InDoubt = "in_doubt";
+
         /// <summary>A file is not a world.</summary>
         public const string BadWorld = "bad_world";
 

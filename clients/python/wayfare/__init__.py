@@ -4,8 +4,8 @@ from ._answers import Info, Leg, Link, Point, Position, Reason, Recheck, Route, 
 from ._asyncio import AsyncClient
 from ._blocking import Client
 from ._errors import (BadReplyError, BadRequestError, BadWorldError, BusyError, CallTimeoutError, ConflictError,
-                      DeadlineError, ForbiddenError, InternalError, NoConnectionError, NoRouteError, OffMapError,
-                      ServerIOError, TooLargeError, UnknownNameError, WayfareError)
+                      DeadlineError, ForbiddenError, InDoubtError, InternalError, NoConnectionError, NoRouteError,
+                      OffMapError, ServerIOError, TooLargeError, UnknownNameError, WayfareError)
 from ._inputs import Cast, Sample, Shape, Traveller
 
 __version__ = "0.1.0"
@@ -14,6 +14,6 @@ __all__ = [
     "Cast", "Point", "Position", "Sample", "Shape", "Traveller", "Where",
     "Info", "Leg", "Link", "Reason", "Recheck", "Route", "Verdict", "Walk",
     "WayfareError", "BadReplyError", "BadRequestError", "BadWorldError", "BusyError", "CallTimeoutError",
-    "ConflictError", "DeadlineError", "ForbiddenError", "InternalError", "NoConnectionError", "NoRouteError",
-    "OffMapError", "ServerIOError", "TooLargeError", "UnknownNameError",
+    "ConflictError", "DeadlineError", "ForbiddenError", "InDoubtError", "InternalError", "NoConnectionError",
+    "NoRouteError", "OffMapError", "ServerIOError", "TooLargeError", "UnknownNameError",
 ]

@@ -69,6 +69,11 @@ class ServerIOError(WayfareError):
     code = "io_error"
 
 
+class InDoubtError(WayfareError):
+    """A fleet may have stored the edit. Send it again with the same id."""
+    code = "in_doubt"
+
+
 class BadWorldError(WayfareError):
     """A file is not a world."""
     code = "bad_world"

@@ -1,0 +1,39 @@
+#include "tools/wayfare/serve/replica.h"
+
+#include "service/fleet/fleet.h"
+
+wf_status wf_replica_read_arguments(const wf_arguments *arguments, wf_stream_address *address, wf_error *error)
+{
+    const char *urls, *name = wf_argument_text(arguments, "stream");
+    *address = (wf_stream_address){.name = name ? name : "wayfare",
+                                   .credentials_file = wf_argument_text(arguments, "nats-credentials")};
+    for (size_t i = 0; (urls = wf_argument_nth(arguments, "edits", i)); i++)
+        WF_TRY(wf_stream_address_add(address, urls, error));
+    if (address->url_count == 0 && (name || address->credentials_file))
+        return wf_fail(error, WF_BAD_REQUEST, "--%s needs --edits", name ? "stream" : "nats-credentials");
+    return wf_stream_address_check(address, error);
+}
+
+static void show_fleet_state(const wf_fleet_state *state)
+{
+    (void)state;
+}
+
+static void log_fleet_news(bool bad, const char *message)
+{
+    if (bad)
+        wf_cli_warn("%s", message);
+    else
+        (void)fprintf(stderr, "wayfare: %s\n", message);
+}
+
+wf_status wf_replica_join(wf_host *host, const wf_stream_address *address, wf_error *error)
+{
+    if (address->url_count == 0)
+        return WF_OK;
+    wf_fleet *fleet;
+    WF_TRY(wf_fleet_join(wf_host_live(host), address, (wf_fleet_observer){show_fleet_state, log_fleet_news}, &fleet,
+                         error));
+    wf_host_enlist(host, fleet);
+    return WF_OK;
+}
