@@ -40,12 +40,17 @@ static void schedule(wf_amendment *amendment, wf_change undoing, double lifetime
         enter(amendment, &undoing, amendment->time + lifetime);
 }
 
+/* Tidied, as it would be once read back from a file, so that a restart changes nothing of what is logged. */
 static void schedule_inverse(wf_amendment *amendment, const wf_change *change)
 {
-    wf_change inverse = WF_CHANGE_INIT;
+    wf_change inverse = WF_CHANGE_INIT, tidy;
+    if (change->lifetime <= 0)
+        return;
     inverse.type = wf_change_inverse(change->type);
     inverse.name = change->name;
-    schedule(amendment, inverse, change->lifetime);
+    const wf_status status = wf_change_tidy(&inverse, &amendment->arena, &tidy, NULL);
+    amendment->out_of_memory |= status == WF_NO_MEMORY;
+    schedule(amendment, status == WF_OK ? tidy : inverse, change->lifetime);
 }
 
 /* A lifetime's entry directly follows the one that it takes back. */

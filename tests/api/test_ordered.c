@@ -15,7 +15,8 @@
 
 enum { COPIES = 3, ENTRIES = 40, MOST_CHANGES = 3, PATCHES = 2 };
 
-static uint64_t first_seed = 1, seed_count = 4;
+/* 103 restarts a copy while a built link is removed for a time. */
+static uint64_t first_seed = 100, seed_count = 4;
 
 #define assert_succeeds(call) assert_string_equal((call) == WF_OK ? "" : trouble.message, "")
 static wf_error trouble;
@@ -173,7 +174,9 @@ static void feed_convoy(convoy *all, uint64_t position)
         assert_int_equal(outcome.revision, expected.revision);
         if (outcome.status != WF_OK)
             assert_string_equal(outcome.error.message, expected.error.message);
-        assert_int_equal(fingerprint_of(all->copies[i]), fingerprint_of(all->lone));
+        if (fingerprint_of(all->copies[i]) != fingerprint_of(all->lone)) {
+            fail_msg("seed %d: copy %d differs after entry %d", (int)all->dice.seed, i, (int)position);
+        }
     }
 }
 
