@@ -150,6 +150,12 @@ class FailoverCases:
         for url in urls:
             self.assertIn(url, error["message"])
 
+    def test_an_edit_in_doubt_gives_its_id(self):
+        server = self.constant({"ok": False, "error": {"code": "in_doubt", "message": "it may have been stored"}})
+        error = self.caller([server.url])({"op": "edit", "changes": []})
+        self.assertEqual(error["code"], "in_doubt")
+        self.assertRegex(error["edit_id"], r"\w{16}")
+
     def test_garbage_is_an_error_or_a_reason_to_move_on(self):
         good = self.constant({"ok": True})
         bodies = (b"", b"\xc1", b"\x01", b"\x80", b"\x81\xa2ok\x01", b"\x81\xa2ok\xc3\0", b"\x81\xa2ok", b"\x91" * 5000,

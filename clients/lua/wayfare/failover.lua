@@ -113,6 +113,11 @@ function Servers:call(given, timeout)
   local pause = FIRST_PAUSE
   while true do
     local reply = go_round(self, call)
+    err = reply and not reply.ok and errors.from_reply(reply)
+    if err and err.code == "in_doubt" then
+      err.edit_id = request.id
+      return nil, err
+    end
     if reply then return reply end
     if call.over or self.host.now() + pause >= call.deadline then break end
     self.host.sleep(pause)

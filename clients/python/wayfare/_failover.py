@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Iterable, Iterator, Mapping
 
 from ._answers import Map
-from ._errors import BadReplyError, BusyError, CallTimeoutError, NoConnectionError, WayfareError
+from ._errors import BadReplyError, BusyError, CallTimeoutError, InDoubtError, NoConnectionError, WayfareError
 from ._wire import Address, pack_request, parse_address
 
 FIRST_PAUSE = 0.02
@@ -111,6 +111,10 @@ class Call:
     def accepts(self, attempt: Attempt, reply: Map) -> bool:
         """Whether this reply ends the call."""
         error = reply.get("error")
+        if not reply["ok"] and isinstance(error, dict) and error.get("code") == InDoubtError.code:
+            doubt = InDoubtError(str(error.get("message")), reply)
+            doubt.edit_id = self._request.get("id")
+            raise doubt
         if reply["ok"] or not isinstance(error, dict) or error.get("code") != BusyError.code:
             return True
         attempt.sent = False  # a busy server has done nothing
