@@ -68,8 +68,8 @@ static wf_status match_last_applied(following *self, wf_error *error)
     wf_delivery delivery;
     WF_TRY(wf_stream_read_from(self->stream, self->log.position, error));
     WF_TRY(wf_stream_read(self->stream, WF_STREAM_PATIENCE_MS / 1000.0, &delivery, error));
-    if (delivery.position == 0)
-        return wf_fail(error, WF_NO_CONNECTION, "the stream \"%s\" delivers nothing", self->name);
+    if (delivery.position < self->log.position) /* a server of a cluster may be behind */
+        return wf_fail(error, WF_NO_CONNECTION, "the stream \"%s\" is not delivering yet", self->name);
     const bool same = delivery.position == self->log.position && delivery.time == self->log.time;
     return same ? WF_OK : refuse_history(self, error);
 }
@@ -114,9 +114,9 @@ static wf_status send_tick(following *self, wf_error *error)
 }
 
 /* A reader can lose its way, so only a new one shows that the entry is really gone. */
-static wf_status miss_entry(const following *self, wf_error *error)
+static wf_status miss_entry(const following *self, uint64_t delivered, wf_error *error)
 {
-    if (self->log.position == self->began_at)
+    if (self->log.position == self->began_at && delivered > self->began_at)
         return refuse_gap(self, error);
     return wf_fail(error, WF_NO_CONNECTION, "entry %" PRIu64 " of the stream \"%s\" did not come",
                    self->log.position + 1, self->name);
@@ -125,7 +125,7 @@ static wf_status miss_entry(const following *self, wf_error *error)
 static wf_status take_delivery(following *self, const wf_delivery *delivery, wf_error *error)
 {
     if (delivery->position != self->log.position + 1)
-        return miss_entry(self, error);
+        return miss_entry(self, delivery->position, error);
     if (delivery->position + delivery->behind > self->last)
         self->last = delivery->position + delivery->behind;
     WF_TRY(wf_fleet_apply(self->fleet, delivery, error));

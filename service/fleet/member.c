@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "service/ops/clock.h"
 
-static const double FIRST_REST = 0.05, LONGEST_REST = 1;
+static const double FIRST_REST = 0.05, LONGEST_REST = 1, LONGEST_REST_AFTER_WORK = 30;
 
 bool wf_fleet_note_progress(wf_fleet *fleet, uint64_t position, uint64_t behind, bool caught_up)
 {
@@ -61,11 +61,14 @@ static void *follow_until_left(void *argument)
     while (!fleet->leaving && fleet->refusal == WF_OK) {
         wf_error cause;
         pthread_mutex_unlock(&fleet->guard);
+        const double began = wf_clock_seconds();
         const wf_status status = wf_fleet_follow(fleet, &cause);
         pthread_mutex_lock(&fleet->guard);
         if (status == WF_OK)
             continue;
         rest = fleet->troubled ? fmin(2 * rest, LONGEST_REST) : FIRST_REST;
+        if (fleet->troubled && status == WF_IO_ERROR) /* it may have loaded a whole world in vain */
+            rest = fmax(rest, fmin(wf_clock_seconds() - began, LONGEST_REST_AFTER_WORK));
         note_setback(fleet, status, &cause);
         const struct timespec until = wf_clock_timespec(wf_clock_seconds() + rest);
         while (!fleet->leaving && pthread_cond_timedwait(&fleet->moved, &fleet->guard, &until) == 0)

@@ -3,6 +3,7 @@ import os
 import resource
 import shutil
 import signal
+import subprocess
 import unittest
 
 import msgpack
@@ -207,6 +208,26 @@ class Connections(FleetTest):
         (self.folder / "token").write_text("sesame")
         one = self.replica("--nats-credentials", self.folder / "token", urls=f"{gone.url},{self.nats.url}").start()
         self.assertEqual(one.edit(block("a"))["revision"], 1)
+
+    def test_tls_trusts_only_a_known_certificate_for_that_host(self):
+        key, certificate = self.folder / "key.pem", self.folder / "certificate.pem"
+        subprocess.run(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
+                        "-keyout", key, "-out", certificate, "-subj", "/CN=localhost"], capture_output=True, check=True)
+        port = self.nats.start("--tls", "--tlscert", certificate, "--tlskey", key).port
+        trusting = {**os.environ, "SSL_CERT_FILE": str(certificate)}
+        self.replica(urls=f"tls://localhost:{port}").begin().says("no TLS certificate")
+        self.replica(urls=f"tls://127.0.0.1:{port}").begin(env=trusting).says("no TLS certificate")
+        one = self.replica(urls=f"tls://localhost:{port}").begin(env=trusting).ready()
+        self.assertEqual(one.edit(block("a"))["revision"], 1)
+
+    def test_an_edit_that_nats_never_answers_is_in_doubt(self):
+        settings = self.folder / "nats.conf"
+        settings.write_text('authorization {users = [{user: a, password: a},'
+                            ' {user: b, password: b, permissions: {publish: {deny: "wayfare.>"}}}]}')
+        self.nats.start("-c", settings)
+        one, other = (self.replica(urls=self.nats.url.replace("//", f"//{user}:{user}@")).start() for user in "ab")
+        self.assert_refused(other.edit(block("a"), id="a"), "in_doubt", "may have been stored")
+        self.assertEqual(one.edit(block("a"), id="a")["revision"], 1)
 
     def test_reads_go_on_while_nats_hangs(self):
         one, = self.fleet(1)
