@@ -118,11 +118,11 @@ wayfare.libs := $(LIBRARY_LIBS)
 wayfare.headers := include/wayfare.h
 wayfare.about := Routes, movement checks and crowds across a whole game world
 
-PROGRAM_INPUTS := $(call objects,tools/wayfare) $(if $(VIEWER_FILES),$(BUILD)/obj/viewer.o) $(ARCHIVES)
+PROGRAM_INPUTS := $(call objects,tools/wayfare tools/load) $(if $(VIEWER_FILES),$(BUILD)/obj/viewer.o) $(ARCHIVES)
 $(BUILD)/wayfare: $(PROGRAM_INPUTS)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(PROGRAM_LIBS) -o $@
 
-$(BUILD)/wayfare-bench: $(call objects,tools/bench) $(ARCHIVES)
+$(BUILD)/wayfare-bench: $(call objects,tools/bench tools/load) $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libsupport.a $(ARCHIVES)

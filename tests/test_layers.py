@@ -48,4 +48,5 @@ class Layers(unittest.TestCase):
     def test_libraries_stay_in_their_rooms(self):
         self.assertEqual([(path, header) for path, folder, header in includes()
                           if not path.startswith("tools/fuzz/")  # which writes the files that others read
+                          and path != "tools/bench/echo.c"  # the bare server that ours is measured against
                           and folder not in ROOMS_OF_LIBRARY.get(re.split(r"[/.]", header)[0], {folder})], [])

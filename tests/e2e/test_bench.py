@@ -8,7 +8,7 @@ from harness import PATIENCE, PROGRAM, ROOT, WorldTest, write_source
 class Bench(WorldTest):
     def bench(self, *arguments, program=PROGRAM, work="work"):
         command = [PROGRAM.with_name("wayfare-bench"), "--program", program, "--work", self.folder / work,
-                   "--routes", "30", "--checks", "8", "--units", "100", *arguments]
+                   "--routes", "30", "--checks", "8", "--units", "100", "--spell-ms", "2", *arguments]
         return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
 
     def generated(self, seed, work):
@@ -23,6 +23,9 @@ class Bench(WorldTest):
                      "a breach", "among 5 instances", "KB each", "steer, 10 units", "reserve, 100 units"):
             self.assertIn(line, done.stdout)
         self.assertNotIn("scale:", done.stdout)
+        self.assertRegex(done.stdout, r"(?s)bare nng echo.*half of capacity.*% refused.*two threads.*not durable")
+        self.assertEqual(re.findall(r"target at (.*): (?:met|MISSED)", done.stdout),
+                         ["least 0.70", "least 0.70", "most 10.00", "least 1.80"])
 
     def test_runs_detour_on_a_flat_mesh_and_a_baked_one(self):
         done = self.bench("--polygons", "400", "detour")

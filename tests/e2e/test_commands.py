@@ -279,6 +279,9 @@ class Help(WorldTest):
                 if example.startswith("wayfare serve"):
                     self.check_serve_example(example)
                     continue
+                if example.startswith("wayfare load"):
+                    self.check_load_example(example)
+                    continue
                 if example.startswith("wayfare reload"):
                     self.check_reload_example(example)
                     continue
@@ -288,6 +291,11 @@ class Help(WorldTest):
                 self.assertEqual((done.returncode, complaints), (0, ""))
                 self.assertTrue(done.stdout)
                 self.assertNotIn('"error"', done.stdout)
+
+    def check_load_example(self, example):
+        with Server(self.folder / "demo.world") as server:
+            done = run("load", server.url, *example.split()[3:], "--seconds", "0.02", "--warm-up", "0")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
 
     def check_reload_example(self, example):
         with Server(self.folder / "demo.world", "--admin", f"ipc://{self.folder}/admin.sock"):

@@ -53,6 +53,19 @@ static void pack_request(exchange *talk, const wf_pair *pairs, size_t count)
     }
 }
 
+wf_status wf_bench_script_routes(wf_bench *bench, const wf_pairs *pairs, wf_script *script)
+{
+    exchange talk = {.bench = bench, .question = {.op = "route", .singly = true}, .request.limit = INT32_MAX};
+    wf_status status = WF_OK;
+    for (size_t i = 0; status == WF_OK && i < pairs->count; i++) {
+        pack_request(&talk, &pairs->items[i], 1);
+        status = talk.request.status == WF_OK ? wf_script_add(script, &talk.request.bytes, &bench->error)
+                                              : wf_fail_memory(&bench->error);
+    }
+    wf_array_free(&talk.request.bytes);
+    return status;
+}
+
 static bool is_text(msgpack_object value, const char *text)
 {
     return value.type == MSGPACK_OBJECT_STR && value.via.str.size == strlen(text) &&

@@ -4,6 +4,7 @@
 
 #include "service/ops/unpack.h"
 #include "tools/bench/bench.h"
+#include "tools/load/script.h"
 
 enum { WF_BENCH_BATCH = 200 };
 
@@ -25,6 +26,9 @@ typedef struct wf_answers {
 wf_status wf_bench_ask(wf_bench *bench, wf_question question, const wf_pairs *pairs, bool routed, wf_answers *answers);
 
 void wf_answers_free(wf_answers *answers);
+
+/* Adds a message for the route of each pair. */
+wf_status wf_bench_script_routes(wf_bench *bench, const wf_pairs *pairs, wf_script *script);
 
 /* Of a reply. Nil if it is absent. */
 msgpack_object wf_bench_member(msgpack_object map, const char *key);

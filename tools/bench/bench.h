@@ -21,7 +21,8 @@ typedef struct wf_bench_options {
     uint32_t most_zones; /* of the very large world */
     uint32_t side;       /* of the very large grid */
     uint32_t instances;
-    uint32_t units; /* of the largest crowd */
+    uint32_t units;    /* of the largest crowd */
+    uint32_t spell_ms; /* the length of the shortest spells of load */
 } wf_bench_options;
 
 typedef struct wf_pair {
@@ -74,6 +75,6 @@ typedef struct wf_bench_section {
 extern const wf_bench_section wf_bench_build, wf_bench_routes, wf_bench_chains, wf_bench_latency, wf_bench_server,
     wf_bench_smooth, wf_bench_detour, wf_bench_scale, wf_bench_travellers, wf_bench_many, wf_bench_zones,
     wf_bench_algorithms, wf_bench_weighted, wf_bench_large, wf_bench_verify, wf_bench_instances, wf_bench_edits,
-    wf_bench_crowds;
+    wf_bench_crowds, wf_bench_load;
 
 #endif

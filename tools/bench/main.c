@@ -10,10 +10,10 @@
 /* `scale`, `zones` and `large` come while this process is still small, and `server` after the sections whose questions
  * add to its peak memory. */
 static const wf_bench_section *const sections[] = {
-    &wf_bench_scale,      &wf_bench_zones,   &wf_bench_large,      &wf_bench_build,    &wf_bench_routes,
-    &wf_bench_chains,     &wf_bench_latency, &wf_bench_server,     &wf_bench_edits,    &wf_bench_instances,
-    &wf_bench_travellers, &wf_bench_many,    &wf_bench_algorithms, &wf_bench_weighted, &wf_bench_smooth,
-    &wf_bench_detour,     &wf_bench_verify,  &wf_bench_crowds};
+    &wf_bench_scale,     &wf_bench_zones,      &wf_bench_large,  &wf_bench_build,      &wf_bench_routes,
+    &wf_bench_chains,    &wf_bench_latency,    &wf_bench_server, &wf_bench_load,       &wf_bench_edits,
+    &wf_bench_instances, &wf_bench_travellers, &wf_bench_many,   &wf_bench_algorithms, &wf_bench_weighted,
+    &wf_bench_smooth,    &wf_bench_detour,     &wf_bench_verify, &wf_bench_crowds};
 
 static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .work = "build/bench",
@@ -26,7 +26,8 @@ static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .most_zones = 10000,
                                           .side = 4096,
                                           .instances = 5000,
-                                          .units = 50000};
+                                          .units = 50000,
+                                          .spell_ms = 250};
 
 void wf_bench_report(const char *what, const char *format, ...)
 {
@@ -64,10 +65,12 @@ static void print_help(void)
            "  --side N         of the grid of the section large (default: %u)\n"
            "  --instances N    in the section instances (default: %u)\n"
            "  --units N        in the largest crowd of the section crowds (default: %u)\n"
+           "  --spell-ms N     the length of a spell of load in the section load (default: %u)\n"
            "  --program FILE   the wayfare command (default: %s)\n"
            "  --work FOLDER    where files are made (default: %s)\n\nSections (default: all but the slow):\n",
            defaults.zones, defaults.seed, defaults.routes, defaults.checks, defaults.polygons, defaults.large,
-           defaults.most_zones, defaults.side, defaults.instances, defaults.units, defaults.program, defaults.work);
+           defaults.most_zones, defaults.side, defaults.instances, defaults.units, defaults.spell_ms, defaults.program,
+           defaults.work);
     for (size_t i = 0; i < WF_COUNT_OF(sections); i++)
         printf("  %-16s %s%s\n", sections[i]->name, sections[i]->title, sections[i]->slow ? " (slow)" : "");
 }
@@ -116,6 +119,8 @@ static wf_status take_option(int letter, wf_bench_options *options, wf_error *er
         return read_count("instances", 1, 100000, &options->instances, error);
     case 'u':
         return read_count("units", 100, 500000, &options->units, error);
+    case 't':
+        return read_count("spell-ms", 1, 60000, &options->spell_ms, error);
     default:
         return wf_fail(error, WF_BAD_REQUEST, "see --help for the options");
     }
@@ -138,21 +143,15 @@ static wf_status choose_sections(int count, char **names, bool *chosen, wf_error
 
 static wf_status run(wf_bench *bench, int count, char **words)
 {
-    static const struct option known[] = {{"program", required_argument, NULL, 'p'},
-                                          {"work", required_argument, NULL, 'w'},
-                                          {"source", required_argument, NULL, 's'},
-                                          {"seed", required_argument, NULL, 'e'},
-                                          {"zones", required_argument, NULL, 'z'},
-                                          {"routes", required_argument, NULL, 'r'},
-                                          {"checks", required_argument, NULL, 'c'},
-                                          {"polygons", required_argument, NULL, 'g'},
-                                          {"large", required_argument, NULL, 'l'},
-                                          {"most-zones", required_argument, NULL, 'm'},
-                                          {"side", required_argument, NULL, 'i'},
-                                          {"instances", required_argument, NULL, 'n'},
-                                          {"units", required_argument, NULL, 'u'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {NULL, 0, NULL, 0}};
+    static const struct option known[] = {
+        {"program", required_argument, NULL, 'p'}, {"work", required_argument, NULL, 'w'},
+        {"source", required_argument, NULL, 's'},  {"seed", required_argument, NULL, 'e'},
+        {"zones", required_argument, NULL, 'z'},   {"routes", required_argument, NULL, 'r'},
+        {"checks", required_argument, NULL, 'c'},  {"polygons", required_argument, NULL, 'g'},
+        {"large", required_argument, NULL, 'l'},   {"most-zones", required_argument, NULL, 'm'},
+        {"side", required_argument, NULL, 'i'},    {"instances", required_argument, NULL, 'n'},
+        {"units", required_argument, NULL, 'u'},   {"spell-ms", required_argument, NULL, 't'},
+        {"help", no_argument, NULL, 'h'},          {NULL, 0, NULL, 0}};
     for (int letter; (letter = getopt_long(count, words, "h", known, NULL)) != -1;) {
         if (letter == 'h') {
             print_help();

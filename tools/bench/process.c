@@ -70,6 +70,7 @@ static wf_status connect_when_ready(wf_served *server, wf_error *error)
             continue;
         }
         url[strcspn(url, " ,\n")] = '\0';
+        (void)snprintf(ready ? server->url : server->admin_url, sizeof server->url, "%s", url);
         WF_TRY(wf_client_open((const char *[]){url}, 1, &options, ready ? &server->client : &server->admin, error));
         if (ready)
             return WF_OK;
@@ -83,14 +84,16 @@ wf_status wf_served_start(const char *program, const char *world_file, bool take
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return wf_fail(error, WF_IO_ERROR, "cannot make a pipe: %s", strerror(errno));
-    const char *words[] = {program,
-                           "serve",
-                           world_file,
-                           "--listen",
-                           "tcp://127.0.0.1:0",
-                           takes_edits ? "--admin" : NULL,
-                           "tcp://127.0.0.1:0",
-                           NULL};
+    const char *words[10] = {program, "serve", world_file, "--listen", "tcp://127.0.0.1:0"}, **word = words + 5;
+    if (takes_edits) {
+        *word++ = "--admin";
+        *word++ = "tcp://127.0.0.1:0";
+    }
+    if (server->threads) {
+        word[0] = "--threads";
+        word[1] = server->threads;
+    }
+    (void)fcntl(ends[0], F_SETPIPE_SZ, 1 << 20); /* nobody reads the log once it has started */
     double began = wf_clock_seconds(CLOCK_MONOTONIC);
     server->log = fdopen(ends[0], "r");
     if (!server->log) {

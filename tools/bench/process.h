@@ -23,6 +23,8 @@ wf_status wf_process_bytes(pid_t pid, const char *label, double *bytes, wf_error
 
 /* A `wayfare serve` on the loopback address, and a client of it. A zeroed one is stopped. */
 typedef struct wf_served {
+    const char *threads; /* may be set before it starts */
+    char url[40], admin_url[40];
     pid_t pid;
     FILE *log;
     wf_client *client, *admin; /* the second only if it takes edits */

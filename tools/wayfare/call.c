@@ -13,12 +13,11 @@ typedef struct conversation {
     wf_bytes line, request, reply;
 } conversation;
 
-/* Always consumes a whole line, so that the next is read from its start whatever was wrong with this one. */
-static wf_status read_line(wf_bytes *line, wf_error *error)
+wf_status wf_cli_read_line(FILE *in, wf_bytes *line, wf_error *error)
 {
     wf_status status = WF_OK;
     line->count = 0;
-    for (int byte; (byte = getchar_unlocked()) != EOF && byte != '\n';) {
+    for (int byte; (byte = getc_unlocked(in)) != EOF && byte != '\n';) {
         if (status == WF_OK && line->count == MAX_LINE_BYTES)
             status = wf_fail(error, WF_TOO_LARGE, "a line may hold at most %d MB", MAX_LINE_BYTES >> 20);
         if (status == WF_OK && !wf_array_push(line, (uint8_t)byte))
@@ -39,7 +38,7 @@ static bool is_blank(const wf_bytes *line)
 static wf_status answer_line(conversation *talk, wf_error *error)
 {
     talk->line_number++;
-    wf_status status = read_line(&talk->line, error);
+    wf_status status = wf_cli_read_line(stdin, &talk->line, error);
     if (ferror(stdin))
         return wf_fail(error, WF_IO_ERROR, "cannot read standard input: %s", strerror(errno));
     if (status == WF_OK && is_blank(&talk->line))

@@ -73,7 +73,7 @@ extern const wf_command wf_command_build, wf_command_info, wf_command_route, wf_
     wf_command_slide, wf_command_random_point, wf_command_compare, wf_command_edit, wf_command_edits, wf_command_reload,
     wf_command_backup, wf_command_recheck, wf_command_verify, wf_command_export, wf_command_simulate, wf_command_list,
     wf_command_diff;
-extern const wf_command wf_command_check;
+extern const wf_command wf_command_check, wf_command_load;
 
 extern const wf_command *const wf_commands[];
 extern const size_t wf_command_count;
@@ -149,6 +149,10 @@ wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads
 
 /* wf_world_open with a reporter. `threads` 0 is every core. */
 wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error);
+
+/* Without its newline. It always consumes a whole line, so that the next is read from its start whatever was wrong
+ * with this one. */
+wf_status wf_cli_read_line(FILE *in, wf_bytes *line, wf_error *error);
 
 /* On a clock that never goes back. */
 double wf_cli_seconds(void);

@@ -52,24 +52,35 @@ static wf_status open_file(wf_endpoint *endpoint, const char *file, purpose why,
 }
 
 /* A socket's path may hold a comma, so only one that is followed by a URL parts two. */
-static wf_status open_servers(wf_endpoint *endpoint, const char *list, double timeout, wf_error *error)
+wf_status wf_url_list_split(const char *joined, wf_url_list *list, wf_error *error)
 {
-    char *copy = strdup(list);
-    WF_ARRAY(const char *) urls = {0};
-    bool listed = copy && wf_array_push(&urls, copy);
-    for (char *comma = copy; listed && (comma = strchr(comma, ',')); comma++) {
+    *list = (wf_url_list){.text = strdup(joined)};
+    bool listed = list->text && wf_array_push(&list->urls, list->text);
+    for (char *comma = list->text; listed && (comma = strchr(comma, ',')); comma++) {
         if (wf_is_url(comma + 1)) {
             *comma = '\0';
-            listed = wf_array_push(&urls, comma + 1);
+            listed = wf_array_push(&list->urls, comma + 1);
         }
     }
+    return listed ? WF_OK : wf_fail_memory(error);
+}
+
+void wf_url_list_free(wf_url_list *list)
+{
+    free((void *)list->urls.items);
+    free(list->text);
+}
+
+static wf_status open_servers(wf_endpoint *endpoint, const char *list, double timeout, wf_error *error)
+{
     wf_client_options options = WF_CLIENT_OPTIONS_INIT;
     options.timeout = timeout;
     options.fail_fast = true;
-    const wf_status status =
-        listed ? wf_client_open(urls.items, urls.count, &options, &endpoint->client, error) : wf_fail_memory(error);
-    free((void *)urls.items);
-    free(copy);
+    wf_url_list servers;
+    wf_status status = wf_url_list_split(list, &servers, error);
+    if (status == WF_OK)
+        status = wf_client_open(servers.urls.items, servers.urls.count, &options, &endpoint->client, error);
+    wf_url_list_free(&servers);
     return status;
 }
 

@@ -26,6 +26,15 @@ typedef struct wf_endpoint wf_endpoint;
 
 bool wf_is_url(const char *text);
 
+typedef struct wf_url_list {
+    char *text;
+    WF_ARRAY(const char *) urls;
+} wf_url_list;
+
+/* Parts URLs that are joined by commas. Free the list after a failure too. */
+wf_status wf_url_list_split(const char *joined, wf_url_list *list, wf_error *error);
+void wf_url_list_free(wf_url_list *list);
+
 /* Close it after a failure too. */
 wf_status wf_endpoint_open(const wf_arguments *arguments, wf_endpoint **endpoint, wf_error *error);
 /* The same, but a lone map will do too. */
