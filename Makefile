@@ -63,7 +63,7 @@ COMPILE_C = $(CC) $(C_LANGUAGE) $(CODE) $(CFLAGS)
 COMPILE_CXX = $(CXX) $(CXX_LANGUAGE) $(CODE) $(CXXFLAGS)
 LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 LIBRARY_LIBS := -lsqlite3 -lpng -lcsv -lexpat -lzip -lz -lutf8proc -lzstd -lxxhash -ljansson -lRecast -lstdc++ -lm -pthread $(LDLIBS)
-PROGRAM_LIBS := $(PROGRAM_LDFLAGS) $(NNG_LIBS) $(MSGPACK_LIBS) -lmicrohttpd -lnats $(LIBRARY_LIBS)
+PROGRAM_LIBS := $(PROGRAM_LDFLAGS) $(NNG_LIBS) $(MSGPACK_LIBS) -lmicrohttpd -lnats -lgnutls $(LIBRARY_LIBS)
 # Detour is only something to compare with, so the product never links it.
 BASELINE_LIBS := -lDetour
 # There are many test programs, and gold links one in less than half the time.

@@ -23,11 +23,16 @@ typedef struct wf_client_options {
     double timeout;  /* seconds for a request, all its tries included; may be INFINITY */
     double patience; /* seconds that a server may be silent before the next is asked too; at most a third of `timeout` */
     bool fail_fast;  /* when no server can be reached, fail without waiting for one to come up */
+    /* Files, which wf_client_open reads. Any may be NULL. */
+    const char *tls_ca_file;   /* PEM: the CAs that may vouch for a server; tls+tcp needs it */
+    const char *tls_cert_file; /* PEM: a certificate for servers that ask for one... */
+    const char *tls_key_file;  /* ...and its key */
+    const char *token_file;    /* its first token goes with every message, for an admin address */
 } wf_client_options;
-#define WF_CLIENT_OPTIONS_INIT {sizeof(wf_client_options), 5, 1, false}
+#define WF_CLIENT_OPTIONS_INIT {sizeof(wf_client_options), 5, 1, false, NULL, NULL, NULL, NULL}
 
-/* Each of up to 64 URLs is tcp://HOST:PORT or ipc://PATH. It waits for a first connection, but no longer than
- * `patience`, and succeeds even if no server is up. */
+/* Each of up to 64 URLs is tcp://HOST:PORT, tls+tcp://HOST:PORT or ipc://PATH. It waits for a first connection, but no
+ * longer than `patience`, and succeeds even if no server is up. */
 WF_API wf_status wf_client_open(const char *const *urls, size_t url_count, const wf_client_options *options,
                                 wf_client **client, wf_error *error);
 

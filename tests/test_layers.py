@@ -12,7 +12,7 @@ LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in 
 
 ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service", "clients"},
                     "msgpack": {"service", "clients", "tools"}, "jansson": {"data", "service", "tools"},
-                    "microhttpd": {"service"}, "nats": {"service"},
+                    "microhttpd": {"service"}, "gnutls": {"service"}, "nats": {"service"},
                     "expat": {"data"}, "zip": {"data"}, "zlib": {"data", "service", "tools"},
                     "utf8proc": {"data", "unicode"}, "iconv": {"data"}}
 

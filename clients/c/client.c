@@ -29,8 +29,11 @@ static wf_status check_client_arguments(const char *const *urls, size_t count, c
     if (!(options->timeout > 0 && options->patience > 0))
         return wf_fail(error, WF_BAD_REQUEST, "timeout and patience must be more than 0, not %g and %g",
                        options->timeout, options->patience);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         WF_TRY(wf_address_check(urls[i] ? urls[i] : "", error));
+        if (wf_address_is_tls(urls[i]) && !options->tls_ca_file)
+            return wf_fail(error, WF_BAD_REQUEST, "a tls+tcp:// address needs tls_ca_file");
+    }
     return wf_client_check_process(error);
 }
 
@@ -78,9 +81,11 @@ wf_status wf_client_open(const char *const *urls, size_t url_count, const wf_cli
     made->options = ours;
     for (size_t i = 0; i < WF_REQUEST_STAGES; i++)
         TAILQ_INIT(&made->stages[i]);
-    if (!add_peers(made, urls, url_count)) {
+    const wf_status status =
+        add_peers(made, urls, url_count) ? wf_identity_read(&ours, &made->identity, error) : wf_fail_memory(error);
+    if (status != WF_OK) {
         wf_client_close(made);
-        return wf_fail_memory(error);
+        return status;
     }
     await_first_connection(made);
     *client = made;
@@ -104,6 +109,7 @@ void wf_client_close(wf_client *client)
         wf_channel_close(client->peers[i].connection);
         free(client->peers[i].url);
     }
+    wf_identity_free(&client->identity);
     wf_bell_destroy(&client->bell);
     free(client->peers);
     free((void *)client->by_id);

@@ -65,6 +65,7 @@ struct wf_request {
 
 struct wf_client {
     wf_client_options options;
+    wf_identity identity;
     wf_bell bell;
     wf_peer *peers;
     size_t peer_count, turn;

@@ -1,6 +1,7 @@
 #include "clients/c/connection.h"
 
 #include <nng/nng.h>
+#include <nng/supplemental/tls/tls.h>
 
 #include "core/error.h"
 #include "core/text.h"
@@ -24,6 +25,7 @@ static const uint8_t THEIR_GREETING[GREETING_SIZE] = {0, 'S', 'P', 0, 0, 0x31, 0
 
 struct wf_channel {
     const char *url;
+    const wf_identity *identity;
     size_t mark_size; /* on ipc a byte comes before each message */
     wf_bell *bell;
     nng_stream_dialer *dialer;
@@ -159,9 +161,27 @@ static wf_status explain_fault(const wf_channel *self, int fault, wf_error *erro
     if (fault == NNG_ECONNREFUSED || fault == NNG_ENOENT)
         return wf_fail(error, WF_NO_CONNECTION, "nothing is listening at %s; is `wayfare serve` running there?",
                        url.text);
-    if (fault == NNG_EPROTO || fault == NNG_ECONNSHUT || fault == NNG_ECLOSED)
-        return wf_fail(error, WF_NO_CONNECTION, "what listens at %s is not a Wayfare server", url.text);
+    const bool rebuffed = fault == NNG_EPROTO || fault == NNG_ECONNSHUT || fault == NNG_ECLOSED;
+    if (wf_address_is_tls(self->url) && (rebuffed || fault == NNG_ECRYPTO || fault == NNG_EPEERAUTH))
+        return wf_fail(error, WF_NO_CONNECTION,
+                       "the TLS handshake with %s failed: its certificate must be in date, from the given CA and for "
+                       "that host name, and it may want a certificate of ours",
+                       url.text);
+    if (rebuffed)
+        return wf_fail(error, WF_NO_CONNECTION, "what listens at %s is not a Wayfare server, or wants tls+tcp://",
+                       url.text);
     return wf_fail(error, WF_NO_CONNECTION, "cannot connect to %s: %s", url.text, nng_strerror(fault));
+}
+
+static int secure_dialer(wf_channel *self)
+{
+    nng_tls_config *config;
+    int fault = wf_tls_configure(&self->identity->tls, wf_address_host(self->url).url, &config);
+    if (fault)
+        return fault;
+    fault = nng_stream_dialer_set_ptr(self->dialer, NNG_OPT_TLS_CONFIG, config);
+    nng_tls_config_free(config);
+    return fault;
 }
 
 static int begin_dialing(wf_channel *self)
@@ -170,7 +190,9 @@ static int begin_dialing(wf_channel *self)
         nng_aio_alloc(&self->dialing, on_dialed, self) || nng_aio_alloc(&self->writing, on_written, self) ||
         nng_aio_alloc(&self->reading, on_read, self))
         return NNG_ENOMEM;
-    const int fault = nng_stream_dialer_alloc(&self->dialer, self->url);
+    int fault = nng_stream_dialer_alloc(&self->dialer, self->url);
+    if (!fault && wf_address_is_tls(self->url))
+        fault = secure_dialer(self);
     if (fault)
         return fault;
     (void)nng_stream_dialer_set_bool(self->dialer, NNG_OPT_TCP_NODELAY, true); /* ipc has neither */
@@ -179,12 +201,14 @@ static int begin_dialing(wf_channel *self)
     return 0;
 }
 
-wf_status wf_channel_open(const char *url, wf_bell *bell, wf_channel **connection, wf_error *error)
+wf_status wf_channel_open(const char *url, const wf_identity *identity, wf_bell *bell, wf_channel **connection,
+                          wf_error *error)
 {
     wf_channel *self = *connection = calloc(1, sizeof *self);
     if (!self)
         return wf_fail_memory(error);
     self->url = url;
+    self->identity = identity;
     self->mark_size = wf_address_ipc_path(url) != NULL;
     self->bell = bell;
     const int fault = begin_dialing(self);
@@ -225,13 +249,18 @@ void wf_channel_close(wf_channel *connection)
 void wf_channel_send(wf_channel *connection, uint32_t id, const wf_bytes *request)
 {
     wf_channel *self = connection;
-    uint8_t head[1 + LENGTH_SIZE + ID_SIZE];
+    enum { FRAME_SIZE = 1 + LENGTH_SIZE + ID_SIZE };
+    uint8_t head[FRAME_SIZE + WF_MAP_HEAD_SIZE];
+    const wf_bytes *token = &self->identity->token;
+    const size_t replaced = wf_identity_widen_map(self->identity, request, head + FRAME_SIZE);
+    const size_t map_size = replaced ? WF_MAP_HEAD_SIZE : 0, added = replaced ? map_size + token->count : 0;
     (void)wf_put_tagged(head + LENGTH_SIZE, 0, id, ID_SIZE); /* the length then covers its tag */
-    (void)wf_put_tagged(head, IPC_MARK, ID_SIZE + request->count, LENGTH_SIZE);
+    (void)wf_put_tagged(head, IPC_MARK, ID_SIZE + added + request->count - replaced, LENGTH_SIZE);
     const size_t skipped = 1 - self->mark_size;
     pthread_mutex_lock(&self->bell->lock);
-    if (!wf_bytes_append(&self->queued, head + skipped, sizeof head - skipped) ||
-        !wf_bytes_append(&self->queued, request->items, request->count))
+    if (!wf_bytes_append(&self->queued, head + skipped, FRAME_SIZE + map_size - skipped) ||
+        (replaced && !wf_bytes_append(&self->queued, token->items, token->count)) ||
+        !wf_bytes_append(&self->queued, request->items + replaced, request->count - replaced))
         ring_bell(self, NNG_ENOMEM);
     write_more(self);
     pthread_mutex_unlock(&self->bell->lock);

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include "clients/c/identity.h"
 #include "core/array.h"
 #include "wayfare.h"
 
@@ -23,8 +24,9 @@ void wf_bell_await(wf_bell *bell, double until);
 
 typedef struct wf_channel wf_channel;
 
-/* Begins to dial. The URL must outlive the connection. */
-wf_status wf_channel_open(const char *url, wf_bell *bell, wf_channel **connection, wf_error *error);
+/* Begins to dial. The URL and the identity must outlive the connection. */
+wf_status wf_channel_open(const char *url, const wf_identity *identity, wf_bell *bell, wf_channel **connection,
+                          wf_error *error);
 void wf_channel_close(wf_channel *connection);
 
 /* Only once it is ready. A failure shows at the next wf_channel_collect. */

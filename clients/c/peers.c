@@ -21,7 +21,8 @@ void wf_peer_drop(wf_peer *peer, double now)
 
 static void dial_peer(wf_peer *peer, double now)
 {
-    if (wf_channel_open(peer->url, &peer->client->bell, &peer->connection, &peer->failure) != WF_OK) {
+    wf_client *client = peer->client;
+    if (wf_channel_open(peer->url, &client->identity, &client->bell, &peer->connection, &peer->failure) != WF_OK) {
         wf_peer_drop(peer, now);
         return;
     }

@@ -1,6 +1,7 @@
 #include "service/net/address.h"
 
 #include <arpa/inet.h>
+#include <netdb.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +31,7 @@ static bool ends_in_port(const char *address)
 
 wf_status wf_address_check(const char *url, wf_error *error)
 {
-    static const char *const tcp_schemes[] = {"tcp://", "tcp4://", "tcp6://"};
+    static const char *const tcp_schemes[] = {"tcp://", "tcp4://", "tcp6://", "tls+tcp://"};
     const size_t longest_path = sizeof((struct sockaddr_un *)NULL)->sun_path - 1;
     const char *path = wf_address_ipc_path(url);
     if (path && strlen(path) > longest_path)
@@ -46,20 +47,53 @@ wf_status wf_address_check(const char *url, wf_error *error)
         if (address)
             return WF_OK;
     }
-    if (after(url, "tls+tcp://"))
-        return wf_fail(error, WF_BAD_REQUEST, "%s: TLS is not supported by this version", wf_quote(url).text);
-    return wf_fail(error, WF_BAD_REQUEST, "%s is not an address: write tcp://HOST:PORT or ipc://PATH",
+    return wf_fail(error, WF_BAD_REQUEST,
+                   "%s is not an address: write tcp://HOST:PORT or ipc://PATH, or tls+tcp://HOST:PORT for TLS",
                    wf_quote(url).text);
 }
 
+bool wf_address_is_tls(const char *url)
+{
+    return after(url, "tls+tcp://") != NULL;
+}
+
+wf_address wf_address_host(const char *url)
+{
+    const char *begin = strstr(url, "://") + 3, *end = strrchr(begin, ':');
+    const int bracket = *begin == '[' && end[-1] == ']';
+    wf_address host;
+    (void)snprintf(host.url, sizeof host.url, "%.*s", (int)(end - begin) - 2 * bracket, begin + bracket);
+    return host;
+}
+
+static bool is_loopback_number(const char *host)
+{
+    struct in6_addr number;
+    if (inet_pton(AF_INET6, host, &number) == 1)
+        return IN6_IS_ADDR_LOOPBACK(&number);
+    return inet_pton(AF_INET, host, &number) == 1 && number.s6_addr[0] == 127;
+}
+
+/* A hosts file can send even this name elsewhere. */
+static bool localhost_is_loopback(void)
+{
+    struct addrinfo *found;
+    if (getaddrinfo("localhost", NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found) != 0)
+        return false;
+    bool all = true;
+    char number[INET6_ADDRSTRLEN];
+    for (const struct addrinfo *each = found; each && all; each = each->ai_next)
+        all = getnameinfo(each->ai_addr, each->ai_addrlen, number, sizeof number, NULL, 0, NI_NUMERICHOST) == 0 &&
+              is_loopback_number(number);
+    freeaddrinfo(found);
+    return all;
+}
+
+/* No other name counts, since it might mean something else by the time that it is listened on. */
 bool wf_address_is_local(const char *url)
 {
     if (wf_address_ipc_path(url))
         return true;
-    const char *begin = strstr(url, "://") + 3;
-    char host[64];
-    (void)snprintf(host, sizeof host, "%.*s", (int)(strrchr(begin, ':') - begin), begin);
-    uint8_t number[4];
-    return strcmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0 ||
-           (inet_pton(AF_INET, host, number) == 1 && number[0] == 127);
+    const wf_address host = wf_address_host(url);
+    return strcmp(host.url, "localhost") == 0 ? localhost_is_loopback() : is_loopback_number(host.url);
 }

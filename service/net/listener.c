@@ -1,6 +1,8 @@
 #include "service/net/listener.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <nng/supplemental/tls/tls.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -11,6 +13,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "service/net/tls.h"
 
 /* 0 if something listens there, or else why not. It shakes hands before it hangs up, because nng's own probe, a bare
  * connect and close, stops a listener of nng 1.5 for good. */
@@ -49,6 +52,25 @@ static wf_status check_path_is_free(const char *url, const char *path, wf_error 
                    fault == EACCES ? "the socket there belongs to another user" : "another server is using it");
 }
 
+int wf_listener_secure_next(nng_stream_listener *listener, const wf_tls *tls)
+{
+    nng_tls_config *config;
+    int fault = wf_tls_configure(tls, NULL, &config);
+    if (fault)
+        return fault;
+    fault = nng_stream_listener_set_ptr(listener, NNG_OPT_TLS_CONFIG, config);
+    nng_tls_config_free(config);
+    return fault;
+}
+
+/* The group is set first, so that no other is ever let in. */
+static bool open_to_group(const char *path, gid_t group)
+{
+    return lchown(path, (uid_t)-1, group) == 0 &&
+           fchmodat(AT_FDCWD, path, S_IRUSR | S_IWUSR | S_IRGRP | S_IWGRP, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+/* nng sets an ipc socket's permissions before it listens, and until then nobody can connect. */
 static int start(nng_stream_listener *listener, bool ipc)
 {
     int fault = ipc ? nng_stream_listener_set_int(listener, NNG_OPT_IPC_PERMISSIONS, S_IRUSR | S_IWUSR)
@@ -67,7 +89,8 @@ static const char *reason_for(int fault, bool ipc)
     return fault == NNG_EADDRINVAL ? "that is not an address of this machine" : nng_strerror(fault);
 }
 
-wf_status wf_listener_open(const char *url, nng_stream_listener **opened, wf_address *bound, wf_error *error)
+wf_status wf_listener_open(const char *url, const wf_listening *how, nng_stream_listener **opened, wf_address *bound,
+                           wf_error *error)
 {
     WF_TRY(wf_address_check(url, error));
     const char *path = wf_address_ipc_path(url);
@@ -75,13 +98,17 @@ wf_status wf_listener_open(const char *url, nng_stream_listener **opened, wf_add
         WF_TRY(check_path_is_free(url, path, error));
     nng_stream_listener *listener = NULL;
     int fault = nng_stream_listener_alloc(&listener, url);
+    if (!fault && wf_address_is_tls(url))
+        fault = wf_listener_secure_next(listener, how->tls);
     if (!fault)
         fault = start(listener, path != NULL);
-    if (fault) {
+    const char *problem = fault ? reason_for(fault, path != NULL) : NULL;
+    if (!problem && path && how->has_group && !open_to_group(path, how->group))
+        problem = errno == EPERM ? "this user is not in the group that it is to be open to" : strerror(errno);
+    if (problem) {
         if (listener)
             nng_stream_listener_free(listener);
-        return wf_fail(error, WF_IO_ERROR, "cannot listen on %s: %s", wf_quote(url).text,
-                       reason_for(fault, path != NULL));
+        return wf_fail(error, WF_IO_ERROR, "cannot listen on %s: %s", wf_quote(url).text, problem);
     }
     *opened = listener;
     int port = 0;

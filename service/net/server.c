@@ -186,11 +186,13 @@ wf_status wf_server_start(wf_host *host, wf_role role, uint32_t threads, const w
     return status;
 }
 
-wf_status wf_server_listen(wf_server *server, const char *url, wf_address *bound, wf_error *error)
+wf_status wf_server_listen(wf_server *server, const char *url, const wf_listening *how, wf_address *bound,
+                           wf_error *error)
 {
     nng_stream_listener *listener;
-    WF_TRY(wf_listener_open(url, &listener, bound, error));
-    return wf_switchboard_add(server->board, listener, wf_address_ipc_path(url) != NULL, error);
+    WF_TRY(wf_listener_open(url, how, &listener, bound, error));
+    const struct wf_tls *tls = wf_address_is_tls(url) ? how->tls : NULL;
+    return wf_switchboard_add(server->board, listener, wf_address_ipc_path(url) != NULL, tls, error);
 }
 
 wf_server_load wf_server_get_load(wf_server *server)

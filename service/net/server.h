@@ -13,8 +13,9 @@ typedef struct wf_server wf_server;
 wf_status wf_server_start(wf_host *host, wf_role role, uint32_t threads, const wf_server_bounds *bounds,
                           wf_server **server, wf_error *error);
 
-/* `bound` is the URL to dial, which differs from `url` where that asks for port 0. */
-wf_status wf_server_listen(wf_server *server, const char *url, wf_address *bound, wf_error *error);
+/* `bound` is the URL to dial, which differs from `url` where that asks for port 0. `how` must outlive the server. */
+wf_status wf_server_listen(wf_server *server, const char *url, const wf_listening *how, wf_address *bound,
+                           wf_error *error);
 
 typedef struct wf_server_load {
     size_t queued, in_hand; /* messages that wait for a worker; all that are not yet answered */

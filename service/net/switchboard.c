@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "service/net/caller.h"
+#include "service/net/listener.h"
 #include "service/ops/clock.h"
 
 enum { ACCEPT_RETRY_MS = 50 };
@@ -12,6 +13,7 @@ typedef struct entrance {
     struct entrance *next;
     wf_switchboard *board;
     nng_stream_listener *listener;
+    const wf_tls *tls; /* NULL for none */
     nng_aio *accepting;
     bool ipc, resting;
 } entrance;
@@ -72,6 +74,7 @@ static void on_accepted(void *argument)
     way->resting = fault != 0;
     if (stopped)
         return;
+    way->resting = way->resting || (way->tls && wf_listener_secure_next(way->listener, way->tls) != 0);
     if (way->resting)
         nng_sleep_aio(ACCEPT_RETRY_MS, way->accepting);
     else
@@ -162,11 +165,12 @@ wf_status wf_switchboard_open(wf_inbox *inbox, wf_switchboard **board, wf_error 
     return WF_OK;
 }
 
-wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listener, bool ipc, wf_error *error)
+wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listener, bool ipc, const wf_tls *tls,
+                             wf_error *error)
 {
     entrance *way = malloc(sizeof *way);
     if (way)
-        *way = (entrance){.next = board->entrances, .board = board, .listener = listener, .ipc = ipc};
+        *way = (entrance){.next = board->entrances, .board = board, .listener = listener, .tls = tls, .ipc = ipc};
     if (!way || nng_aio_alloc(&way->accepting, on_accepted, way) != 0) {
         free(way);
         nng_stream_listener_free(listener);

@@ -5,6 +5,7 @@
 #include <nng/nng.h>
 
 #include "service/net/inbox.h"
+#include "service/net/tls.h"
 
 typedef struct wf_switchboard wf_switchboard;
 
@@ -17,7 +18,8 @@ typedef struct wf_switchboard_counts {
 wf_status wf_switchboard_open(wf_inbox *inbox, wf_switchboard **board, wf_error *error);
 
 /* Takes over a listener that is listening, also on failure. */
-wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listener, bool ipc, wf_error *error);
+wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listener, bool ipc, const wf_tls *tls,
+                             wf_error *error);
 
 wf_switchboard_counts wf_switchboard_count(wf_switchboard *board);
 

@@ -10,6 +10,7 @@
 #include "service/ops/clock.h"
 
 struct wf_host {
+    struct wf_tokens *tokens;
     wf_live *live;
     wf_fleet *fleet;
     wf_world *world;           /* where there is no `live` */
@@ -60,6 +61,16 @@ void wf_host_close(wf_host *host)
     pthread_mutex_destroy(&host->reloading);
     free(host->file);
     free(host);
+}
+
+void wf_host_guard(wf_host *host, struct wf_tokens *tokens)
+{
+    host->tokens = tokens;
+}
+
+struct wf_tokens *wf_host_tokens(const wf_host *host)
+{
+    return host->tokens;
 }
 
 wf_live *wf_host_live(const wf_host *host)

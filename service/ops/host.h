@@ -5,6 +5,7 @@
 #include "service/fleet/fleet.h"
 
 typedef struct wf_host wf_host;
+struct wf_tokens;
 
 typedef enum wf_host_kind {
     WF_HOST_READER, /* only reads the file, now and at each reload */
@@ -24,6 +25,12 @@ void wf_host_replace(wf_host *host, wf_world *world);
 
 /* NULL is ignored. */
 void wf_host_close(wf_host *host);
+
+/* Admin requests must then show one of the tokens, which must outlive the host. Call it before any is answered. */
+void wf_host_guard(wf_host *host, struct wf_tokens *tokens);
+
+/* NULL unless it is guarded. */
+struct wf_tokens *wf_host_tokens(const wf_host *host);
 
 /* NULL for a reader. */
 wf_live *wf_host_live(const wf_host *host);

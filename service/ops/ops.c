@@ -3,6 +3,7 @@
 #include "service/ops/call.h"
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
+#include "service/ops/tokens.h"
 #include "service/ops/unpack.h"
 
 /* Memory that stays with an answerer, so that ordinary batches need no more. Pages never touched cost nothing. */
@@ -79,14 +80,28 @@ void wf_answerer_catch_up(wf_answerer *answerer)
     (void)wf_host_look(answerer->host, &answerer->view, NULL); /* the next request tries again, and tells */
 }
 
+/* Without the token, a caller is not even told what else is wrong. */
+static wf_status admit_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size,
+                               msgpack_object *request)
+{
+    const wf_status status = size > WF_MAX_REQUEST_BYTES
+                                 ? wf_fail(call->error, WF_TOO_LARGE, "the request takes %zu bytes; the limit is %d",
+                                           size, WF_MAX_REQUEST_BYTES)
+                                 : wf_unpack(bytes, size, WF_MAX_VALUES, decoded, request, call->error);
+    if (status != WF_OK)
+        *request = (msgpack_object){.type = MSGPACK_OBJECT_NIL};
+    const msgpack_object shown = wf_token_take(request);
+    wf_tokens *tokens = call->message->role == WF_ROLE_ADMIN ? wf_host_tokens(call->message->host) : NULL;
+    if (tokens && !wf_tokens_admit(tokens, &shown))
+        return wf_call_forbid(call, "this address takes only well-formed requests with the right \"token\"");
+    return status;
+}
+
 /* Fails only for what concerns the whole message; a request's own failure is a reply like any other. */
 static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size)
 {
-    if (size > WF_MAX_REQUEST_BYTES)
-        return wf_fail(call->error, WF_TOO_LARGE, "the request takes %zu bytes; the limit is %d", size,
-                       WF_MAX_REQUEST_BYTES);
     msgpack_object request;
-    WF_TRY(wf_unpack(bytes, size, WF_MAX_VALUES, decoded, &request, call->error));
+    WF_TRY(admit_message(call, decoded, bytes, size, &request));
     WF_TRY(wf_call_look(call));
     wf_call_answer(call, &request);
     if (call->reply->status == WF_TOO_LARGE)

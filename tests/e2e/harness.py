@@ -188,7 +188,7 @@ class Server:
         self.reader = threading.Thread(target=self._read_log, args=(ready,))
         self.reader.start()
         try:
-            self.urls = re.findall(r"(?:tcp|ipc|http)://[^\s,]+", ready.get(timeout=PATIENCE))
+            self.urls = re.findall(r"(?:tls\+tcp|tcp|ipc|http)://[^\s,]+", ready.get(timeout=PATIENCE))
             self.url = self.urls[0]
             self.admin_url = "".join(re.findall(r"taking edits on (\S+)", "".join(self.log)))
         except (queue.Empty, IndexError):

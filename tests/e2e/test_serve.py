@@ -77,7 +77,7 @@ class Addresses(ServeTest):
         self.assert_will_not_start("too long", "--listen", self.ipc + "x" * 200)
         self.assert_will_not_start("folder does not exist", "--listen", f"{self.ipc}/inner")
         self.assert_will_not_start("at most 16", *["--listen", self.ipc] * 17)
-        self.assert_will_not_start("loopback or ipc", "--listen", self.ipc, "--admin", "tcp://:0", world="absent.db")
+        self.assert_will_not_start("on loopback or ipc", "--listen", self.ipc, "--admin", "tcp://:0", world="absent.db")
 
     def test_a_bad_world_opens_no_socket(self):
         (self.folder / "notes.txt").write_text("not a world\n" * 100)

@@ -16,7 +16,7 @@ static void addresses_need_a_known_scheme_and_a_real_port(void **state)
     static const char *const good[] = {"tcp://127.0.0.1:0", "tcp://[::1]:65535", "ipc://a", "ipc:///run/a.sock"};
     static const char *const bad[] = {"",           "localhost:1",   "tcp://localhost", "tcp://[::1]",
                                       "tcp://a:",   "tcp://a:65536", "tcp://a:-1",      "ipc://",
-                                      "inproc://a", "ws://a:1",      "tls+tcp://a:1"};
+                                      "inproc://a", "ws://a:1",      "tls+tcp://a"};
     for (size_t i = 0; i < WF_COUNT_OF(good); i++)
         assert_int_equal(wf_address_check(good[i], NULL), WF_OK);
     for (size_t i = 0; i < WF_COUNT_OF(bad); i++)

@@ -1,6 +1,7 @@
 # libwayfare-client, and its example. Beside its own sources it takes those that it shares with the server.
 
 CLIENT_SHARES := core/answers core/arena core/array core/error core/text api/sized service/net/address \
+                 service/net/secrets service/net/tls service/ops/tokens \
                  service/ops/pack service/ops/unpack service/ops/wording
 
 LIBRARIES += wayfare-client

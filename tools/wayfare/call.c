@@ -78,7 +78,7 @@ const wf_command wf_command_call = {
     .about = "Reads one JSON request from each line of standard input, and writes its reply as one line of JSON. A "
              "bad line gets an error reply and the rest go on. The exit status is 0 if every line got a reply.",
     .operands = {WF_OPERAND_WORLD},
-    .options = {WF_OPTION_TIMEOUT},
+    .options = {WF_OPTIONS_SERVER, WF_OPTION_TOKEN},
     .examples =
         {
             "echo '{\"op\": \"info\"}' | wayfare call demo.world",

@@ -27,7 +27,7 @@ const wf_command wf_command_chain = {
              .type = WF_VALUE_CHOICE,
              .help = "what to keep lowest (default: hops)"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             WF_OPTIONS_TRAVELLER,
         },
     .examples =

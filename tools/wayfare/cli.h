@@ -51,7 +51,7 @@ typedef struct wf_parameter {
         .help = "use N threads (default: one for each core)"                                                           \
     }
 
-enum { WF_MAX_OPERANDS = 6, WF_MAX_OPTIONS = 32, WF_MAX_EXAMPLES = 8 };
+enum { WF_MAX_OPERANDS = 6, WF_MAX_OPTIONS = 40, WF_MAX_EXAMPLES = 8 };
 
 typedef struct wf_arguments wf_arguments;
 

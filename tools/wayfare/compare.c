@@ -223,7 +223,7 @@ const wf_command wf_command_compare = {
             WF_OPTION_PATH,
             {.name = "svg", .value = "FILE", .help = "also draw what each searched; of random pairs, for the longest"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             WF_OPTIONS_TRAVELLER,
         },
     .examples =

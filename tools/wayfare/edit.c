@@ -155,7 +155,7 @@ const wf_command wf_command_edit = {
              .most = 1e9,
              .help = "take the changes back after this long"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER, WF_OPTION_TOKEN,
             {.heading = "Changes (each may be repeated)",
              SHORT_FORM("block", "NAME=SHAPE", WF_VALUE_SHAPE,
                         "shut a circle, zone:x,y,radius, or a box, zone:min_x,min_y,max_x,max_y")},

@@ -72,7 +72,7 @@ const wf_command wf_command_edits = {
              .most = 1e15,
              .help = "list every change made after this revision instead"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER, WF_OPTION_TOKEN,
         },
     .examples = {"wayfare edits demo.world", "wayfare edits demo.world --since 0 --json"},
     .run = run,

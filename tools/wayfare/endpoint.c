@@ -71,13 +71,15 @@ void wf_url_list_free(wf_url_list *list)
     free(list->text);
 }
 
-static wf_status open_servers(wf_endpoint *endpoint, const char *list, double timeout, wf_error *error)
+static wf_status open_servers(wf_endpoint *endpoint, const char *list, const wf_arguments *arguments, wf_error *error)
 {
     wf_client_options options = WF_CLIENT_OPTIONS_INIT;
-    options.timeout = timeout;
+    options.timeout = wf_argument_number(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS);
     options.fail_fast = true;
     wf_url_list servers;
     wf_status status = wf_url_list_split(list, &servers, error);
+    if (status == WF_OK)
+        status = wf_cli_find_credentials(arguments, servers.urls.items, servers.urls.count, &options, error);
     if (status == WF_OK)
         status = wf_client_open(servers.urls.items, servers.urls.count, &options, &endpoint->client, error);
     wf_url_list_free(&servers);
@@ -91,7 +93,7 @@ static wf_status open_endpoint(const wf_arguments *arguments, purpose why, wf_en
         return wf_fail_memory(error);
     const char *where = wf_argument_text(arguments, arguments->command->operands[0].name);
     if (wf_is_url(where))
-        return open_servers(made, where, wf_argument_number(arguments, "timeout", DEFAULT_TIMEOUT_SECONDS), error);
+        return open_servers(made, where, arguments, error);
     WF_TRY(open_file(made, where, why, error));
     return wf_answerer_create(made->host, why == TO_EDIT ? WF_ROLE_ADMIN : WF_ROLE_READER, &made->answerer, error);
 }

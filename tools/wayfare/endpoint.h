@@ -6,11 +6,12 @@
 
 #include "service/ops/spectator.h"
 #include "tools/wayfare/cli.h"
+#include "tools/wayfare/credentials.h"
 
 /* Every command that opens an endpoint lists these two, the operand first. */
 #define WF_OPERAND_WORLD                                                                                               \
     {                                                                                                                  \
-        .name = "WORLD|URL", .help = "a world file, or a server's tcp:// or ipc:// address"                            \
+        .name = "WORLD|URL", .help = "a world file, or a server's tcp://, tls+tcp:// or ipc:// address"                          \
     }
 #define WF_OPERAND_ADMIN                                                                                               \
     {                                                                                                                  \
@@ -21,6 +22,7 @@
         .name = "timeout", .value = "SECONDS", .type = WF_VALUE_NUMBER, .least = 0.001, .most = 86400,                 \
         .help = "how long to wait for a server's reply (default: 30)"                                                  \
     }
+#define WF_OPTIONS_SERVER WF_OPTION_TIMEOUT, WF_OPTIONS_TLS
 
 typedef struct wf_endpoint wf_endpoint;
 

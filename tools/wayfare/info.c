@@ -27,7 +27,7 @@ const wf_command wf_command_info = {
     .summary = "describe a world or a running server",
     .about = "Shows a world's hash, revision and counts, and the version of the program that answers for it.",
     .operands = {WF_OPERAND_WORLD},
-    .options = {WF_OPTION_JSON, WF_OPTION_TIMEOUT},
+    .options = {WF_OPTION_JSON, WF_OPTIONS_SERVER},
     .examples = {"wayfare info demo.world", "wayfare info demo.world --json"},
     .run = run,
 };

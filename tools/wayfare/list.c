@@ -105,7 +105,7 @@ const wf_command wf_command_list = {
         {
             {.name = "zone", .key = "zone", .value = "ZONE", .help = "only the rows that lie or end in this zone"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
         },
     .examples = {"wayfare list demo.world links", "wayfare list demo.world places --zone town --json"},
     .run = run,

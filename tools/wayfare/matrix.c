@@ -167,7 +167,7 @@ const wf_command wf_command_matrix = {
             WF_OPTION_OBSTACLE,
             {.name = "csv", .help = "print the table as CSV"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             WF_OPTIONS_TRAVELLER,
         },
     .examples =

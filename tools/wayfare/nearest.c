@@ -45,7 +45,7 @@ const wf_command wf_command_nearest = {
             WF_OPTION_PATH,
             WF_OPTION_SVG,
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             WF_OPTIONS_TRAVELLER,
         },
     .examples =

@@ -37,7 +37,7 @@ const wf_command wf_command_reach = {
     .about = "Lists the zones that can be entered and the places that can be got to within --max-cost, quickest first. "
              "Without that option it lists all that there is a way to.",
     .operands = {WF_OPERAND_WORLD, WF_OPERAND_FROM},
-    .options = {WF_OPTIONS_SEARCH, WF_OPTION_OBSTACLE, WF_OPTION_JSON, WF_OPTION_TIMEOUT, WF_OPTIONS_TRAVELLER},
+    .options = {WF_OPTIONS_SEARCH, WF_OPTION_OBSTACLE, WF_OPTION_JSON, WF_OPTIONS_SERVER, WF_OPTIONS_TRAVELLER},
     .examples = {"wayfare reach demo.world inn --max-cost 30", "wayfare reach demo.world inn --budget 0 --json"},
     .run = run,
 };

@@ -45,7 +45,7 @@ const wf_command wf_command_recheck = {
             WF_OPERAND_WORLD,
             {.name = "FILE", .optional = true, .help = "what `wayfare route --json` printed (default: standard input)"},
         },
-    .options = {WF_OPTION_JSON, WF_OPTION_TIMEOUT, WF_OPTIONS_TRAVELLER},
+    .options = {WF_OPTION_JSON, WF_OPTIONS_SERVER, WF_OPTIONS_TRAVELLER},
     .examples = {"wayfare route demo.world inn mill --json | wayfare recheck demo.world"},
     .verdict = "stands",
     .run = run,

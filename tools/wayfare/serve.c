@@ -13,6 +13,7 @@
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
 #include "tools/wayfare/map_file.h"
+#include "tools/wayfare/serve/access.h"
 #include "tools/wayfare/serve/bounds.h"
 #include "tools/wayfare/serve/replica.h"
 #include "tools/wayfare/served.h"
@@ -30,6 +31,7 @@ typedef struct service {
     wf_stream_address stream;
     wf_server *public, *admin;
     wf_server_bounds bounds;
+    wf_server_access access;
     wf_http *http;
     wf_http_options http_options; /* with no address, there is no HTTP */
     const char *http_names[MAX_ADDRESSES + 1];
@@ -76,11 +78,6 @@ static wf_status check_arguments(const wf_arguments *arguments, wf_error *error)
     const char *admin = wf_argument_text(arguments, "admin");
     if (admin)
         WF_TRY(wf_address_check(admin, error));
-    if (admin && !wf_address_is_local(admin))
-        return wf_fail(error, WF_BAD_REQUEST,
-                       "--admin must be on loopback or ipc, as in tcp://127.0.0.1:7401, since whoever reaches %s could "
-                       "change the world",
-                       wf_quote(admin).text);
     return WF_OK;
 }
 
@@ -90,7 +87,7 @@ static wf_status listen_for_edits(service *self, wf_error *error)
     wf_address bound;
     const wf_server_bounds bounds = wf_admin_bounds(&self->bounds);
     WF_TRY(wf_server_start(self->host, WF_ROLE_ADMIN, 1, &bounds, &self->admin, error));
-    WF_TRY(wf_server_listen(self->admin, self->admin_url, &bound, error));
+    WF_TRY(wf_server_listen(self->admin, self->admin_url, &self->access.admin, &bound, error));
     wf_text_mend(bound.url);
     (void)fprintf(stderr, "wayfare: taking edits on %s\n", bound.url);
     return WF_OK;
@@ -109,7 +106,7 @@ static wf_status listen_everywhere(service *self, const wf_arguments *arguments,
     size_t used = 0;
     for (size_t i = 0; (url = wf_argument_nth(arguments, "listen", i)); i++) {
         wf_address bound;
-        WF_TRY(wf_server_listen(self->public, url, &bound, error));
+        WF_TRY(wf_server_listen(self->public, url, &self->access.public, &bound, error));
         used += (size_t)snprintf(urls + used, sizeof urls - used, "%s%s", i ? ", " : "", bound.url);
     }
     if (self->http_options.address) {
@@ -162,6 +159,8 @@ static wf_status load_source(service *self, wf_error *error)
 static void reload_until_ended(service *self)
 {
     for (wf_summons why; (why = wf_signals_await(wf_host_next_expiry(self->host, self->loaded))) != WF_SUMMONS_END;) {
+        if (why == WF_SUMMONS_RELOAD)
+            wf_server_access_renew(&self->access);
         wf_error error;
         uint64_t revision = 0;
         self->loaded = wf_clock_date();
@@ -182,6 +181,7 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
 {
     WF_TRY(read_http_arguments(self, arguments, error));
     WF_TRY(check_arguments(arguments, error));
+    WF_TRY(wf_server_access_read(arguments, &self->access, error));
     if (!self->viewing)
         WF_TRY(wf_read_bounds(arguments, &self->bounds, error));
     WF_TRY(wf_replica_read_arguments(arguments, &self->stream, error));
@@ -198,6 +198,7 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
     else
         WF_TRY(wf_cli_open_host(self->file, kind_of_host(self), self->threads, &self->reporter, &self->host, error));
     WF_TRY(wf_replica_join(self->host, &self->stream, error));
+    wf_host_guard(self->host, self->access.tokens);
     wf_signals_expect_tidying();
     WF_TRY(listen_everywhere(self, arguments, error));
     reload_until_ended(self);
@@ -218,6 +219,7 @@ static int run(const wf_arguments *arguments)
     wf_server_stop(self.public);
     wf_server_stop(self.admin);
     wf_host_close(self.host);
+    wf_server_access_free(&self.access);
     move_mark(&self, false);
     return status == WF_OK ? WF_EXIT_OK : wf_cli_fail(arguments, status, "%s", error.message);
 }
@@ -233,23 +235,23 @@ const wf_command wf_command_serve = {
     .summary = "answer requests about a world over tcp, ipc or HTTP",
     .about = "Loads a world, then answers msgpack requests on an nng REP socket until SIGTERM or Ctrl-C. One line on "
              "stderr says when it is ready, and SIGHUP reloads the file. Anyone who can connect may ask, so listen on "
-             "loopback, ipc or a private "
-             "network.",
+             "loopback, ipc or a private network, or use TLS with client certificates.",
     .operands = {{.name = "WORLD", .help = "the world file"}},
     .options =
         {
             {.name = "listen",
              .value = "URL",
              .repeats = true,
-             .help = "tcp://HOST:PORT (port 0 picks a free one) or ipc://PATH"},
+             .help = "tcp://HOST:PORT (port 0 picks a free one), tls+tcp://HOST:PORT or ipc://PATH"},
             WF_OPTION_THREADS,
             {.name = "admin",
              .value = "URL",
-             .help = "also take edits, reloads and backups here; loopback or ipc only"},
+             .help = "also take edits, reloads and backups here; beyond loopback and ipc, only with a token"},
             {.name = "http",
              .value = "HOST:PORT",
              .help = "also serve the viewer, and JSON at /api; a bare port is on loopback"},
             OPTION_HTTP_HOST,
+            WF_OPTIONS_ACCESS,
             WF_OPTIONS_BOUNDS,
             WF_OPTIONS_REPLICA,
         },

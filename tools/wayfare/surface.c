@@ -62,7 +62,7 @@ const wf_command wf_command_locate = {
             WF_OPERAND_WORLD,
             {.name = "POSITION", .key = "position", .type = WF_VALUE_POSITION, .help = "a place, or zone:x,y[,z]"},
         },
-    .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTION_TIMEOUT},
+    .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTIONS_SERVER},
     .examples = {"wayfare locate demo.world gorge:20,3,12", "wayfare locate demo.world town:73,64 --snap 5 --json"},
     .run = run_for_point,
 };
@@ -79,7 +79,7 @@ const wf_command wf_command_raycast = {
     .about = "Walks straight from FROM towards TO, and shows whether that gets there, where it stops, and which way "
              "the wall faces. The exit status is 1 if it does not get there.",
     .operands = {WF_OPERAND_WORLD, WF_OPERAND_FROM, OPERAND_TARGET},
-    .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTION_TIMEOUT},
+    .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTIONS_SERVER},
     .examples = {"wayfare raycast demo.world town:70,60 town:70,66"},
     .verdict = "reached",
     .run = run_for_stop,
@@ -91,7 +91,7 @@ const wf_command wf_command_slide = {
     .about = "Moves from FROM towards TO as a character does: along any wall in the way for as long as that brings it "
              "nearer, and never farther in all than the straight distance.",
     .operands = {WF_OPERAND_WORLD, WF_OPERAND_FROM, OPERAND_TARGET},
-    .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTION_TIMEOUT},
+    .options = {WF_OPTION_SNAP, WF_OPTION_JSON, WF_OPTIONS_SERVER},
     .examples = {"wayfare slide demo.world town:70,62 town:76,66"},
     .run = run_for_stop,
 };
@@ -120,7 +120,7 @@ const wf_command wf_command_random_point = {
              .help = "any whole number; the same one gives the same point"},
             WF_OPTION_SNAP,
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
         },
     .examples = {"wayfare random_point demo.world inn --within 10 --seed 7"},
     .run = run_for_point,

@@ -61,7 +61,7 @@ const wf_command wf_command_reload = {
             {.name = "ADMIN_URL", .help = "the server's --admin address"},
             {.name = "WORLD", .key = "world", .optional = true, .help = "the new file (default: the same path again)"},
         },
-    .options = {WF_OPTION_JSON, WF_OPTION_TIMEOUT},
+    .options = {WF_OPTION_JSON, WF_OPTIONS_SERVER, WF_OPTION_TOKEN},
     .examples = {"wayfare reload ipc://admin.sock"},
     .run = run_reload,
 };
@@ -105,7 +105,7 @@ const wf_command wf_command_backup = {
     .operands = {WF_OPERAND_ADMIN, {.name = "COPY", .key = "to", .help = "the file to write"}},
     .options = {{.name = "detach", .help = "the copy of a replica's file leaves its fleet, and keeps its edits"},
                 WF_OPTION_JSON,
-                WF_OPTION_TIMEOUT},
+                WF_OPTIONS_SERVER, WF_OPTION_TOKEN},
     .examples = {"wayfare backup demo.world copy.world"},
     .run = run_backup,
 };

@@ -128,7 +128,7 @@ static void print_unit(script_player *player)
 static void open_source(script_player *player, const char *source)
 {
     if (strstr(source, "://")) {
-        const wf_client_options patient = {sizeof patient, 60, 20, false};
+        const wf_client_options patient = {.size = sizeof patient, .timeout = 60, .patience = 20};
         must_succeed(wf_client_open(&source, 1, &patient, &player->client, &trouble));
         return;
     }

@@ -133,7 +133,7 @@ const wf_command wf_command_check = {
             {.name = "baseline", .value = "FILE", .help = "leave out the findings that are listed there"},
             {.name = "all", .help = "list every finding, not only the first few of each code"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
         },
     .examples = {"wayfare check data/demo", "wayfare check demo.world --fail-on error --ignore in_wall --json"},
     .verdict = "passed",

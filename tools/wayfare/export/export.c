@@ -180,7 +180,7 @@ const wf_command wf_command_export = {
              .least = 1e-3,
              .most = 1e3,
              .help = "of a navmesh, how wide a pixel is (default: 0.5)"},
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             WF_OPTIONS_TRAVELLER,
         },
     .examples = {"wayfare export demo.world town -o town.png --radius 1",

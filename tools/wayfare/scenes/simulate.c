@@ -180,7 +180,7 @@ const wf_command wf_command_simulate = {
              .most = 1024,
              .help = "on a file, use up to N threads; the outcome is the same (default: 1)"},
             {.name = "json", .help = "print an error as JSON too"},
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
         },
     .examples = {"wayfare simulate demo.world data/demo/skirmish.json --svg skirmish.svg",
                  "wayfare simulate demo.world data/demo/skirmish.json --trace skirmish.csv --hashes-every 150"},

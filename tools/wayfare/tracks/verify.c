@@ -207,7 +207,7 @@ const wf_command wf_command_verify = {
              .value = "FILE",
              .help = "also draw the track, its offence and where the player is put back"},
             WF_OPTION_JSON,
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             WF_OPTIONS_TRAVELLER,
         },
     .examples = {"printf 't,zone,x,y\\n0,town,16,42\\n2,town,20,34\\n' | wayfare verify demo.world -"},
