@@ -17,13 +17,23 @@ local wayfare = {
 ---Any function but `now` may yield. Those that fail give nil and a reason, which is "timeout" if `seconds` ran out.
 ---@class wayfare.Host
 ---@field connect fun(address: wayfare.Address, seconds: number): any, string?
+---@field secure? fun(socket: any, address: wayfare.Address, seconds: number): any, string? for tls+tcp: shakes hands,
+---verifies the server's certificate and name, and gives the socket to use from then on
 ---@field send fun(socket: any, bytes: string, seconds: number): any, string? sends all of them
 ---@field receive fun(socket: any, count: integer, seconds: number): string?, string? gives exactly that many bytes
 ---@field close fun(socket: any)
 ---@field now fun(): number seconds, from any origin
 ---@field sleep fun(seconds: number)
 
+---Names of PEM files.
+---@class wayfare.Tls
+---@field ca? string the CAs that may vouch for a server
+---@field certificate? string with `key`, for servers that ask for one
+---@field key? string
+
 ---@class wayfare.Settings
+---@field tls? wayfare.Tls for tls+tcp addresses
+---@field token? string the admin address's, which goes with every request
 ---@field host? wayfare.Host the default is LuaSocket, blocking
 ---@field timeout? number seconds for each call; 5 by default
 ---@field max_connections? integer to each server; 64 by default
@@ -33,6 +43,8 @@ local wayfare = {
 ---@field package timeout number
 local Client = {}
 Client.__index = Client
+
+local SETTINGS = { host = true, timeout = true, max_connections = true, tls = true, token = true }
 
 local function checked_timeout(seconds)
   if type(seconds) ~= "number" or not (seconds > 0 and seconds <= 1e6) then
@@ -48,8 +60,8 @@ end
 function wayfare.client(urls, settings)
   settings = settings or {}
   for key in pairs(settings) do
-    if key ~= "host" and key ~= "timeout" and key ~= "max_connections" then
-      error(("unknown setting %q; there are host, timeout and max_connections"):format(key), 2)
+    if not SETTINGS[key] then
+      error(("unknown setting %q; there are host, timeout, max_connections, tls and token"):format(key), 2)
     end
   end
   local host = settings.host or require("wayfare.luasocket").host()
@@ -58,15 +70,21 @@ function wayfare.client(urls, settings)
   end
   local limit = settings.max_connections or 64
   if type(limit) ~= "number" or limit < 1 then error("max_connections must be 1 or more", 2) end
-  local pools = {}
+  local pools, secured = {}, false
   for index, url in ipairs(type(urls) == "table" and urls or { urls }) do
-    local address = connection.parse_address(url)
-    if not address then error(("%q is neither tcp://HOST:PORT nor ipc://PATH"):format(tostring(url)), 2) end
+    local address = connection.parse_address(url, settings.tls)
+    if not address then
+      error(("%q is neither tcp://HOST:PORT nor ipc://PATH nor tls+tcp://HOST:PORT"):format(tostring(url)), 2)
+    end
+    secured = secured or address.tls ~= nil
     pools[index] = pool.new(host, address, limit)
   end
   if #pools == 0 then error("a client needs at least one URL", 2) end
+  if secured and not host.secure then error("the host lacks the function secure, which tls+tcp needs", 2) end
+  if settings.tls and not secured then error("the setting tls guards only tls+tcp:// addresses; there is none", 2) end
+  local token = settings.token and settings.token:match "^%s*(.-)%s*$"
   local timeout = checked_timeout(settings.timeout or 5)
-  return setmetatable({ servers = failover.servers(host, pools), timeout = timeout }, Client)
+  return setmetatable({ servers = failover.servers(host, pools, token), timeout = timeout }, Client)
 end
 
 ---Sends something made by `wayfare.questions`.

@@ -18,6 +18,7 @@ namespace Wayfare
     public sealed class Client : IDisposable
     {
         readonly Dispatcher dispatcher;
+        readonly string token;
 
         /// <summary>Takes tcp://HOST:PORT or ipc://PATH for each server, and gives each call ten seconds.</summary>
         public Client(params string[] urls) : this(urls, TimeSpan.FromSeconds(10)) { }
@@ -28,13 +29,20 @@ namespace Wayfare
         /// <summary>
         /// Takes the servers in the order to try them, and how long a call may take with all its retries.
         /// </summary>
-        public Client(IEnumerable<string> urls, TimeSpan timeout)
+        public Client(IEnumerable<string> urls, TimeSpan timeout) : this(urls, timeout, null) { }
+
+        /// <summary>The same, for tls+tcp://HOST:PORT, or for an admin address that wants a token.</summary>
+        public Client(IEnumerable<string> urls, TimeSpan timeout, Credentials credentials)
         {
-            Address[] addresses = urls?.Select(url => new Address(url)).ToArray();
+            Credentials ours = credentials?.Copy() ?? new Credentials();
+            Address[] addresses = urls?.Select(url => new Address(url, ours)).ToArray();
             if (addresses == null || addresses.Length == 0)
                 throw new ArgumentException("a client needs at least one URL", nameof(urls));
             if (timeout <= TimeSpan.Zero)
                 throw new ArgumentOutOfRangeException(nameof(timeout), "the timeout must be more than zero");
+            if ((ours.Authorities.Count > 0 || ours.Certificate != null) && !addresses.Any(each => each.IsTls))
+                throw new ArgumentException("certificates guard only tls+tcp:// addresses; there is none", nameof(urls));
+            token = ours.Token;
             dispatcher = new Dispatcher(addresses, timeout.TotalSeconds);
         }
 
@@ -169,7 +177,7 @@ namespace Wayfare
         {
             try
             {
-                var call = new Call<T>(request, read, cancel);
+                var call = new Call<T>(request, token, read, cancel);
                 dispatcher.Submit(call);
                 return call.Task;
             }

@@ -14,18 +14,22 @@ local READ_SIZE = 1 << 20
 ---@field host? string with `port`, for tcp
 ---@field port? integer
 ---@field path? string for ipc
+---@field tls? wayfare.Tls for tls+tcp
 
 ---@param url any
+---@param tls? wayfare.Tls
 ---@return wayfare.Address?
-function connection.parse_address(url)
+function connection.parse_address(url, tls)
   if type(url) ~= "string" then return nil end
   local path = url:match "^ipc://([^\0]+)$"
   if path then return { url = url, path = path } end
-  local host, digits = url:match "^tcp://%[([%w:.%%]+)%]:(%d+)$"
-  if not host then host, digits = url:match "^tcp://([%w._-]+):(%d+)$" end
+  local secured = url:match "^tls%+(.*)$"
+  local plain = secured or url
+  local host, digits = plain:match "^tcp://%[([%w:.%%]+)%]:(%d+)$"
+  if not host then host, digits = plain:match "^tcp://([%w._-]+):(%d+)$" end
   local port = host and tonumber(digits)
-  if port and port > 0 and port < 65536 then return { url = url, host = host, port = port } end
-  return nil
+  if not port or port < 1 or port > 65535 then return nil end
+  return { url = url, host = host, port = port, tls = secured and (tls or {}) or nil }
 end
 
 ---@class wayfare.Connection
@@ -75,6 +79,10 @@ end
 function Connection:open(deadline)
   local done, err
   self.socket, err = timed(self, deadline, "connect", self.address)
+  if not err and self.address.tls then
+    done, err = timed(self, deadline, "secure", self.socket, self.address)
+    self.socket = done or self.socket
+  end
   if not err then done, err = timed(self, deadline, "send", self.socket, GREETING) end
   if not err then done, err = receive(self, #SERVER_GREETING, deadline) end
   if err or done == SERVER_GREETING then return err end

@@ -48,14 +48,18 @@ end
 ---@field host wayfare.Host
 ---@field pools wayfare.Pool[]
 ---@field current integer the pool that calls begin with
+---@field token? string
 ---@field closed? boolean
 local Servers = {}
 Servers.__index = Servers
 
 ---@param host wayfare.Host
 ---@param pools wayfare.Pool[]
+---@param token? string
 ---@return wayfare.Servers
-function failover.servers(host, pools) return setmetatable({ host = host, pools = pools, current = 1 }, Servers) end
+function failover.servers(host, pools, token)
+  return setmetatable({ host = host, pools = pools, token = token, current = 1 }, Servers)
+end
 
 local function try_server(self, call, index, deadline)
   local attempt = { body = call.body, deadline = deadline, once = not call.repeatable and call.deadline or nil }
@@ -107,6 +111,7 @@ end
 ---@return table? reply, wayfare.Error?
 function Servers:call(given, timeout)
   local request, repeatable = prepare(self.host, given)
+  request.token = request.token or self.token
   local body, err = pack_request(request)
   if not body then return nil, err end
   local call = { body = body, repeatable = repeatable, deadline = self.host.now() + timeout, failures = {} }

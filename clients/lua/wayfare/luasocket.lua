@@ -18,6 +18,7 @@ local function new_socket(address)
   return link, reason
 end
 
+local TLS_WAITS = { wantread = "read", wantwrite = "write" }
 local UNDER_WAY = { ["timeout"] = true, ["Operation already in progress"] = true }
 
 ---@param wait? wayfare.Wait the default blocks the process
@@ -31,10 +32,10 @@ function luasocket.host(wait)
     local deadline = host.now() + seconds
     while true do
       local result, reason = step()
-      if result or not UNDER_WAY[reason] then return result, reason end
+      if result or not (UNDER_WAY[reason] or TLS_WAITS[reason]) then return result, reason end
       local left = deadline - host.now()
       if left <= 0 then return nil, "timeout" end
-      wait(link, mode, left)
+      wait(link, TLS_WAITS[reason] or mode, left)
     end
   end
 
@@ -63,6 +64,19 @@ function luasocket.host(wait)
       if link then return link end
     end
     return nil, reason
+  end
+
+  function host.secure(link, address, seconds)
+    if not address.tls.ca then return nil, "a tls+tcp address needs the setting tls.ca" end
+    local found, luasec = pcall(require, "wayfare.luasec")
+    if not found then return nil, "a tls+tcp address needs LuaSec" end
+    local secure, reason = luasec.wrap(link, address.host, address.tls)
+    if not secure then return nil, reason end
+    local done, problem = persist(secure, "read", seconds, function() return secure:dohandshake() end)
+    if done and luasec.is_for(secure, address.host) then return secure end
+    secure:close()
+    if done then problem = "the certificate is not for the host " .. address.host end
+    return nil, problem == "timeout" and problem or "the TLS handshake failed: " .. problem
   end
 
   function host.send(link, bytes, seconds)

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import asyncio
 import copy
+import ssl
 from typing import TYPE_CHECKING, Any, Callable, Coroutine, Iterable, TypeVar, cast
 
 from . import questions
@@ -104,9 +105,9 @@ class _Connection(asyncio.Protocol):
             if address.path:
                 await self.loop.create_unix_connection(lambda: self, address.path)
             else:
-                await self.loop.create_connection(lambda: self, address.host, address.port)
+                await self.loop.create_connection(lambda: self, address.host, address.port, ssl=address.tls)
         except OSError as error:
-            self.end(NoConnectionError(str(error)))
+            self.end(NoConnectionError(str(error) or "the server hung up"))
 
     def _flush(self) -> None:
         while self._unsent and self._stream.greeted and not self._full:
@@ -130,8 +131,9 @@ def _method(question: Callable[P, Question[T]]) -> Callable[Concatenate[AsyncCli
 class AsyncClient:
     """`Client` for one event loop at a time. Any number of calls may be in flight, and any may be cancelled."""
 
-    def __init__(self, urls: str | Iterable[str], timeout: float = 5.0) -> None:
-        self._servers, self._timeout = Servers(urls), checked_timeout(timeout)
+    def __init__(self, urls: str | Iterable[str], timeout: float = 5.0, *, tls: ssl.SSLContext | None = None,
+                 token: str | None = None) -> None:
+        self._servers, self._timeout = Servers(urls, tls, token), checked_timeout(timeout)
         self._newest: dict[Address, _Connection] = {}
         self._living: set[_Connection] = set()
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 import copy
 import os
 import socket
+import ssl
 import time
 from collections import deque
 from contextlib import suppress
@@ -36,7 +37,7 @@ def _open_socket(address: Address, seconds: float) -> socket.socket:
     if not address.path:
         link = socket.create_connection((address.host, address.port), seconds)
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return link
+        return address.tls.wrap_socket(link, server_hostname=address.host) if address.tls else link
     link = socket.socket(socket.AF_UNIX)
     try:
         link.settimeout(seconds)
@@ -61,7 +62,7 @@ class _Connection:
         try:
             self._socket.recv(1)
         except OSError as error:
-            return isinstance(error, BlockingIOError)
+            return isinstance(error, (BlockingIOError, ssl.SSLWantReadError))
         return False
 
     def exchange(self, attempt: Attempt) -> Map:
@@ -101,8 +102,9 @@ def _method(question: Callable[P, Question[T]]) -> Callable[Concatenate[Client, 
 class Client:
     """Asks the first of `urls` that answers, and gives each call `timeout` seconds. Threads may share it."""
 
-    def __init__(self, urls: str | Iterable[str], timeout: float = 5.0) -> None:
-        self._servers, self._timeout = Servers(urls), checked_timeout(timeout)
+    def __init__(self, urls: str | Iterable[str], timeout: float = 5.0, *, tls: ssl.SSLContext | None = None,
+                 token: str | None = None) -> None:
+        self._servers, self._timeout = Servers(urls, tls, token), checked_timeout(timeout)
         self._idle: dict[Address, deque[_Connection]] = {address: deque() for address in self._servers.addresses}
 
     call = _method(questions.call)

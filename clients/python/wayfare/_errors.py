@@ -55,7 +55,7 @@ class ConflictError(WayfareError):
 
 
 class ForbiddenError(WayfareError):
-    """The operation is taken only at the admin address."""
+    """The operation is taken only at the admin address, or that address wants another token."""
     code = "forbidden"
 
 

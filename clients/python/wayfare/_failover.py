@@ -1,6 +1,7 @@
 """Which server a call tries next, for how long, and when it gives up. Nothing here does I/O."""
 from __future__ import annotations
 
+import ssl
 import time
 import uuid
 from dataclasses import dataclass
@@ -24,10 +25,13 @@ def checked_timeout(seconds: float) -> float:
 class Servers:
     """A client's addresses, and the one that calls begin with."""
 
-    def __init__(self, urls: str | Iterable[str]) -> None:
-        self.addresses = [parse_address(url) for url in dict.fromkeys([urls] if isinstance(urls, str) else urls)]
+    def __init__(self, urls: str | Iterable[str], tls: ssl.SSLContext | None, token: str | None) -> None:
+        self.addresses = [parse_address(url, tls) for url in dict.fromkeys([urls] if isinstance(urls, str) else urls)]
         if not self.addresses:
             raise ValueError("a client needs at least one URL")
+        if tls and not any(address.tls for address in self.addresses):
+            raise ValueError("`tls` guards only tls+tcp:// addresses; there is none")
+        self.credentials = {"token": token.strip()} if token else {}
         self.current = 0
         self.closed = False
 
@@ -83,7 +87,7 @@ class Call:
         self._servers, self._timeout = servers, timeout
         self._request: Map = _with_edit_ids(request)
         self._repeatable = _repeatable(self._request)
-        self._body = pack_request(self._request)
+        self._body = pack_request({**servers.credentials, **self._request})
         self._deadline = time.monotonic() + timeout
         self._failures: dict[Address, WayfareError] = {}
 

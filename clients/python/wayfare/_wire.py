@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import re
+import ssl
 import struct
 from dataclasses import dataclass
 
@@ -27,15 +28,18 @@ class Address:
     host: str = ""
     port: int = 0
     path: str = ""
+    tls: ssl.SSLContext | None = None
 
 
-def parse_address(url: str) -> Address:
+def parse_address(url: str, tls: ssl.SSLContext | None = None) -> Address:
     if match := re.fullmatch(r"ipc://([^\0]+)", url):
         return Address(url, path=match[1])
-    match = re.fullmatch(r"tcp://(?:\[([\w:.%]+)\]|((?:[\w-]{1,63}\.)*[\w-]{1,63}\.?)):([0-9]{1,5})", url, re.ASCII)
-    if not match or not 0 < int(match[3]) < 65536:
-        raise ValueError(f"{url!r} is neither tcp://HOST:PORT nor ipc://PATH")
-    return Address(url, match[1] or match[2], int(match[3]))
+    match = re.fullmatch(r"(tls\+)?tcp://(?:\[([\w:.%]+)\]|((?:[\w-]{1,63}\.)*[\w-]{1,63}\.?)):([0-9]{1,5})", url,
+                         re.ASCII)
+    if not match or not 0 < int(match[4]) < 65536:
+        raise ValueError(f"{url!r} is neither tcp://HOST:PORT nor ipc://PATH nor tls+tcp://HOST:PORT")
+    context = (tls or ssl.create_default_context()) if match[1] else None
+    return Address(url, match[2] or match[3], int(match[4]), tls=context)
 
 
 def pack_request(request: Map) -> bytes:

@@ -1,5 +1,6 @@
 using System;
 using System.Globalization;
+using System.IO;
 using System.Linq;
 using System.Net;
 using System.Net.Sockets;
@@ -13,11 +14,14 @@ namespace Wayfare.Wire
     {
         readonly string url, host, path;
         readonly int port;
+        readonly Credentials credentials;
 
-        public Address(string url)
+        public Address(string url, Credentials credentials)
         {
             this.url = url;
-            Match tcp = Regex.Match(url ?? "", @"\Atcp://(?:\[([0-9A-Fa-f:.]+)\]|([^\s:/\[\]]+)):([0-9]{1,5})\z");
+            this.credentials = credentials;
+            Match tcp = Regex.Match(url ?? "",
+                                    @"\A(?:tls\+)?tcp://(?:\[([0-9A-Fa-f:.]+)\]|([^\s:/\[\]]+)):([0-9]{1,5})\z");
             if (tcp.Success)
             {
                 host = tcp.Groups[1].Value + tcp.Groups[2].Value;
@@ -26,10 +30,14 @@ namespace Wayfare.Wire
             else if (url != null && url.StartsWith("ipc://", StringComparison.Ordinal))
                 path = url.Substring("ipc://".Length);
             if (string.IsNullOrEmpty(path) && (port < 1 || port > 65535))
-                throw new ArgumentException($"\"{url}\" is neither tcp://HOST:PORT nor ipc://PATH");
+                throw new ArgumentException($"\"{url}\" is neither tcp://HOST:PORT nor ipc://PATH nor tls+tcp://HOST:PORT");
         }
 
         public bool IsIpc => path != null;
+        public bool IsTls => url.StartsWith("tls+", StringComparison.Ordinal);
+
+        /// <summary>The stream to talk through, on a new connection to this address.</summary>
+        public Stream Secure(Stream plain) => IsTls ? Tls.Secure(plain, host, credentials) : plain;
 
         /// <summary>May wait for a name server.</summary>
         public EndPoint[] Resolve()

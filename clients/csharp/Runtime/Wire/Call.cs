@@ -9,9 +9,12 @@ namespace Wayfare.Wire
     /// <summary>A request, from when it is packed until it has its answer.</summary>
     abstract class Call
     {
-        protected Call(Map request)
+        protected Call(Map request, string token)
         {
-            Body = Packer.Pack(Prepare(request, true));
+            Map prepared = Prepare(request, true);
+            if (token != null && !prepared.Has("token"))
+                prepared["token"] = token;
+            Body = Packer.Pack(prepared);
         }
 
         public byte[] Body { get; }
@@ -60,7 +63,7 @@ namespace Wayfare.Wire
         readonly Func<Map, T> read;
         readonly CancellationTokenRegistration cancellation;
 
-        public Call(Map request, Func<Map, T> read, CancellationToken cancel) : base(request)
+        public Call(Map request, string token, Func<Map, T> read, CancellationToken cancel) : base(request, token)
         {
             this.read = read;
             cancellation = cancel.Register(() => answer.TrySetCanceled(cancel));

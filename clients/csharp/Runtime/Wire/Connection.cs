@@ -113,7 +113,7 @@ namespace Wayfare.Wire
                 try
                 {
                     Connect(end);
-                    return new NetworkStream(socket);
+                    return Address.Secure(new NetworkStream(socket));
                 }
                 catch (SocketException error)
                 {
