@@ -38,6 +38,7 @@ HEADERS = {"libc6-dev": "stdio.h", "libsqlite3-dev": "sqlite3.h", "libpng-dev": 
            "libexpat1-dev": "expat.h", "libzip-dev": "zip.h", "zlib1g-dev": "zlib.h", "libutf8proc-dev": "utf8proc.h",
            "libjansson-dev": "jansson.h", "libzstd-dev": "zstd.h", "libxxhash-dev": "xxhash.h",
            "libmicrohttpd-dev": "microhttpd.h", "libnats-dev": "nats/nats.h",
+           "libgnutls28-dev": "gnutls/x509.h",
            "librecast-dev": "recastnavigation/Recast.h"}
 
 
