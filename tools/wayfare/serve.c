@@ -181,12 +181,12 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
 {
     WF_TRY(read_http_arguments(self, arguments, error));
     WF_TRY(check_arguments(arguments, error));
-    WF_TRY(wf_server_access_read(arguments, &self->access, error));
     if (!self->viewing)
         WF_TRY(wf_read_bounds(arguments, &self->bounds, error));
     WF_TRY(wf_replica_read_arguments(arguments, &self->stream, error));
     WF_TRY(wf_signals_take_over(error));
     tune_allocator();
+    WF_TRY(wf_server_access_read(arguments, &self->access, error)); /* may start threads, so signals come first */
     if ((wf_argument_text(arguments, "listen") || self->admin_url) && !wf_nng_is_fit_to_serve(wf_nng_version()))
         wf_cli_warn("this program uses nng %s, which stops accepting connections after some clients die in "
                     "mid-request; build it with nng 1.10 or later for real use",

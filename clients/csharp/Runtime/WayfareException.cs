@@ -81,6 +81,6 @@ namespace Wayfare
         public const string Timeout = "timeout";
 
         /// <summary>See <see cref="WayfareConnectionException"/>.</summary>
-        public const string Connection = "connection";
+        public const string Connection = "no_connection";
     }
 }

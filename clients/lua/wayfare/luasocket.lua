@@ -76,7 +76,7 @@ function luasocket.host(wait)
     if done and luasec.is_for(secure, address.host) then return secure end
     secure:close()
     if done then problem = "the certificate is not for the host " .. address.host end
-    return nil, problem == "timeout" and problem or "the TLS handshake failed: " .. problem
+    return nil, problem == "timeout" and problem or "the TLS handshake failed, perhaps over a certificate: " .. problem
   end
 
   function host.send(link, bytes, seconds)
