@@ -33,6 +33,14 @@ wf_status wf_begin_asking(wf_planner *planner, const void *answer, wf_question q
     return wf_begin_question(planner, question, &ours, error);
 }
 
+wf_status wf_word_lookout(const wf_lookout *lookout, wf_error *error)
+{
+    if (lookout->failure == WF_DEADLINE)
+        return wf_fail(error, WF_DEADLINE, "the question was interrupted");
+    return wf_fail(error, WF_TOO_LARGE, "the search needs more than the %.9g MiB of memory that it is allowed",
+                   (double)lookout->most_memory / (1 << 20));
+}
+
 wf_status wf_find_point(const wf_planner *planner, const wf_position *position, double snap, wf_halt *halt,
                         wf_error *error)
 {

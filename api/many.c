@@ -42,8 +42,7 @@ typedef struct position_list {
     size_t count;
 } position_list;
 
-static wf_status find_points(const wf_planner *planner, position_list list, double snap, wf_halts *halts,
-                             wf_error *error)
+static wf_status find_points(wf_planner *planner, position_list list, double snap, wf_halts *halts, wf_error *error)
 {
     if (list.count > MOST_POSITIONS)
         return wf_fail(error, WF_TOO_LARGE, "\"%s\" may hold at most %d positions, not %zu", list.name, MOST_POSITIONS,
@@ -53,6 +52,7 @@ static wf_status find_points(const wf_planner *planner, position_list list, doub
     if (!wf_array_reserve(halts, list.count))
         return wf_fail_memory(error);
     for (size_t i = 0; i < list.count; i++) {
+        WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_CLIMB));
         wf_error cause;
         const wf_status status = wf_find_point(planner, &list.items[i], snap, &halts->items[halts->count++], &cause);
         if (status != WF_OK)
@@ -142,8 +142,9 @@ static const wf_trip *name_target(wf_planner *planner, const wf_position *target
     return wf_store_seal(&planner->store, planner->held->revision);
 }
 
-wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *tag, const wf_position *targets,
-                     size_t target_count, const wf_route_options *options, const wf_trip **trip, wf_error *error)
+static wf_status ask_nearest(wf_planner *planner, const wf_position *from, const char *tag, const wf_position *targets,
+                             size_t target_count, const wf_route_options *options, const wf_trip **trip,
+                             wf_error *error)
 {
     wf_route_options chosen;
     WF_TRY(begin(planner, trip, options, &chosen, error));
@@ -166,10 +167,16 @@ wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *t
     return status;
 }
 
+wf_status wf_nearest(wf_planner *planner, const wf_position *from, const char *tag, const wf_position *targets,
+                     size_t target_count, const wf_route_options *options, const wf_trip **trip, wf_error *error)
+{
+    return wf_end_asking(planner, ask_nearest(planner, from, tag, targets, target_count, options, trip, error), error);
+}
+
 /* ---- The matrix ---- */
 
-wf_status wf_matrix(wf_planner *planner, const wf_position *from, size_t from_count, const wf_position *to,
-                    size_t to_count, const wf_route_options *options, double *costs, wf_error *error)
+static wf_status ask_matrix(wf_planner *planner, const wf_position *from, size_t from_count, const wf_position *to,
+                            size_t to_count, const wf_route_options *options, double *costs, wf_error *error)
 {
     wf_route_options chosen;
     const bool empty = from_count == 0 || to_count == 0;
@@ -189,6 +196,12 @@ wf_status wf_matrix(wf_planner *planner, const wf_position *from, size_t from_co
     wf_array_free(&starts);
     wf_array_free(&goals);
     return status;
+}
+
+wf_status wf_matrix(wf_planner *planner, const wf_position *from, size_t from_count, const wf_position *to,
+                    size_t to_count, const wf_route_options *options, double *costs, wf_error *error)
+{
+    return wf_end_asking(planner, ask_matrix(planner, from, from_count, to, to_count, options, costs, error), error);
 }
 
 /* ---- Reach ---- */
@@ -221,6 +234,8 @@ static wf_status list_reached(wf_planner *planner, const wf_halt *start, double 
         goals.items[i] = i < zones ? (wf_halt){{.zone = i}, true} : halt_at_place(planner->held, i - (uint32_t)zones);
     if (status == WF_OK)
         status = wf_solve_reach(planner, start, &goals, max_cost, costs);
+    if (status == WF_OK)
+        status = planner->lookout.failure; /* before the caller is shown anything */
     for (uint32_t i = 0; status == WF_OK && i < count; i++) {
         const reached one = {i < zones ? WF_REACHED_ZONE : WF_REACHED_PLACE, i < zones ? i : i - (uint32_t)zones,
                              costs[i]};
@@ -232,8 +247,8 @@ static wf_status list_reached(wf_planner *planner, const wf_halt *start, double 
     return status;
 }
 
-wf_status wf_reach(wf_planner *planner, const wf_position *from, const wf_route_options *options, wf_reached_fn *visit,
-                   void *context, wf_error *error)
+static wf_status ask_reach(wf_planner *planner, const wf_position *from, const wf_route_options *options,
+                           wf_reached_fn *visit, void *context, wf_error *error)
 {
     wf_route_options chosen;
     WF_TRY(begin(planner, visit ? planner : NULL, options, &chosen, error));
@@ -255,4 +270,10 @@ wf_status wf_reach(wf_planner *planner, const wf_position *from, const wf_route_
     }
     wf_array_free(&list);
     return status;
+}
+
+wf_status wf_reach(wf_planner *planner, const wf_position *from, const wf_route_options *options, wf_reached_fn *visit,
+                   void *context, wf_error *error)
+{
+    return wf_end_asking(planner, ask_reach(planner, from, options, visit, context, error), error);
 }

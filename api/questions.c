@@ -7,8 +7,8 @@
 #include "core/error.h"
 #include "hierarchy/plan/timetable.h"
 
-wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to, const wf_route_options *options,
-                   const wf_trip **trip, wf_error *error)
+static wf_status ask_route(wf_planner *planner, const wf_position *from, const wf_position *to,
+                           const wf_route_options *options, const wf_trip **trip, wf_error *error)
 {
     wf_route_request request;
     WF_TRY(wf_begin_route(planner, trip, from, to, options, &request, error));
@@ -19,8 +19,14 @@ wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_positi
     return !chosen.timed || wf_time_trip(planner, chosen.path) == WF_OK ? WF_OK : wf_fail_memory(error);
 }
 
-wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to, const wf_chain_options *options,
+wf_status wf_route(wf_planner *planner, const wf_position *from, const wf_position *to, const wf_route_options *options,
                    const wf_trip **trip, wf_error *error)
+{
+    return wf_end_asking(planner, ask_route(planner, from, to, options, trip, error), error);
+}
+
+static wf_status ask_chain(wf_planner *planner, const wf_position *from, const wf_position *to,
+                           const wf_chain_options *options, const wf_trip **trip, wf_error *error)
 {
     wf_chain_options chosen = WF_CHAIN_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&chosen, options, error));
@@ -44,4 +50,10 @@ wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_positi
     if (status == WF_NO_ROUTE)
         wf_mention_limits(limits, error);
     return reported;
+}
+
+wf_status wf_chain(wf_planner *planner, const wf_position *from, const wf_position *to, const wf_chain_options *options,
+                   const wf_trip **trip, wf_error *error)
+{
+    return wf_end_asking(planner, ask_chain(planner, from, to, options, trip, error), error);
 }

@@ -41,6 +41,7 @@ static wf_status find_breach(wf_planner *planner, const wf_leg_outline *legs, si
     for (size_t i = 0; i < count && verdict->stands; i++) {
         wf_leg_outline leg;
         WF_TRY(read_leg_outline(legs, i, &leg, error));
+        WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_NODE * (leg.link ? 1 : leg.point_count)));
         /* A zone that has been replaced may have other axes now, which is no fault of the caller's. */
         const wf_breach breach = wf_recheck_leg(planner->held, &planner->profile, revision, &leg);
         if (!breach.cause) {
@@ -58,8 +59,8 @@ static wf_status find_breach(wf_planner *planner, const wf_leg_outline *legs, si
     return WF_OK;
 }
 
-wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,
-                     const wf_traveller *traveller, wf_recheck_verdict *verdict, wf_error *error)
+static wf_status ask_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,
+                             const wf_traveller *traveller, wf_recheck_verdict *verdict, wf_error *error)
 {
     if (!verdict || verdict->size <= sizeof verdict->size || (leg_count > 0 && !legs))
         return wf_fail(error, WF_BAD_REQUEST, "a recheck needs its legs, and a verdict made from its WF_*_INIT");
@@ -74,4 +75,10 @@ wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg
         WF_TRY(find_breach(planner, legs, leg_count, revision, &ours, error));
     wf_sized_write(verdict, &ours);
     return WF_OK;
+}
+
+wf_status wf_recheck(wf_planner *planner, const wf_leg_outline *legs, size_t leg_count, uint64_t revision,
+                     const wf_traveller *traveller, wf_recheck_verdict *verdict, wf_error *error)
+{
+    return wf_end_asking(planner, ask_recheck(planner, legs, leg_count, revision, traveller, verdict, error), error);
 }

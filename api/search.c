@@ -124,6 +124,7 @@ wf_status wf_search_begin(wf_search *search, wf_planner *planner, const wf_posit
                       .scratch = hunt->scratch};
     if (wf_find_walker(planner, zone, &hunt->walk) != WF_OK || !keep_lists(search, &hunt->walk.walker))
         return wf_fail_memory(error);
+    hunt->walk.walker.lookout = NULL; /* the search may outlive the planner */
     wf_store_clear(&search->store);
     search->zone = zone;
     wf_world_close(search->world);

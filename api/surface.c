@@ -1,6 +1,7 @@
 /* Questions about the floor of one zone. They need no index, only the ground. */
 #include <math.h>
 
+#include "api/asking.h"
 #include "api/sized.h"
 #include "api/snap.h"
 #include "core/error.h"
@@ -104,8 +105,8 @@ wf_status wf_locate(wf_planner *planner, const wf_position *position, const wf_s
     return WF_OK;
 }
 
-wf_status wf_random_point(wf_planner *planner, const wf_position *from, double within, uint64_t seed,
-                          const wf_surface_options *options, wf_floor_point *point, wf_error *error)
+static wf_status ask_random_point(wf_planner *planner, const wf_position *from, double within, uint64_t seed,
+                                  const wf_surface_options *options, wf_floor_point *point, wf_error *error)
 {
     if (!(within >= 0))
         return wf_fail(error, WF_BAD_REQUEST, "within must be 0 or more, not %g", within);
@@ -115,10 +116,16 @@ wf_status wf_random_point(wf_planner *planner, const wf_position *from, double w
     wf_spot spot;
     wf_barriers barriers = {NULL, 0};
     WF_TRY(find_barriers(planner, &start, within, &barriers, error));
-    if (wf_ground_random_spot(ground, barriers, &start.spot, within, seed, &spot) != WF_OK)
+    if (wf_ground_random_spot(ground, barriers, &start.spot, within, seed, &planner->lookout, &spot) != WF_OK)
         return wf_fail_memory(error);
     describe(&start, &spot, start.spot.at, point);
     return WF_OK;
+}
+
+wf_status wf_random_point(wf_planner *planner, const wf_position *from, double within, uint64_t seed,
+                          const wf_surface_options *options, wf_floor_point *point, wf_error *error)
+{
+    return wf_end_asking(planner, ask_random_point(planner, from, within, seed, options, point, error), error);
 }
 
 /* Unlike a start, a target need not be near any floor. */

@@ -59,8 +59,8 @@ static wf_status take_sample(wf_judge *judge, const wf_sample *given, bool untim
     return wf_judge_sample(judge, given, reason, error);
 }
 
-wf_status wf_verify(wf_planner *planner, const wf_sample *samples, size_t count, const wf_verify_options *options,
-                    const wf_verdict **verdict, wf_error *error)
+static wf_status ask_verdict(wf_planner *planner, const wf_sample *samples, size_t count,
+                             const wf_verify_options *options, const wf_verdict **verdict, wf_error *error)
 {
     wf_verify_options ours = WF_VERIFY_OPTIONS_INIT;
     WF_TRY(wf_sized_read(&ours, options, error));
@@ -90,4 +90,10 @@ wf_status wf_verify(wf_planner *planner, const wf_sample *samples, size_t count,
             return wf_fail(error, status, "track[%zu]: %s", done, cause.message);
     }
     return wf_judge_finish(judge, done - 1, verdict, error);
+}
+
+wf_status wf_verify(wf_planner *planner, const wf_sample *samples, size_t count, const wf_verify_options *options,
+                    const wf_verdict **verdict, wf_error *error)
+{
+    return wf_end_asking(planner, ask_verdict(planner, samples, count, options, verdict, error), error);
 }

@@ -8,6 +8,7 @@
 
 #include "core/barrier.h"
 #include "core/graph.h"
+#include "core/lookout.h"
 #include "wayfare.h"
 
 typedef struct wf_ground {
@@ -63,6 +64,7 @@ typedef struct wf_walker {
     size_t barrier_count;
     const wf_reweight *reweights; /* no terrain twice */
     size_t reweight_count;
+    wf_lookout *lookout; /* its failure can come back from any call that takes a walker; may be NULL */
 } wf_walker;
 
 /* A walk to be made. It is appended to `points`, both ends included; WF_PATH_ENDS may give more than those. */
@@ -87,6 +89,7 @@ typedef struct wf_hunt {
     wf_walk walk;              /* its walker's lists must last until the search ends */
     wf_points *searched;       /* each expanded node is appended; may be NULL */
     uint64_t expanded;         /* results, so far */
+    size_t memory;             /* in bytes */
     bool finished;             /* `walk` has been made */
     bool optimal;              /* and none is cheaper */
     wf_ground_scratch scratch; /* its own, kept from one search to the next */
@@ -187,7 +190,7 @@ typedef struct wf_ground_kind {
     wf_status (*visit_floor_among)(const wf_ground *ground, wf_barriers barriers, const double *rect,
                                    wf_floor_fn *visit, void *context);
     wf_status (*random_spot_among)(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
-                                   double distance, uint64_t seed, wf_spot *spot);
+                                   double distance, uint64_t seed, wf_lookout *lookout, wf_spot *spot);
 
     /* As wf_export_cells and wf_export_facets; each may be NULL. WF_TOO_LARGE past the WF_MAX_STOREY_* limits. */
     wf_status (*raster)(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
@@ -244,10 +247,10 @@ static inline wf_status wf_ground_visit_floor(const wf_ground *ground, wf_barrie
 
 /* `centre` is outside the barriers. */
 static inline wf_status wf_ground_random_spot(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
-                                              double distance, uint64_t seed, wf_spot *spot)
+                                              double distance, uint64_t seed, wf_lookout *lookout, wf_spot *spot)
 {
-    return barriers.count && ground->kind->random_spot_among
-               ? ground->kind->random_spot_among(ground, barriers, centre, distance, seed, spot)
+    return ground->kind->random_spot_among
+               ? ground->kind->random_spot_among(ground, barriers, centre, distance, seed, lookout, spot)
                : ground->kind->random_spot(ground, centre, distance, seed, spot);
 }
 

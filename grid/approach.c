@@ -103,7 +103,8 @@ static bool spread(const wf_tiling *tiling, wf_grid_memory *memory, wf_cell cell
     return true;
 }
 
-static bool flood(const wf_tiling *tiling, wf_grid_memory *memory, const wf_spots *entries, nearest *best)
+static bool flood(const wf_tiling *tiling, wf_grid_memory *memory, const wf_spots *entries, wf_lookout *lookout,
+                  nearest *best)
 {
     bool fits = true;
     memory->cells.count = 0;
@@ -112,7 +113,8 @@ static bool flood(const wf_tiling *tiling, wf_grid_memory *memory, const wf_spot
         fits = !wf_is_floor(tiling, cell) || wet(tiling, memory, cell);
     }
     while (fits && memory->cells.count > 0)
-        fits = spread(tiling, memory, wf_piece_cell(memory->cells.items[--memory->cells.count]), best);
+        fits = wf_note_work(lookout, WF_WORK_OF_A_CELL) == WF_OK &&
+               spread(tiling, memory, wf_piece_cell(memory->cells.items[--memory->cells.count]), best);
     return fits;
 }
 
@@ -125,7 +127,8 @@ static bool wet_cell(const wf_footing *footing, wf_grid_memory *memory, wf_cell 
     return wf_array_push(&memory->cells, wf_cell_piece(cell));
 }
 
-static bool flood_cells(const wf_footing *footing, wf_grid_memory *memory, const wf_spots *entries, nearest *best)
+static bool flood_cells(const wf_footing *footing, wf_grid_memory *memory, const wf_spots *entries, wf_lookout *lookout,
+                        nearest *best)
 {
     bool fits = true;
     memory->cells.count = 0;
@@ -136,6 +139,7 @@ static bool flood_cells(const wf_footing *footing, wf_grid_memory *memory, const
     while (fits && memory->cells.count > 0) {
         const wf_cell cell = wf_piece_cell(memory->cells.items[--memory->cells.count]);
         offer_run(best, cell, 1);
+        fits = wf_note_work(lookout, WF_WORK_OF_A_CELL) == WF_OK;
         for (int way = 0; fits && way < 4; way++)
             if (wf_can_step(footing, cell, way / 2, way % 2 ? 1 : -1))
                 fits = wet_cell(footing, memory, wf_cell_moved(cell, way / 2, way % 2 ? 1 : -1));
@@ -168,8 +172,8 @@ wf_status wf_grid_approach(const wf_ground *ground, wf_ground_scratch *scratch, 
         for (size_t i = 0; i < entries->count; i++)
             wf_bitset_add(memory->seen.items, entries->items[i].area);
         look_outwards(grid, memory->seen.items, &best);
-    } else if (by_cells ? !flood_cells(&footing, memory, entries, &best)
-                        : !flood(&footing.view.tiling, memory, entries, &best)) {
+    } else if (by_cells ? !flood_cells(&footing, memory, entries, walker->lookout, &best)
+                        : !flood(&footing.view.tiling, memory, entries, walker->lookout, &best)) {
         return WF_NO_MEMORY;
     }
     for (size_t i = 0; i < best.tie_count; i++)

@@ -124,6 +124,7 @@ static wf_status search_corners(wf_tread *tread, detouring *work, const wf_spot 
             *effort = fmin(*effort, so_far + weight * way_to_corner(work, to, top.node & 3));
         if ((tread->work += 1 + tread->walker.barrier_count / 8) > tread->most_work)
             return WF_TOO_LARGE;
+        WF_TRY(wf_note_work(tread->walker.lookout, WF_WORK_OF_A_CELL));
         own->efforts[top.node & 3] = -1;
         if (!expand_corner(tread, work, top.node >> 2, top.node & 3, so_far))
             return WF_NO_MEMORY;

@@ -6,7 +6,7 @@
 #include "grid/footing.h"
 #include "grid/kind.h"
 
-enum { STEPS_A_RISE = 1 << 14 };
+enum { STEPS_A_RISE = 1 << 12 };
 
 typedef struct wet_tile {
     wf_cost costs[WF_TILE][WF_TILE]; /* efforts as keys, plus 1, so that 0 is dry */

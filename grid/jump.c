@@ -1,4 +1,5 @@
 /* A* with jump points, for walks that no index covers. */
+#include "core/error.h"
 #include "grid/kind.h"
 #include "grid/leaps.h"
 #include "grid/memory.h"
@@ -74,9 +75,11 @@ static wf_status find_way(const wf_grid *grid, const wf_view *view, wf_grid_memo
     }
     if (probed != SEALED && !begin(&search, grid, view, &memory->jumps[WF_FORWARD], start, goal))
         return WF_NO_MEMORY;
-    while (probed != SEALED && (searched = advance(&search, TURNS_A_PROBE)) == SEARCHING)
+    while (probed != SEALED && (searched = advance(&search, TURNS_A_PROBE)) == SEARCHING) {
+        WF_TRY(wf_note_work(walk->walker.lookout, (uint64_t)TURNS_A_PROBE * WF_WORK_OF_A_NODE));
         if (probed == SEARCHING)
             probed = wf_frontier_reached(&search.memory->frontier, probe.expanding) ? ARRIVED : advance(&probe, 1);
+    }
     return searched == ARRIVED ? WF_OK : WF_NO_ROUTE;
 }
 

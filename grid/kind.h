@@ -32,7 +32,7 @@ bool wf_grid_locate_among(const wf_ground *ground, wf_barriers barriers, wf_poin
 wf_status wf_grid_visit_floor_among(const wf_ground *ground, wf_barriers barriers, const double *rect,
                                     wf_floor_fn *visit, void *context);
 wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
-                                    double distance, uint64_t seed, wf_spot *spot);
+                                    double distance, uint64_t seed, wf_lookout *lookout, wf_spot *spot);
 
 wf_status wf_grid_raster(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
                          const wf_storey *storey, wf_raster_fn *visit, void *context);

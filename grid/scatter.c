@@ -59,6 +59,7 @@ typedef struct scatter {
     uint64_t reached_count;
     run_heap front;
     wf_cell goal;
+    wf_lookout *lookout;
 } scatter;
 
 static uint64_t *word_at(const scatter *s, wf_cell cell)
@@ -149,6 +150,7 @@ static wf_status flood(scatter *s, const wf_cell *goal)
     if (!s->reached)
         WF_TRY(begin_flood(s, goal ? *goal : wf_piece_cell(s->centre->piece)));
     while (s->front.count && !is_reached(s, goal)) {
+        WF_TRY(wf_note_work(s->lookout, WF_WORK_OF_A_NODE));
         const run nearest = pop_run(&s->front);
         WF_TRY(spread(s, nearest, -1));
         WF_TRY(spread(s, nearest, 1));
@@ -228,7 +230,7 @@ static wf_status draw(scatter *s, wf_spot *spot)
 }
 
 wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
-                                    double distance, uint64_t seed, wf_spot *spot)
+                                    double distance, uint64_t seed, wf_lookout *lookout, wf_spot *spot)
 {
     const wf_grid *grid = (const wf_grid *)ground;
     wf_few_barriers room;
@@ -239,7 +241,8 @@ wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barrier
                  .x = wf_in_cells(grid, 0, centre->at.x) + WF_TILE,
                  .y = wf_in_cells(grid, 1, centre->at.y) + WF_TILE,
                  .radius = fmin(distance / grid->cell_size, grid->width + grid->height),
-                 .chance = seed};
+                 .chance = seed,
+                 .lookout = lookout};
     const wf_status status = draw(&s, spot);
     wf_overlay_free(&s.overlay);
     free(s.reached);
@@ -250,5 +253,5 @@ wf_status wf_grid_random_spot_among(const wf_ground *ground, wf_barriers barrier
 wf_status wf_grid_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                               wf_spot *spot)
 {
-    return wf_grid_random_spot_among(ground, (wf_barriers){0}, centre, distance, seed, spot);
+    return wf_grid_random_spot_among(ground, (wf_barriers){0}, centre, distance, seed, NULL, spot);
 }

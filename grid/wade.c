@@ -144,7 +144,7 @@ static wf_status probe(wader *search, int turns)
     return WF_OK;
 }
 
-static wf_status find_way(wader *search, bool may_be_sealed)
+static wf_status find_way(wader *search, bool may_be_sealed, wf_lookout *lookout)
 {
     wf_wade_memory *memory = search->memory;
     const uint32_t goal = wf_cell_piece(search->goal);
@@ -156,6 +156,7 @@ static wf_status find_way(wader *search, bool may_be_sealed)
         const uint32_t piece = wf_heap_pop(&memory->heap).node;
         if (piece == goal)
             return WF_OK;
+        WF_TRY(wf_note_growth(lookout, WF_WORK_OF_A_CELL, memory->tiles_used * sizeof(wade_tile)));
         WF_TRY(expand(search, wf_piece_cell(piece)));
         if (turn % TURNS_A_PROBE == 0)
             WF_TRY(probe(search, 1));
@@ -191,7 +192,8 @@ wf_status wf_grid_wade(const wf_footing *footing, wf_grid_memory *memory, wf_wal
     if (!clear(search.memory, footing->view.tiling.count))
         return WF_NO_MEMORY;
     set_costs(&search);
-    WF_TRY(find_way(&search, footing->choosy || footing->grid->one_way || walk->walker.barrier_count > 0));
+    WF_TRY(find_way(&search, footing->choosy || footing->grid->one_way || walk->walker.barrier_count > 0,
+                    walk->walker.lookout));
     wf_points *points = walk->points;
     const size_t first = points->count;
     WF_TRY(trace(&search, points));

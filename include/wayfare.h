@@ -51,8 +51,8 @@ typedef enum wf_status {
     WF_NO_MEMORY = 9,
     WF_INTERNAL = 10,
     WF_CONFLICT = 11,    /* it clashes with the world as it now stands, or with another user of the file */
+    WF_DEADLINE = 12,    /* the planner was interrupted, or a server gave up at the request's deadline */
     /* Only from a client; see wayfare_client.h. */
-    WF_DEADLINE = 12,      /* the server gave up at the request's deadline */
     WF_FORBIDDEN = 13,     /* that address does not take the operation */
     WF_BUSY = 14,          /* the servers are full or stopping, and have done nothing */
     WF_TIMEOUT = 15,       /* it was sent, but no reply came in time */
@@ -219,6 +219,15 @@ WF_API void wf_planner_destroy(wf_planner *planner);
 /* Turns the planner to another world, such as a later snapshot, which ends the life of its last answer. With NULL it
  * only lets go of the one it had. */
 WF_API wf_status wf_planner_set_world(wf_planner *planner, const wf_world *world, wf_error *error);
+
+/* Returns true to end the question in hand, which fails with WF_DEADLINE. It must not use the planner. */
+typedef bool wf_interrupt_fn(void *context);
+
+/* From now on a long question calls `interrupt`, on its own thread, a few times a millisecond. NULL for never. */
+WF_API void wf_planner_set_interrupt(wf_planner *planner, wf_interrupt_fn *interrupt, void *context);
+
+/* From now on a search that grows past about this many bytes fails with WF_TOO_LARGE. 0 for no limit but its own. */
+WF_API void wf_planner_limit_memory(wf_planner *planner, size_t bytes);
 
 typedef enum wf_leg_type { WF_LEG_WALK = 0, WF_LEG_LINK = 1 } wf_leg_type;
 

@@ -29,7 +29,7 @@ bool wf_navmesh_locate_among(const wf_ground *ground, wf_barriers barriers, wf_p
 wf_status wf_navmesh_visit_floor_among(const wf_ground *ground, wf_barriers barriers, const double *rect,
                                        wf_floor_fn *visit, void *context);
 wf_status wf_navmesh_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
-                                       double distance, uint64_t seed, wf_spot *spot);
+                                       double distance, uint64_t seed, wf_lookout *lookout, wf_spot *spot);
 
 wf_status wf_navmesh_raster(const wf_ground *ground, wf_ground_scratch *scratch, const wf_walker *walker,
                             const wf_storey *storey, wf_raster_fn *visit, void *context);

@@ -20,6 +20,7 @@ typedef struct scatter {
     double radius;
     uint64_t chance;
     WF_ARRAY(patch) patches;
+    wf_lookout *lookout;
 } scatter;
 
 /* Convex, and measured from the circle's centre. */
@@ -92,7 +93,7 @@ static bool add_patch(scatter *s, uint64_t *seen, uint32_t piece)
         s->cells->cells.items[piece].confined = true;
     const patch added = {piece,
                          area_of(&shape) + (s->patches.count ? s->patches.items[s->patches.count - 1].area_so_far : 0)};
-    return wf_array_push(&s->patches, added);
+    return wf_note_work(s->lookout, WF_WORK_OF_A_NODE) == WF_OK && wf_array_push(&s->patches, added);
 }
 
 static bool flood(scatter *s, uint32_t start)
@@ -170,10 +171,11 @@ static bool draw(scatter *s, wf_spot *spot)
 }
 
 wf_status wf_navmesh_random_spot_among(const wf_ground *ground, wf_barriers barriers, const wf_spot *centre,
-                                       double distance, uint64_t seed, wf_spot *spot)
+                                       double distance, uint64_t seed, wf_lookout *lookout, wf_spot *spot)
 {
     const wf_navmesh *mesh = (const wf_navmesh *)ground;
-    scatter s = {.mesh = mesh, .centre = wf_plan_view(mesh, centre->at), .radius = distance, .chance = seed};
+    scatter s = {
+        .mesh = mesh, .centre = wf_plan_view(mesh, centre->at), .radius = distance, .chance = seed, .lookout = lookout};
     const wf_point middle = {s.centre.x, s.centre.y, 0};
     wf_few_barriers room;
     const wf_barriers near = wf_barriers_near(barriers, middle, middle, distance, &room);
@@ -197,5 +199,5 @@ wf_status wf_navmesh_random_spot_among(const wf_ground *ground, wf_barriers barr
 wf_status wf_navmesh_random_spot(const wf_ground *ground, const wf_spot *centre, double distance, uint64_t seed,
                                  wf_spot *spot)
 {
-    return wf_navmesh_random_spot_among(ground, (wf_barriers){0}, centre, distance, seed, spot);
+    return wf_navmesh_random_spot_among(ground, (wf_barriers){0}, centre, distance, seed, NULL, spot);
 }

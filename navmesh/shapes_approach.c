@@ -69,6 +69,8 @@ static void offer_entries(seeker *seek)
 static double offer_face(void *context, uint32_t face)
 {
     seeker *seek = context;
+    if (!wf_cells_go_on(&seek->cells, 0))
+        return 0;
     const wf_spot *entry = seek->area_entries[seek->mesh->faces[face].area];
     const wf_span span = entry ? wf_cells_of_face(&seek->cells, face) : (wf_span){0, 0};
     for (uint32_t cell = span.first; cell < span.end; cell++)
@@ -95,7 +97,7 @@ static wf_status flood_from(seeker *seek, const wf_spot *entry)
     const uint32_t first = status == WF_OK ? wf_cells_find(cells, start) : WF_NONE;
     if (first != WF_NONE)
         wet(seek, first);
-    while (seek->stack.count > 0) {
+    while (seek->stack.count > 0 && wf_cells_go_on(cells, 0)) {
         const uint32_t cell = seek->stack.items[--seek->stack.count];
         const wf_cell own = cells->cells.items[cell];
         offer_cell(seek, cell, entry);
@@ -142,7 +144,8 @@ static wf_status take_nearest(seeker *seek, int patience, wf_spots *spots)
             wanted = wanted && (spots->items[i].area != goal->spot.area ||
                                 wf_point_distance(spots->items[i].at, goal->spot.at) > slack);
         const wf_status status = wanted ? try_walk(seek, goal) : WF_NO_ROUTE;
-        if (status == WF_NO_MEMORY || (status == WF_OK && !wf_array_push(spots, goal->spot)))
+        if (!wf_cells_go_on(&seek->cells, 0) || status == WF_NO_MEMORY ||
+            (status == WF_OK && !wf_array_push(spots, goal->spot)))
             return WF_NO_MEMORY;
         failures += wanted && status != WF_OK;
         if (status == WF_OK || patience == 0)
@@ -178,6 +181,7 @@ static wf_status approach(const wf_navmesh *mesh, wf_ground_scratch *scratch, co
     seeker seek = {
         .mesh = mesh,
         .scratch = scratch,
+        .cells.lookout = walker->lookout,
         .walker = walker,
         .entries = entries,
         .target = wf_to_ground_axes(target, mesh->ground.up),

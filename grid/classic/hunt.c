@@ -171,6 +171,8 @@ static wf_status resume(const wf_ground *ground, wf_hunt *hunt, uint64_t steps)
     hunter *own = hunt->scratch.memory;
     for (; steps > 0 && own->progress == WF_SEARCH_GOES_ON; steps--)
         own->progress = expand_one(grid, own, hunt);
+    hunt->memory =
+        own->search.nodes.count * (sizeof(wf_reached) + sizeof(uint32_t)) + own->search.open.count * sizeof(wf_open);
     if (own->progress == WF_SEARCH_ARRIVED && !hunt->finished) {
         hunt->finished = make_walk(grid, own, hunt, &hunt->walk) == WF_OK;
         hunt->optimal = hunt->finished && is_proven(grid, own, hunt);

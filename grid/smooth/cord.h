@@ -17,7 +17,7 @@ typedef struct wf_cord {
     const wf_footing *footing;
     const wf_walker *walker;
     wf_bends *bends; /* those that are taken out keep their places */
-    bool failed;     /* memory ran out */
+    bool failed;     /* memory ran out, or the walker's lookout said to stop */
 } wf_cord;
 
 enum { WF_MOST_NEW_BENDS = 2 };
@@ -35,6 +35,13 @@ typedef struct wf_bypass {
 static inline wf_bend *wf_bend_at(const wf_cord *cord, uint32_t bend)
 {
     return &cord->bends->items[bend];
+}
+
+/* Asked before each bend is worked on. */
+static inline bool wf_cord_goes_on(wf_cord *cord)
+{
+    cord->failed |= wf_note_work(cord->walker->lookout, WF_WORK_OF_A_NODE) != WF_OK;
+    return !cord->failed;
 }
 
 static inline double wf_cell_distance(wf_cell a, wf_cell b)

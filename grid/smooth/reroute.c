@@ -32,7 +32,8 @@ static void cut_across(wf_cord *cord, uint32_t from, uint32_t to)
 
 void wf_cord_reroute(wf_cord *cord)
 {
-    for (uint32_t from = 0; wf_bend_at(cord, from)->next != WF_NONE; from = wf_bend_at(cord, from)->next) {
+    for (uint32_t from = 0; wf_bend_at(cord, from)->next != WF_NONE && wf_cord_goes_on(cord);
+         from = wf_bend_at(cord, from)->next) {
         uint32_t to = wf_bend_at(cord, from)->next;
         for (int passed = 0; passed < MOST_BENDS_PASSED && wf_bend_at(cord, to)->next != WF_NONE; passed++) {
             to = wf_bend_at(cord, to)->next;

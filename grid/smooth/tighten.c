@@ -126,7 +126,8 @@ void wf_cord_thin(wf_cord *cord)
 {
     for (bool again = true; again;) {
         again = false;
-        for (uint32_t bend = wf_bend_at(cord, 0)->next; bend != WF_NONE; bend = wf_bend_at(cord, bend)->next)
+        for (uint32_t bend = wf_bend_at(cord, 0)->next; bend != WF_NONE && wf_cord_goes_on(cord);
+             bend = wf_bend_at(cord, bend)->next)
             if (wf_bend_at(cord, bend)->next != WF_NONE && drop(cord, bend)) {
                 bend = wf_bend_at(cord, bend)->next;
                 again = true;
@@ -136,7 +137,7 @@ void wf_cord_thin(wf_cord *cord)
 
 void wf_cord_tighten(wf_cord *cord)
 {
-    for (uint32_t bend = 0; wf_bend_at(cord, bend)->next != WF_NONE;) {
+    for (uint32_t bend = 0; wf_bend_at(cord, bend)->next != WF_NONE && wf_cord_goes_on(cord);) {
         const uint32_t previous = wf_bend_at(cord, bend)->previous;
         if (previous != WF_NONE && !wf_bend_at(cord, bend)->tight && (drop(cord, bend) || ease(cord, bend))) {
             bend = previous;

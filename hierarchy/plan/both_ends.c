@@ -73,6 +73,8 @@ wf_status wf_cross_from_both_ends(wf_planner *planner)
         const wf_side side = work[WF_FORWARD] <= work[WF_BACKWARD] ? WF_FORWARD : WF_BACKWARD;
         work[side] += expand(planner, side, &best) + 1;
     }
+    /* It meets no node twice, so it is short enough to be counted at its end. */
+    WF_TRY(wf_note_work(&planner->lookout, work[WF_FORWARD] + work[WF_BACKWARD]));
     if (best.node != WF_NONE)
         return list_steps(planner, best.node);
     return best.cost < WF_NO_COST ? WF_OK : WF_NO_ROUTE;

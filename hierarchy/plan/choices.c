@@ -1,5 +1,7 @@
 #include "hierarchy/plan/choices.h"
 
+#include "core/error.h"
+
 void wf_choices_free(wf_choices *choices)
 {
     wf_array_free(&choices->spots);
@@ -11,6 +13,7 @@ wf_status wf_choices_attach(wf_planner *planner, const wf_zone *zone, wf_choices
 {
     choices->seeds.count = choices->owners.count = 0;
     for (uint32_t i = 0; i < choices->spots.count; i++) {
+        WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_CLIMB));
         zone->ground->kind->attach(zone->chart->sketch, &choices->spots.items[i], WF_BACKWARD, &planner->seeds);
         for (size_t k = 0; k < planner->seeds.count; k++)
             if (!wf_array_push(&choices->seeds, planner->seeds.items[k]) || !wf_array_push(&choices->owners, i))

@@ -85,6 +85,7 @@ wf_status wf_queue_label(wf_labels *labels, wf_label label, wf_key key)
 
 wf_status wf_push_label(wf_label_search *s, wf_label label)
 {
+    WF_TRY(wf_note_work(&s->planner->lookout, WF_WORK_OF_A_CELL));
     if (is_beaten(s, &label))
         return WF_OK;
     wf_record *own = wf_record_at(s, label.node, came_on_foot(&label));
@@ -188,6 +189,11 @@ static wf_status list_steps(const wf_label_search *s, uint32_t winner)
     return WF_OK;
 }
 
+static size_t memory_of(const wf_label_search *s)
+{
+    return s->labels->all.count * sizeof(wf_label) + s->labels->heap.count * sizeof(wf_open) + s->flood_memory;
+}
+
 /* WF_NO_ROUTE is no proof if patience has run out. */
 static wf_status run(wf_label_search *s)
 {
@@ -197,9 +203,12 @@ static wf_status run(wf_label_search *s)
     wf_forget_streams(labels);
     WF_TRY(wf_push_label(s, (wf_label){.node = s->start, .certainty = WF_MEASURED}));
     while (labels->heap.count > 0 && (s->flooding || s->patience > 0)) {
+        WF_TRY(wf_note_growth(&s->planner->lookout, WF_WORK_OF_A_NODE, memory_of(s)));
         WF_TRY(wf_probe_turn(s->planner, WF_WORK_OF_LABEL));
         const uint32_t number = wf_heap_pop(&labels->heap).node;
         const wf_label here = labels->all.items[number];
+        if (here.certainty != WF_MEASURED)
+            WF_TRY(wf_note_work(&s->planner->lookout, WF_WORK_OF_A_CLIMB));
         if (here.certainty == WF_FLOOD)
             WF_TRY(wf_take_flood_turn(s, number));
         else if (here.certainty == WF_STREAM)

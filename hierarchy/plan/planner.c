@@ -134,8 +134,23 @@ wf_status wf_planner_create(const wf_world *world, wf_planner **planner, wf_erro
         return wf_fail_memory(error);
     }
     made->patience = PATIENCE;
+    made->lookout = (wf_lookout)WF_LOOKOUT_INIT;
     *planner = made;
     return WF_OK;
+}
+
+void wf_planner_set_interrupt(wf_planner *planner, wf_interrupt_fn *interrupt, void *context)
+{
+    if (!planner)
+        return;
+    planner->lookout.interrupt = interrupt;
+    planner->lookout.context = context;
+}
+
+void wf_planner_limit_memory(wf_planner *planner, size_t bytes)
+{
+    if (planner)
+        planner->lookout.most_memory = bytes ? bytes : SIZE_MAX;
 }
 
 void wf_planner_destroy(wf_planner *planner)
@@ -173,6 +188,7 @@ wf_status wf_begin_question(wf_planner *planner, wf_question question, const wf_
         return wf_fail(error, WF_BAD_REQUEST, "the planner has no world");
     planner->question = question;
     WF_TRY(wf_profile_resolve(&planner->room, traveller, &planner->asked, error));
+    planner->asked.lookout = &planner->lookout;
     planner->asked.standing = planner->held->standing;
     planner->world = wf_best_world(&planner->asked);
     if (planner->held->carved && planner->world == planner->held->root)

@@ -59,6 +59,7 @@ struct wf_planner {
     wf_demands capacity;
     wf_fit *fits;
     wf_question question;
+    wf_lookout lookout;
     wf_profile asked;   /* the traveller */
     wf_profile profile; /* the same, less what wf_spare_halts let off. Searches go by this one */
     wf_profile room;

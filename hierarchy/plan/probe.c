@@ -226,7 +226,10 @@ wf_status wf_probe_turn(wf_planner *planner, uint64_t work)
 {
     probe *own = planner->extras[WF_EXTRA_PROBE].memory;
     own->earned += work;
-    while (!own->gave_up && own->spent <= own->earned / SHARE)
+    WF_TRY(wf_note_work(&planner->lookout, work));
+    while (!own->gave_up && own->spent <= own->earned / SHARE) {
+        WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_NODE));
         WF_TRY(take_probe_step(own));
+    }
     return WF_OK;
 }

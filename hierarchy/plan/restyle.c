@@ -5,7 +5,7 @@
 #include "core/error.h"
 #include "hierarchy/plan/stages.h"
 
-enum { STEPS_AT_ONCE = 1 << 16 };
+enum { STEPS_AT_ONCE = 256 };
 
 typedef struct restyling {
     wf_planner *planner;
@@ -60,11 +60,13 @@ wf_status wf_resume_hunt(const wf_ground *ground, wf_hunt *hunt, uint64_t steps)
 {
     wf_status status;
     do {
-        const uint64_t some = hunt->searched && steps > STEPS_AT_ONCE ? STEPS_AT_ONCE : steps;
+        const uint64_t some = steps > STEPS_AT_ONCE ? STEPS_AT_ONCE : steps;
         status = ground->kind->hunt->resume(ground, hunt, some);
         steps -= some;
         if (hunt->searched && hunt->searched->count > WF_MAX_SEARCHED)
             hunt->searched->count = WF_MAX_SEARCHED;
+        if (status == WF_OK)
+            status = wf_note_growth(hunt->walk.walker.lookout, some * WF_WORK_OF_A_NODE, hunt->memory);
     } while (status == WF_OK && !hunt->finished && steps > 0);
     return status;
 }

@@ -80,6 +80,7 @@ static wf_status find_steps(wf_planner *planner, wf_limits limits)
 static wf_status solve_after(wf_planner *planner, const wf_own_cast *cast, const wf_halt *from, const wf_halt *to,
                              wf_limits limits, wf_trip_store *trip)
 {
+    WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_CLIMB));
     wf_location origin;
     wf_limits left = limits;
     if (cast) {

@@ -177,6 +177,8 @@ wf_status wf_take_flood_turn(wf_label_search *s, uint32_t turn)
     const size_t before = own.flood->memory;
     wf_wetting wetting;
     WF_TRY(zone->ground->kind->flood->rise(own.flood, until, &wetting));
+    if (wetting.tag == WF_NONE && own.flood->level <= until) /* it went on for as long as it ever does */
+        WF_TRY(wf_lookout_look(&s->planner->lookout));
     if (wetting.tag != WF_NONE)
         WF_TRY(wf_arrive_on_foot(s, zone, &wetting.spot,
                                  wf_cost_of_seconds(wf_walk_seconds(s->planner, zone, wetting.effort)), wetting.tag,

@@ -25,7 +25,8 @@ wf_status wf_find_hopeful_walker(wf_planner *planner, const wf_zone *zone, wf_wa
                                .reweights = planner->profile.reweights,
                                .reweight_count = planner->profile.reweight_count,
                                .barriers = planner->barriers.items,
-                               .barrier_count = planner->barriers.count};
+                               .barrier_count = planner->barriers.count,
+                               .lookout = &planner->lookout};
     return WF_OK;
 }
 
@@ -93,6 +94,7 @@ wf_status wf_walk_by_index(wf_planner *planner, const wf_zone *zone, wf_walk *wa
 wf_status wf_walk_by_search(wf_planner *planner, const wf_zone *zone, wf_walk *walk)
 {
     const wf_ground_kind *kind = zone->ground->kind;
+    WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_CLIMB));
     const wf_status status = kind->search(zone->ground, &planner->scratch[kind->id], walk);
     if (status == WF_BAD_REQUEST) {
         planner->refusing_zone = zone;

@@ -18,8 +18,10 @@ static inline bool wf_may_strand(const wf_profile *profile, uint32_t zone)
 
 static inline wf_walker wf_profile_walker(const wf_profile *profile)
 {
-    return (wf_walker){
-        .radius = profile->radius, .reweights = profile->reweights, .reweight_count = profile->reweight_count};
+    return (wf_walker){.radius = profile->radius,
+                       .reweights = profile->reweights,
+                       .reweight_count = profile->reweight_count,
+                       .lookout = profile->lookout};
 }
 
 /* Whether there is any ground on which this walker might differ from nobody in particular. */

@@ -57,6 +57,7 @@ typedef struct wf_profile {
     const wf_standing *standing; /* of the snapshot that is asked, or NULL */
     const uint64_t *lifted;      /* those of its blocks that an explanation supposes gone; or NULL */
     const double *surcharges;    /* seconds by link, with which an explanation steers a search; or NULL */
+    wf_lookout *lookout;         /* of the planner that is asked, or NULL */
 
     void *memory; /* owned, and perhaps unused: the arrays are one block that begins at `values` */
     size_t memory_size;

@@ -123,7 +123,8 @@ wf_span wf_cells_of_face(wf_cells *cells, uint32_t face)
     wf_carving_begin(carving, cells->mesh, face);
     if (cells->radius == 0 || fate_of(cells, face) == WF_REST_WITHOUT_RADIUS || carve_walls(cells, face))
         wf_visit_barred(&cells->barring, face, cells->hair, carve_shape, carving);
-    cells->failed |= carving->failed;
+    cells->failed |=
+        carving->failed || wf_note_work(cells->lookout, WF_WORK_OF_A_NODE * carving->pieces.count) != WF_OK;
     const uint32_t first = (uint32_t)cells->cells.count;
     for (size_t i = 0; i < carving->pieces.count && !cells->failed; i++)
         cells->failed = !add_cell(cells, face, carving->pieces.items[i]);

@@ -50,6 +50,7 @@ typedef struct wf_cells {
     double hair;  /* by this much barriers are grown and the radius is shrunk, so that mere touching decides nothing */
     wf_rest rest;
     bool failed;
+    wf_lookout *lookout; /* may be NULL; a reset keeps it */
     WF_ARRAY(wf_cell) cells;
     WF_ARRAY(wf_edge) edges;
     wf_rims rims;
@@ -61,6 +62,14 @@ typedef struct wf_cells {
     wf_spread spread;
     wf_sieve sieve;
 } wf_cells;
+
+/* Asked before each step of a search over the cells, which holds `memory` bytes of its own. */
+static inline bool wf_cells_go_on(wf_cells *cells, size_t memory)
+{
+    memory += cells->cells.count * sizeof *cells->cells.items + cells->edges.count * sizeof *cells->edges.items;
+    cells->failed |= wf_note_growth(cells->lookout, WF_WORK_OF_A_NODE, memory) != WF_OK;
+    return !cells->failed;
+}
 
 /* Forgets all cells, and the choice of faces. */
 wf_status wf_cells_reset(wf_cells *cells, const wf_barring *barring, double radius);

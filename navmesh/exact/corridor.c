@@ -166,7 +166,7 @@ wf_status wf_find_corridor(wf_sampling *memory, wf_cells *cells, const wf_corrid
     memory->round = wf_rounds_next(&memory->surveyed, memory->round);
     if (s.start_cell != WF_NONE && s.goal_cell != WF_NONE)
         expand(&s, 0);
-    while (memory->queue.count > 0 && !cells->failed) {
+    while (memory->queue.count > 0 && wf_cells_go_on(cells, memory->samples.count * sizeof(sample))) {
         const uint32_t next = wf_queue_pop(&memory->queue).item;
         if (next == ARRIVED)
             return list_gates(&s, gates);

@@ -310,7 +310,7 @@ static void expand(search *s, const cone *c)
 /* Follows a cone for as long as it does not branch. */
 static void follow_held(search *s)
 {
-    while (s->made == 1 && !s->cells->failed) {
+    while (s->made == 1 && wf_cells_go_on(s->cells, s->memory->cones.count * sizeof(cone))) {
         const cone c = s->held;
         s->made = 0;
         expand(s, &c);

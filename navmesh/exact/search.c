@@ -239,6 +239,7 @@ static wf_status find_walk(request *r)
     if (wf_same_point(walk->from.at, walk->to.at) && walk->from.piece == walk->to.piece)
         return wf_navmesh_lay_walk(r->mesh, NULL, 0, r->walk);
     weigh_area(r);
+    cells->lookout = walk->walker.lookout;
     WF_TRY(wf_cells_reset(cells, &r->barring, r->radius));
     for (int end = 0; end < 2 && (cells->radius > 0 || r->barring.count > 0); end++)
         WF_TRY(wf_step_clear(&r->work->stepping, cells, &r->ends[end]));

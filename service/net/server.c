@@ -56,10 +56,16 @@ static bool put_aside(const worker *self, wf_letter *letter)
     return true;
 }
 
+static bool is_letter_abandoned(void *letter)
+{
+    return *wf_letter_abandoned(letter);
+}
+
 static void answer_letter(worker *self, wf_letter *letter)
 {
     const uint8_t *request = letter->data + letter->id_size;
     pthread_mutex_lock(&self->busy);
+    wf_answerer_heed(self->answerer, is_letter_abandoned, letter);
     const wf_bytes *reply = wf_answer_since(self->answerer, request, letter->size, letter->arrival, &letter->delay);
     if (!reply && !put_aside(self, letter))
         reply = wf_answer_since(self->answerer, request, letter->size, letter->arrival, NULL);

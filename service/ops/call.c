@@ -44,16 +44,51 @@ wf_status wf_call_forbid(wf_call *call, const char *why)
     return wf_fail(call->error, WF_BAD_REQUEST, "%s", why);
 }
 
+static double deadline_ms_of(const wf_call *call)
+{
+    const bool shared = call->batch && !call->message->acted && call->batch->deadline_ms < call->deadline_ms;
+    return shared ? call->batch->deadline_ms : call->deadline_ms;
+}
+
+static bool is_abandoned(const wf_message *message)
+{
+    return message->abandoned && !message->acted && message->abandoned(message->asker);
+}
+
+static bool must_stop(void *context)
+{
+    wf_call *call = context;
+    const double deadline_ms = deadline_ms_of(call);
+    call->cut_short |= is_abandoned(call->message) ||
+                       (deadline_ms < INFINITY && (wf_clock_seconds() - call->arrival) * 1000 >= deadline_ms);
+    return call->cut_short;
+}
+
 wf_status wf_call_check_deadline(wf_call *call)
 {
-    if (isinf(call->deadline_ms))
+    if (!must_stop(call))
         return WF_OK;
-    double elapsed_ms = (wf_clock_seconds() - call->arrival) * 1000;
-    if (elapsed_ms < call->deadline_ms)
-        return WF_OK;
-    call->code = "deadline";
-    return wf_fail(call->error, WF_BAD_REQUEST, "the deadline of %g ms has passed: the request arrived %.3f ms ago",
-                   call->deadline_ms, elapsed_ms);
+    if (is_abandoned(call->message))
+        return wf_fail(call->error, WF_BUSY, "the server is stopping, or the client has gone");
+    return wf_fail(call->error, WF_DEADLINE, "the deadline of %g ms has passed: the request arrived %.3f ms ago",
+                   deadline_ms_of(call), (wf_clock_seconds() - call->arrival) * 1000);
+}
+
+bool wf_call_goes_on(wf_call *call)
+{
+    enum { STEPS_A_LOOK = 256 };
+    return ++call->steps % STEPS_A_LOOK ? !call->cut_short : !must_stop(call);
+}
+
+static void apply_allowance(wf_call *call)
+{
+    if (call->batch || call->message->role == WF_ROLE_ADMIN)
+        return;
+    const wf_allowance allowance = wf_host_allowance(call->message->host);
+    if (allowance.deadline_ms > 0 && isinf(call->deadline_ms))
+        call->deadline_ms = allowance.deadline_ms;
+    if (allowance.most_deadline_ms > 0 && call->deadline_ms > allowance.most_deadline_ms)
+        call->deadline_ms = allowance.most_deadline_ms;
 }
 
 static wf_status check_revision(wf_call *call, uint64_t wanted)
@@ -64,8 +99,7 @@ static wf_status check_revision(wf_call *call, uint64_t wanted)
     wf_world_get_info(call->world, &info);
     if (wanted <= info.revision)
         return WF_OK;
-    const double deadline_ms = fmin(call->deadline_ms, call->batch ? call->batch->deadline_ms : INFINITY);
-    const double until = call->arrival + fmin(deadline_ms, WF_REVISION_WAIT_MS) / 1000;
+    const double until = call->arrival + fmin(deadline_ms_of(call), WF_REVISION_WAIT_MS) / 1000;
     if (wf_clock_seconds() < until)
         (void)wf_call_put_off(call, (wf_delay){.revision = wanted, .until = until});
     return wf_fail(call->error, WF_CONFLICT, "\"min_revision\" is %" PRIu64 ", but the world is at revision %" PRIu64,
@@ -88,6 +122,8 @@ static const char *code_of(wf_status status)
     case WF_NO_ROUTE:
     case WF_TOO_LARGE:
     case WF_CONFLICT:
+    case WF_DEADLINE:
+    case WF_BUSY:
     case WF_BAD_WORLD:
     case WF_IO_ERROR:
     case WF_IN_DOUBT:
@@ -129,12 +165,15 @@ static wf_status dispatch(wf_call *call)
                                           "or a server's --admin address");
     if (call->message->acted) /* a batch sees its own edits */
         WF_TRY(wf_call_look(call));
+    apply_allowance(call);
     WF_TRY(check_revision(call, min_revision));
     WF_TRY(wf_call_check_deadline(call));
     call->common_keys = &common_keys;
+    wf_planner_set_interrupt(call->planner, must_stop, call);
     wf_status status = operations[operation.chosen](call);
+    wf_planner_set_interrupt(call->planner, NULL, NULL);
     call->common_keys = NULL;
-    if ((status == WF_OK || status == WF_NO_ROUTE) && !call->message->acted)
+    if (call->cut_short || ((status == WF_OK || status == WF_NO_ROUTE) && !call->message->acted))
         WF_TRY(wf_call_check_deadline(call));
     return status;
 }
@@ -144,6 +183,7 @@ void wf_call_answer(wf_call *call, const msgpack_object *request)
     size_t start = call->reply->bytes.count;
     call->request = (wf_field){request, NULL, NULL, 0, call->scratch, call->error};
     call->code = NULL;
+    call->cut_short = false;
     call->deadline_ms = INFINITY;
     call->error->message[0] = '\0';
     wf_status status = dispatch(call);

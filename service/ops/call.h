@@ -13,6 +13,8 @@ typedef struct wf_message {
     wf_view *view;
     wf_role role;
     const wf_spectator *spectator; /* may be NULL */
+    wf_interrupt_fn *abandoned;    /* may be NULL */
+    void *asker;                   /* its context */
     wf_delay *delay;               /* NULL if it must be answered now */
     bool put_off;
     bool acted; /* it has done what cannot be taken back, so it must not be answered anew, nor said to be too late */
@@ -29,6 +31,8 @@ typedef struct wf_call {
     const char *code; /* set it for a failure that no wf_status names */
     const struct wf_call *batch;
     double arrival, deadline_ms;
+    unsigned steps; /* see wf_call_goes_on */
+    bool cut_short;
     wf_field request;
     const wf_keys *common_keys;
 } wf_call;
@@ -59,8 +63,12 @@ bool wf_call_put_off(const wf_call *call, wf_delay delay);
 
 wf_status wf_call_forbid(wf_call *call, const char *why);
 
-/* Long operations ask between their steps. */
+/* Fails once the request is late or abandoned. Long operations ask between their steps; the planner asks by itself. */
 wf_status wf_call_check_deadline(wf_call *call);
+
+/* The same for visitors, whose steps are too small to read the clock at each. Once it is false the request fails,
+ * whatever the operation returns. */
+bool wf_call_goes_on(wf_call *call);
 
 /* Begins a successful reply, which `count` more keys will follow. */
 void wf_call_succeed(const wf_call *call, size_t count);

@@ -21,7 +21,7 @@ typedef struct cliff {
 
 /* Every `stride`th cell of a part of a grid, along both axes. */
 typedef struct survey {
-    const wf_call *call;
+    wf_call *call;
     wf_zone_info zone;
     double first[2]; /* the first sample's centre */
     uint32_t count[2], stride;
@@ -173,6 +173,7 @@ static wf_status pack_survey(survey *view)
     wf_pack_text(reply, "runs");
     const size_t mark = wf_pack_open_list(reply);
     for (uint32_t row = 0; row < view->count[1]; row++) {
+        WF_TRY(wf_call_check_deadline(view->call));
         if (!read_row(view, row, cells))
             return wf_fail_memory(view->call->error);
         pack_runs(view, row, cells);

@@ -3,6 +3,7 @@
 #include "service/ops/limits.h"
 
 typedef struct flaw_list {
+    wf_call *call;
     wf_packer *reply;
     size_t count;
     bool truncated;
@@ -32,13 +33,13 @@ static bool pack_flaw(void *context, const wf_flaw *flaw)
         wf_pack_point(wf_pack_key(&position, "at"), &flaw->position.at, flaw->position.axes);
     }
     list->count++;
-    return list->reply->status == WF_OK;
+    return list->reply->status == WF_OK && wf_call_goes_on(list->call);
 }
 
 wf_status wf_op_check(wf_call *call)
 {
     WF_TRY(wf_call_read(call, NULL, 0));
-    flaw_list list = {.reply = call->reply};
+    flaw_list list = {.call = call, .reply = call->reply};
     wf_open_map reply = wf_pack_open_map(call->reply);
     wf_pack_bool(wf_pack_key(&reply, "ok"), true);
     const size_t mark = wf_pack_open_list(wf_pack_key(&reply, "findings"));

@@ -5,6 +5,7 @@
 enum { FULL_COVER = 15 };
 
 typedef struct floor_tally {
+    wf_call *call;
     const wf_squares *squares;
     uint64_t *cells; /* of floor, in each square */
 } floor_tally;
@@ -36,7 +37,7 @@ static bool tally_piece(void *context, const wf_point *corners, size_t count)
         for (uint64_t column = left / side; column * side < right; column++)
             tally->cells[row * squares->count[0] + column] +=
                 cells_in_square(left, right, column, side) * cells_in_square(top, bottom, row, side);
-    return true;
+    return wf_call_goes_on(tally->call);
 }
 
 /* The first and last digits are kept for none and all, so that rounding loses neither a path nor a pillar. */
@@ -47,13 +48,13 @@ static char cover_digit(uint64_t floor_cells, uint64_t all)
     return "0123456789abcdef"[nearest < least ? least : nearest > most ? most : nearest];
 }
 
-wf_status wf_pack_cover(const wf_call *call, const wf_squares *squares)
+wf_status wf_pack_cover(wf_call *call, const wf_squares *squares)
 {
     const size_t columns = squares->count[0], rows = squares->count[1];
     const double span = squares->side * squares->cell_size, *first = squares->first;
     const double rect[4] = {first[0], first[1], first[0] + (double)columns * span, first[1] + (double)rows * span};
     char *text = wf_scratch_take(call->scratch, columns + 1);
-    floor_tally tally = {squares, text ? calloc(columns * rows + 1, sizeof *tally.cells) : NULL};
+    floor_tally tally = {call, squares, text ? calloc(columns * rows + 1, sizeof *tally.cells) : NULL};
     if (!tally.cells)
         return wf_fail_memory(call->error);
     const wf_status status = wf_zone_visit_floor(call->world, squares->zone, rect, tally_piece, &tally, call->error);

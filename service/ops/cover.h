@@ -13,6 +13,6 @@ typedef struct wf_squares {
 } wf_squares;
 
 /* A list with a text for each row, and in that a hexadecimal digit for each square. */
-wf_status wf_pack_cover(const wf_call *call, const wf_squares *squares);
+wf_status wf_pack_cover(wf_call *call, const wf_squares *squares);
 
 #endif

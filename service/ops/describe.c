@@ -32,7 +32,7 @@ wf_status wf_op_info(wf_call *call)
 }
 
 typedef struct polygon_list {
-    wf_packer *reply;
+    wf_call *call;
     uint32_t axes;
     size_t count;
 } polygon_list;
@@ -40,9 +40,9 @@ typedef struct polygon_list {
 static bool pack_polygon(void *context, const wf_point *corners, size_t count)
 {
     polygon_list *polygons = context;
-    wf_pack_points(polygons->reply, corners, count, polygons->axes);
+    wf_pack_points(polygons->call->reply, corners, count, polygons->axes);
     polygons->count++;
-    return polygons->reply->status == WF_OK;
+    return polygons->call->reply->status == WF_OK && wf_call_goes_on(polygons->call);
 }
 
 typedef struct block_list {
@@ -83,7 +83,7 @@ wf_status wf_op_floor(wf_call *call)
     wf_pack_text(reply, "max");
     wf_pack_point(reply, &info.max, info.axes);
     wf_pack_text(reply, "polygons");
-    polygon_list polygons = {reply, info.axes, 0};
+    polygon_list polygons = {call, info.axes, 0};
     size_t mark = wf_pack_open_list(reply);
     WF_TRY(wf_zone_visit_floor(call->world, zone, rect, pack_polygon, &polygons, call->error));
     wf_pack_close_list(reply, mark, polygons.count);

@@ -6,6 +6,7 @@
 #include "service/ops/traveller.h"
 
 typedef struct raster_reply {
+    wf_call *call;
     wf_packer *reply;
     wf_raster_row last; /* but for its cells */
     wf_bytes text;
@@ -29,13 +30,13 @@ static bool pack_raster_row(void *context, const wf_raster_row *row)
         *at++ = (char)(row->cells[first] ? WF_FLOOR_SIGNS[row->cells[first] >> 1] : WF_BLOCKED_SIGN);
     }
     wf_pack_sized_text(rows->reply, text, (size_t)(at - text));
-    return rows->reply->status == WF_OK;
+    return rows->reply->status == WF_OK && wf_call_check_deadline(rows->call) == WF_OK;
 }
 
 static wf_status pack_raster(wf_call *call, wf_open_map *reply, const char *zone, const wf_traveller *traveller,
                              const wf_storey *storey)
 {
-    raster_reply rows = {.reply = call->reply};
+    raster_reply rows = {.call = call, .reply = call->reply};
     const size_t mark = wf_pack_open_list(wf_pack_key(reply, "rows"));
     const wf_status status =
         wf_export_cells(call->planner, zone, traveller, storey, pack_raster_row, &rows, call->error);
@@ -52,6 +53,7 @@ static wf_status pack_raster(wf_call *call, wf_open_map *reply, const char *zone
 }
 
 typedef struct facet_reply {
+    wf_call *call;
     wf_packer *reply;
     size_t count;
 } facet_reply;
@@ -63,12 +65,12 @@ static bool pack_facet(void *context, const wf_point *corners, size_t count, uin
     wf_pack_integer(facets->reply, terrain_id);
     wf_pack_points(facets->reply, corners, count, 3);
     facets->count++;
-    return facets->reply->status == WF_OK;
+    return facets->reply->status == WF_OK && wf_call_goes_on(facets->call);
 }
 
 static wf_status pack_facets(wf_call *call, wf_open_map *reply, const wf_zone_info *zone, const wf_traveller *traveller)
 {
-    facet_reply facets = {call->reply, 0};
+    facet_reply facets = {call, call->reply, 0};
     const size_t mark = wf_pack_open_list(wf_pack_key(reply, "faces"));
     WF_TRY(wf_export_facets(call->planner, zone->name, traveller, pack_facet, &facets, call->error));
     wf_pack_close_list(call->reply, mark, facets.count);

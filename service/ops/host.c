@@ -18,6 +18,7 @@ struct wf_host {
     pthread_mutex_t reloading; /* takes reloads one at a time */
     char *file;
     wf_open_options options;
+    wf_allowance allowance;
 };
 
 wf_status wf_host_adopt(wf_world *world, wf_host **host, wf_error *error)
@@ -104,6 +105,16 @@ static void return_world(wf_host *host, wf_world *world)
         pthread_rwlock_unlock(&host->swapping);
 }
 
+void wf_host_allow(wf_host *host, wf_allowance allowance)
+{
+    host->allowance = allowance;
+}
+
+wf_allowance wf_host_allowance(const wf_host *host)
+{
+    return host->allowance;
+}
+
 wf_status wf_host_look(wf_host *host, wf_view *view, wf_error *error)
 {
     wf_world *world = borrow_world(host);
@@ -112,6 +123,7 @@ wf_status wf_host_look(wf_host *host, wf_view *view, wf_error *error)
         status = view->planner ? wf_planner_set_world(view->planner, world, error)
                                : wf_planner_create(world, &view->planner, error);
         view->world = status == WF_OK ? world : NULL;
+        wf_planner_limit_memory(view->planner, host->allowance.search_memory);
     }
     return_world(host, world);
     return status;

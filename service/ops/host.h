@@ -32,6 +32,16 @@ void wf_host_guard(wf_host *host, struct wf_tokens *tokens);
 /* NULL unless it is guarded. */
 struct wf_tokens *wf_host_tokens(const wf_host *host);
 
+/* What the operator allows each request. 0 is no limit. */
+typedef struct wf_allowance {
+    double deadline_ms, most_deadline_ms; /* for a message that gives none, and for any; not at the admin address */
+    size_t search_memory;
+} wf_allowance;
+
+/* Only before the host has answerers. */
+void wf_host_allow(wf_host *host, wf_allowance allowance);
+wf_allowance wf_host_allowance(const wf_host *host);
+
 /* NULL for a reader. */
 wf_live *wf_host_live(const wf_host *host);
 

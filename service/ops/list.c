@@ -5,6 +5,7 @@
 #include "service/ops/limits.h"
 
 typedef struct row_page {
+    wf_call *call;
     wf_packer *reply;
     const char *zone;
     bool of_zones, more;
@@ -54,13 +55,13 @@ static bool pack_listed_row(void *context, const wf_row *row)
         wf_pack_integer(wf_pack_key(&source, "line"), row->line);
     }
     page->count++;
-    return reply->status == WF_OK;
+    return reply->status == WF_OK && wf_call_goes_on(page->call);
 }
 
 wf_status wf_op_list(wf_call *call)
 {
     const char *table = NULL;
-    row_page page = {.reply = call->reply, .limit = WF_ROWS_IN_A_PAGE};
+    row_page page = {.call = call, .reply = call->reply, .limit = WF_ROWS_IN_A_PAGE};
     const wf_key keys[] = {
         WF_REQUIRED("table", wf_read_name, &table),
         WF_OPTIONAL("zone", wf_read_name, &page.zone),

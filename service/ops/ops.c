@@ -13,6 +13,8 @@ struct wf_answerer {
     wf_host *host;
     wf_role role;
     const wf_spectator *spectator;
+    wf_interrupt_fn *abandoned;
+    void *asker; /* its context */
     wf_view view;
     msgpack_zone *decoded;
     wf_scratch scratch;
@@ -75,6 +77,12 @@ void wf_answerer_rest(wf_answerer *answerer)
         *bytes = (wf_bytes){smaller, 0, KEPT_REPLY_BYTES};
 }
 
+void wf_answerer_heed(wf_answerer *answerer, wf_interrupt_fn *abandoned, void *context)
+{
+    answerer->abandoned = abandoned;
+    answerer->asker = context;
+}
+
 void wf_answerer_catch_up(wf_answerer *answerer)
 {
     (void)wf_host_look(answerer->host, &answerer->view, NULL); /* the next request tries again, and tells */
@@ -117,6 +125,8 @@ const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, s
                           .view = &answerer->view,
                           .role = answerer->role,
                           .spectator = answerer->spectator,
+                          .abandoned = answerer->abandoned,
+                          .asker = answerer->asker,
                           .delay = delay};
     wf_call call = {.message = &message,
                     .reply = &answerer->reply,

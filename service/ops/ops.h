@@ -41,6 +41,10 @@ typedef struct wf_delay {
 const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival,
                                 wf_delay *delay);
 
+/* From now on work stops, and is answered `busy`, once `abandoned` says that nobody wants it. It is asked often,
+ * must not change its mind, and may be NULL. */
+void wf_answerer_heed(wf_answerer *answerer, wf_interrupt_fn *abandoned, void *context);
+
 /* Lets go of a world that has been replaced, as the next request would. */
 void wf_answerer_catch_up(wf_answerer *answerer);
 

@@ -183,7 +183,7 @@ static int compare_surfaces(scene *s, const wf_ground *fresh)
     if (!found)
         return 0;
     assert_int_equal(own.piece, from.piece);
-    assert_int_equal(wf_ground_random_spot(ground, s->barriers, &own, distance, s->dice.rolls, &drawn), WF_OK);
+    assert_int_equal(wf_ground_random_spot(ground, s->barriers, &own, distance, s->dice.rolls, NULL, &drawn), WF_OK);
     assert_int_equal(fresh->kind->random_spot(fresh, &from, distance, s->dice.rolls, &drawn_afresh), WF_OK);
     assert_true(wf_same_point(drawn.at, drawn_afresh.at));
     compare_walks(s, fresh, &own, &from, to);

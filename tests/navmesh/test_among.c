@@ -156,7 +156,7 @@ static void check_walk(scene *s)
     const wf_spot from = free_spot(s);
     const wf_walker walker = {.exact = true, .barriers = s->shapes, .barrier_count = s->barriers.count};
     wf_spot drawn;
-    assert_int_equal(wf_ground_random_spot(s->ground, s->barriers, &from, 5, s->dice.rolls, &drawn), WF_OK);
+    assert_int_equal(wf_ground_random_spot(s->ground, s->barriers, &from, 5, s->dice.rolls, NULL, &drawn), WF_OK);
     assert_true(!is_covered(s, drawn.at, 0) && apart(drawn.at, from.at) <= 5 && apart(drawn.at, from.at) > 0);
     assert_int_equal(wf_field_walk(&s->field, from.at, drawn.at, walker), WF_OK);
     const double length = wf_field_check_walk(&s->field);

@@ -14,6 +14,7 @@
 #include "service/ops/limits.h"
 #include "tools/wayfare/map_file.h"
 #include "tools/wayfare/serve/access.h"
+#include "tools/wayfare/serve/allowance.h"
 #include "tools/wayfare/serve/bounds.h"
 #include "tools/wayfare/serve/replica.h"
 #include "tools/wayfare/served.h"
@@ -32,6 +33,7 @@ typedef struct service {
     wf_server *public, *admin;
     wf_server_bounds bounds;
     wf_server_access access;
+    wf_allowance allowance;
     wf_http *http;
     wf_http_options http_options; /* with no address, there is no HTTP */
     const char *http_names[MAX_ADDRESSES + 1];
@@ -184,6 +186,7 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
     if (!self->viewing)
         WF_TRY(wf_read_bounds(arguments, &self->bounds, error));
     WF_TRY(wf_replica_read_arguments(arguments, &self->stream, error));
+    WF_TRY(wf_read_allowance(arguments, &self->allowance, error));
     WF_TRY(wf_signals_take_over(error));
     tune_allocator();
     WF_TRY(wf_server_access_read(arguments, &self->access, error)); /* may start threads, so signals come first */
@@ -197,6 +200,7 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
         WF_TRY(load_source(self, error));
     else
         WF_TRY(wf_cli_open_host(self->file, kind_of_host(self), self->threads, &self->reporter, &self->host, error));
+    wf_host_allow(self->host, self->allowance);
     WF_TRY(wf_replica_join(self->host, &self->stream, error));
     wf_host_guard(self->host, self->access.tokens);
     wf_signals_expect_tidying();
@@ -253,6 +257,7 @@ const wf_command wf_command_serve = {
             OPTION_HTTP_HOST,
             WF_OPTIONS_ACCESS,
             WF_OPTIONS_BOUNDS,
+            WF_OPTIONS_ALLOWANCE,
             WF_OPTIONS_REPLICA,
         },
     .examples =

@@ -28,6 +28,7 @@ static wf_status mark_ports_by_crow(wf_survey *survey, const wf_location *locati
 wf_status wf_join(wf_survey *survey, const wf_location *location, wf_side side, wf_joined *joined)
 {
     wf_planner *planner = survey->planner;
+    WF_TRY(wf_note_work(&planner->lookout, WF_WORK_OF_A_CLIMB));
     wf_end *end = &planner->ends[side];
     const bool by_crow = wf_goes_by_crow(survey, &planner->world->zones[location->zone]);
     end->halt = (wf_halt){*location, false};

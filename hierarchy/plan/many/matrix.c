@@ -63,6 +63,7 @@ static wf_status hope(wf_survey *survey, const wf_halt *start, const columns *so
     for (uint32_t i = 0; i < some->party.count; i++) {
         const wf_joined *joined = &survey->joined_goals.items[i];
         const wf_goal *goal = &some->party.goals[i];
+        WF_TRY(wf_note_work(&survey->planner->lookout, WF_WORK_OF_A_NODE));
         wf_figure figure = survey->row.items[i];
         if (indexed)
             figure = wf_meet_goal(survey, joined, figure);

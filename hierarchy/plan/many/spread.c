@@ -195,6 +195,8 @@ static void expand(wf_survey *survey, label here)
 wf_status wf_spread_further(wf_survey *survey)
 {
     wf_spread *spread = survey->spread;
+    WF_TRY(
+        wf_note_growth(&survey->planner->lookout, WF_WORK_OF_A_NODE, spread->heap.count * sizeof *spread->heap.items));
     label here = pop(spread);
     record *own = &spread->records[here.node];
     if (here.spent >= own->settled_spent)

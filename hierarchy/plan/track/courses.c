@@ -219,6 +219,7 @@ static wf_status pursue_quest(const wf_quest q, wf_course *best)
         wf_lead own = judge->leads.items[wf_heap_pop(&judge->heap).node];
         if (judge->tread.work > judge->tread.most_work)
             return WF_TOO_LARGE;
+        WF_TRY(wf_note_work(&judge->planner->lookout, WF_WORK_OF_A_NODE));
         if (is_settled(judge, &own))
             continue;
         if (own.must_walk) {

@@ -275,6 +275,7 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
     judge->profile.speed = sample->speed > speed ? sample->speed : speed;
     const double time = judge->rules.untimed ? last->time : sample->time;
     const double interval = last->zone == WF_NONE ? 0 : time - last->time;
+    const uint64_t work_before = judge->tread.work;
     judge->stumble.zone = WF_NONE;
     wf_tracker next;
     next.spot = last->spot; /* the rest is set by any step that passes, and is dear to copy */
@@ -285,6 +286,8 @@ wf_status wf_judge_sample(wf_judge *judge, const wf_sample *sample, const char *
         status = set_down_anywhere(judge, interval, &next);
     else
         status = follow_step_by_refuge(judge, interval, &next);
+    judge->starved |=
+        wf_note_work(&judge->planner->lookout, WF_WORK_OF_A_NODE + judge->tread.work - work_before) != WF_OK;
     if (judge->starved || status == WF_NO_MEMORY)
         return wf_fail_memory(error);
     if (status == WF_TOO_LARGE || judge->tread.work > WORK_A_TRACK)

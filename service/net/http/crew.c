@@ -2,6 +2,7 @@
 
 #include <microhttpd.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "core/error.h"
 #include "service/ops/clock.h"
@@ -12,6 +13,7 @@ typedef struct crew_member {
     pthread_t thread;
     wf_http_crew *crew;
     wf_answerer *answerer;
+    wf_http_job *job; /* in hand */
 } crew_member;
 
 struct wf_http_crew {
@@ -20,7 +22,7 @@ struct wf_http_crew {
     pthread_mutex_t lock; /* guards the queue and `stopped` */
     pthread_cond_t changed;
     wf_http_job *queue, **queue_end; /* no longer than there are connections */
-    bool stopped;
+    atomic_bool stopped;             /* also read without the lock, by work in hand */
     uint32_t running;
     crew_member members[];
 };
@@ -64,6 +66,12 @@ static wf_http_job *await_job(wf_http_crew *crew, bool *stopped)
     return job;
 }
 
+static bool is_job_abandoned(void *context)
+{
+    const crew_member *self = context;
+    return self->crew->stopped || wf_http_job_is_forsaken(self->job);
+}
+
 static void *do_jobs(void *argument)
 {
     crew_member *self = argument;
@@ -77,6 +85,7 @@ static void *do_jobs(void *argument)
             wf_answerer_catch_up(self->answerer);
             continue;
         }
+        self->job = job;
         if (stopped)
             refuse_for_stopping(job);
         else
@@ -90,6 +99,7 @@ static wf_status add_member(wf_http_crew *crew, wf_error *error)
     crew_member *added = &crew->members[crew->running];
     added->crew = crew;
     WF_TRY(wf_answerer_create(crew->host, WF_ROLE_PUBLIC, &added->answerer, error));
+    wf_answerer_heed(added->answerer, is_job_abandoned, added);
     if (pthread_create(&added->thread, NULL, do_jobs, added) != 0) {
         wf_answerer_destroy(added->answerer);
         return wf_fail(error, WF_NO_MEMORY, "the system would start only %u threads for HTTP", (unsigned)crew->running);

@@ -137,6 +137,7 @@ static enum MHD_Result respond(http_exchange *self)
         return wf_http_send_file(self->connection, self->file);
     if (!self->job.status) {
         self->job.arrival = wf_clock_seconds();
+        self->job.socket = MHD_get_connection_info(self->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
         if (wf_http_crew_offer(self->site->crew, &self->job))
             return MHD_YES; /* the library calls again once the connection is resumed */
     }

@@ -1,6 +1,8 @@
 #include "service/net/http/job.h"
 
+#include <errno.h>
 #include <microhttpd.h>
+#include <sys/socket.h>
 #include <zlib.h>
 
 #include "core/error.h"
@@ -9,6 +11,9 @@
 #include "service/ops/json.h"
 
 enum { GZIP_WINDOW = 16 + MAX_WBITS, GZIP_MEMORY_LEVEL = 8 };
+
+/* A client that has only finished sending looks like one that has gone, so short jobs are always answered. */
+static const double FIRST_LOOK_SECONDS = 1, LOOK_SECONDS = 0.01;
 
 /* JSON text is followed by a NUL, so there is room. */
 static void end_line(wf_bytes *text)
@@ -25,6 +30,18 @@ void wf_http_job_refuse(wf_http_job *job, unsigned status, const char *code, con
     else
         job->reply.count = 0;
     json_decref(reply);
+}
+
+bool wf_http_job_is_forsaken(wf_http_job *job)
+{
+    const double now = wf_clock_seconds();
+    if (!job->client_gone && now >= job->arrival + FIRST_LOOK_SECONDS && now >= job->next_look) {
+        char next;
+        const ssize_t got = recv(job->socket, &next, 1, MSG_PEEK | MSG_DONTWAIT);
+        job->client_gone = got == 0 || (got < 0 && errno == ECONNRESET);
+        job->next_look = now + LOOK_SECONDS;
+    }
+    return job->client_gone;
 }
 
 /* Leaves the reply as it is if that fails, or gains nothing. */

@@ -156,16 +156,20 @@ static wf_status play_ticks(playback *play)
 {
     const wf_scene *scene = play->scene;
     wf_error *error = play->call->error;
-    for (size_t i = 0; i < scene->starters; i++)
+    for (size_t i = 0; i < scene->starters; i++) {
+        WF_TRY(wf_call_check_deadline(play->call));
         WF_TRY(wf_scene_blame_unit(i, enter_unit(play, &scene->units[i]), error));
+    }
     for (uint64_t tick = 0;; tick++) {
         WF_TRY(observe_tick(play, tick));
         if (play->differs || tick == scene->ticks)
             return WF_OK;
         WF_TRY(wf_call_check_deadline(play->call));
         for (size_t *next = &play->orders_applied; *next < scene->order_count && scene->orders[*next].tick == tick;
-             ++*next)
+             ++*next) {
             WF_TRY(wf_scene_blame_order(&scene->orders[*next], apply_order(play, *next), error));
+            WF_TRY(wf_call_check_deadline(play->call));
+        }
         wf_crowd_step(play->crowd);
     }
 }
