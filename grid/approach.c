@@ -134,7 +134,9 @@ static bool flood_cells(const wf_footing *footing, wf_grid_memory *memory, const
     memory->cells.count = 0;
     for (size_t i = 0; fits && i < entries->count; i++) {
         const wf_cell cell = wf_piece_cell(entries->items[i].piece);
-        fits = !wf_can_stand(footing, cell) || wet_cell(footing, memory, cell);
+        /* Each may lie in a tile whose room has yet to be measured. */
+        fits = wf_note_work(lookout, WF_WORK_OF_A_CLIMB) == WF_OK &&
+               (!wf_can_stand(footing, cell) || wet_cell(footing, memory, cell));
     }
     while (fits && memory->cells.count > 0) {
         const wf_cell cell = wf_piece_cell(memory->cells.items[--memory->cells.count]);

@@ -48,6 +48,18 @@ static void pack_row(wf_packer *reply, const double *costs, size_t count)
     wf_pack_end(reply, at);
 }
 
+static wf_status pack_matrix(wf_call *call, const double *costs, size_t rows, size_t columns)
+{
+    wf_call_succeed(call, 1);
+    wf_pack_text(call->reply, "costs");
+    wf_pack_list(call->reply, rows);
+    for (size_t row = 0; row < rows; row++) {
+        WF_TRY(wf_call_check_deadline(call));
+        pack_row(call->reply, costs + row * columns, columns);
+    }
+    return WF_OK;
+}
+
 wf_status wf_op_matrix(wf_call *call)
 {
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
@@ -65,16 +77,16 @@ wf_status wf_op_matrix(wf_call *call)
                        to.count, WF_MAX_MATRIX_COSTS);
     if (from.count > 0)
         WF_TRY(wf_shapes_to_obstacles(call, &obstacles, from.items, &options));
-    double *costs = wf_scratch_take(call->scratch, (from.count * to.count + 1) * sizeof *costs);
+    /* Not from the scratch, which would clear it all before the deadline is first looked at. */
+    double *costs = malloc((from.count * to.count + 1) * sizeof *costs);
     if (!costs)
         return wf_fail_memory(call->error);
-    WF_TRY(wf_matrix(call->planner, from.items, from.count, to.items, to.count, &options, costs, call->error));
-    wf_call_succeed(call, 1);
-    wf_pack_text(call->reply, "costs");
-    wf_pack_list(call->reply, from.count);
-    for (size_t row = 0; row < from.count; row++)
-        pack_row(call->reply, costs + row * to.count, to.count);
-    return WF_OK;
+    wf_status status =
+        wf_matrix(call->planner, from.items, from.count, to.items, to.count, &options, costs, call->error);
+    if (status == WF_OK)
+        status = pack_matrix(call, costs, from.count, to.count);
+    free(costs);
+    return status;
 }
 
 /* The reply's list of zones, and then of places. */

@@ -84,8 +84,10 @@ typedef struct long_route {
 
 static wf_status cross(const long_route *how)
 {
-    const wf_position from = how->on_mesh ? (wf_position){"mesh", 3, {SIDE, 0, 6}} : (wf_position){"field", 2, {SIDE - 2, 1, 0}};
-    const wf_position to = how->on_mesh ? (wf_position){"mesh", 3, {6, 0, SIDE}} : (wf_position){"field", 2, {1, SIDE - 2, 0}};
+    const wf_position from =
+        how->on_mesh ? (wf_position){"mesh", 3, {SIDE, 0, 6}} : (wf_position){"field", 2, {SIDE - 2, 1, 0}};
+    const wf_position to =
+        how->on_mesh ? (wf_position){"mesh", 3, {6, 0, SIDE}} : (wf_position){"field", 2, {1, SIDE - 2, 0}};
     wf_traveller traveller = WF_TRAVELLER_INIT;
     wf_route_options options = WF_ROUTE_OPTIONS_INIT;
     traveller.radius = how->radius;
