@@ -23,6 +23,7 @@ class Bench(WorldTest):
                      "a breach", "among 5 instances", "KB each", "steer, 10 units", "reserve, 100 units"):
             self.assertIn(line, done.stdout)
         self.assertNotIn("scale:", done.stdout)
+        self.assertRegex(done.stdout, r"an advance.*\([1-9]\d+ ticks")
         self.assertRegex(done.stdout, r"(?s)bare nng echo.*half of capacity.*% refused.*two threads.*not durable")
         self.assertEqual(re.findall(r"target at (.*): (?:met|MISSED)", done.stdout),
                          ["least 0.70", "least 0.70", "most 10.00", "least 1.80"])

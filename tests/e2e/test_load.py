@@ -133,6 +133,17 @@ class Load(WorldTest):
         self.assertGreaterEqual(report["lost"], 1)
         self.assertEqual(report["timeouts"], 0)
 
+    def test_a_broken_connection_is_dialled_again(self):
+        url = self.mock(lambda n: HANG_UP if n == 0 else OK).url
+        report = self.load(url, "--connections", 1, "--rate", 100, "--seconds", 1, "--max-failed", 100)
+        self.assertTrue(report["lost"] > 0 and report["accepted"] > 0, report)
+
+    def test_a_late_reply_is_not_taken_for_another(self):
+        """The second request has the first one's slot when the first one's reply comes, and is never answered."""
+        url = self.mock(lambda n: None if n else time.sleep(0.55) or OK).url
+        report = self.load(url, "--connections", 1, "--rate", 2, "--seconds", 1, "--timeout", 0.2, status=1)
+        self.assertEqual(report["timeouts"], 2)
+
     def test_says_when_it_could_not_keep_up(self):
         def freeze(number):
             if number == 0:

@@ -53,6 +53,10 @@ typedef struct wf_bench {
 wf_status wf_bench_need_file(wf_bench *bench);
 wf_status wf_bench_need_server(wf_bench *bench); /* with `imported`, `plain` and both samples */
 
+/* Opens the built world in this process for the length of a call. */
+typedef wf_status wf_bench_planning_fn(wf_bench *bench, wf_planner *planner, void *context);
+wf_status wf_bench_with_planner(wf_bench *bench, wf_bench_planning_fn *use, void *context);
+
 wf_status wf_bench_file_bytes(wf_bench *bench, double *bytes); /* once it is built */
 
 void wf_bench_free(wf_bench *bench);
@@ -75,6 +79,6 @@ typedef struct wf_bench_section {
 extern const wf_bench_section wf_bench_build, wf_bench_routes, wf_bench_chains, wf_bench_latency, wf_bench_server,
     wf_bench_smooth, wf_bench_detour, wf_bench_scale, wf_bench_travellers, wf_bench_many, wf_bench_zones,
     wf_bench_algorithms, wf_bench_weighted, wf_bench_large, wf_bench_verify, wf_bench_instances, wf_bench_edits,
-    wf_bench_crowds, wf_bench_load;
+    wf_bench_crowds, wf_bench_load, wf_bench_follower;
 
 #endif

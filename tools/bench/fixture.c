@@ -77,16 +77,21 @@ static wf_status draw_sample(wf_bench *bench, wf_planner *planner, bool same_zon
     return WF_OK;
 }
 
-static wf_status draw_samples(wf_bench *bench)
+static wf_status draw_samples(wf_bench *bench, wf_planner *planner, void *context)
+{
+    (void)context;
+    WF_TRY(draw_sample(bench, planner, false, &bench->anywhere));
+    return draw_sample(bench, planner, true, &bench->same_zone);
+}
+
+wf_status wf_bench_with_planner(wf_bench *bench, wf_bench_planning_fn *use, void *context)
 {
     wf_world *world = NULL;
     wf_planner *planner = NULL;
     WF_TRY(wf_world_open(bench->world_file, NULL, &world, &bench->error));
     wf_status status = wf_planner_create(world, &planner, &bench->error);
     if (status == WF_OK)
-        status = draw_sample(bench, planner, false, &bench->anywhere);
-    if (status == WF_OK)
-        status = draw_sample(bench, planner, true, &bench->same_zone);
+        status = use(bench, planner, context);
     wf_planner_destroy(planner);
     wf_world_close(world);
     return status;
@@ -100,7 +105,7 @@ wf_status wf_bench_need_server(wf_bench *bench)
     wf_build_options options = WF_BUILD_OPTIONS_INIT;
     WF_TRY(wf_import(bench->source, &options, &bench->imported, &bench->error));
     WF_TRY(wf_plain_create(&bench->imported.blueprint, &bench->plain, &bench->error));
-    WF_TRY(draw_samples(bench));
+    WF_TRY(wf_bench_with_planner(bench, draw_samples, NULL));
     return wf_served_start(bench->options.program, bench->world_file, false, &bench->server, &bench->error);
 }
 

@@ -13,7 +13,7 @@ static const wf_bench_section *const sections[] = {
     &wf_bench_scale,     &wf_bench_zones,      &wf_bench_large,  &wf_bench_build,      &wf_bench_routes,
     &wf_bench_chains,    &wf_bench_latency,    &wf_bench_server, &wf_bench_load,       &wf_bench_edits,
     &wf_bench_instances, &wf_bench_travellers, &wf_bench_many,   &wf_bench_algorithms, &wf_bench_weighted,
-    &wf_bench_smooth,    &wf_bench_detour,     &wf_bench_verify, &wf_bench_crowds};
+    &wf_bench_smooth,    &wf_bench_detour,     &wf_bench_verify, &wf_bench_follower,   &wf_bench_crowds};
 
 static const wf_bench_options defaults = {.program = "build/wayfare",
                                           .work = "build/bench",

@@ -24,10 +24,10 @@ static wf_spell spell_on(const wf_served *server, const wf_script *script, uint3
 }
 
 /* Each pair is met once, as in a server. */
-static wf_status time_planner(rig *self, wf_planner *planner)
+static wf_status time_planner(wf_bench *bench, wf_planner *planner, void *seconds)
 {
-    const wf_pairs *pairs = &self->bench->anywhere.routed;
-    const wf_zone_def *zones = self->bench->imported.blueprint.zones.items;
+    const wf_pairs *pairs = &bench->anywhere.routed;
+    const wf_zone_def *zones = bench->imported.blueprint.zones.items;
     wf_series cpu = {0};
     for (size_t spell = 0, count = pairs->count / WF_SPELLS + 1; spell < WF_SPELLS; spell++) {
         const double before = wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
@@ -36,25 +36,12 @@ static wf_status time_planner(rig *self, wf_planner *planner)
             const wf_position from = {zones[pair.from.zone].name, 2, pair.from.at};
             const wf_position to = {zones[pair.to.zone].name, 2, pair.to.at};
             const wf_trip *trip;
-            WF_TRY(wf_route(planner, &from, &to, NULL, &trip, &self->bench->error));
+            WF_TRY(wf_route(planner, &from, &to, NULL, &trip, &bench->error));
         }
         cpu.values[spell] = (wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before) / (double)count;
     }
-    self->planner_cpu = wf_series_median(cpu);
+    *(double *)seconds = wf_series_median(cpu);
     return WF_OK;
-}
-
-static wf_status measure_planner(rig *self)
-{
-    wf_world *world = NULL;
-    wf_planner *planner = NULL;
-    WF_TRY(wf_world_open(self->bench->world_file, NULL, &world, &self->bench->error));
-    wf_status status = wf_planner_create(world, &planner, &self->bench->error);
-    if (status == WF_OK)
-        status = time_planner(self, planner);
-    wf_planner_destroy(planner);
-    wf_world_close(world);
-    return status;
 }
 
 /* Asking every question also warms the server. */
@@ -235,7 +222,7 @@ static wf_status measure_all(rig *self)
     const size_t routes = self->singles.ends.count;
     WF_TRY(wf_script_in_batches(&self->singles, routes < WF_BENCH_BATCH ? (uint32_t)routes : WF_BENCH_BATCH,
                                 &self->batches, &bench->error));
-    WF_TRY(measure_planner(self));
+    WF_TRY(wf_bench_with_planner(bench, time_planner, &self->planner_cpu));
     wf_bench_report("the planner's own CPU", "%.1f us a route; %u cores", self->planner_cpu * 1e6, wf_thread_count(0));
     WF_TRY(start_echo(self));
     WF_TRY(compare_singles(self, 16, 1));
