@@ -43,6 +43,8 @@ static bool pack_batch(const wf_script *singles, size_t first, uint32_t count, w
 static bool is_enough(const wf_script *singles, size_t batched, const wf_script *batches)
 {
     const size_t count = singles->ends.count;
+    if (count == 0)
+        return true;
     return batched >= count && (batched % count == 0 || batches->bytes.count > MOST_MESSAGE_MEBIBYTES << 20);
 }
 
