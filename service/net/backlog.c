@@ -6,7 +6,7 @@
 enum { STRAIN_OF_A_REFUSAL = 8, MOST_STRAIN = 1024 };
 
 static const double CALM_SECONDS = 0.5;    /* without a refusal, which also end strain */
-static const double GROWTH_SECONDS = 0.01; /* after a new peak, in which a backlog counts as growing */
+static const double GROWTH_SECONDS = 0.01; /* after a new peak, in which a pile counts as growing */
 static const double SWEEP_SECONDS = 0.0002;
 
 static void join_ring(wf_backlog *backlog, wf_sender *sender)
@@ -33,10 +33,11 @@ static wf_letter *unlink_letter(wf_backlog *backlog, wf_sender *sender, wf_lette
     *(letter->older ? &letter->older->newer : &sender->oldest) = letter->newer;
     *(letter->newer ? &letter->newer->older : &sender->newest) = letter->older;
     letter->older = letter->newer = NULL;
-    if (--sender->count == 0)
+    backlog->count--;
+    if (--sender->count == 0) {
         leave_ring(backlog, sender);
-    if (--backlog->count == 0)
-        backlog->peak = 0;
+        sender->peak = 0;
+    }
     return letter;
 }
 
@@ -47,19 +48,19 @@ static void turn_down(wf_backlog *backlog, wf_sender *sender, wf_letter *letter,
 }
 
 /* Slow requests arrive slowly, so every span of time here stretches with them. */
-static double stretched(const wf_backlog *backlog, double seconds, int requests)
+static double stretched(const wf_backlog *backlog, double seconds, size_t requests)
 {
-    return fmax(seconds, requests * backlog->pace);
+    return fmax(seconds, (double)requests * backlog->pace);
 }
 
-static bool is_growing(const wf_backlog *backlog, double now)
+static bool is_growing(const wf_backlog *backlog, const wf_sender *sender, double now)
 {
-    return now - backlog->peaked_at < stretched(backlog, GROWTH_SECONDS, 8);
+    return now - sender->peaked_at < stretched(backlog, GROWTH_SECONDS, 16 * backlog->senders);
 }
 
 static bool is_strained(const wf_backlog *backlog, const wf_sender *sender, double now)
 {
-    return sender->strain > 0 && now - sender->refused_at < stretched(backlog, CALM_SECONDS, 16);
+    return sender->strain > 0 && now - sender->refused_at < stretched(backlog, CALM_SECONDS, 16 * backlog->senders);
 }
 
 static void add_strain(wf_sender *sender, uint32_t more, double now)
@@ -80,7 +81,7 @@ static void expire_sender(wf_backlog *backlog, wf_sender *sender, double now, wf
         const double waited = now - sender->oldest->queued;
         const bool strained = is_strained(backlog, sender, now);
         /* One that merely waits behind its own client's burst will be reached, so it is let wait. */
-        const bool outgrown = backlog->peaked_at - sender->oldest->queued > longest / 2;
+        const bool outgrown = sender->peaked_at - sender->oldest->queued > longest / 2;
         const bool overdue = waited > longest && (outgrown || now - sender->served_at > longest);
         if (!overdue && !(strained && waited > a_moment(backlog)))
             return;
@@ -124,11 +125,11 @@ void wf_backlog_add(wf_backlog *backlog, wf_letter *letter, double now, wf_lette
     sender->newest = letter;
     if (sender->count++ == 0)
         join_ring(backlog, sender);
-    if (++backlog->count > backlog->peak) {
-        backlog->peak = backlog->count;
-        backlog->peaked_at = now;
+    if (sender->count > sender->peak) {
+        sender->peak = sender->count;
+        sender->peaked_at = now;
     }
-    if (backlog->count > backlog->bounds->queued) {
+    if (++backlog->count > backlog->bounds->queued) {
         wf_sender *greediest = blame(backlog, now);
         turn_down(backlog, greediest, greediest->newest, refused);
     }
@@ -139,7 +140,7 @@ void wf_backlog_add(wf_backlog *backlog, wf_letter *letter, double now, wf_lette
 static wf_letter *take_from(wf_backlog *backlog, wf_sender *sender, double now)
 {
     const bool hurried = is_strained(backlog, sender, now) ||
-                         (is_growing(backlog, now) && now - sender->oldest->queued > a_moment(backlog));
+                         (is_growing(backlog, sender, now) && now - sender->oldest->queued > a_moment(backlog));
     sender->served_at = now;
     sender->strain -= sender->strain > 0;
     return unlink_letter(backlog, sender, hurried && !backlog->in_order ? sender->newest : sender->oldest);

@@ -1,7 +1,7 @@
 /* Decides which waiting request is next, and which are refused. It has no lock and no clock of its own.
  *
- * Clients take turns. A burst, or a client that keeps many requests in flight, makes a backlog that soon stops growing,
- * and all of it is served. While it does grow the newest go first, so that under overload those served are served in
+ * Clients take turns. A burst, or a client that keeps many requests in flight, makes a pile that soon stops growing,
+ * and all of it is served. While a client's pile does grow its newest go first, so that under overload those served are served in
  * time. Once it overflows, the clients that filled it are strained: their requests may wait only a moment, until few of
  * them need refusing. */
 #ifndef WF_NET_BACKLOG_H
@@ -14,9 +14,9 @@
 typedef struct wf_sender {
     struct wf_sender *next, *previous; /* in the ring of those who wait */
     wf_letter *oldest, *newest;
-    size_t count;
+    size_t count, peak; /* since it last had none */
     uint32_t strain;
-    double refused_at, served_at;
+    double peaked_at, refused_at, served_at;
     bool paused; /* it is passed over */
 } wf_sender;
 
@@ -25,8 +25,8 @@ typedef struct wf_backlog {
     const wf_server_bounds *bounds;
     bool in_order; /* each client's requests go oldest first, and may wait any time */
     wf_sender *turn;
-    size_t count, senders, peak;
-    double peaked_at, swept_at;
+    size_t count, senders;
+    double swept_at;
     double pace; /* the seconds that a request has lately taken */
 } wf_backlog;
 

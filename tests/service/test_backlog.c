@@ -157,6 +157,8 @@ static void at_twice_capacity_the_served_are_served_in_time(void **state)
 {
     shop *self = *state;
     for (int clients = 1; clients <= CLIENTS; clients *= 4) {
+        if (clients > 4) /* until the queue first overflows, each waits for a turn of all the others */
+            offer(self, 200, clients, 5000);
         expect_timely_under_overload(self, clients, 30000);
         self->now += 10;
     }
