@@ -1,9 +1,9 @@
 /* Decides which waiting request is next, and which are refused. It has no lock and no clock of its own.
  *
  * Clients take turns. A burst, or a client that keeps many requests in flight, makes a pile that soon stops growing,
- * and all of it is served. While a client's pile does grow its newest go first, so that under overload those served are served in
- * time. Once it overflows, the clients that filled it are strained: their requests may wait only a moment, until few of
- * them need refusing. */
+ * and all of it is served. While a client's pile does grow its newest go first, so that under overload those served are
+ * served in time. Once it overflows, the clients that filled it are strained: their requests may wait only a moment,
+ * until few of them need refusing. */
 #ifndef WF_NET_BACKLOG_H
 #define WF_NET_BACKLOG_H
 

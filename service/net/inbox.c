@@ -63,17 +63,41 @@ void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter, wf_letter **refused)
     wake(inbox, lane, 1);
 }
 
-bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_letter **letter, wf_letter **refused)
+static bool find_errand(wf_inbox *inbox, wf_lane lane, wf_errand *errand)
 {
-    wf_backlog *backlog = &inbox->lanes[lane];
+    errand->letter = wf_backlog_take(&inbox->lanes[lane], wf_clock_seconds(), &errand->refused);
+    if (errand->letter || errand->refused)
+        return true;
+    for (const wf_batch_offer *offer = inbox->offers; offer && lane == WF_LANE_LONG; offer = offer->next)
+        if (wf_shared_batch_claim(offer->batch, &errand->slice))
+            return true;
+    return false;
+}
+
+bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_errand *errand)
+{
+    *errand = (wf_errand){0};
     pthread_mutex_lock(&inbox->lock);
     if (worked > 0)
-        wf_backlog_note_work(backlog, worked);
-    while (!inbox->stopped && !(*letter = wf_backlog_take(backlog, wf_clock_seconds(), refused)) && !*refused)
+        wf_backlog_note_work(&inbox->lanes[lane], worked);
+    while (!inbox->stopped && !find_errand(inbox, lane, errand))
         pthread_cond_wait(&inbox->filled[lane], &inbox->lock);
     const bool stopped = inbox->stopped;
     pthread_mutex_unlock(&inbox->lock);
     return !stopped;
+}
+
+void wf_inbox_offer(wf_inbox *inbox, wf_batch_offer *offer, wf_shared_batch *batch)
+{
+    pthread_mutex_lock(&inbox->lock);
+    wf_batch_offer **link = &inbox->offers;
+    while (*link && *link != offer)
+        link = &(*link)->next;
+    *link = batch ? offer : offer->next;
+    *offer = (wf_batch_offer){.batch = batch};
+    pthread_mutex_unlock(&inbox->lock);
+    if (batch)
+        pthread_cond_broadcast(&inbox->filled[WF_LANE_LONG]);
 }
 
 void wf_inbox_expire(wf_inbox *inbox, wf_letter **refused)

@@ -8,12 +8,19 @@
 
 #include "service/net/backlog.h"
 
+/* One worker's batch, with which the lane's others may help. */
+typedef struct wf_batch_offer {
+    struct wf_batch_offer *next;
+    wf_shared_batch *batch;
+} wf_batch_offer;
+
 typedef struct wf_inbox {
     wf_server_bounds bounds;
     bool in_order;
-    pthread_mutex_t lock; /* guards the next three lines, and every wf_sender */
+    pthread_mutex_t lock; /* guards the next four lines, and every wf_sender */
     pthread_cond_t filled[WF_LANE_COUNT];
     wf_backlog lanes[WF_LANE_COUNT];
+    wf_batch_offer *offers;
     bool refusing, stopped;
     atomic_size_t in_hand, held_bytes, unsent_bytes;
     atomic_uint_fast64_t refused;
@@ -30,9 +37,18 @@ void wf_inbox_post(wf_inbox *inbox, wf_letter *chain, wf_letter **refused);
 /* Takes one that had been accepted before, into its `lane`. */
 void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter, wf_letter **refused);
 
-/* Waits until it has a letter to give, or some to refuse. False once stopped. `worked` is how many seconds this
+/* What a worker is to do: some letters to refuse, and a letter to answer or else a slice to help with. */
+typedef struct wf_errand {
+    wf_letter *refused, *letter;
+    wf_slice slice;
+} wf_errand;
+
+/* Waits until there is any of those. False once stopped. `worked` is how many seconds this
  * worker's last letter took, or 0. */
-bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_letter **letter, wf_letter **refused);
+bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_errand *errand);
+
+/* In the long lane. A NULL batch takes the offer back. */
+void wf_inbox_offer(wf_inbox *inbox, wf_batch_offer *offer, wf_shared_batch *batch);
 
 void wf_inbox_expire(wf_inbox *inbox, wf_letter **refused);
 

@@ -19,6 +19,8 @@ static const double TIDY_SECONDS = 0.5;    /* between two rounds of the idle wor
 static const double GLANCE_SECONDS = 0.01; /* between two looks at the requests that wait, if no edit comes */
 
 typedef struct worker {
+    wf_helpers helpers; /* first, so that it leads back to its worker */
+    wf_batch_offer offer;
     pthread_t thread;
     pthread_mutex_t busy; /* guards the answerer */
     wf_server *server;
@@ -84,25 +86,39 @@ static void give_way_to_quick_work(void)
 #endif
 }
 
+static void offer_batch(wf_helpers *helpers, wf_shared_batch *batch)
+{
+    worker *self = (worker *)helpers;
+    wf_inbox_offer(&self->server->inbox, &self->offer, batch);
+}
+
+/* Gives the seconds that its letter took, or 0. */
+static double run_errand(worker *self, const wf_errand *errand)
+{
+    wf_letters_refuse(errand->refused);
+    if (errand->slice.batch) {
+        pthread_mutex_lock(&self->busy);
+        wf_answerer_help(self->answerer, errand->slice);
+        pthread_mutex_unlock(&self->busy);
+    } else if (errand->letter && *wf_letter_abandoned(errand->letter)) {
+        wf_letter_discard(errand->letter);
+    } else if (errand->letter) {
+        const double began = wf_clock_seconds();
+        answer_letter(self, errand->letter);
+        return wf_clock_seconds() - began;
+    }
+    return 0;
+}
+
 static void *work(void *argument)
 {
     worker *self = argument;
     if (self->lane == WF_LANE_LONG)
         give_way_to_quick_work();
-    for (double worked = 0;;) {
-        wf_letter *letter = NULL, *refused = NULL;
-        if (!wf_inbox_take(&self->server->inbox, self->lane, worked, &letter, &refused))
-            return NULL;
-        wf_letters_refuse(refused);
-        worked = 0;
-        if (letter && *wf_letter_abandoned(letter)) {
-            wf_letter_discard(letter);
-        } else if (letter) {
-            const double began = wf_clock_seconds();
-            answer_letter(self, letter);
-            worked = wf_clock_seconds() - began;
-        }
-    }
+    wf_errand errand;
+    for (double worked = 0; wf_inbox_take(&self->server->inbox, self->lane, worked, &errand);)
+        worked = run_errand(self, &errand);
+    return NULL;
 }
 
 static void release_those_due(wf_server *server, size_t count)
@@ -152,9 +168,11 @@ static wf_status refuse_thread(const wf_server *server, wf_error *error)
 static wf_status add_worker(wf_server *server, wf_role role, wf_lane lane, wf_error *error)
 {
     worker *added = &server->workers[server->running];
-    *added = (worker){.busy = PTHREAD_MUTEX_INITIALIZER, .server = server, .lane = lane};
+    *added = (worker){.helpers = {offer_batch}, .busy = PTHREAD_MUTEX_INITIALIZER, .server = server, .lane = lane};
     WF_TRY(wf_answerer_create(server->host, role, &added->answerer, error));
     wf_answerer_limit_replies(added->answerer, server->inbox.bounds.reply_bytes);
+    if (role == WF_ROLE_PUBLIC && lane == WF_LANE_LONG)
+        wf_answerer_share(added->answerer, &added->helpers);
     if (pthread_create(&added->thread, NULL, work, added) != 0) {
         wf_answerer_destroy(added->answerer);
         return refuse_thread(server, error);

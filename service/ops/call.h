@@ -16,6 +16,7 @@ typedef struct wf_message {
     wf_interrupt_fn *abandoned;    /* may be NULL */
     void *asker;                   /* its context */
     wf_delay *delay;               /* NULL if it must be answered now */
+    wf_helpers *helpers;           /* may be NULL */
     bool put_off;
     bool acted; /* it has done what cannot be taken back, so it must not be answered anew, nor said to be too late */
 } wf_message;

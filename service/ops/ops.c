@@ -3,6 +3,7 @@
 #include "service/ops/call.h"
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
+#include "service/ops/shared.h"
 #include "service/ops/tokens.h"
 #include "service/ops/unpack.h"
 
@@ -15,6 +16,7 @@ struct wf_answerer {
     const wf_spectator *spectator;
     wf_interrupt_fn *abandoned;
     void *asker; /* its context */
+    wf_helpers *helpers;
     wf_view view;
     msgpack_zone *decoded;
     wf_scratch scratch;
@@ -118,21 +120,46 @@ static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint
     return call->reply->status == WF_OK ? WF_OK : wf_fail_memory(call->error);
 }
 
+static wf_message begin_message(wf_answerer *answerer, wf_delay *delay)
+{
+    return (wf_message){.host = answerer->host,
+                        .view = &answerer->view,
+                        .role = answerer->role,
+                        .spectator = answerer->spectator,
+                        .abandoned = answerer->abandoned,
+                        .asker = answerer->asker,
+                        .delay = delay,
+                        .helpers = answerer->helpers};
+}
+
+static wf_call begin_call(wf_answerer *answerer, wf_message *message, double arrival)
+{
+    return (wf_call){.message = message,
+                     .reply = &answerer->reply,
+                     .scratch = &answerer->scratch,
+                     .error = &answerer->error,
+                     .arrival = arrival};
+}
+
+void wf_answerer_share(wf_answerer *answerer, wf_helpers *helpers)
+{
+    answerer->helpers = helpers;
+}
+
+void wf_answerer_help(wf_answerer *answerer, wf_slice slice)
+{
+    wf_message message = begin_message(answerer, NULL);
+    wf_call call = begin_call(answerer, &message, 0);
+    wf_answerer_rest(answerer);
+    wf_slice_answer(slice, &call);
+    wf_answerer_rest(answerer);
+}
+
 const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, size_t size, double arrival,
                                 wf_delay *delay)
 {
-    wf_message message = {.host = answerer->host,
-                          .view = &answerer->view,
-                          .role = answerer->role,
-                          .spectator = answerer->spectator,
-                          .abandoned = answerer->abandoned,
-                          .asker = answerer->asker,
-                          .delay = delay};
-    wf_call call = {.message = &message,
-                    .reply = &answerer->reply,
-                    .scratch = &answerer->scratch,
-                    .error = &answerer->error,
-                    .arrival = arrival};
+    wf_message message = begin_message(answerer, delay);
+    wf_call call = begin_call(answerer, &message, arrival);
     wf_answerer_rest(answerer);
     wf_status status = answer_message(&call, answerer->decoded, request, size);
     if (status != WF_OK) {

@@ -45,6 +45,25 @@ const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, s
  * must not change its mind, and may be NULL. */
 void wf_answerer_heed(wf_answerer *answerer, wf_interrupt_fn *abandoned, void *context);
 
+typedef struct wf_shared_batch wf_shared_batch;
+
+/* The way to other answerers. `offer` is given a big batch, and later NULL, after which nobody may claim from it. */
+typedef struct wf_helpers {
+    void (*offer)(struct wf_helpers *helpers, wf_shared_batch *batch);
+} wf_helpers;
+
+typedef struct wf_slice {
+    wf_shared_batch *batch;
+    uint32_t index;
+} wf_slice;
+
+/* From now on it shares big batches. Only for the public role, whose requests change nothing. */
+void wf_answerer_share(wf_answerer *answerer, wf_helpers *helpers);
+
+/* False if there is no slice left. One that is claimed must be helped with. */
+bool wf_shared_batch_claim(wf_shared_batch *batch, wf_slice *slice);
+void wf_answerer_help(wf_answerer *answerer, wf_slice slice);
+
 /* Lets go of a world that has been replaced, as the next request would. */
 void wf_answerer_catch_up(wf_answerer *answerer);
 

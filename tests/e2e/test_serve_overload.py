@@ -1,14 +1,16 @@
 """The server's bounds: its queue, lanes, memory and connections."""
-import contextlib
+import functools
 import os
 import resource
 import select
+import shutil
+import subprocess
 import time
 import unittest
 
 import msgpack
 
-from harness import PATIENCE, SMALL_SOURCE, Client, WorldTest, connect, grid, run
+from harness import PATIENCE, PROGRAM, SMALL_SOURCE, WorldTest, connect, grid, run
 
 ROUTE = {"op": "route", "from": "well", "to": "lighthouse"}
 MATRIX = {"op": "matrix", "from": ["well"], "to": ["lighthouse"]}
@@ -73,7 +75,7 @@ class Queue(OverloadTest):
         send_together(modest, [MATRIX, MATRIX, {**MATRIX, "deadline_ms": 0.01}])
         self.assertEqual([outcome(greedy.receive()) for _ in range(2)], ["busy"] * 2)
         greedy.close()
-        self.assertEqual([outcome(modest.receive()) for _ in range(3)], ["ok", "ok", "deadline"])
+        self.assertEqual(sorted(outcome(modest.receive()) for _ in range(3)), ["deadline", "ok", "ok"])
 
     def test_a_wait_is_bounded(self):
         server = self.serve("--threads", 1, "--max-wait-ms", 300)
@@ -90,6 +92,47 @@ class Queue(OverloadTest):
             outcomes[head[9:]] = outcome(msgpack.unpackb(client.read(int.from_bytes(head[1:9], "big") - 4)))
         self.assertEqual((len(outcomes), set(outcomes.values()) - {"ok"}), (3000, {"busy"}))
         self.assert_soon(lambda: client.ask(ROUTE)["ok"])
+
+
+class SharedBatches(OverloadTest):
+    # Every reply differs from its neighbours', and some are failures.
+    REQUESTS = [{"op": "route", "from": {"zone": "field", "at": [i % 67, i % 50]},
+                 "to": {"zone": "field", "at": [0, 0]}} for i in range(1001)]
+
+    def serve_a_copy(self, *flags):
+        self.world = shutil.copy(self.world, self.folder)
+        return self.serve(*flags, "--admin", "tcp://127.0.0.1:0")
+
+    def test_helpers_change_no_reply(self):
+        alone, helped = (self.client(self.serve("--threads", threads).url) for threads in (1, 4))
+        for size in (255, 256, 257, 1001, 1001):
+            replies = []
+            for client in (alone, helped):
+                client.send({"op": "batch", "requests": self.REQUESTS[:size]})
+                replies.append(client.receive_bytes())
+            self.assertTrue(replies[0] == replies[1], size)
+        self.assertEqual({outcome(reply) for reply in msgpack.unpackb(replies[1])["replies"]}, {"ok", "off_map"})
+
+    def test_helpers_keep_to_the_batchs_world(self):
+        server = self.serve_a_copy("--threads", 3)
+        client, admin = self.client(server.url), self.client(server.admin_url)
+        for turn in range(6):
+            client.send({"op": "batch", "requests": [ROUTE] * 1000})
+            for change in ("close_link", "open_link"):
+                self.assertTrue(admin.call("edit", changes=[{"do": change, "name": "tunnel"}], durable=False)["ok"])
+            seen = {(reply["revision"], reply["cost"]) for reply in client.receive()["replies"]}
+            self.assertEqual(len(seen), 1, (turn, seen))
+
+    def test_a_helpers_trouble_is_the_whole_batchs(self):
+        server = self.serve_a_copy("--threads", 3, "--max-reply-mib", 1)
+        client, many = self.client(server.url), [ROUTE] * 300
+        self.assertEqual(outcome(client.call("batch", requests=[*many, BIG_REPLY])), "too_large")
+        self.assertEqual(outcome(client.call("batch", requests=[*many, ENDLESS], deadline_ms=50)), "deadline")
+        admin = self.client(server.admin_url)
+        client.send({"op": "batch", "requests": [*many, {**ROUTE, "min_revision": 1}]})
+        admin.call("edit", changes=[{"do": "close_link", "name": "ferry"}], durable=False)
+        seen = {reply.get("revision", "conflict") for reply in client.receive()["replies"]}
+        self.assertIn(seen, [{1}, {0, "conflict"}])  # the latter if the edit took over a second
 
 
 class Memory(OverloadTest):
@@ -119,9 +162,8 @@ class Memory(OverloadTest):
 
 class Connections(OverloadTest):
     def is_greeted(self, url):
-        with contextlib.suppress(ConnectionError), Client(url):
-            return True
-        return False
+        with connect(url) as link:
+            return bool(link.recv(8))
 
     def test_connections_are_capped_but_not_the_admins(self):
         server = self.serve("--max-connections", 2, "--admin", "tcp://127.0.0.1:0")
@@ -142,6 +184,17 @@ class Connections(OverloadTest):
             for link in (silent, stammering, in_head.socket, in_body.socket):
                 self.assert_cut_off(link)
         self.assertEqual(idle.ask(ROUTE)["cost"], 13)
+
+    def test_it_asks_for_the_descriptors_that_it_needs_or_takes_fewer_connections(self):
+        for hard_limit, words in ((1000, "listening on"), (200, "takes 100 connections rather than 500")):
+            limits = functools.partial(resource.setrlimit, resource.RLIMIT_NOFILE, (100, hard_limit))
+            command = [PROGRAM, "serve", self.world, "--listen", "tcp://127.0.0.1:0", "--max-connections", "500"]
+            with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", preexec_fn=limits) as process:
+                line = next((line for line in process.stderr if "listening on" in line or "connections" in line), "")
+                allowed = resource.prlimit(process.pid, resource.RLIMIT_NOFILE)[0]
+                process.kill()
+            self.assertIn(words, line)
+            self.assertEqual(allowed, min(hard_limit, 948))
 
     def test_it_outlasts_a_lack_of_descriptors(self):
         server = self.serve()

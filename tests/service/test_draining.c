@@ -49,7 +49,7 @@ static rig start_rig(const char *folder)
     wf_address url, bound;
     assert_true(snprintf(address.sun_path, sizeof address.sun_path, "%s/socket", folder) < 100);
     (void)snprintf(url.url, sizeof url.url, "ipc://%s", address.sun_path);
-    assert_int_equal(wf_server_listen(self.server, url.url, &bound, NULL), WF_OK);
+    assert_int_equal(wf_server_listen(self.server, url.url, &(wf_listening){0}, &bound, NULL), WF_OK);
     self.link = socket(AF_UNIX, SOCK_STREAM, 0);
     assert_int_equal(connect(self.link, (const struct sockaddr *)&address, sizeof address), 0);
     assert_int_equal(send(self.link, "\0SP\0\0\x30\0\0", 8, 0), 8);
