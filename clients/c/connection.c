@@ -228,15 +228,16 @@ void wf_channel_close(wf_channel *connection)
     pthread_mutex_lock(&self->bell->lock);
     self->fault = NNG_ECLOSED; /* so that no callback starts anything more */
     pthread_mutex_unlock(&self->bell->lock);
+    nng_aio_stop(self->dialing);
+    if (self->stream) /* before its reads and writes are stopped: see wf_tls_has_broken */
+        nng_stream_close(self->stream);
     nng_aio *const aios[] = {self->dialing, self->writing, self->reading};
     for (size_t i = 0; i < WF_COUNT_OF(aios); i++)
         nng_aio_stop(aios[i]);
     if (self->dialer)
         nng_stream_dialer_free(self->dialer);
-    if (self->stream) {
-        nng_stream_close(self->stream);
+    if (self->stream)
         nng_stream_free(self->stream);
-    }
     for (size_t i = 0; i < WF_COUNT_OF(aios); i++)
         nng_aio_free(aios[i]);
     wf_array_free(&self->unparsed);
@@ -315,6 +316,8 @@ wf_status wf_channel_collect(wf_channel *connection, wf_reply_fn *take, void *co
     else if (*heard && !wf_bytes_append(&self->unparsed, self->arrived.items, self->arrived.count))
         ring_bell(self, NNG_ENOMEM);
     self->arrived.count = 0;
+    if (!*heard && self->stream && wf_address_is_tls(self->url) && wf_tls_has_broken(self->stream))
+        nng_stream_close(self->stream); /* which ends the read, after any that has brought bytes */
     read_more(self);
     const int fault = self->fault;
     pthread_mutex_unlock(&self->bell->lock);

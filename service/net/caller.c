@@ -4,6 +4,7 @@
 
 #include "service/net/busy.h"
 #include "service/net/intake.h"
+#include "service/net/tls.h"
 #include "service/ops/clock.h"
 
 enum {
@@ -12,7 +13,7 @@ enum {
     SMALL_BYTES = 16 * 1024              /* a buffer of this size is kept, and a reply is never too big for memory */
 };
 
-static const double CROWDED_SECONDS = 1;
+static const double CROWDED_SECONDS = 1, PROBE_SECONDS = 0.5;
 
 struct wf_caller {
     wf_inbox *inbox;
@@ -29,6 +30,7 @@ struct wf_caller {
     bool behind, deaf;          /* its requests are passed over; they are not read */
     double heard_at, sent_at;   /* when bytes last moved */
     double began_at, handed_at; /* when the unfinished message began; when `sending` was filled */
+    double probed_at;           /* for whoever looks for stalls */
     wf_intake intake;
 };
 
@@ -38,6 +40,13 @@ void wf_caller_hang_up(wf_caller *caller)
         return;
     nng_stream_close(caller->stream);
     caller->on_end(caller->context);
+}
+
+/* Follows the start of each read and write: see wf_tls_has_broken. */
+static void close_again_if_ended(wf_caller *caller)
+{
+    if (caller->ended)
+        nng_stream_close(caller->stream);
 }
 
 /* ---- Writing ---- */
@@ -53,6 +62,7 @@ static void write_more(wf_caller *caller)
     const nng_iov rest = {caller->sending.items + caller->sent, caller->sending.count - caller->sent};
     (void)nng_aio_set_iov(caller->writing, 1, &rest);
     nng_stream_send(caller->stream, caller->writing);
+    close_again_if_ended(caller);
 }
 
 static void unlock_and_flush(wf_caller *caller)
@@ -89,6 +99,7 @@ static void read_more(wf_caller *caller)
     room.iov_buf = wf_intake_room(&caller->intake, &room.iov_len);
     (void)nng_aio_set_iov(caller->reading, 1, &room);
     nng_stream_recv(caller->stream, caller->reading);
+    close_again_if_ended(caller);
 }
 
 static void on_written(void *argument)
@@ -288,6 +299,11 @@ wf_caller *wf_caller_open(nng_stream *stream, bool ipc, wf_inbox *inbox, void (*
 
 bool wf_caller_drop_if_stalled(wf_caller *caller, double now, bool crowded)
 {
+    if (now - caller->probed_at >= PROBE_SECONDS) {
+        caller->probed_at = now;
+        if (wf_tls_has_broken(caller->stream))
+            wf_caller_hang_up(caller);
+    }
     const wf_server_bounds *bounds = &caller->inbox->bounds;
     const size_t share = bounds->held_bytes / (bounds->connections < 64 ? 64 : bounds->connections) / 2;
     pthread_mutex_lock(&caller->lock);

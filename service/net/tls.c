@@ -47,8 +47,9 @@ wf_status wf_tls_read(const wf_tls_files *files, wf_tls *tls, wf_error *error)
     if (fault)
         return wf_fail(error, WF_BAD_REQUEST, "the CA file %s is damaged, or is neither RSA nor ECDSA", files->ca);
     if (tls->key && try_configuring(tls))
-        return wf_fail(error, WF_BAD_REQUEST, "the certificate %s or the key %s is damaged, or is neither RSA nor ECDSA",
-                       files->certificate, files->key);
+        return wf_fail(error, WF_BAD_REQUEST,
+                       "the certificate %s or the key %s is damaged, or is neither RSA nor ECDSA", files->certificate,
+                       files->key);
     return WF_OK;
 }
 
@@ -75,8 +76,8 @@ int wf_tls_configure(const wf_tls *tls, const char *server_name, nng_tls_config 
     if (fault)
         return fault;
     pthread_mutex_lock(&trading);
-    fault = nng_tls_config_auth_mode(*config,
-                                     server_name || tls->ca ? NNG_TLS_AUTH_MODE_REQUIRED : NNG_TLS_AUTH_MODE_NONE);
+    fault =
+        nng_tls_config_auth_mode(*config, server_name || tls->ca ? NNG_TLS_AUTH_MODE_REQUIRED : NNG_TLS_AUTH_MODE_NONE);
     /* For 1.3, Mbed TLS keeps all connections' keys in one table, which its usual builds do not lock. */
     if (!fault)
         fault = nng_tls_config_version(*config, NNG_TLS_1_2, NNG_TLS_1_2);
@@ -90,4 +91,12 @@ int wf_tls_configure(const wf_tls *tls, const char *server_name, nng_tls_config 
     if (fault)
         nng_tls_config_free(*config);
     return fault;
+}
+
+bool wf_tls_has_broken(nng_stream *stream)
+{
+    bool verified;
+    nng_sockaddr peer;
+    return nng_stream_get_bool(stream, NNG_OPT_TLS_VERIFIED, &verified) == 0 &&
+           nng_stream_get_addr(stream, NNG_OPT_REMADDR, &peer) != 0;
 }

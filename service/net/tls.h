@@ -27,4 +27,10 @@ struct nng_tls_config;
 /* For a client of the host of that name or, with NULL, for a server. Returns nng's error. */
 int wf_tls_configure(const wf_tls *tls, const char *server_name, struct nng_tls_config **config);
 
+struct nng_stream;
+
+/* Once a TLS stream has broken, nng neither ends nor cancels a read or write that is begun on it, until the stream is
+ * closed again. So one that broke between two reads shows only here. False for any other kind of stream. */
+bool wf_tls_has_broken(struct nng_stream *stream);
+
 #endif

@@ -54,6 +54,20 @@ class AccessTest(WorldTest):
             link.close()
         self.assertEqual(server.stop(), 0)
 
+    def test_connections_that_break_at_any_stage_are_let_go(self):
+        server = self.serve(*self.files.serving(), listen=(TLS,))
+        descriptors, context = f"/proc/{server.process.pid}/fd", ssl.create_default_context(cafile=self.files.ca)
+        at_rest, give_up = len(os.listdir(descriptors)), time.monotonic() + PATIENCE
+        for first_bytes in (b"", b"\x16\x03\x01", b"no handshake") * 8:
+            with connect(server.url) as link:
+                link.sendall(first_bytes)
+            with context.wrap_socket(connect(server.url), server_hostname="localhost") as link:
+                link.sendall(b"\0SP\0\0\x30\0\0")
+                self.assertEqual(link.recv(3), b"\0SP")
+        while len(os.listdir(descriptors)) > at_rest + 1:  # nng opens /dev/urandom when it first needs it
+            self.assertLess(time.monotonic(), give_up)
+            time.sleep(0.02)
+
     def test_large_messages_pass_both_ways(self):
         server = self.serve(*self.files.serving(), listen=(TLS,))
         batch = '{"op": "batch", "requests": [%s]}' % ",".join(['{"op":"route","from":"well","to":"lighthouse"}'] * 999)

@@ -11,7 +11,7 @@
 /* Every command that opens an endpoint lists these two, the operand first. */
 #define WF_OPERAND_WORLD                                                                                               \
     {                                                                                                                  \
-        .name = "WORLD|URL", .help = "a world file, or a server's tcp://, tls+tcp:// or ipc:// address"                          \
+        .name = "WORLD|URL", .help = "a world file, or a server's tcp://, tls+tcp:// or ipc:// address"                \
     }
 #define WF_OPERAND_ADMIN                                                                                               \
     {                                                                                                                  \

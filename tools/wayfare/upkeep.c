@@ -105,7 +105,8 @@ const wf_command wf_command_backup = {
     .operands = {WF_OPERAND_ADMIN, {.name = "COPY", .key = "to", .help = "the file to write"}},
     .options = {{.name = "detach", .help = "the copy of a replica's file leaves its fleet, and keeps its edits"},
                 WF_OPTION_JSON,
-                WF_OPTIONS_SERVER, WF_OPTION_TOKEN},
+                WF_OPTIONS_SERVER,
+                WF_OPTION_TOKEN},
     .examples = {"wayfare backup demo.world copy.world"},
     .run = run_backup,
 };
