@@ -60,7 +60,7 @@ static wf_status find_host(wf_wire_target *target, double timeout, wf_error *err
 
 wf_status wf_wire_find(const char *url, double timeout, wf_wire_target *target, wf_error *error)
 {
-    if (strncmp(url, "tls+", 4) == 0)
+    if (wf_address_is_tls(url))
         return wf_fail(error, WF_BAD_REQUEST,
                        "%s: load does not speak TLS; give the server a tcp:// or ipc:// address for the test",
                        wf_quote(url).text);
