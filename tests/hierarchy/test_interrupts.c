@@ -62,7 +62,7 @@ static wf_status matrix(wf_planner *planner, question *q, double *gist)
 
 static bool sum_reached(void *gist, wf_reached_type type, const char *name, double cost)
 {
-    *(double *)gist += type + cost + (double)strlen(name);
+    *(double *)gist += (double)type + cost + (double)strlen(name);
     return true;
 }
 
