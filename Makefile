@@ -125,6 +125,7 @@ $(BUILD)/wayfare: $(PROGRAM_INPUTS)
 $(BUILD)/wayfare-bench: $(call objects,tools/bench tools/load) $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 
+$(BUILD)/tests/api/test_ordered: LINK_TEST += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libsupport.a $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK_TEST) $(inputs) -lcmocka $(BASELINE_LIBS) $(PROGRAM_LIBS) -o $@
 

@@ -58,7 +58,7 @@ static wf_status blame_entry(const wf_change *changes, size_t count, const uint6
                              wf_status status, const wf_error *cause, wf_error *error)
 {
     status = status == WF_BAD_WORLD ? WF_CONFLICT : status;
-    if (!culprit)
+    if (!culprit || status == WF_NO_MEMORY)
         return wf_fail(error, status, "%s", cause->message);
     size_t number = count - 1;
     if (culprit->serial >= serials[0]) {

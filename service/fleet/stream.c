@@ -38,7 +38,8 @@ static wf_status blame_nats(const wf_stream *self, natsStatus status, jsErrCode 
     if (status == NATS_NO_RESPONDERS)
         return wf_fail(error, WF_NO_CONNECTION, "NATS at %s has no JetStream, or no stream, to answer", hosts);
     if (status == NATS_SSL_ERROR || status == NATS_SECURE_CONNECTION_WANTED)
-        return wf_fail(error, WF_NO_CONNECTION, "NATS at %s has no TLS certificate that is trusted for that name", hosts);
+        return wf_fail(error, WF_NO_CONNECTION, "NATS at %s has no TLS certificate that is trusted for that name",
+                       hosts);
     if (!code)
         return wf_fail(error, WF_NO_CONNECTION, "NATS at %s is away (%s)", hosts, natsStatus_GetText(status));
     const char *words = nats_GetLastError(NULL), *after_place = words ? strstr(words, "): ") : NULL;

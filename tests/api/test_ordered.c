@@ -21,6 +21,34 @@ static uint64_t first_seed = 100, seed_count = 4;
 #define assert_succeeds(call) assert_string_equal((call) == WF_OK ? "" : trouble.message, "")
 static wf_error trouble;
 
+/* The Makefile has this program's allocations come here. That with this number, counting from 1, fails. */
+static _Thread_local int doomed_allocation;
+
+static bool is_doomed(void)
+{
+    return doomed_allocation > 0 && --doomed_allocation == 0;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+void *__real_malloc(size_t size), *__real_calloc(size_t count, size_t size), *__real_realloc(void *old, size_t size);
+void *__wrap_malloc(size_t size), *__wrap_calloc(size_t count, size_t size), *__wrap_realloc(void *old, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return is_doomed() ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return is_doomed() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *old, size_t size)
+{
+    return is_doomed() ? NULL : __real_realloc(old, size);
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
 typedef struct convoy {
     wf_dice dice;
     wf_living model;
@@ -32,7 +60,7 @@ typedef struct convoy {
     wf_change changes[MOST_CHANGES];
     size_t change_count;
     char id[16];
-    int made, refused, repeated, ended, reloaded;
+    int made, refused, repeated, ended, reloaded, starved;
 } convoy;
 
 static double read_convoy_clock(void *context)
@@ -158,6 +186,20 @@ static void harass_copy(convoy *all, int number, const wf_log_entry *entry)
     }
 }
 
+/* Memory runs out a little later at each try. */
+static void apply_while_starved(convoy *all, wf_live *copy, const wf_log_entry *entry, wf_log_outcome *outcome)
+{
+    for (int number = 1;; number += wf_roll(&all->dice, 1, 2 + number / 4), all->starved++) {
+        doomed_allocation = number;
+        const wf_status status = wf_live_apply(copy, entry, outcome, &trouble);
+        const bool struck = doomed_allocation == 0;
+        doomed_allocation = 0;
+        if (status == WF_OK)
+            return;
+        assert_true(struck);
+    }
+}
+
 static void feed_convoy(convoy *all, uint64_t position)
 {
     const wf_log_entry entry = draw_log_entry(all, position);
@@ -169,7 +211,10 @@ static void feed_convoy(convoy *all, uint64_t position)
         harass_copy(all, i, &entry);
     for (int i = 0; i < COPIES; i++) {
         wf_log_outcome outcome = WF_LOG_OUTCOME_INIT;
-        assert_succeeds(wf_live_apply(all->copies[i], &entry, &outcome, &trouble));
+        if (i == COPIES - 1)
+            apply_while_starved(all, all->copies[i], &entry, &outcome);
+        else
+            assert_succeeds(wf_live_apply(all->copies[i], &entry, &outcome, &trouble));
         assert_int_equal(outcome.status, expected.status);
         assert_int_equal(outcome.revision, expected.revision);
         if (outcome.status != WF_OK)
@@ -197,6 +242,7 @@ static void copies_end_as_a_lone_world_does(void **state)
         wf_living_free(&all.model);
     }
     wf_assert_enough(all.made >= 30 && all.refused >= 10 && all.repeated >= 3 && all.ended >= 10 && all.reloaded >= 3);
+    wf_assert_enough(all.starved >= 1000);
 }
 
 static wf_log_entry begin_following(wf_keep *keep)

@@ -12,7 +12,7 @@ class TwoReplicas(FleetTest):
         self.assertEqual(one.edit(ferry, id="storm"), {"ok": True, "revision": 1})
         self.assertEqual(other.edit(ferry, id="storm"), {"ok": True, "revision": 1})
         self.assert_refused(other.edit(block("rock"), id="storm"), "conflict", "other changes")
-        self.assert_refused(other.edit(block("rock"), {"do": "open_link", "name": "raft"}), "unknown_name", "changes[1]")
+        self.assert_refused(other.edit(block("rock"), {**ferry, "name": "raft"}), "unknown_name", "changes[1]")
         self.assertEqual(other.edit(block("rock", lifetime=0.05))["revision"], 2)
         self.assertEqual([each.reach(3).revision for each in (one, other)], [3, 3])
 
