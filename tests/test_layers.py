@@ -10,7 +10,8 @@ LEVELS = ["core", "index", "grid navmesh waypoints", "hierarchy crowd", "tables 
           "clients", "tools"]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders.split()}
 
-ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"}, "nng": {"service", "clients"},
+ROOMS_OF_LIBRARY = {"sqlite3": {"data"}, "csv": {"data", "tools"}, "png": {"data", "tools"},
+                    "nng": {"service", "clients"},
                     "msgpack": {"service", "clients", "tools"}, "jansson": {"data", "service", "tools"},
                     "microhttpd": {"service"}, "gnutls": {"service"}, "nats": {"service"},
                     "expat": {"data"}, "zip": {"data"}, "zlib": {"data", "service", "tools"},

@@ -16,6 +16,7 @@ build = {
     ["wayfare.connection"] = "wayfare/connection.lua",
     ["wayfare.errors"] = "wayfare/errors.lua",
     ["wayfare.failover"] = "wayfare/failover.lua",
+    ["wayfare.luasec"] = "wayfare/luasec.lua",
     ["wayfare.luasocket"] = "wayfare/luasocket.lua",
     ["wayfare.msgpack"] = "wayfare/msgpack.lua",
     ["wayfare.pool"] = "wayfare/pool.lua",

@@ -51,6 +51,7 @@ class Desk:
         line = re.sub(r"--http 7480\b", "--http 0", line.replace(PUBLIC, "ANY").replace(ADMIN, "ANY"))
         assert not ADDRESS.search(line) and not re.search(r"--http (?!0)", line), "serve on the manual's own addresses"
         command, world, *flags = shlex.split(line.replace("ANY", "tcp://127.0.0.1:0"), comments=True)
+        flags = [self.folder / flag if (self.folder / flag).is_file() else flag for flag in flags]
         if flags[-1:] != ["&"]:
             assert Server(self.folder / world, *flags, listen=(), command=command).stop() == 0, "the server ended badly"
             return

@@ -41,7 +41,7 @@ namespace Wayfare
             if (timeout <= TimeSpan.Zero)
                 throw new ArgumentOutOfRangeException(nameof(timeout), "the timeout must be more than zero");
             if ((ours.Authorities.Count > 0 || ours.Certificate != null) && !addresses.Any(each => each.IsTls))
-                throw new ArgumentException("certificates guard only tls+tcp:// addresses; there is none", nameof(urls));
+                throw new ArgumentException("certificates guard only tls+tcp:// addresses; there is none");
             token = ours.Token;
             dispatcher = new Dispatcher(addresses, timeout.TotalSeconds);
         }

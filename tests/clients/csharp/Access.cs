@@ -4,7 +4,7 @@ using System.Linq;
 using System.Security.Cryptography.X509Certificates;
 using Wayfare;
 
-/// <summary>Arguments: URL TIMEOUT CA PFX TOKEN, of which the last three may be empty. Prints how some routes end.</summary>
+/// <summary>Arguments: URL TIMEOUT CA PFX TOKEN, of which the last three may be empty. Prints the outcome.</summary>
 static class Access
 {
     static void Main(string[] given)

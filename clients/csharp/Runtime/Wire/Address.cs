@@ -30,7 +30,8 @@ namespace Wayfare.Wire
             else if (url != null && url.StartsWith("ipc://", StringComparison.Ordinal))
                 path = url.Substring("ipc://".Length);
             if (string.IsNullOrEmpty(path) && (port < 1 || port > 65535))
-                throw new ArgumentException($"\"{url}\" is neither tcp://HOST:PORT nor ipc://PATH nor tls+tcp://HOST:PORT");
+                throw new ArgumentException($"\"{url}\" is neither tcp://HOST:PORT nor ipc://PATH " +
+                                            "nor tls+tcp://HOST:PORT");
         }
 
         public bool IsIpc => path != null;

@@ -32,7 +32,8 @@ namespace Wayfare.Wire
             catch (Exception error) when (error is AuthenticationException || error is IOException)
             {
                 stream.Dispose();
-                throw new IOException($"the TLS handshake failed: {objection ?? error.GetBaseException().Message}", error);
+                string cause = objection ?? error.GetBaseException().Message;
+                throw new IOException($"the TLS handshake failed: {cause}", error);
             }
         }
 
@@ -80,8 +81,8 @@ namespace Wayfare.Wire
                 return entries.Any(each => each.Key == NumberTag && each.Value.SequenceEqual(number.GetAddressBytes()));
             int dot = host.IndexOf('.');
             string[] fitting = dot > 0 ? new[] { host, "*" + host.Substring(dot) } : new[] { host };
-            return entries.Any(each => each.Key == NameTag &&
-                                       fitting.Contains(Encoding.UTF8.GetString(each.Value), StringComparer.OrdinalIgnoreCase));
+            return entries.Where(each => each.Key == NameTag).Select(each => Encoding.UTF8.GetString(each.Value))
+                .Intersect(fitting, StringComparer.OrdinalIgnoreCase).Any();
         }
 
         /// <summary>The tag and content of each DER element, for which .NET Standard 2.0 has no reader.</summary>
