@@ -1,6 +1,8 @@
 """Everything that could make replicas differ, and the procedures of docs/fleet.md."""
 import os
+import re
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
@@ -8,8 +10,8 @@ import unittest
 
 import msgpack
 
-from fleets import FleetTest, Nats, block, until
-from harness import SMALL_SOURCE, Client, build_world, run
+from fleets import Daemon, FleetTest, Nats, block, until
+from harness import PATIENCE, PROGRAM, ROOT, SMALL_SOURCE, Client, build_world, run
 
 TRIP = {"from": "well", "to": "lighthouse"}
 PATCHED = {**SMALL_SOURCE, "links.csv": SMALL_SOURCE["links.csv"].replace("0,2,2,0,no", "0,2,7,0,no")}
@@ -185,6 +187,25 @@ class Streams(FleetTest):
         self.fleet(1)
         self.nats.append(b"wayfare 2\n" + msgpack.packb({"kind": "tick"}))
         self.assertIn("a later format", self.replica().refusal())
+
+
+class Manual(FleetTest):
+    def test_its_commands_work_in_order(self):
+        self.nats.start()  # in the place of the page's, whose port may be taken
+        (self.folder / "data").symlink_to(ROOT / "data")
+        run("build", "data/demo", "-o", "demo.world", cwd=self.folder).check_returncode()
+        blocks = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs/fleet.md").read_text("utf-8"))
+        lines = "".join(blocks).replace("nats://127.0.0.1:4222", self.nats.url).splitlines()
+        self.assertTrue(lines[0].startswith("nats-server"))
+        for number, line in enumerate(lines[1:]):
+            words = [PROGRAM if word == "wayfare" else word for word in shlex.split(line)]
+            if words[-1] == "&":
+                self.own(Daemon(self.folder / f"{number}.log")).launch(*words[:-1], cwd=self.folder).says("listening")
+            else:
+                result = subprocess.run(words, cwd=self.folder, capture_output=True, timeout=PATIENCE, check=False)
+                self.assertEqual(result.returncode, 0, (line, result.stderr))
+        for name in "one", "two", "three", "seed":
+            self.assertEqual(self.client(f"ipc://{self.folder}/{name}").call("info", min_revision=2)["revision"], 2)
 
 
 class Connections(FleetTest):
