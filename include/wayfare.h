@@ -742,6 +742,17 @@ WF_API wf_world *wf_live_snapshot(wf_live *live);
 /* Waits up to this long for the revision to be reached, and says whether it was. */
 WF_API bool wf_live_await(wf_live *live, uint64_t revision, double seconds);
 
+/* The work in the background that gives edited zones their indexes back. Routes are right meanwhile, but slower. */
+typedef struct wf_repair_info {
+    size_t size;
+    uint64_t count; /* repairs that have ended, well or not */
+    double seconds; /* that they took */
+    bool pending, running;
+} wf_repair_info;
+#define WF_REPAIR_INFO_INIT {sizeof(wf_repair_info), 0, 0, false, false}
+
+WF_API void wf_live_get_repair_info(wf_live *live, wf_repair_info *info);
+
 typedef struct wf_edit_options {
     size_t size;
     const char *id; /* an edit whose id is remembered is not made again, and gets the first one's revision */

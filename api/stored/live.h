@@ -19,6 +19,8 @@ typedef struct wf_wall_clock {
 typedef struct wf_repairs {
     bool wanted, running;
     double first_wanted, last_wanted, rested;
+    uint64_t count; /* of those that have ended */
+    double spent;
     wf_stage done; /* for the keeper to adopt; zeroed if there is none */
     atomic_bool cancelled;
 } wf_repairs;

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "api/sized.h"
 #include "api/stored/live.h"
 #include "hierarchy/world/world.h"
 
@@ -38,6 +39,8 @@ static void repair(wf_live *live)
     pthread_mutex_lock(&live->guard);
     /* It rests for as long as it worked, so it takes at most half of one core. */
     repairs->rested = 2 * wf_steady_seconds() - began;
+    repairs->count++;
+    repairs->spent += wf_steady_seconds() - began;
     repairs->done = done;
     repairs->running = false;
     pthread_cond_broadcast(&live->stirred);
@@ -173,6 +176,16 @@ void wf_live_stop_threads(wf_live *live)
     pthread_mutex_unlock(&live->guard);
     while (live->thread_count > 0)
         pthread_join(live->threads[--live->thread_count], NULL);
+}
+
+void wf_live_get_repair_info(wf_live *live, wf_repair_info *info)
+{
+    const wf_repairs *repairs = &live->repairs;
+    pthread_mutex_lock(&live->guard);
+    const wf_repair_info ours = {sizeof ours, repairs->count, repairs->spent, repairs->wanted,
+                                 repairs->running || repairs->done.remade};
+    pthread_mutex_unlock(&live->guard);
+    wf_sized_write(info, &ours);
 }
 
 void wf_live_settle(wf_live *live)

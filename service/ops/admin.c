@@ -1,6 +1,7 @@
 /* The operations that change a world, or tell how it has been changed. */
 #include "service/ops/changes.h"
 #include "service/ops/limits.h"
+#include "service/watch/log.h"
 
 static wf_status keep_field(const wf_field *field, void *into)
 {
@@ -44,6 +45,8 @@ wf_status wf_op_edit(wf_call *call)
                                   : wf_live_edit(wf_host_live(call->message->host), changes, count, &options, &revision,
                                                  call->error)));
     call->message->acted = true;
+    wf_log(WF_LOG_INFO, "edit", json_pack("{sIsIss*}", "revision", (json_int_t)revision, "changes", (json_int_t)count, "id", options.id),
+           "an edit of %zu change%s has revision %llu", count, count == 1 ? "" : "s", (unsigned long long)revision);
     wf_call_succeed(call, 1);
     wf_pack_text(call->reply, "revision");
     wf_pack_integer(call->reply, (int64_t)revision);
@@ -145,7 +148,12 @@ wf_status wf_op_reload(wf_call *call)
     wf_call_succeed(call, 2);
     wf_pack_text(call->reply, "dropped");
     const size_t mark = wf_pack_open_list(call->reply);
-    WF_TRY(note_doubt(call, wf_host_reload(call->message->host, file, list_dropped, &dropped, &revision, call->error)));
+    const wf_status status = wf_host_reload(call->message->host, file, list_dropped, &dropped, &revision, call->error);
+    if (status != WF_OK) {
+        wf_log(WF_LOG_WARNING, "reload_failed", NULL, "a reload failed: %s", call->error->message);
+        return note_doubt(call, status);
+    }
+    wf_log(WF_LOG_INFO, "reload", json_pack("{sI}", "revision", (json_int_t)revision), "reloaded at revision %llu, as a client asked", (unsigned long long)revision);
     call->message->acted = true;
     wf_pack_close_list(call->reply, mark, dropped.changes);
     wf_pack_text(call->reply, "revision");

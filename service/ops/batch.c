@@ -16,6 +16,7 @@ static wf_status answer_range(wf_call *call, const msgpack_object_array *request
     for (uint32_t i = first; i < end && i < requests->size && is_wanted(call); i++) {
         if (!call->message->acted)
             WF_TRY(wf_call_check_deadline(call));
+        inner.place = i;
         wf_call_answer(&inner, &requests->ptr[i]);
     }
     return WF_OK;
@@ -45,6 +46,8 @@ wf_status wf_op_batch(wf_call *call)
     if (requests->size > WF_MAX_BATCH)
         return wf_fail(call->error, WF_TOO_LARGE, "the batch holds %u requests; the limit is %d",
                        (unsigned)requests->size, WF_MAX_BATCH);
+    if (call->message->tally)
+        wf_tally_expect_batch(call->message->tally, requests->size);
     wf_call_succeed(call, 1);
     wf_pack_text(call->reply, "replies");
     wf_pack_list(call->reply, requests->size);

@@ -136,13 +136,14 @@ static const char *code_of(wf_status status)
 void wf_call_begin_refusal(const wf_call *call, wf_status status, size_t error_keys, size_t reply_keys)
 {
     wf_packer *reply = call->reply;
+    call->message->refusal = call->code ? call->code : code_of(status);
     wf_pack_map(reply, 2 + reply_keys);
     wf_pack_text(reply, "ok");
     wf_pack_bool(reply, false);
     wf_pack_text(reply, "error");
     wf_pack_map(reply, 2 + error_keys);
     wf_pack_text(reply, "code");
-    wf_pack_text(reply, call->code ? call->code : code_of(status));
+    wf_pack_text(reply, call->message->refusal);
     wf_pack_text(reply, "message");
     wf_pack_text(reply, call->error->message[0] ? call->error->message : wf_status_name(status));
 }
@@ -158,6 +159,7 @@ static wf_status dispatch(wf_call *call)
     };
     const wf_keys common_keys = {keys, WF_COUNT_OF(keys), true, NULL};
     WF_TRY(wf_read_map(&call->request, &common_keys));
+    call->operation = operation.chosen + 1;
     if (call->message->role < least_roles[operation.chosen])
         return wf_call_forbid(call, call->message->role == WF_ROLE_PUBLIC
                                         ? "this operation is taken only at the server's --admin address"
@@ -184,6 +186,7 @@ void wf_call_answer(wf_call *call, const msgpack_object *request)
     call->request = (wf_field){request, NULL, NULL, 0, call->scratch, call->error};
     call->code = NULL;
     call->cut_short = false;
+    call->operation = 0;
     call->deadline_ms = INFINITY;
     call->error->message[0] = '\0';
     wf_status status = dispatch(call);
@@ -191,5 +194,9 @@ void wf_call_answer(wf_call *call, const msgpack_object *request)
     if (status != WF_OK) {
         wf_pack_rewind(call->reply, start);
         wf_call_refuse(call, status);
+    }
+    if (call->batch && call->message->tally) {
+        wf_tally_mark_batched(call->message->tally, call->place, (wf_tally_mark){call->operation, call->message->refusal});
+        call->message->refusal = NULL;
     }
 }

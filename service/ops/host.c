@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "service/ops/clock.h"
+#include "service/watch/vitals.h"
 
 struct wf_host {
     struct wf_tokens *tokens;
@@ -139,6 +140,26 @@ wf_world_info wf_host_info(wf_host *host)
     return info;
 }
 
+static bool count_change_in_force(void *context, const wf_edit_record *record)
+{
+    (void)record;
+    ++*(size_t *)context;
+    return true;
+}
+
+wf_host_survey wf_host_take_survey(wf_host *host)
+{
+    wf_host_survey survey = {.info = WF_WORLD_INFO_INIT};
+    wf_world *world = borrow_world(host);
+    wf_world_get_info(world, &survey.info);
+    const size_t length = strspn(survey.info.hash, "0123456789abcdef");
+    memcpy(survey.hash, survey.info.hash, length < sizeof survey.hash ? length : sizeof survey.hash - 1);
+    wf_world_visit_edits(world, count_change_in_force, &survey.changes);
+    return_world(host, world);
+    survey.info.hash = NULL;
+    return survey;
+}
+
 void wf_host_await(wf_host *host, uint64_t revision, double seconds)
 {
     const struct timespec pause = wf_clock_timespec(seconds);
@@ -212,6 +233,7 @@ wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, v
     if (!host->live)
         *revision = wf_host_info(host).revision;
     pthread_mutex_unlock(&host->reloading);
+    ++*(status == WF_OK ? &wf_vitals.reloads : &wf_vitals.failed_reloads);
     return status;
 }
 

@@ -62,6 +62,15 @@ wf_status wf_host_look(wf_host *host, wf_view *view, wf_error *error);
 /* Its `hash` is NULL, since the world may be gone by the time it is read. */
 wf_world_info wf_host_info(wf_host *host);
 
+/* Of one moment. It takes time in proportion to the changes. */
+typedef struct wf_host_survey {
+    wf_world_info info; /* likewise without its `hash` */
+    char hash[65];      /* up to any character that is not hexadecimal */
+    size_t changes;     /* in force */
+} wf_host_survey;
+
+wf_host_survey wf_host_take_survey(wf_host *host);
+
 /* Returns after this long, or sooner once the revision is reached. */
 void wf_host_await(wf_host *host, uint64_t revision, double seconds);
 

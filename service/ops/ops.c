@@ -17,6 +17,7 @@ struct wf_answerer {
     wf_interrupt_fn *abandoned;
     void *asker; /* its context */
     wf_helpers *helpers;
+    wf_tally *tally;
     wf_view view;
     msgpack_zone *decoded;
     wf_scratch scratch;
@@ -39,7 +40,9 @@ wf_status wf_answerer_create(wf_host *host, wf_role role, wf_answerer **answerer
         wf_answerer_destroy(made);
         return wf_fail_memory(error);
     }
-    wf_status status = wf_host_look(host, &made->view, error);
+    wf_status status = wf_tally_create(&made->tally, error);
+    if (status == WF_OK)
+        status = wf_host_look(host, &made->view, error);
     if (status == WF_OK)
         *answerer = made;
     else
@@ -108,12 +111,11 @@ static wf_status admit_message(wf_call *call, msgpack_zone *decoded, const uint8
 }
 
 /* Fails only for what concerns the whole message; a request's own failure is a reply like any other. */
-static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size)
+static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size, msgpack_object *request)
 {
-    msgpack_object request;
-    WF_TRY(admit_message(call, decoded, bytes, size, &request));
+    WF_TRY(admit_message(call, decoded, bytes, size, request));
     WF_TRY(wf_call_look(call));
-    wf_call_answer(call, &request);
+    wf_call_answer(call, request);
     if (call->reply->status == WF_TOO_LARGE)
         return wf_fail(call->error, WF_TOO_LARGE, "the reply would take more than %zu bytes; ask for less at a time",
                        call->reply->limit);
@@ -128,6 +130,7 @@ static wf_message begin_message(wf_answerer *answerer, wf_delay *delay)
                         .spectator = answerer->spectator,
                         .abandoned = answerer->abandoned,
                         .asker = answerer->asker,
+                        .tally = answerer->tally,
                         .delay = delay,
                         .helpers = answerer->helpers};
 }
@@ -160,12 +163,17 @@ const wf_bytes *wf_answer_since(wf_answerer *answerer, const uint8_t *request, s
 {
     wf_message message = begin_message(answerer, delay);
     wf_call call = begin_call(answerer, &message, arrival);
+    if (message.tally)
+        wf_tally_open(message.tally);
     wf_answerer_rest(answerer);
-    wf_status status = answer_message(&call, answerer->decoded, request, size);
+    msgpack_object decoded = {.type = MSGPACK_OBJECT_NIL};
+    wf_status status = answer_message(&call, answerer->decoded, request, size, &decoded);
     if (status != WF_OK) {
         wf_pack_rewind(call.reply, 0);
         wf_call_refuse(&call, status);
     }
+    if (message.tally && !message.put_off)
+        wf_tally_close(message.tally, (wf_tally_mark){call.operation, message.refusal}, arrival, &decoded);
     msgpack_zone_clear(answerer->decoded);
     return message.put_off ? NULL : &answerer->reply.bytes;
 }

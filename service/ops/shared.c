@@ -87,11 +87,13 @@ static bool answer_requests(wf_slice slice, wf_call *call)
     call->message->delay = batch->message.delay ? &delay : NULL;
     call->message->abandoned = is_unwanted;
     call->message->asker = batch;
+    call->message->tally = batch->message.tally;
     call->batch = &batch->call;
     call->arrival = batch->call.arrival;
     bool going = take_owners_world(batch, call);
     const uint32_t first = slice.index * WF_SLICE_REQUESTS;
     for (uint32_t i = first; going && i < first + WF_SLICE_REQUESTS && i < batch->requests->size; i++) {
+        call->place = i;
         wf_call_answer(call, &batch->requests->ptr[i]);
         going = call->reply->status == WF_OK && !call->message->put_off && !is_unwanted(batch);
     }

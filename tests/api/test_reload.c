@@ -94,7 +94,12 @@ static void a_repair_is_adopted_at_the_same_revision(void **state)
     wf_keep *keep = *state;
     const uint64_t revision = wf_keep_revision(keep);
     wf_keep_edit(keep, wf_keep_cell(keep, WF_CLEAR, "gap", "yard", 4, 0), wf_keep_change(WF_CLOSE_LINK, "door"));
+    wf_repair_info repair = WF_REPAIR_INFO_INIT;
+    wf_live_get_repair_info(keep->live, &repair);
+    assert_true(repair.pending || repair.running || repair.count == 1);
     wf_live_settle(keep->live);
+    wf_live_get_repair_info(keep->live, &repair);
+    assert_true(!repair.pending && !repair.running && repair.count == 1 && repair.seconds > 0);
     wf_world *world = wf_live_snapshot(keep->live);
     assert_false(wf_world_wants_repair(world));
     assert_int_equal(world->revision, revision + 1);

@@ -188,9 +188,9 @@ class Server:
         self.reader = threading.Thread(target=self._read_log, args=(ready,))
         self.reader.start()
         try:
-            self.urls = re.findall(r"(?:tls\+tcp|tcp|ipc|http)://[^\s,]+", ready.get(timeout=PATIENCE))
+            self.urls = re.findall(r"(?:tls\+tcp|tcp|ipc|http)://[^\s,\"]+", ready.get(timeout=PATIENCE))
             self.url = self.urls[0]
-            self.admin_url = "".join(re.findall(r"taking edits on (\S+)", "".join(self.log)))
+            self.admin_url = "".join(re.findall(r"taking edits on ([^\s\"]+)", "".join(self.log)))
         except (queue.Empty, IndexError):
             self.stop()
             raise AssertionError(f"the server did not start: {''.join(self.log)}") from None

@@ -65,6 +65,10 @@ class Installed(InstalledCopy, unittest.TestCase):
         file = self.prefix / "share/bash-completion/completions/wayfare"
         self.assert_completes(lambda line: execute("bash", "-c", script, file, *line.split(" ")).split())
 
+    def test_the_unit_starts_the_installed_program(self):
+        unit = (self.prefix / "lib/systemd/system/wayfare.service").read_text("utf-8")
+        self.assertIn(f'\nExecStart="{self.prefix}/bin/wayfare" serve ', unit)
+
     def test_fish_completes(self):
         file = self.prefix / "share/fish/vendor_completions.d/wayfare.fish"
         fish = "fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]", file

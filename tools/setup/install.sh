@@ -86,6 +86,11 @@ put_manuals() {
     put "$documents" README.md LICENSE docs
 }
 
+put_unit() {
+    programs=$(printf '%s\n' "$BINDIR" | sed 's/[&|\\]/\\&/g; s/%/%%/g')
+    sed "s|@BINDIR@|$programs|" tools/setup/wayfare.service | write "$PREFIX/lib/systemd/system/wayfare.service"
+}
+
 put_demo() {
     put "$DATADIR/wayfare" data/demo
     "$BUILD/wayfare" build data/demo -o "$stage$DATADIR/wayfare/demo.world" >"$scratch/log" 2>&1 ||
@@ -121,7 +126,7 @@ done
 put_manuals
 put_demo
 put_clients
-# A systemd unit belongs here, as: write "$PREFIX/lib/systemd/system/NAME.service"
+put_unit
 
 chmod -R u+w,go-w,a+rX "$stage"
 write "$private/installed.txt" </dev/null

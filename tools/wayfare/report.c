@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/text.h"
+#include "service/watch/log.h"
 #include "service/ops/json.h"
 
 static const double REDRAW_SECONDS = 0.1;
@@ -58,7 +59,9 @@ int wf_cli_fail(const wf_arguments *arguments, wf_status status, const char *for
     (void)vsnprintf(message, sizeof message, format, values);
     va_end(values);
     wf_text_mend(message);
-    if (!arguments || !wf_argument_text(arguments, "json") || wf_cli_print_failed_reply(status, message, NULL) != WF_OK)
+    if (wf_log_is_started())
+        wf_log(WF_LOG_ERROR, "failed", NULL, "%s", message);
+    else if (!arguments || !wf_argument_text(arguments, "json") || wf_cli_print_failed_reply(status, message, NULL) != WF_OK)
         fprintf(stderr, "wayfare: error: %s\n", message);
     return WF_EXIT_BAD;
 }
@@ -71,7 +74,10 @@ void wf_cli_warn(const char *format, ...)
     (void)vsnprintf(message, sizeof message, format, values);
     va_end(values);
     wf_text_mend(message);
-    fprintf(stderr, "wayfare: warning: %s\n", message);
+    if (wf_log_is_started())
+        wf_log(WF_LOG_WARNING, "warning", NULL, "%s", message);
+    else
+        fprintf(stderr, "wayfare: warning: %s\n", message);
 }
 
 void wf_reporter_begin(wf_reporter *reporter)
@@ -110,7 +116,10 @@ void wf_reporter_diagnostic(void *context, const wf_diagnostic *diagnostic)
                    severity, header, diagnostic->message);
     wf_text_mend(line);
     wf_reporter_end(reporter);
-    fprintf(stderr, "%s\n", line);
+    if (!wf_log_is_started() || *diagnostic->file) /* a server meets files only in `view`, which logs as text */
+        fprintf(stderr, "%s\n", line);
+    else
+        wf_log(diagnostic->severity == WF_ERROR ? WF_LOG_ERROR : diagnostic->severity == WF_WARNING ? WF_LOG_WARNING : WF_LOG_INFO, "world", NULL, "%s%s%s", diagnostic->severity == WF_NOTE ? "note: " : "", header, diagnostic->message);
 }
 
 void wf_reporter_progress(void *context, const char *stage, uint64_t done, uint64_t total)

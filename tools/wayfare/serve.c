@@ -12,13 +12,15 @@
 #include "service/ops/changes.h"
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
+#include "service/watch/log.h"
 #include "tools/wayfare/map_file.h"
 #include "tools/wayfare/serve/access.h"
 #include "tools/wayfare/serve/allowance.h"
 #include "tools/wayfare/serve/bounds.h"
 #include "tools/wayfare/serve/replica.h"
+#include "tools/wayfare/serve/signals.h"
+#include "tools/wayfare/serve/watching.h"
 #include "tools/wayfare/served.h"
-#include "tools/wayfare/signals.h"
 #include "tools/wayfare/viewer.h"
 
 enum { MAX_ADDRESSES = 16 };
@@ -37,6 +39,8 @@ typedef struct service {
     wf_http *http;
     wf_http_options http_options; /* with no address, there is no HTTP */
     const char *http_names[MAX_ADDRESSES + 1];
+    wf_address http_bound;
+    wf_watched *watched;
     int mark;
     double loaded; /* the date at which the last load began */
 } service;
@@ -60,7 +64,7 @@ static wf_status read_http_arguments(service *self, const wf_arguments *argument
     const char *address = wf_argument_text(arguments, "http");
     if (!address && self->viewing)
         address = "0";
-    self->http_options = (wf_http_options){address, self->http_names, wf_viewer_files, self->threads};
+    self->http_options = (wf_http_options){address, self->http_names, wf_viewer_files, self->threads, wf_argument_number(arguments, "http-request-ms", 60000) / 1000, wf_watched_write_metrics, self->watched};
     if (address)
         return wf_http_check(&self->http_options, error);
     if (self->http_names[0])
@@ -91,7 +95,19 @@ static wf_status listen_for_edits(service *self, wf_error *error)
     WF_TRY(wf_server_start(self->host, WF_ROLE_ADMIN, 1, &bounds, &self->admin, error));
     WF_TRY(wf_server_listen(self->admin, self->admin_url, &self->access.admin, &bound, error));
     wf_text_mend(bound.url);
-    (void)fprintf(stderr, "wayfare: taking edits on %s\n", bound.url);
+    self->watched->admin = self->admin;
+    wf_log(WF_LOG_ALWAYS, "admin", NULL, "taking edits on %s", bound.url);
+    return WF_OK;
+}
+
+/* Before the world is loaded, so that probes can tell a server that is starting from one that is dead. */
+static wf_status open_http_port(service *self, wf_error *error)
+{
+    if (!self->http_options.address)
+        return WF_OK;
+    WF_TRY(wf_http_start(&self->http_options, &self->http, &self->http_bound, error));
+    self->watched->http = self->http;
+    wf_log(WF_LOG_DEBUG, "http", NULL, "answering probes at %s", self->http_bound.url);
     return WF_OK;
 }
 
@@ -101,6 +117,7 @@ static wf_status listen_everywhere(service *self, const wf_arguments *arguments,
     const uint32_t threads = self->threads;
     if (wf_argument_text(arguments, "listen"))
         WF_TRY(wf_server_start(self->host, WF_ROLE_PUBLIC, threads, &self->bounds, &self->public, error));
+    self->watched->public = self->public;
     if (self->admin_url)
         WF_TRY(listen_for_edits(self, error));
     char urls[(MAX_ADDRESSES + 1) * (sizeof(wf_address) + 2)] = "";
@@ -111,15 +128,12 @@ static wf_status listen_everywhere(service *self, const wf_arguments *arguments,
         WF_TRY(wf_server_listen(self->public, url, &self->access.public, &bound, error));
         used += (size_t)snprintf(urls + used, sizeof urls - used, "%s%s", i ? ", " : "", bound.url);
     }
-    if (self->http_options.address) {
-        wf_address bound;
-        WF_TRY(wf_http_start(self->host, &self->http_options, &self->http, &bound, error));
-        (void)snprintf(urls + used, sizeof urls - used, "%s%s", used ? ", " : "", bound.url);
+    if (self->http) {
+        WF_TRY(wf_http_give_host(self->http, self->host, error));
+        (void)snprintf(urls + used, sizeof urls - used, "%s%s", used ? ", " : "", self->http_bound.url);
     }
     wf_text_mend(urls);
-    const wf_world_info info = wf_host_info(self->host);
-    (void)fprintf(stderr, "wayfare: serving %u zone%s with %u thread%s, listening on %s\n", (unsigned)info.zones,
-                  info.zones == 1 ? "" : "s", (unsigned)threads, threads == 1 ? "" : "s", urls);
+    wf_watching_announce(self->watched, urls);
     if (self->viewing && (puts(urls) < 0 || fflush(stdout) != 0))
         return wf_fail(error, WF_IO_ERROR, "cannot print the viewer's address");
     return WF_OK;
@@ -170,26 +184,29 @@ static void reload_until_ended(service *self)
                                      ? load_source(self, &error)
                                      : wf_host_reload(self->host, NULL, log_dropped, NULL, &revision, &error);
         if (status != WF_OK) {
-            wf_cli_warn("the old world is still served: %s", error.message);
+            wf_log(WF_LOG_WARNING, "reload_failed", NULL, "the old world is still served: %s", error.message);
             continue;
         }
         move_mark(self, true);
-        (void)fprintf(stderr, "wayfare: reloaded at revision %" PRIu64 "%s\n", revision,
+        wf_log(WF_LOG_INFO, "reload", json_pack("{sI}", "revision", (json_int_t)revision), "reloaded at revision %" PRIu64 "%s", revision,
                       why == WF_SUMMONS_TIME ? ", as a lifetime has ended" : "");
     }
 }
 
 static wf_status serve(service *self, const wf_arguments *arguments, wf_error *error)
 {
+    WF_TRY(wf_watching_begin(self->watched, arguments, error));
     WF_TRY(read_http_arguments(self, arguments, error));
     WF_TRY(check_arguments(arguments, error));
     if (!self->viewing)
         WF_TRY(wf_read_bounds(arguments, &self->bounds, error));
     WF_TRY(wf_replica_read_arguments(arguments, &self->stream, error));
     WF_TRY(wf_read_allowance(arguments, &self->allowance, error));
-    WF_TRY(wf_signals_take_over(error));
     tune_allocator();
     WF_TRY(wf_server_access_read(arguments, &self->access, error)); /* may start threads, so signals come first */
+    self->watched->threads = self->threads;
+    self->watched->is_replica = kind_of_host(self) == WF_HOST_REPLICA;
+    WF_TRY(open_http_port(self, error));
     if ((wf_argument_text(arguments, "listen") || self->admin_url) && !wf_nng_is_fit_to_serve(wf_nng_version()))
         wf_cli_warn("this program uses nng %s, which stops accepting connections after some clients die in "
                     "mid-request; build it with nng 1.10 or later for real use",
@@ -201,20 +218,24 @@ static wf_status serve(service *self, const wf_arguments *arguments, wf_error *e
     else
         WF_TRY(wf_cli_open_host(self->file, kind_of_host(self), self->threads, &self->reporter, &self->host, error));
     wf_host_allow(self->host, self->allowance);
+    self->watched->host = self->host;
     WF_TRY(wf_replica_join(self->host, &self->stream, error));
     wf_host_guard(self->host, self->access.tokens);
     wf_signals_expect_tidying();
     WF_TRY(listen_everywhere(self, arguments, error));
     reload_until_ended(self);
+    wf_watching_drain(self->watched);
     return WF_OK;
 }
 
 static int run(const wf_arguments *arguments)
 {
+    static wf_watched watched; /* a signal may come after this has returned */
     service self = {.file = wf_argument_text(arguments, "WORLD"),
                     .admin_url = wf_argument_text(arguments, "admin"),
                     .viewing = arguments->command == &wf_command_view,
                     .threads = wf_thread_count((uint32_t)wf_argument_number(arguments, "threads", 0)),
+                    .watched = &watched,
                     .mark = -1};
     self.from_source = self.viewing && wf_is_source_folder(self.file);
     wf_error error;
@@ -225,7 +246,9 @@ static int run(const wf_arguments *arguments)
     wf_host_close(self.host);
     wf_server_access_free(&self.access);
     move_mark(&self, false);
-    return status == WF_OK ? WF_EXIT_OK : wf_cli_fail(arguments, status, "%s", error.message);
+    const int exit_status = status == WF_OK ? WF_EXIT_OK : wf_cli_fail(arguments, status, "%s", error.message);
+    wf_log_flush(1);
+    return exit_status;
 }
 
 #define OPTION_HTTP_HOST                                                                                               \
@@ -256,6 +279,9 @@ const wf_command wf_command_serve = {
              .help = "also serve the viewer, and JSON at /api; a bare port is on loopback"},
             OPTION_HTTP_HOST,
             WF_OPTIONS_ACCESS,
+            {.name = "http-request-ms", .value = "MS", .type = WF_VALUE_NUMBER, .least = 100, .most = 3600000,
+             .help = "time for an HTTP request to arrive, or a reply to leave (default: 60000)"},
+            WF_OPTIONS_WATCHING,
             WF_OPTIONS_BOUNDS,
             WF_OPTIONS_ALLOWANCE,
             WF_OPTIONS_REPLICA,

@@ -49,6 +49,16 @@ bool wf_http_crew_offer(wf_http_crew *crew, wf_http_job *job)
     return taken;
 }
 
+size_t wf_http_crew_queued(wf_http_crew *crew)
+{
+    size_t count = 0;
+    pthread_mutex_lock(&crew->lock);
+    for (const wf_http_job *job = crew->queue; job; job = job->next)
+        count++;
+    pthread_mutex_unlock(&crew->lock);
+    return count;
+}
+
 /* NULL if none comes for a while. */
 static wf_http_job *await_job(wf_http_crew *crew, bool *stopped)
 {

@@ -20,6 +20,8 @@ wf_status wf_http_crew_start(wf_host *host, uint32_t threads, wf_http_hooks hook
 /* Never waits. False if the job was not taken, but given a refusal. */
 bool wf_http_crew_offer(wf_http_crew *crew, wf_http_job *job);
 
+size_t wf_http_crew_queued(wf_http_crew *crew);
+
 /* Returns once every job that was taken is done. Those not yet begun are refused. Both ignore NULL. */
 void wf_http_crew_stop(wf_http_crew *crew);
 void wf_http_crew_free(wf_http_crew *crew);

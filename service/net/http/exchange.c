@@ -6,8 +6,10 @@
 #include "core/text.h"
 #include "service/net/http/guard.h"
 #include "service/net/http/limits.h"
+#include "service/net/http/probes.h"
 #include "service/net/http/response.h"
 #include "service/ops/clock.h"
+#include "service/watch/vitals.h"
 
 enum { STATUS_TOO_LARGE = 413 }; /* whose name differs between versions of the library */
 
@@ -18,6 +20,7 @@ typedef struct http_exchange {
     const wf_http_file *file; /* that was asked for, if not an operation */
     const char *allowed;      /* the methods, if another was used */
     size_t received;
+    bool in_hand; /* it counts among the site's */
     atomic_size_t held; /* its share of the site's. Counting it also hands a finished job back between threads. */
 } http_exchange;
 
@@ -29,6 +32,7 @@ static void count_held(http_exchange *self)
 
 static void pause_connection(wf_http_job *job)
 {
+    wf_http_time_from(((http_exchange *)job)->connection, INFINITY);
     MHD_suspend_connection(((http_exchange *)job)->connection);
 }
 
@@ -67,6 +71,12 @@ static void refuse_size(http_exchange *self)
     wf_http_job_refuse(&self->job, STATUS_TOO_LARGE, "too_large", why.message);
 }
 
+static void refuse_as_busy(http_exchange *self, const char *why)
+{
+    self->site->refused++;
+    wf_http_job_refuse(&self->job, MHD_HTTP_SERVICE_UNAVAILABLE, "busy", why);
+}
+
 static void route_to_operation(http_exchange *self, const char *method)
 {
     self->job.takes_gzip = wf_http_takes_gzip(header_of(self, "Accept-Encoding"));
@@ -98,14 +108,21 @@ static void route_to_file(http_exchange *self, const char *path, bool reads)
 
 static void route_by_head(http_exchange *self, const char *path, const char *method)
 {
-    const wf_http_caller caller = {header_of(self, "Host"), header_of(self, "Origin"),
+    const wf_http_probe probe = wf_http_probe_at(path);
+    wf_http_caller caller = {header_of(self, "Host"), header_of(self, "Origin"),
                                    header_of(self, "Sec-Fetch-Site"), header_of(self, "Sec-Fetch-Dest"),
-                                   strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0};
+                                   strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0, false};
+    /* Probes use names that nobody has told the server. Only the metrics hold anything to keep from a page. */
+    caller.by_any_name = probe == WF_PROBE_METRICS ? !wf_http_may_be_browser(&caller, header_of(self, "User-Agent"), header_of(self, "Accept-Language"), header_of(self, "Referer")) : probe != WF_PROBE_NONE;
     wf_error why;
     if (wf_http_admit(&caller, self->site->port.host, self->site->options.names, &why) != WF_OK)
         wf_http_job_refuse(&self->job, MHD_HTTP_FORBIDDEN, "forbidden", why.message);
     else if (strcmp(path, "/api") == 0)
         route_to_operation(self, method);
+    else if (probe && !caller.reads)
+        refuse_method(self, "GET, HEAD", "probes and metrics are only read");
+    else if (probe)
+        wf_http_probe_answer(probe, &self->site->options, &self->job);
     else
         route_to_file(self, path, caller.reads);
 }
@@ -120,8 +137,7 @@ static bool take_body(http_exchange *self, const char *bytes, size_t size)
     if (self->received > WF_HTTP_MAX_BODY_BYTES)
         refuse_size(self);
     else if (self->site->held_bytes > WF_HTTP_MAX_HELD_BYTES)
-        wf_http_job_refuse(job, MHD_HTTP_SERVICE_UNAVAILABLE, "busy",
-                           "the server holds too many requests and unread replies; try again");
+        refuse_as_busy(self, "the server holds too many requests and unread replies; try again");
     else if (!wf_bytes_append(&job->request, bytes, size))
         return false;
     if (job->status)
@@ -130,11 +146,26 @@ static bool take_body(http_exchange *self, const char *bytes, size_t size)
     return true;
 }
 
+/* It is counted before the phase is read, so that a drain either waits for it or has it refused. */
+static void take_in_hand(http_exchange *self)
+{
+    self->in_hand = true;
+    if (++self->site->in_hand > WF_HTTP_MAX_IN_HAND)
+        refuse_as_busy(self, "too many requests wait for a worker; try again");
+    else if (wf_vitals.phase == WF_PHASE_DRAINING)
+        refuse_as_busy(self, "the server is stopping");
+    else if (!self->site->crewed)
+        refuse_as_busy(self, "the server is not ready yet; try again");
+}
+
 static enum MHD_Result respond(http_exchange *self)
 {
     (void)atomic_load(&self->held);
+    wf_http_time_from(self->connection, wf_clock_seconds());
     if (self->file)
         return wf_http_send_file(self->connection, self->file);
+    if (!self->job.status)
+        take_in_hand(self);
     if (!self->job.status) {
         self->job.arrival = wf_clock_seconds();
         self->job.socket = MHD_get_connection_info(self->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
@@ -172,13 +203,14 @@ enum MHD_Result wf_http_exchange_step(void *context, struct MHD_Connection *conn
 void wf_http_exchange_end(void *context, struct MHD_Connection *connection, void **state,
                           enum MHD_RequestTerminationCode why)
 {
-    (void)connection;
     (void)why;
+    wf_http_time_from(connection, wf_clock_seconds());
     wf_http_site *site = context;
     http_exchange *self = *state;
     if (!self)
         return;
     site->held_bytes -= self->held;
+    site->in_hand -= self->in_hand;
     wf_array_free(&self->job.request);
     wf_array_free(&self->job.reply);
     free(self);

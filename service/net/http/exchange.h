@@ -8,13 +8,17 @@
 #include "service/net/http/crew.h"
 #include "service/net/http/http.h"
 #include "service/net/http/port.h"
+#include "service/net/http/timer.h"
 
 /* What the requests of one server share. */
 typedef struct wf_http_site {
     wf_http_options options;
     wf_http_port port;
     wf_http_crew *crew;
-    atomic_size_t held_bytes;
+    atomic_bool crewed; /* `crew` may be read */
+    wf_http_timer timer;
+    atomic_size_t held_bytes, in_hand;
+    _Atomic uint64_t refused; /* operations, with `busy` */
 } wf_http_site;
 
 /* For the site's crew. */

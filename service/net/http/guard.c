@@ -72,9 +72,14 @@ static bool says(const char *header, const char *word)
     return header && strcmp(header, word) == 0;
 }
 
+bool wf_http_may_be_browser(const wf_http_caller *caller, const char *agent, const char *language, const char *referrer)
+{
+    return caller->origin || caller->site || language || referrer || (agent && strstr(agent, "Mozilla"));
+}
+
 wf_status wf_http_admit(const wf_http_caller *caller, const char *own, const char *const *names, wf_error *error)
 {
-    if (caller->host && !is_own_host(caller->host, own, names))
+    if (caller->host && !caller->by_any_name && !is_own_host(caller->host, own, names))
         return wf_fail(error, WF_BAD_REQUEST, "this server is not known as %s; if it should be, give it --http-host",
                        wf_quote(caller->host).text);
     if (caller->origin && !is_own_origin(caller, names))

@@ -14,6 +14,7 @@ typedef struct wf_http_job {
 
     unsigned status; /* HTTP's; 0 until there is a reply */
     wf_bytes reply;  /* empty if memory ran out */
+    const char *type; /* NULL for JSON */
     bool gzipped;
 
     struct wf_http_job *next; /* in a queue */

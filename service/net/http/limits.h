@@ -6,6 +6,7 @@
 
 enum {
     WF_HTTP_MAX_CONNECTIONS = 256,
+    WF_HTTP_MAX_IN_HAND = 224, /* leaves connections for probes while the workers are busy */
     WF_HTTP_IDLE_SECONDS = 30,
     WF_HTTP_MAX_HEAD_BYTES = 32 * 1024,
     WF_HTTP_MAX_BODY_BYTES = 4 * WF_MEBIBYTE,   /* parsed JSON can take forty times its text */

@@ -58,7 +58,8 @@ enum MHD_Result wf_http_send_file(struct MHD_Connection *connection, const wf_ht
 enum MHD_Result wf_http_send_reply(struct MHD_Connection *connection, const wf_http_job *job, const char *allowed)
 {
     const text_pair headers[] = {
-        {"Content-Type", "application/json"},
+        {"Content-Type", job->type ? job->type : "application/json"},
+        {"Connection", job->status == MHD_HTTP_SERVICE_UNAVAILABLE ? "close" : NULL},
         {"Content-Encoding", job->gzipped ? "gzip" : NULL},
         {"Allow", allowed},
     };

@@ -1,15 +1,20 @@
-#include "tools/wayfare/signals.h"
+#include "tools/wayfare/serve/signals.h"
 
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 #include "service/ops/clock.h"
+#include "service/watch/log.h"
 #include "tools/wayfare/cli.h"
 
-enum { EXIT_DEADLINE_SECONDS = 3, LONGEST_SLEEP_SECONDS = 60 /* the date may be set meanwhile */ };
+enum { LONGEST_SLEEP_SECONDS = 60 /* the date may be set meanwhile */ };
+
+static const double TIDYING_SECONDS = 1, GLANCE_AT_END_SECONDS = 0.05;
 
 static atomic_bool tidying_expected, ending;
+static wf_ending ending_plan;
+static _Atomic double last_moment = INFINITY;
 
 static sigset_t set_of(int one, int other)
 {
@@ -29,15 +34,21 @@ static void *watch_for_endings(void *unused)
     int signal_number;
     (void)sigwait(&endings, &signal_number);
     if (tidying_expected) {
+        last_moment = wf_clock_seconds() + ending_plan.seconds + TIDYING_SECONDS;
+        ending_plan.begin(ending_plan.context);
         ending = true;
         (void)kill(getpid(), SIGHUP); /* wakes wf_signals_await */
-        (void)sigtimedwait(&endings, NULL, &(struct timespec){EXIT_DEADLINE_SECONDS, 0});
+        const struct timespec glance = wf_clock_timespec(GLANCE_AT_END_SECONDS);
+        while (wf_clock_seconds() < last_moment && sigtimedwait(&endings, NULL, &glance) < 0)
+            continue;
+        wf_log_flush(GLANCE_AT_END_SECONDS);
     }
     _exit(WF_EXIT_OK);
 }
 
-wf_status wf_signals_take_over(wf_error *error)
+wf_status wf_signals_take_over(wf_ending how, wf_error *error)
 {
+    ending_plan = how;
     sigset_t taken = set_of(SIGTERM, SIGINT);
     sigaddset(&taken, SIGHUP);
     (void)signal(SIGPIPE, SIG_IGN);
@@ -52,6 +63,11 @@ wf_status wf_signals_take_over(wf_error *error)
 void wf_signals_expect_tidying(void)
 {
     tidying_expected = true;
+}
+
+void wf_signals_hurry(void)
+{
+    last_moment = fmin(last_moment, wf_clock_seconds() + 3 * TIDYING_SECONDS);
 }
 
 wf_summons wf_signals_await(double date)
