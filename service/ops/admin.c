@@ -45,7 +45,8 @@ wf_status wf_op_edit(wf_call *call)
                                   : wf_live_edit(wf_host_live(call->message->host), changes, count, &options, &revision,
                                                  call->error)));
     call->message->acted = true;
-    wf_log(WF_LOG_INFO, "edit", json_pack("{sIsIss*}", "revision", (json_int_t)revision, "changes", (json_int_t)count, "id", options.id),
+    wf_log(WF_LOG_INFO, "edit",
+           json_pack("{sIsIss*}", "revision", (json_int_t)revision, "changes", (json_int_t)count, "id", options.id),
            "an edit of %zu change%s has revision %llu", count, count == 1 ? "" : "s", (unsigned long long)revision);
     wf_call_succeed(call, 1);
     wf_pack_text(call->reply, "revision");
@@ -153,7 +154,8 @@ wf_status wf_op_reload(wf_call *call)
         wf_log(WF_LOG_WARNING, "reload_failed", NULL, "a reload failed: %s", call->error->message);
         return note_doubt(call, status);
     }
-    wf_log(WF_LOG_INFO, "reload", json_pack("{sI}", "revision", (json_int_t)revision), "reloaded at revision %llu, as a client asked", (unsigned long long)revision);
+    wf_log(WF_LOG_INFO, "reload", json_pack("{sI}", "revision", (json_int_t)revision),
+           "reloaded at revision %llu, as a client asked", (unsigned long long)revision);
     call->message->acted = true;
     wf_pack_close_list(call->reply, mark, dropped.changes);
     wf_pack_text(call->reply, "revision");

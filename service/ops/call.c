@@ -196,7 +196,8 @@ void wf_call_answer(wf_call *call, const msgpack_object *request)
         wf_call_refuse(call, status);
     }
     if (call->batch && call->message->tally) {
-        wf_tally_mark_batched(call->message->tally, call->place, (wf_tally_mark){call->operation, call->message->refusal});
+        wf_tally_mark_batched(call->message->tally, call->place,
+                              (wf_tally_mark){call->operation, call->message->refusal});
         call->message->refusal = NULL;
     }
 }

@@ -18,8 +18,8 @@ typedef struct wf_message {
     void *asker;                   /* its context */
     wf_delay *delay;               /* NULL if it must be answered now */
     wf_helpers *helpers;           /* may be NULL */
-    wf_tally *tally; /* NULL outside a server */
-    const char *refusal; /* the code of the failure just written */
+    wf_tally *tally;               /* NULL outside a server */
+    const char *refusal;           /* the code of the failure just written */
     bool put_off;
     bool acted; /* it has done what cannot be taken back, so it must not be answered anew, nor said to be too late */
 } wf_message;
@@ -34,7 +34,7 @@ typedef struct wf_call {
     wf_error *error;
     const char *code; /* set it for a failure that no wf_status names */
     const struct wf_call *batch;
-    uint32_t place; /* in its batch */
+    uint32_t place;   /* in its batch */
     size_t operation; /* as in a wf_tally_mark */
     double arrival, deadline_ms;
     unsigned steps; /* see wf_call_goes_on */

@@ -111,7 +111,8 @@ static wf_status admit_message(wf_call *call, msgpack_zone *decoded, const uint8
 }
 
 /* Fails only for what concerns the whole message; a request's own failure is a reply like any other. */
-static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size, msgpack_object *request)
+static wf_status answer_message(wf_call *call, msgpack_zone *decoded, const uint8_t *bytes, size_t size,
+                                msgpack_object *request)
 {
     WF_TRY(admit_message(call, decoded, bytes, size, request));
     WF_TRY(wf_call_look(call));

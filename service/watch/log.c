@@ -140,9 +140,9 @@ static bool compose_json(wf_log_level level, const char *event, json_t *fields, 
     char date[40];
     const size_t length = strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
     (void)snprintf(date + length, sizeof date - length, ".%03dZ", (int)(now.tv_nsec / 1000000));
-    json_t *entry = json_pack("{ssssssss}", "time", date, "level",
-                              wf_log_level_names[level == WF_LOG_ALWAYS ? WF_LOG_INFO : level], "event", event,
-                              "message", message);
+    json_t *entry =
+        json_pack("{ssssssss}", "time", date, "level", wf_log_level_names[level == WF_LOG_ALWAYS ? WF_LOG_INFO : level],
+                  "event", event, "message", message);
     const bool made =
         entry && (!fields || json_object_update(entry, fields) == 0) && wf_json_to_text(entry, line, NULL) == WF_OK;
     json_decref(entry);

@@ -59,7 +59,8 @@ static json_t *excerpt_value(request_excerpt *excerpt, const msgpack_object *val
     case MSGPACK_OBJECT_FLOAT64:
         return json_real(value->via.f64);
     case MSGPACK_OBJECT_STR:
-        return has_room_for(excerpt, value->via.str.size) ? json_stringn(value->via.str.ptr, value->via.str.size) : NULL;
+        return has_room_for(excerpt, value->via.str.size) ? json_stringn(value->via.str.ptr, value->via.str.size)
+                                                          : NULL;
     case MSGPACK_OBJECT_ARRAY:
         return excerpt_list(excerpt, &value->via.array);
     case MSGPACK_OBJECT_MAP:
@@ -75,8 +76,7 @@ void wf_log_slow_request(const char *operation, const char *code, double queued,
     if (!wf_log_admit(WF_LOG_WARNING, "slow_request"))
         return;
     const double queue_ms = round(queued * 1e6) / 1e3, work_ms = round(worked * 1e6) / 1e3;
-    json_t *fields =
-        json_pack("{sssssfsf}", "op", operation, "code", code, "queue_ms", queue_ms, "work_ms", work_ms);
+    json_t *fields = json_pack("{sssssfsf}", "op", operation, "code", code, "queue_ms", queue_ms, "work_ms", work_ms);
     request_excerpt excerpt = {EXCERPT_BYTES, false};
     /* A request that was not understood may hold a token under any name. */
     if (strcmp(code, "bad_request") != 0 && strcmp(code, "forbidden") != 0)

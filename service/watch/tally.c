@@ -35,7 +35,7 @@ enum { QUEUE_ROW = SERIES, ROWS };
 struct wf_tally {
     wf_tally *next;
     double opened;
-    uint32_t batch_size; /* of the open message */
+    uint32_t batch_size;            /* of the open message */
     uint16_t batched[WF_MAX_BATCH]; /* the series of each of its requests */
     _Atomic uint64_t rows[ROWS][FIGURES];
 };
@@ -135,7 +135,8 @@ static void write_histogram(FILE *out, const char *name, const summed_row *sum)
     uint64_t below = 0;
     for (size_t i = 0; i < BOUNDS; i++) {
         below += sum->figures[i];
-        (void)fprintf(out, "%s_bucket{%s%sle=\"%g\"} %" PRIu64 "\n", name, sum->labels, comma, BUCKET_SECONDS[i], below);
+        (void)fprintf(out, "%s_bucket{%s%sle=\"%g\"} %" PRIu64 "\n", name, sum->labels, comma, BUCKET_SECONDS[i],
+                      below);
     }
     (void)fprintf(out, "%s_bucket{%s%sle=\"+Inf\"} %" PRIu64 "\n", name, sum->labels, comma, sum->count);
     char part[64];

@@ -189,7 +189,7 @@ class Life(HttpTest):
             link.sendall(body)
         self.assertEqual(self.fetch("GET", "/absent").status, 404)
         self.assertEqual(self.server.stop(), 0)
-        self.assertEqual(len(self.server.log), 1, self.server.log)
+        self.assertEqual(self.server.log[-1], "wayfare: all accepted work is done\n")
 
     def test_view_prints_its_address(self):
         with subprocess.Popen([PROGRAM, "view", self.world], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,

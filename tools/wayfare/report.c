@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "core/text.h"
-#include "service/watch/log.h"
 #include "service/ops/json.h"
+#include "service/watch/log.h"
 
 static const double REDRAW_SECONDS = 0.1;
 
@@ -61,7 +61,8 @@ int wf_cli_fail(const wf_arguments *arguments, wf_status status, const char *for
     wf_text_mend(message);
     if (wf_log_is_started())
         wf_log(WF_LOG_ERROR, "failed", NULL, "%s", message);
-    else if (!arguments || !wf_argument_text(arguments, "json") || wf_cli_print_failed_reply(status, message, NULL) != WF_OK)
+    else if (!arguments || !wf_argument_text(arguments, "json") ||
+             wf_cli_print_failed_reply(status, message, NULL) != WF_OK)
         fprintf(stderr, "wayfare: error: %s\n", message);
     return WF_EXIT_BAD;
 }
@@ -119,7 +120,10 @@ void wf_reporter_diagnostic(void *context, const wf_diagnostic *diagnostic)
     if (!wf_log_is_started() || *diagnostic->file) /* a server meets files only in `view`, which logs as text */
         fprintf(stderr, "%s\n", line);
     else
-        wf_log(diagnostic->severity == WF_ERROR ? WF_LOG_ERROR : diagnostic->severity == WF_WARNING ? WF_LOG_WARNING : WF_LOG_INFO, "world", NULL, "%s%s%s", diagnostic->severity == WF_NOTE ? "note: " : "", header, diagnostic->message);
+        wf_log(diagnostic->severity == WF_ERROR     ? WF_LOG_ERROR
+               : diagnostic->severity == WF_WARNING ? WF_LOG_WARNING
+                                                    : WF_LOG_INFO,
+               "world", NULL, "%s%s%s", diagnostic->severity == WF_NOTE ? "note: " : "", header, diagnostic->message);
 }
 
 void wf_reporter_progress(void *context, const char *stage, uint64_t done, uint64_t total)

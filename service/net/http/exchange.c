@@ -20,7 +20,7 @@ typedef struct http_exchange {
     const wf_http_file *file; /* that was asked for, if not an operation */
     const char *allowed;      /* the methods, if another was used */
     size_t received;
-    bool in_hand; /* it counts among the site's */
+    bool in_hand;       /* it counts among the site's */
     atomic_size_t held; /* its share of the site's. Counting it also hands a finished job back between threads. */
 } http_exchange;
 
@@ -109,11 +109,17 @@ static void route_to_file(http_exchange *self, const char *path, bool reads)
 static void route_by_head(http_exchange *self, const char *path, const char *method)
 {
     const wf_http_probe probe = wf_http_probe_at(path);
-    wf_http_caller caller = {header_of(self, "Host"), header_of(self, "Origin"),
-                                   header_of(self, "Sec-Fetch-Site"), header_of(self, "Sec-Fetch-Dest"),
-                                   strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0, false};
+    wf_http_caller caller = {header_of(self, "Host"),
+                             header_of(self, "Origin"),
+                             header_of(self, "Sec-Fetch-Site"),
+                             header_of(self, "Sec-Fetch-Dest"),
+                             strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0,
+                             false};
     /* Probes use names that nobody has told the server. Only the metrics hold anything to keep from a page. */
-    caller.by_any_name = probe == WF_PROBE_METRICS ? !wf_http_may_be_browser(&caller, header_of(self, "User-Agent"), header_of(self, "Accept-Language"), header_of(self, "Referer")) : probe != WF_PROBE_NONE;
+    caller.by_any_name = probe == WF_PROBE_METRICS
+                             ? !wf_http_may_be_browser(&caller, header_of(self, "User-Agent"),
+                                                       header_of(self, "Accept-Language"), header_of(self, "Referer"))
+                             : probe != WF_PROBE_NONE;
     wf_error why;
     if (wf_http_admit(&caller, self->site->port.host, self->site->options.names, &why) != WF_OK)
         wf_http_job_refuse(&self->job, MHD_HTTP_FORBIDDEN, "forbidden", why.message);

@@ -16,7 +16,8 @@ typedef struct wf_http_caller {
 bool wf_http_is_host_name(const char *text);
 
 /* By its User-Agent, Accept-Language and Referer. A page can change the first two, but take neither away. */
-bool wf_http_may_be_browser(const wf_http_caller *caller, const char *agent, const char *language, const char *referrer);
+bool wf_http_may_be_browser(const wf_http_caller *caller, const char *agent, const char *language,
+                            const char *referrer);
 
 /* `own` is the host that the server listens on, and `names`, up to a NULL, those that its user vouches for. */
 wf_status wf_http_admit(const wf_http_caller *caller, const char *own, const char *const *names, wf_error *error);

@@ -12,8 +12,8 @@ typedef struct wf_http_job {
     double next_look; /* at that */
     bool client_gone;
 
-    unsigned status; /* HTTP's; 0 until there is a reply */
-    wf_bytes reply;  /* empty if memory ran out */
+    unsigned status;  /* HTTP's; 0 until there is a reply */
+    wf_bytes reply;   /* empty if memory ran out */
     const char *type; /* NULL for JSON */
     bool gzipped;
 

@@ -22,9 +22,9 @@ static void write_socket_metrics(wf_watched *watched, FILE *out)
     wf_server *const public = watched->public, *const admin = watched->admin;
     wf_http *const http = watched->http;
     const bool open[] = {public, admin, http};
-    const wf_server_load none = {0}, loads[] = {public ? wf_server_get_load(public) : none,
-                                                admin ? wf_server_get_load(admin) : none,
-                                                http ? wf_http_get_load(http) : none};
+    const wf_server_load none = {0},
+                         loads[] = {public ? wf_server_get_load(public) : none,
+                                    admin ? wf_server_get_load(admin) : none, http ? wf_http_get_load(http) : none};
     for (size_t metric = 0; metric < WF_COUNT_OF(metrics); metric++) {
         const char *name = wf_metric_begin(out, metrics[metric].name, metrics[metric].help);
         for (size_t i = 0; i < WF_COUNT_OF(sockets); i++) {
