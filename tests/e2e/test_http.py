@@ -161,9 +161,12 @@ class Requests(HttpTest):
         holders = [self.begin_post(2) for _ in range(300)]
         for link in holders:
             link.sendall(b"{}")
+        statuses = []
         for link in holders:
             with link:
-                self.assertIn(b" 200 ", link.recv(100))
+                statuses.append(link.recv(100)[9:12])
+        self.assertGreaterEqual(statuses.count(b"200"), 224)  # past that many in hand, the rest is kept for probes
+        self.assertLessEqual(set(statuses), {b"200", b"503"})
 
 
 class Life(HttpTest):

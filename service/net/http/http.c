@@ -37,8 +37,9 @@ static wf_status start_daemon(wf_http *http, wf_address *bound, wf_error *error)
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, WF_HTTP_MAX_HEAD_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
+    /* With epoll, a connection could go unanswered until it timed out when hundreds spoke at once. */
     http->daemon =
-        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, wf_http_exchange_step,
+        MHD_start_daemon(MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, wf_http_exchange_step,
                          site, MHD_OPTION_NOTIFY_COMPLETED, wf_http_exchange_end, site, MHD_OPTION_NOTIFY_CONNECTION,
                          wf_http_timer_note, &site->timer, MHD_OPTION_ARRAY, settings, MHD_OPTION_END);
     return http->daemon ? WF_OK : wf_fail(error, WF_IO_ERROR, "cannot start serving %s", bound->url);
