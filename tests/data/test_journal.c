@@ -22,7 +22,9 @@ static void keeps_every_value_of_a_change(void **folder)
                         0.7,
                         0,
                         INT64_MAX,
-                        true};
+                        true,
+                        true,
+                        {0, 1, 2.5, 3}};
     build_sample(*folder);
     open_journal();
     assert_ok(commit_change(&change, NULL, 0, 100, true));

@@ -115,7 +115,8 @@ static inline wf_status commit_change(const wf_change *change, const char *id, s
     wf_ledger *next = next_ledger(kept);
     uint64_t serial = next->next_serial++;
     assert_true(wf_ledger_append(next, wf_entry_make(change, serial, next->revision, 0)));
-    return settle(wf_journal_commit(journal, &(wf_commit){ledger, next, id, change, 1, time, durable}, &error), next);
+    const wf_commit commit = {ledger, next, id, change, 1, time, durable, 0};
+    return settle(wf_journal_commit(journal, &commit, &error), next);
 }
 
 static inline wf_change closing(const char *link)
