@@ -5,6 +5,7 @@
 # make bench     measures a generated world, or SOURCE=folder
 # make sanitize  runs the tests under the sanitizers
 # make fuzz      feeds every parser damaged input, under the sanitizers
+# make soak      checks a million answers from a server amid edits, reloads and dying clients
 # make lint      checks the formatting and runs the linters; ONLY=path narrows it
 # make format    formats the C sources
 # make strict    compiles with gcc and clang, warnings as errors
@@ -23,7 +24,7 @@ ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
 MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 2)
 endif
 .DELETE_ON_ERROR:
-.PHONY: all demo test unit-test bench sanitize lint format strict objects clean FORCE
+.PHONY: all demo test unit-test bench soak sanitize lint format strict objects clean FORCE
 
 all: $(BUILD)/wayfare
 
@@ -142,6 +143,10 @@ demo: $(BUILD)/wayfare
 bench: $(BUILD)/wayfare $(BUILD)/wayfare-bench
 	@$(BUILD)/wayfare-bench --program $(BUILD)/wayfare --work $(BUILD)/bench \
 	    $(if $(SOURCE),--source $(call quote,$(SOURCE))) $(BENCH)
+
+soak: $(BUILD)/wayfare
+	@WAYFARE=$(call quote,$(abspath $<)) PYTHONPATH=tests/e2e $(PYTHON) -B tests/soak/soak.py \
+	    $(addprefix --requests=,$(REQUESTS)) $(addprefix --seed=,$(SEED)) $(addprefix --seconds=,$(SECONDS))
 
 RUN_TESTS = @WAYFARE=$(call quote,$(abspath $(BUILD))/wayfare) $(PYTHON) tests/run.py
 

@@ -4,7 +4,7 @@
 GOALS := $(or $(MAKECMDGOALS),all)
 wanted = $(filter $(1),$(GOALS))
 PACKAGE_GROUPS := $(if $(filter-out clean uninstall dist format lockstep core dll cross-check,$(GOALS)),build) \
-                  $(if $(call wanted,%test test-% distcheck promises sanitize lint strict objects $(BUILD)/tests/%),test) \
+                  $(if $(call wanted,%test test-% distcheck promises soak sanitize lint strict objects $(BUILD)/tests/%),test) \
                   $(if $(call wanted,test distcheck),scripts) $(if $(call wanted,deb test distcheck),deb) \
                   $(if $(call wanted,lint format),format) $(call wanted,lint strict lockstep) \
                   $(if $(call wanted,run-libfuzzer),fuzzer) $(call wanted,core) \
