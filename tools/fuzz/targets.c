@@ -18,6 +18,7 @@ const wf_fuzz_target *const wf_fuzz_targets[] = {
     &wf_fuzz_index_cache,
     &wf_fuzz_world_rows,
     &wf_fuzz_world_file,
+    &wf_fuzz_framing,
     &wf_fuzz_msgpack,
     &wf_fuzz_json,
     &wf_fuzz_edits,
