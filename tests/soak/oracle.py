@@ -74,11 +74,14 @@ def is_as_good(request, route, expected, state):
     """Which of equally good routes comes back is not promised. Another must cost the same, add up, hang together from
     the same start to the same goal, and keep off what is blocked or closed."""
     legs, is_chain = route["legs"], request["op"] == "chain"
-    same = ["cost", "reached"] + [request.get("by", "cost")]
+    is_smooth = request.get("path") == "smooth"  # walks that tie are smoothed to different lengths
+    same = ["reached"] if is_smooth else ["reached", "cost", request.get("by", "cost")]
+    if not math.isclose(route["cost"], expected["cost"], rel_tol=0.03, abs_tol=0.1):
+        return False
     if route.keys() != expected.keys() or not all(alike(route.get(key), expected.get(key)) for key in same):
         return False
     every_leg = [leg for each in [route, *route.get("alternatives", [])] for leg in each["legs"]]
-    whole = request.get("path") not in ("ends", "smooth")
+    whole = request.get("path") != "ends" and not is_smooth
     if any(defies(leg, change, whole) for leg in every_leg for change in changes_of(state.groups)):
         return False
     if route["price"] != sum(leg.get("price", 0) for leg in legs):

@@ -71,7 +71,9 @@ class Asker:
         track = [self.point(FLAT_ZONES)]
         for _ in range(6):
             track.append(self.near(track[-1], self.pick([1, 1, 2, 12])))
-        return {"op": "verify", "track": [{"t": t, **point} for t, point in enumerate(track)]}
+        # With any seconds of tolerance, a block that has only just fallen would be ignored.
+        return {"op": "verify", "tolerance": {"seconds": 0},
+                "track": [{"t": t, **point} for t, point in enumerate(track)]}
 
     def floor(self):
         start = self.point()
