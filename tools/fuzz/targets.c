@@ -1,35 +1,13 @@
 #include "tools/fuzz/fuzz.h"
 
 const wf_fuzz_target *const wf_fuzz_targets[] = {
-    &wf_fuzz_tables,
-    &wf_fuzz_xlsx,
-    &wf_fuzz_tiled_xml,
-    &wf_fuzz_tiled_json,
-
-    &wf_fuzz_travellers,
-    &wf_fuzz_conditions,
-    &wf_fuzz_moving_ai,
-    &wf_fuzz_png_files,
-    &wf_fuzz_png_pixels,
-    &wf_fuzz_obj,
-    &wf_fuzz_mesh_json,
-    &wf_fuzz_detour,
-    &wf_fuzz_stored_maps,
-    &wf_fuzz_index_cache,
-    &wf_fuzz_world_rows,
-    &wf_fuzz_world_file,
-    &wf_fuzz_framing,
-    &wf_fuzz_msgpack,
-    &wf_fuzz_json,
-    &wf_fuzz_edits,
-    &wf_fuzz_scenes,
-    &wf_fuzz_http_headers,
-    &wf_fuzz_carry,
-    &wf_fuzz_snapshots,
-    &wf_fuzz_command_line,
-    &wf_fuzz_tracks,
-    &wf_fuzz_replies,
-    NULL,
+    &wf_fuzz_tables,       &wf_fuzz_xlsx,         &wf_fuzz_tiled_xml,  &wf_fuzz_tiled_json,
+    &wf_fuzz_travellers,   &wf_fuzz_conditions,   &wf_fuzz_moving_ai,  &wf_fuzz_png_files,
+    &wf_fuzz_png_pixels,   &wf_fuzz_obj,          &wf_fuzz_mesh_json,  &wf_fuzz_detour,
+    &wf_fuzz_stored_maps,  &wf_fuzz_index_cache,  &wf_fuzz_world_rows, &wf_fuzz_world_file,
+    &wf_fuzz_framing,      &wf_fuzz_msgpack,      &wf_fuzz_json,       &wf_fuzz_edits,
+    &wf_fuzz_scenes,       &wf_fuzz_http_headers, &wf_fuzz_carry,      &wf_fuzz_snapshots,
+    &wf_fuzz_command_line, &wf_fuzz_tracks,       &wf_fuzz_replies,    NULL,
 };
 
 const wf_fuzz_target *wf_fuzz_find(const char *name)

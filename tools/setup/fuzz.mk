@@ -18,8 +18,9 @@ FUZZ_OBJECTS := $(filter-out %/main.o %/campaign.o %/libfuzzer.o,$(call objects,
 $(BUILD)/wayfare-fuzz: $(addprefix $(BUILD)/obj/tools/fuzz/,main.o campaign.o) $(FUZZ_OBJECTS) $(ARCHIVES)
 	$(call step,LINK,$@) $(LINK) $(inputs) $(PROGRAM_LIBS) -o $@
 
+# The C driver leaves out the checks that the one C++ file calls.
 $(BUILD)/wayfare-libfuzzer: $(BUILD)/obj/tools/fuzz/libfuzzer.o $(FUZZ_OBJECTS) $(ARCHIVES)
-	$(call step,LINK,$@) $(LINK) -fsanitize=fuzzer $(inputs) $(PROGRAM_LIBS) -o $@
+	$(call step,LINK,$@) $(LINK) -fsanitize=fuzzer -fsanitize-link-c++-runtime $(inputs) $(PROGRAM_LIBS) -o $@
 
 run-fuzz: $(BUILD)/wayfare-fuzz
 	@mkdir -p $(BUILD)/findings && $< folder=$(BUILD)/findings $(addprefix seed=,$(SEED)) $(addprefix runs=,$(RUNS)) \
