@@ -4,11 +4,26 @@
 
 static const double PINPOINT = 1e-3; /* of the distance tolerance */
 
+static wf_point raised(wf_point point, double rise, uint32_t up)
+{
+    point = wf_to_ground_axes(point, up);
+    point.z += rise;
+    return wf_to_user_axes(point, up);
+}
+
+/* The trail moves to the alibi's floor too, or every step there would pay for the height between the two. */
 void wf_assume_alibi(wf_judge *judge, const wf_alibi *alibi)
 {
-    judge->last.spot = alibi->spot;
-    judge->last.bank = alibi->bank;
-    judge->last.grounded = true;
+    wf_tracker *last = &judge->last;
+    const uint32_t up = judge->world->zones[last->zone].ground->up;
+    const double rise = wf_to_ground_axes(alibi->spot.at, up).z - wf_to_ground_axes(last->at, up).z;
+    wf_point *const points[] = {&last->at, &last->trail[0], &last->trail[1], &last->rest};
+    for (size_t i = 0; i < WF_COUNT_OF(points); i++)
+        *points[i] = raised(*points[i], rise, up);
+    last->lift -= rise;
+    last->spot = alibi->spot;
+    last->bank = alibi->bank;
+    last->grounded = true;
 }
 
 /* To one place of the sample and no other. */
@@ -17,15 +32,19 @@ static wf_course course_to_place(wf_judge *judge, const wf_spot *place, double m
     wf_sighting *to = &judge->to;
     const wf_sighting kept = *to;
     wf_course course = WF_NO_COURSE;
-    if (judge->last.grounded && judge->last.zone == to->zone &&
-        wf_walk_between(judge, to->zone, &judge->last.spot, place, most, &course) != WF_OK)
-        return WF_NO_COURSE;
+    wf_status status = WF_OK;
+    if (judge->last.grounded && judge->last.zone == to->zone)
+        status = wf_walk_between(judge, to->zone, &judge->last.spot, place, most, &course);
     to->stands = (wf_stands){{*place}, {0}, 1};
     to->roads.count = 0;
     to->at = place->at;
     to->shortfall = to->height = PINPOINT * kept.distance;
     to->distance = judge->rules.untimed ? kept.distance : to->shortfall;
-    judge->starved |= wf_find_course(judge, wf_licence_of(judge), most, &course) == WF_NO_MEMORY;
+    if (status == WF_OK)
+        status = wf_find_course(judge, wf_licence_of(judge), most, &course);
+    if (status == WF_TOO_LARGE && !judge->rules.untimed) /* a search that gives up has ruled nothing out */
+        status = wf_guess_better_course(judge, wf_licence_of(judge), &course);
+    judge->starved |= status == WF_NO_MEMORY;
     *to = kept;
     return course;
 }
@@ -100,10 +119,7 @@ void wf_renew_alibis(wf_judge *judge, double interval, const wf_tracker *next)
 wf_point wf_last_sighted(const wf_judge *judge)
 {
     const wf_tracker *last = &judge->last;
-    const uint32_t up = judge->world->zones[last->zone].ground->up;
-    wf_point at = wf_to_ground_axes(last->at, up);
-    at.z += last->lift;
-    return wf_to_user_axes(at, up);
+    return raised(last->at, last->lift, judge->world->zones[last->zone].ground->up);
 }
 
 wf_point wf_likeliest_place(const wf_judge *judge)

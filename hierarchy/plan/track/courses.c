@@ -88,12 +88,13 @@ static void offer_hops(const wf_quest *q, const wf_lead *from)
 static void offer_casts(const wf_quest *q, const wf_lead *from)
 {
     const wf_world *world = q->judge->world;
+    wf_location here = {from->zone, from->course.end};
+    here.spot.at = wf_point_held(world->zones[from->zone].ground, here.spot.at); /* `not_in` bars whole cells */
     wf_lead next = *from;
     for (uint32_t i = 0; i < world->junctions.count && q->licence != WF_NO_LINKS; i++) {
         const wf_junction *junction = &world->junctions.items[i];
         next.node = world->network.first_junction + i;
-        if (!junction->is_hub &&
-            (q->licence == WF_ALL_LINKS || wf_can_cast(world, junction, &(wf_location){from->zone, from->course.end})))
+        if (!junction->is_hub && (q->licence == WF_ALL_LINKS || wf_can_cast(world, junction, &here)))
             wf_offer_lead(q, &next, 0);
     }
 }

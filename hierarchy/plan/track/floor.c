@@ -11,7 +11,8 @@ void wf_survey_zone(wf_judge *judge, uint32_t number)
     const wf_zone *zone = &judge->world->zones[number];
     const wf_network *network = &judge->world->network;
     judge->surveyed = number;
-    judge->has_roads = judge->has_doors = false;
+    judge->has_roads = judge->has_doors = judge->road_watch.has_road = false;
+    judge->road_watch.clearance = 0;
     for (uint32_t i = 0; i < zone->patch_count && !judge->has_doors; i++)
         judge->has_doors = wf_region_is_shut(&judge->profile, zone->patches[i].region);
     const uint32_t *first = network->first[WF_FORWARD] + zone->first_node;

@@ -126,3 +126,11 @@ wf_status wf_guess_course(wf_judge *judge, wf_licence licence, wf_course *course
                           .linked = true};
     return WF_OK;
 }
+
+wf_status wf_guess_better_course(wf_judge *judge, wf_licence licence, wf_course *best)
+{
+    wf_course guess;
+    WF_TRY(wf_guess_course(judge, licence, &guess));
+    *best = guess.seconds < best->seconds ? guess : *best;
+    return WF_OK;
+}

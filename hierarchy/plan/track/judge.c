@@ -77,12 +77,7 @@ static wf_status find_best_course(wf_judge *judge, wf_licence licence, double in
     if (best->by_road && walk.seconds < INFINITY && wf_pay_for_course(judge, best, interval, &next) > 0 &&
         wf_pay_for_course(judge, &walk, interval, &next) <= 0)
         *best = walk;
-    if (status != WF_TOO_LARGE || judge->rules.untimed)
-        return status;
-    wf_course guess;
-    WF_TRY(wf_guess_course(judge, licence, &guess));
-    *best = guess.seconds < best->seconds ? guess : *best;
-    return WF_OK;
+    return status == WF_TOO_LARGE && !judge->rules.untimed ? wf_guess_better_course(judge, licence, best) : status;
 }
 
 /* Where a ramp leaves the floor, what was taken for a jump beside it may have been a walk up it. */
@@ -146,13 +141,21 @@ static bool may_have_way(wf_judge *judge)
            course.seconds < INFINITY;
 }
 
-static wf_status find_reason(wf_judge *judge, double interval, double early)
+/* A step that fails only for what earlier ones took from the bank needs no link to explain it. */
+static bool needs_withheld_link(wf_judge *judge, double interval, double early)
 {
+    if (!judge->via && early <= judge->rules.seconds - judge->last.bank)
+        return false;
     wf_course course = WF_NO_COURSE;
     wf_tracker next;
     judge->tread.most_work = judge->tread.work + WF_WORK_A_STEP;
-    const wf_status status = wf_find_course(judge, WF_ALL_LINKS, wf_longest_course(judge, interval), &course);
-    if (status == WF_OK && course.linked && wf_pay_for_course(judge, &course, interval, &next) <= 0)
+    return wf_find_course(judge, WF_ALL_LINKS, wf_longest_course(judge, interval), &course) == WF_OK && course.linked &&
+           wf_pay_for_course(judge, &course, interval, &next) <= 0;
+}
+
+static wf_status find_reason(wf_judge *judge, double interval, double early)
+{
+    if (needs_withheld_link(judge, interval, early))
         return convict(judge, "link_not_allowed",
                        wf_licence_of(judge) == WF_NO_LINKS
                            ? "only a link explains the move, and none was declared"
@@ -160,6 +163,7 @@ static wf_status find_reason(wf_judge *judge, double interval, double early)
     if (judge->rules.untimed)
         return convict(judge, "no_way", "no straight walk, road or link leads here from the point before");
     if (early == INFINITY) {
+        wf_course course;
         WF_TRY(wf_guess_course(judge, WF_USABLE_LINKS, &course));
         bool has_way = course.seconds < INFINITY;
         if (has_way && judge->profile.standing && judge->known < judge->verdict.revision) /* it heeded no block */
@@ -207,7 +211,7 @@ static wf_status follow_step(wf_judge *judge, double interval, wf_tracker *next)
         course = wf_walk_straight(judge, &last->spot, to, &stride);
         if (course.seconds < INFINITY && wf_pay_for_course(judge, &course, interval, next) <= 0 &&
             settles_it(judge, &course, interval, next) && judge->alibis.count == 0 && !judge->via &&
-            !wf_may_have_changed_storey(judge, next))
+            !wf_may_have_changed_storey(judge, next) && !(judge->has_roads && wf_comes_upon_road(judge)))
             return WF_OK;
     }
     wf_begin_sighting(judge, last->zone, last->at, &judge->from);

@@ -99,6 +99,13 @@ typedef struct wf_stumble {
     wf_stride stride;
 } wf_stumble;
 
+/* What the last look at a zone's roads found, as seen from above. It saves looks, and changes no answer. */
+typedef struct wf_road_watch {
+    wf_point centre, ends[2];
+    double clearance; /* no road is nearer to the centre */
+    bool has_road;    /* the ends are of the one that was being followed */
+} wf_road_watch;
+
 struct wf_judge {
     wf_planner *planner;
     const wf_world *world; /* a root, where every port has a node */
@@ -114,8 +121,9 @@ struct wf_judge {
     wf_barrier_list barriers;
     wf_stumble stumble;
     bool starved;      /* memory ran out */
-    uint32_t surveyed; /* the zone that the next two are of */
+    uint32_t surveyed; /* the zone that the next three are of */
     bool has_roads, has_doors;
+    wf_road_watch road_watch;
 
     WF_ARRAY(struct wf_lead) leads;
     wf_heap heap;
@@ -231,6 +239,12 @@ bool wf_may_be_on_road(wf_judge *judge, const wf_roadside *side, double seconds)
 /* A link may have led to the waypoint of a road beside the sample, though a walk was quicker. */
 void wf_note_possible_road(wf_judge *judge, double interval, wf_tracker *next);
 
+/* ---- road_watch.c ---- */
+
+/* Whether the sample is beside a road that the traveller was not on already, so that the way to it must be looked at.
+ */
+bool wf_comes_upon_road(wf_judge *judge);
+
 /* ---- road_pace.c ---- */
 
 /* Of a course by road that ends on floor. */
@@ -262,6 +276,8 @@ wf_status wf_find_course(wf_judge *judge, wf_licence licence, double most, wf_co
 bool wf_find_course_ending(wf_judge *judge, wf_ending ending, double interval, wf_course *course);
 /* For when that gives up, and for telling whether there is a way at all: a generous share of the planner's route. */
 wf_status wf_guess_course(wf_judge *judge, wf_licence licence, wf_course *course);
+/* Replaces `best` only if it is quicker. */
+wf_status wf_guess_better_course(wf_judge *judge, wf_licence licence, wf_course *best);
 
 /* ---- carry.c ---- */
 
