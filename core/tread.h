@@ -48,6 +48,8 @@ typedef struct wf_tread_kind {
     /* An effort that no walk between two spots of one area can beat. WF_NO_ROUTE if there is none, perhaps also if none
      * is within `most`; WF_TOO_LARGE if it gives up. */
     wf_status (*detour)(wf_tread *tread, const wf_spot *from, const wf_spot *to, double most, double *effort);
+    /* Whether two spots at one point are one place, or their pieces only touch. NULL where pieces share no point. */
+    bool (*joins)(const wf_ground *ground, const wf_spot *one, const wf_spot *other);
 } wf_tread_kind;
 
 /* When they are full, the farthest gives way. */

@@ -147,4 +147,4 @@ static double lightest(wf_tread *tread, const wf_spot *spot, double distance)
     return fmin(least, weight_near(tread, spot->at, distance));
 }
 
-const wf_tread_kind wf_grid_tread = {span, seat, find_stands, stride, lightest, weight_near, wf_grid_detour};
+const wf_tread_kind wf_grid_tread = {span, seat, find_stands, stride, lightest, weight_near, wf_grid_detour, NULL};

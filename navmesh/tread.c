@@ -52,17 +52,6 @@ static wf_xy nearest_on_face(const wf_navmesh *mesh, uint32_t face, wf_xy at)
     return best;
 }
 
-/* Faces that only touch share the points of their borders, so a stand keeps just inside its own. */
-static wf_xy drawn_inside(const wf_navmesh *mesh, uint32_t face, wf_xy at)
-{
-    const uint32_t first = mesh->faces[face].first, count = mesh->faces[face].count;
-    wf_xy middle = {0, 0};
-    for (uint32_t side = first; side < first + count; side++)
-        middle = (wf_xy){middle.x + mesh->corners[side].at.x / count, middle.y + mesh->corners[side].at.y / count};
-    const double share = fmin(wf_navmesh_skin(mesh) / wf_xy_distance(at, middle), 1);
-    return (wf_xy){at.x + share * (middle.x - at.x), at.y + share * (middle.y - at.y)};
-}
-
 typedef struct looking {
     wf_tread *tread;
     const wf_navmesh *mesh;
@@ -75,12 +64,10 @@ typedef struct looking {
 static double offer_face(void *context, uint32_t face)
 {
     looking *look = context;
-    const wf_xy wanted = {look->at.x, look->at.y};
-    wf_xy near = nearest_on_face(look->mesh, face, wanted);
+    const wf_xy wanted = {look->at.x, look->at.y}, near = nearest_on_face(look->mesh, face, wanted);
     const double offset = wf_xy_distance(near, wanted);
     look->tread->work++;
     if (offset <= look->distance && weight_for(look->tread, look->mesh->faces[face].terrain) < INFINITY) {
-        near = offset > 0 ? drawn_inside(look->mesh, face, near) : near;
         const wf_point found = {near.x, near.y, wf_face_height(look->mesh, face, near)};
         const wf_walker *walker = &look->tread->walker;
         if (fabs(found.z - look->at.z) <= look->height &&
@@ -243,4 +230,13 @@ static wf_status detour(wf_tread *tread, const wf_spot *from, const wf_spot *to,
     return status == WF_OK && *effort > most ? WF_NO_ROUTE : status;
 }
 
-const wf_tread_kind wf_navmesh_tread = {span, seat, find_stands, stride, lightest, weight_near, detour};
+static bool joins(const wf_ground *ground, const wf_spot *one, const wf_spot *other)
+{
+    const wf_navmesh *mesh = (const wf_navmesh *)ground;
+    const wf_xy at = wf_plan_view(mesh, one->at);
+    wf_ray ray = wf_ray_begin(one->piece, at, at);
+    wf_ray_step(mesh, &ray);
+    return wf_ray_reached(mesh, &ray, other->piece);
+}
+
+const wf_tread_kind wf_navmesh_tread = {span, seat, find_stands, stride, lightest, weight_near, detour, joins};

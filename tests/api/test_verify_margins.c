@@ -136,6 +136,21 @@ static void floor_beyond_a_roads_end_must_be_walked(void **state)
     assert_string_not_equal(shuttle(4.6, 0.06), "valid");
 }
 
+static const char *shuttle_beside(double y)
+{
+    wf_sighted(0, "heath", 7, y);
+    for (int i = 0; i < 20; i++)
+        go_on_to(i % 2 ? 7 : 11, y, 0.04, 1);
+    return wf_court_ruling();
+}
+
+static void floor_beside_a_road_must_be_walked(void **state)
+{
+    (void)state;
+    assert_string_equal(shuttle_beside(3.7), "valid");
+    assert_string_not_equal(shuttle_beside(4.4), "valid");
+}
+
 static void rounding_beyond_a_roads_end_passes_on_any_line(void **state)
 {
     (void)state;
@@ -177,6 +192,7 @@ int main(void)
         cmocka_unit_test_setup(a_link_that_fits_worse_than_the_walk_opens_no_door, wf_clear_court),
         cmocka_unit_test_setup(a_road_does_not_shorten_the_walk_to_it, wf_clear_court),
         cmocka_unit_test_setup(floor_beyond_a_roads_end_must_be_walked, wf_clear_court),
+        cmocka_unit_test_setup(floor_beside_a_road_must_be_walked, wf_clear_court),
         cmocka_unit_test_setup(rounding_beyond_a_roads_end_passes_on_any_line, wf_clear_court),
         cmocka_unit_test_setup(a_road_lends_no_pace_to_whoever_crosses_it, wf_clear_court),
         cmocka_unit_test_setup(a_slow_road_costs_nothing_to_whoever_passes_it, wf_clear_court)};

@@ -202,8 +202,9 @@ double wf_pay_for_course(wf_judge *judge, const wf_course *course, double interv
     const double held = last->bank < 0 && pace < last->pace ? last->bank * pace / last->pace : last->bank;
     const double unpaid = (wf_gap(next->at, next->trail[0]) + wf_gap(next->trail[0], next->trail[1])) * pace;
     /* When the leashes shorten, the trail catches up on a walk whose time may have overflowed the bank. */
-    const bool shortened = next->calm > last->calm || wf_gap(last->at, next->at) > LONG_STEP * leash;
-    const double returned = shortened && next->spilt > unpaid ? next->spilt - unpaid : 0;
+    const bool catches_up =
+        next->spilt > unpaid && (next->calm > last->calm || wf_gap(last->at, next->at) > LONG_STEP * leash);
+    const double returned = catches_up ? next->spilt - unpaid : 0;
     const double left = held + refund + interval - due + (returned < due ? returned : due), overdraft = leash * pace;
     next->bank = left < judge->rules.seconds ? left : judge->rules.seconds;
     next->spilt += left - next->bank;

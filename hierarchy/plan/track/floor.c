@@ -240,21 +240,23 @@ wf_course wf_walk_straight(wf_judge *judge, const wf_spot *from, const wf_sighti
                : WF_NO_COURSE;
 }
 
-static bool ends_at_spot(const wf_stride *stride, const wf_spot *spot)
+static bool ends_at_spot(const wf_ground *ground, const wf_stride *stride, const wf_spot *spot)
 {
-    return stride->arrived && wf_gap(stride->stop.at, spot->at) < 0.02;
+    const wf_tread_kind *kind = ground->kind->tread;
+    return stride->arrived && wf_gap(stride->stop.at, spot->at) < 0.02 &&
+           (stride->stop.piece == spot->piece || !kind->joins || kind->joins(ground, &stride->stop, spot));
 }
 
 bool wf_is_in_plain_sight(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const wf_stride stride = stride_from(judge, zone, from, to->at);
-    return ends_at_spot(&stride, to);
+    return ends_at_spot(judge->tread.ground, &stride, to);
 }
 
 static wf_course straight_to_spot(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to)
 {
     const wf_stride stride = stride_from(judge, zone, from, to->at);
-    return ends_at_spot(&stride, to) ? course_of_stride(judge, zone, from, &stride) : WF_NO_COURSE;
+    return ends_at_spot(judge->tread.ground, &stride, to) ? course_of_stride(judge, zone, from, &stride) : WF_NO_COURSE;
 }
 
 wf_status wf_walk_between(wf_judge *judge, uint32_t zone, const wf_spot *from, const wf_spot *to, double most,

@@ -18,24 +18,32 @@ static double pace_of(const wf_roadside *side)
     return side->length > 0 ? side->seconds / side->length : 0;
 }
 
-/* Floor that lies beyond a road's end must be walked, but for what an error may hide. A short step is priced by
- * its pace instead. */
-static wf_lead after_overshoot(wf_judge *judge, const wf_lead *from, const wf_roadside *side, const wf_spot *spot)
+/* How far a spot lies beyond the road's end, less what an error may hide. */
+static double overshoot_of(const wf_judge *judge, const wf_ground *ground, const wf_roadside *side, const wf_spot *spot)
 {
-    const wf_ground *ground = judge->world->zones[from->zone].ground;
-    wf_lead next = *from;
-    if (!ground->kind->tread || judge->rules.untimed || (side->share > 0 && side->share < 1) || side->length == 0 ||
-        (judge->last.zone == judge->to.zone && wf_gap(judge->last.at, judge->to.at) <= judge->to.distance))
-        return next;
     const double near = wf_gap(spot->at, side->at), far = wf_gap(spot->at, side->ends[side->share == 0]);
     const double beyond = (far * far - near * near - side->length * side->length) / (2 * side->length);
     /* Samples that are rounded to cells can fall on one line by chance. */
     const bool rounded = ground->grain > 0 && wf_same_point(wf_point_held(ground, spot->at), spot->at);
     const bool exact = judge->last.exact > WF_LEAST_EXACTNESS && !rounded;
-    const double error = (exact ? 1 - WF_MOST_CALM : 1) * judge->to.distance / 2;
-    if (beyond <= error)
+    return beyond - (exact ? 1 - WF_MOST_CALM : 1) * judge->to.distance / 2;
+}
+
+/* Floor between a road and a sample must be walked, but for what an error may hide. A short step is priced by its
+ * pace instead. */
+static wf_lead after_verge(wf_judge *judge, const wf_lead *from, const wf_sighting *seen, const wf_roadside *side,
+                           const wf_spot *spot)
+{
+    const wf_ground *ground = judge->world->zones[from->zone].ground;
+    wf_lead next = *from;
+    if (!ground->kind->tread || judge->rules.untimed || side->length == 0 ||
+        (judge->last.zone == judge->to.zone && wf_gap(judge->last.at, judge->to.at) <= judge->to.distance))
         return next;
-    const double seconds = (beyond - error) * wf_pace_near(judge, from->zone, spot, beyond - error);
+    const double width = side->share > 0 && side->share < 1 ? wf_offset_from(judge, seen, side->at) - seen->distance / 2
+                                                            : overshoot_of(judge, ground, side, spot);
+    if (width <= 0)
+        return next;
+    const double seconds = width * wf_pace_near(judge, from->zone, spot, width);
     next.course.seconds += seconds;
     next.course.walked += seconds;
     return next;
@@ -65,7 +73,7 @@ static void end_on_road(const wf_quest *q, const wf_lead *from, const wf_roadsid
     next.course.grounded = place < stands->count;
     next.course.end = place < stands->count ? stands->spots[place] : (wf_spot){.at = side->at};
     if (next.course.grounded)
-        next = after_overshoot(q->judge, &next, side, &next.course.end);
+        next = after_verge(q->judge, &next, &q->judge->to, side, &next.course.end);
     if (wf_road_is_open(q->judge, from->zone, start, side->at))
         wf_offer_lead(q, &next, 0);
 }
@@ -99,7 +107,8 @@ void wf_offer_first_roads(const wf_quest *q, const wf_lead *start)
         /* A sample that was held at a door is not on the road behind it. */
         if (!wf_road_is_open(judge, start->zone, start->course.end.at, side->at))
             continue;
-        const wf_lead joined = judge->last.grounded ? after_overshoot(judge, start, side, &start->course.end) : *start;
+        const wf_lead joined =
+            judge->last.grounded ? after_verge(judge, start, &judge->from, side, &start->course.end) : *start;
         for (int end = 0; end < 2; end++) {
             const double share = end ? 1 - side->share : side->share;
             const wf_lead next = after_road(&joined, side->nodes[end], share * side->seconds, pace_of(side));
