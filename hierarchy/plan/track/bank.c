@@ -99,8 +99,9 @@ static void drag_trail(const wf_ground *ground, const wf_tracker *last, double d
 static double length_dragged(const wf_ground *ground, const wf_tracker *last, const wf_tracker *next)
 {
     const double span = wf_track_span(ground, last->trail[1], next->trail[1]);
-    wf_point from = last->trail[1];
-    from.z = ground->grain > 0 ? next->trail[1].z : from.z;
+    if (ground->grain == 0)
+        return PAID_SHARE * span;
+    const wf_point from = {last->trail[1].x, last->trail[1].y, next->trail[1].z};
     const double unrest = next->calm < 0 ? 1 : 1 - next->calm;
     return PAID_SHARE * span - SQUEEZE_DOUBT * unrest * (wf_gap(from, next->trail[1]) - span);
 }
