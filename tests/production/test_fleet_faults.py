@@ -7,6 +7,8 @@ import shutil
 import signal
 import subprocess
 import unittest
+from contextlib import closing
+from http.client import HTTPConnection
 
 import msgpack
 
@@ -15,6 +17,12 @@ from harness import PATIENCE, PROGRAM, ROOT, SMALL_SOURCE, Client, build_world, 
 
 TRIP = {"from": "well", "to": "lighthouse"}
 PATCHED = {**SMALL_SOURCE, "links.csv": SMALL_SOURCE["links.csv"].replace("0,2,2,0,no", "0,2,7,0,no")}
+
+
+def readiness(replica):
+    with closing(HTTPConnection(re.search(r"http://([\d.:]+)", replica.log)[1], timeout=PATIENCE)) as link:
+        link.request("GET", "/readyz")
+        return link.getresponse().status
 
 
 class Order(FleetTest):
@@ -93,16 +101,16 @@ class Files(FleetTest):
 
     def test_a_full_disk_stops_a_replica_until_there_is_room(self):
         one, = self.fleet(1)
-        other = self.replica().begin(restore_signals=False).ready()  # Python ignores SIGXFSZ
+        other = self.replica("--http", 0).begin(restore_signals=False).ready()  # Python ignores SIGXFSZ
         limits = resource.prlimit(other.process.pid, resource.RLIMIT_FSIZE)
         resource.prlimit(other.process.pid, resource.RLIMIT_FSIZE, (4096, limits[1]))
         self.assert_refused(other.edit(block("a"), id="a"), "in_doubt", "stored as entry 2")
         self.assertEqual(one.edit(block("b"))["revision"], 2)
         self.assert_refused(other.says("not ready").edit(block("c")), "io_error", "nothing was stored")
-        self.assertEqual(other.revision, 0)
+        self.assertEqual((other.revision, readiness(other)), (0, 503))
         resource.prlimit(other.process.pid, resource.RLIMIT_FSIZE, limits)
         self.assertEqual(until(lambda: other.edit(block("a"), id="a").get("revision")), 1)
-        self.assertEqual(other.revision, 2)
+        self.assertEqual((other.revision, readiness(other)), (2, 200))
 
     def test_patch_day(self):
         one, other = self.fleet(2)
