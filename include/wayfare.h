@@ -2,8 +2,8 @@
  *
  * Threads: a wf_world never changes, so any number of threads may share one. A wf_planner belongs to
  * one thread at a time.
- * Libraries: libwayfare has all of this. libwayfare-core touches no file, so it lacks wf_build, wf_world_open, wf_backup,
- * wf_detach and wf_live_*; its worlds come from a wf_builder. On Windows, define WF_DLL to use it as a DLL.
+ * Libraries: libwayfare has all of this. libwayfare-core touches no file, so it lacks wf_build, wf_world_open,
+ * wf_backup, wf_detach and wf_live_*; its worlds come from a wf_builder. On Windows, define WF_DLL to use it as a DLL.
  * Text: every string is UTF-8 and ends in NUL.
  * Growth: a struct that begins with `size` may gain fields at its end, so start from its WF_*_INIT.
  * So may the structs that the library lends out by pointer; never make or copy one yourself. */

@@ -33,8 +33,8 @@ static inline wf_status build_to(const char *file, const char *link, int cost)
                    "name,from_zone,from_x,from_y,to_zone,to_x,to_y,cost\n%s,room,5,0,hall,0,0,%d\n", link, cost);
     wf_test_write(source.text, "links.csv", links);
     told = (transcript){0};
-    return wf_build(source.text, file, &(wf_build_options){sizeof(wf_build_options), record, NULL, &told, 1, false, NULL},
-                    &error);
+    return wf_build(source.text, file,
+                    &(wf_build_options){sizeof(wf_build_options), record, NULL, &told, 1, false, NULL}, &error);
 }
 
 static inline void build_sample(const char *folder)
