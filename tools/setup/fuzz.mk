@@ -2,12 +2,15 @@
 
 .PHONY: fuzz run-fuzz run-libfuzzer
 
+# clang, unlike gcc, stops at NULL + 0, which is the end of every empty array.
+LIBFUZZER_CFLAGS = $(ASAN_CFLAGS) -fno-sanitize=pointer-overflow -fsanitize=fuzzer-no-link
+
 ENGINE ?= own
 fuzz:
 ifeq ($(ENGINE),own)
 	@$(MAKE) $(UNDER_ASAN) run-fuzz
 else ifeq ($(ENGINE),libfuzzer)
-	@$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CXX=clang++ CFLAGS='$(ASAN_CFLAGS) -fsanitize=fuzzer-no-link' run-libfuzzer
+	@$(MAKE) BUILD=$(BUILD)/libfuzzer CC=clang CXX=clang++ CFLAGS='$(LIBFUZZER_CFLAGS)' run-libfuzzer
 else
 	$(error ENGINE is own or libfuzzer, not $(ENGINE))
 endif
