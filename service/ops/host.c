@@ -222,19 +222,26 @@ static wf_status reopen(wf_host *host, const char *file, wf_edit_fn *dropped, vo
     return both.complete ? WF_OK : wf_fail_memory(error);
 }
 
+static wf_status count_reload(wf_status status)
+{
+    ++*(status == WF_OK ? &wf_vitals.reloads : &wf_vitals.failed_reloads);
+    return status;
+}
+
 wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, void *context, uint64_t *revision,
                          wf_error *error)
 {
-    if (host->fleet)
-        return wf_fleet_reload(host->fleet, file, dropped, context, revision, error);
+    if (host->fleet) {
+        const wf_status status = wf_fleet_reload(host->fleet, file, dropped, context, revision, error);
+        return file ? count_reload(status) : status; /* a SIGHUP that renews a token is no failed patch */
+    }
     pthread_mutex_lock(&host->reloading);
     const wf_status status = host->live ? wf_live_reload(host->live, file, dropped, context, revision, error)
                                         : reopen(host, file ? file : host->file, dropped, context, error);
     if (!host->live)
         *revision = wf_host_info(host).revision;
     pthread_mutex_unlock(&host->reloading);
-    ++*(status == WF_OK ? &wf_vitals.reloads : &wf_vitals.failed_reloads);
-    return status;
+    return count_reload(status);
 }
 
 wf_status wf_host_backup(wf_host *host, const char *copy_file, wf_error *error)
