@@ -134,7 +134,7 @@ static bool append_reply(wf_caller *caller, const wf_letter *letter, const uint8
     const uint64_t length = letter->id_size + size;
     const size_t total = (size_t)caller->intake.ipc + WF_LENGTH_BYTES + (size_t)length;
     /* An admin request may have changed something, so it cannot be refused afterwards. */
-    if (!wf_inbox_claim(inbox, total, size <= SMALL_BYTES || inbox->in_order))
+    if (!wf_inbox_claim(inbox, total, size <= SMALL_BYTES || inbox->in_order ? WF_CLAIM_ANYWAY : WF_CLAIM_REPLY))
         return false;
     if (!wf_array_reserve(&caller->waiting, caller->waiting.count + total)) {
         inbox->held_bytes -= total;

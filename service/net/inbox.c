@@ -3,6 +3,8 @@
 #include "service/ops/clock.h"
 #include "service/ops/heft.h"
 
+static const double HELD_UP_SECONDS = 0.05;
+
 void wf_inbox_begin(wf_inbox *inbox, const wf_server_bounds *bounds, bool in_order)
 {
     *inbox = (wf_inbox){.bounds = *bounds, .in_order = in_order, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -27,6 +29,13 @@ static void wake(wf_inbox *inbox, wf_lane lane, size_t letters)
         pthread_cond_broadcast(&inbox->filled[lane]);
 }
 
+/* Nothing in a route's request tells that its search will be long. */
+static bool is_quick_lane_held_up(const wf_inbox *inbox, double now)
+{
+    return !inbox->in_order && inbox->lanes[WF_LANE_QUICK].count > 0 && inbox->idle[WF_LANE_QUICK] == 0 &&
+           now - inbox->began_at[WF_LANE_QUICK] > HELD_UP_SECONDS;
+}
+
 void wf_inbox_post(wf_inbox *inbox, wf_letter *chain, wf_letter **refused)
 {
     const double now = wf_clock_seconds();
@@ -49,6 +58,8 @@ void wf_inbox_post(wf_inbox *inbox, wf_letter *chain, wf_letter **refused)
         added[letter->lane]++;
         wf_backlog_add(&inbox->lanes[letter->lane], letter, now, refused);
     }
+    if (is_quick_lane_held_up(inbox, now))
+        added[WF_LANE_LONG] += added[WF_LANE_QUICK];
     pthread_mutex_unlock(&inbox->lock);
     for (wf_lane lane = 0; lane < WF_LANE_COUNT; lane++)
         wake(inbox, lane, added[lane]);
@@ -65,9 +76,14 @@ void wf_inbox_put_back(wf_inbox *inbox, wf_letter *letter, wf_letter **refused)
 
 static bool find_errand(wf_inbox *inbox, wf_lane lane, wf_errand *errand)
 {
-    errand->letter = wf_backlog_take(&inbox->lanes[lane], wf_clock_seconds(), &errand->refused);
-    if (errand->letter || errand->refused)
+    const double now = wf_clock_seconds();
+    errand->letter = wf_backlog_take(&inbox->lanes[lane], now, &errand->refused);
+    if (!errand->letter && lane == WF_LANE_LONG && is_quick_lane_held_up(inbox, now))
+        errand->letter = wf_backlog_take(&inbox->lanes[WF_LANE_QUICK], now, &errand->refused);
+    if (errand->letter || errand->refused) {
+        inbox->began_at[lane] = now;
         return true;
+    }
     for (const wf_batch_offer *offer = inbox->offers; offer && lane == WF_LANE_LONG; offer = offer->next)
         if (wf_shared_batch_claim(offer->batch, &errand->slice))
             return true;
@@ -80,8 +96,10 @@ bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_errand *erra
     pthread_mutex_lock(&inbox->lock);
     if (worked > 0)
         wf_backlog_note_work(&inbox->lanes[lane], worked);
+    inbox->idle[lane]++;
     while (!inbox->stopped && !find_errand(inbox, lane, errand))
         pthread_cond_wait(&inbox->filled[lane], &inbox->lock);
+    inbox->idle[lane]--;
     const bool stopped = inbox->stopped;
     pthread_mutex_unlock(&inbox->lock);
     return !stopped;
@@ -103,8 +121,11 @@ void wf_inbox_offer(wf_inbox *inbox, wf_batch_offer *offer, wf_shared_batch *bat
 void wf_inbox_expire(wf_inbox *inbox, wf_letter **refused)
 {
     pthread_mutex_lock(&inbox->lock);
+    const double now = wf_clock_seconds();
     for (int lane = 0; lane < WF_LANE_COUNT; lane++)
-        wf_backlog_expire(&inbox->lanes[lane], wf_clock_seconds(), refused);
+        wf_backlog_expire(&inbox->lanes[lane], now, refused);
+    if (is_quick_lane_held_up(inbox, now))
+        wake(inbox, WF_LANE_LONG, inbox->lanes[WF_LANE_QUICK].count);
     pthread_mutex_unlock(&inbox->lock);
 }
 
@@ -126,14 +147,15 @@ void wf_inbox_pause(wf_inbox *inbox, wf_sender *senders, bool paused)
     pthread_mutex_unlock(&inbox->lock);
 }
 
-bool wf_inbox_claim(wf_inbox *inbox, size_t bytes, bool needed)
+bool wf_inbox_claim(wf_inbox *inbox, size_t bytes, wf_claim claim)
 {
-    if (atomic_fetch_add(&inbox->held_bytes, bytes) + bytes <= inbox->bounds.held_bytes)
+    const size_t kept_for_replies = claim == WF_CLAIM_REQUEST ? inbox->bounds.held_bytes / 4 : 0;
+    if (atomic_fetch_add(&inbox->held_bytes, bytes) + bytes <= inbox->bounds.held_bytes - kept_for_replies)
         return true;
     inbox->crowded = true;
-    if (!needed)
+    if (claim != WF_CLAIM_ANYWAY)
         inbox->held_bytes -= bytes;
-    return needed;
+    return claim == WF_CLAIM_ANYWAY;
 }
 
 size_t wf_inbox_depth(wf_inbox *inbox)

@@ -17,10 +17,12 @@ typedef struct wf_batch_offer {
 typedef struct wf_inbox {
     wf_server_bounds bounds;
     bool in_order;
-    pthread_mutex_t lock; /* guards the next four lines, and every wf_sender */
+    pthread_mutex_t lock; /* guards the next six lines, and every wf_sender */
     pthread_cond_t filled[WF_LANE_COUNT];
     wf_backlog lanes[WF_LANE_COUNT];
     wf_batch_offer *offers;
+    size_t idle[WF_LANE_COUNT];     /* workers */
+    double began_at[WF_LANE_COUNT]; /* when one last found an errand */
     bool refusing, stopped;
     atomic_size_t in_hand, held_bytes, unsent_bytes;
     atomic_uint_fast64_t refused;
@@ -43,8 +45,8 @@ typedef struct wf_errand {
     wf_slice slice;
 } wf_errand;
 
-/* Waits until there is any of those. False once stopped. `worked` is how many seconds this
- * worker's last letter took, or 0. */
+/* Waits until there is any of those. False once stopped. `worked` is how many seconds this worker's last letter took,
+ * or 0. A long worker with none of its own is given quick letters while slow ones hold all the quick workers. */
 bool wf_inbox_take(wf_inbox *inbox, wf_lane lane, double worked, wf_errand *errand);
 
 /* In the long lane. A NULL batch takes the offer back. */
@@ -56,8 +58,11 @@ void wf_inbox_expire(wf_inbox *inbox, wf_letter **refused);
 void wf_inbox_withdraw(wf_inbox *inbox, wf_sender *senders, wf_letter **refused);
 void wf_inbox_pause(wf_inbox *inbox, wf_sender *senders, bool paused);
 
-/* Adds to `held_bytes`, unless that would pass the bound. What is `needed` is always granted. */
-bool wf_inbox_claim(wf_inbox *inbox, size_t bytes, bool needed);
+/* Requests are denied sooner than replies, or a pile of them would leave no room to answer any. */
+typedef enum wf_claim { WF_CLAIM_REQUEST, WF_CLAIM_REPLY, WF_CLAIM_ANYWAY } wf_claim;
+
+/* Adds to `held_bytes`, unless that would pass the bound. */
+bool wf_inbox_claim(wf_inbox *inbox, size_t bytes, wf_claim claim);
 
 size_t wf_inbox_depth(wf_inbox *inbox);
 void wf_inbox_refuse_more(wf_inbox *inbox);

@@ -19,10 +19,11 @@ static bool make_room(wf_intake *intake)
 {
     const size_t had = intake->letter ? intake->letter->room : 0;
     size_t room = least_of(intake->length, had ? 2 * had : FIRST_ROOM);
-    const bool granted = wf_inbox_claim(intake->inbox, room - had, room <= SMALL_BYTES);
+    const bool granted =
+        wf_inbox_claim(intake->inbox, room - had, room <= SMALL_BYTES ? WF_CLAIM_ANYWAY : WF_CLAIM_REQUEST);
     if (!granted) {
         room = MOST_ID_BYTES;
-        (void)wf_inbox_claim(intake->inbox, room, true);
+        (void)wf_inbox_claim(intake->inbox, room, WF_CLAIM_ANYWAY);
         intake->inbox->held_bytes -= had;
     }
     wf_letter *letter = realloc(intake->letter, sizeof *letter + room);

@@ -92,7 +92,7 @@ static void offer_batch(wf_helpers *helpers, wf_shared_batch *batch)
     wf_inbox_offer(&self->server->inbox, &self->offer, batch);
 }
 
-/* Gives the seconds that its letter took, or 0. */
+/* Gives the seconds that a letter of its own lane took, or 0. */
 static double run_errand(worker *self, const wf_errand *errand)
 {
     wf_letters_refuse(errand->refused);
@@ -103,9 +103,10 @@ static double run_errand(worker *self, const wf_errand *errand)
     } else if (errand->letter && *wf_letter_abandoned(errand->letter)) {
         wf_letter_discard(errand->letter);
     } else if (errand->letter) {
+        const bool own = errand->letter->lane == self->lane;
         const double began = wf_clock_seconds();
         answer_letter(self, errand->letter);
-        return wf_clock_seconds() - began;
+        return own ? wf_clock_seconds() - began : 0;
     }
     return 0;
 }

@@ -65,6 +65,17 @@ class Queue(OverloadTest):
             self.assertEqual(client.ask(ROUTE)["cost"], 13)
             self.assertEqual(len(client.call("batch", requests=[ROUTE] * 16)["replies"]), 16)
 
+    def test_a_slow_request_in_the_quick_lane_holds_up_no_other(self):
+        server = self.serve("--threads", 1, *PATIENT)
+        hog = self.client(server.url)
+        # With a longer form of msgpack's string, it is not seen to be long work.
+        bodies = [msgpack.packb(ENDLESS).replace(b"\xa8simulate", b"\xd9\x08simulate"), msgpack.packb(ROUTE)]
+        hog.socket.sendall(b"".join(hog.head(len(body)) + body for body in bodies))
+        self.assertEqual(hog.receive()["cost"], 13)
+        other = self.client(server.url)
+        for _ in range(3):
+            self.assertEqual(other.ask(ROUTE)["cost"], 13)
+
     def test_a_full_queue_refuses_the_greedy_at_once(self):
         server = self.serve("--threads", 1, "--max-queue", 10, *PATIENT)
         greedy, modest = self.occupy_long_lane(server.url), self.client(server.url)
@@ -152,10 +163,11 @@ class Memory(OverloadTest):
         url = self.serve_ipc("--max-buffer-mib", 64, "--stall-ms", 600_000).url
         client, hoarders = self.client(url), [self.client(url) for _ in range(2)]
         for hoarder in hoarders:
-            hoarder.socket.sendall(hoarder.head(32 * MEBIBYTE - 4096) + bytes(17 * MEBIBYTE))
+            hoarder.socket.sendall(hoarder.head(24 * MEBIBYTE - 4096) + bytes(17 * MEBIBYTE))
         big = {**ROUTE, "to": "x" * 100_000}
         self.assertIn("too many bytes", client.ask(big)["error"]["message"])
         self.assertEqual(client.ask(ROUTE)["cost"], 13)
+        self.assertEqual(outcome(client.ask(BIG_REPLY)), "ok")  # requests leave room for replies
         self.assert_soon(lambda: outcome(client.ask(big)) != "busy")
         self.assertEqual(len(client.ask(BIG_REPLY)), len(self.client(url).ask(BIG_REPLY)))
 
