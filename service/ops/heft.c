@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_QUICK_BYTES = 64 * 1024, MOST_QUICK_BATCH = 16, SHORT_TEXT_TAG = 0xA0 };
+enum { MOST_QUICK_BATCH = 16, SHORT_TEXT_TAG = 0xA0 };
 
 static bool names_long_operation(const uint8_t *value, size_t left)
 {
@@ -18,7 +18,7 @@ static bool names_long_operation(const uint8_t *value, size_t left)
 bool wf_looks_lengthy(const uint8_t *message, size_t size)
 {
     static const uint8_t key[] = {SHORT_TEXT_TAG + 2, 'o', 'p'};
-    if (size > MOST_QUICK_BYTES)
+    if (size > WF_MOST_QUICK_BYTES)
         return true;
     const uint8_t *end = message + size;
     size_t operations = 0; /* a batch counts as one itself */

@@ -4,6 +4,8 @@
 
 #include "core/array.h"
 
+enum { WF_MOST_QUICK_BYTES = 64 * 1024 };
+
 bool wf_looks_lengthy(const uint8_t *message, size_t size);
 
 #endif

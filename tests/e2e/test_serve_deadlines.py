@@ -19,6 +19,7 @@ def lane(y):
 
 ROUTE = {"op": "route", "from": spot(0, 0), "to": spot(0, SIDE - 1)}
 SHORT = {**ROUTE, "to": spot(3, 0)}
+SMALL_MATRIX = {"op": "matrix", "from": [spot(0, 0)], "to": [spot(3, 0)]}
 # The index knows nothing of the obstacle that shuts the maze, so each pair takes a search of its own.
 ENDLESS = {"op": "matrix", "from": [spot(i % SIDE, i // SIDE * 2) for i in range(2000)],
            "to": [spot(i % SIDE, SIDE - 1 - i // SIDE * 2) for i in range(2000)],
@@ -74,10 +75,19 @@ class Deadlines(WorldTest):
         leaving.send(ENDLESS)
         self.assertTrue(leaving.call("info")["ok"])  # by the other lane, so the matrix has been read
         leaving.close()
-        self.assertTrue(staying.call("matrix", **{"from": [spot(0, 0)], "to": [spot(3, 0)]})["ok"])
+        self.assertTrue(staying.ask(SMALL_MATRIX)["ok"])
         self.post(server, ENDLESS).close()
         for _ in range(2):  # the first may overtake it
-            self.assertTrue(self.answer(server, SHORT)["ok"])
+            self.assertTrue(self.answer(server, SMALL_MATRIX)["ok"])
+
+    def test_long_work_over_http_starves_no_quick_request(self):
+        server = self.serve("--threads", 1, "--http", 0)
+        scene = {"op": "simulate", "zone": "maze", "tick_hz": 15, "ticks": 1_000_000,
+                 "units": [{"at": [x, 0], "goal": [x + 200, 0], "radius": 0.4, "speed": 0.001} for x in range(50)]}
+        self.post(server, ENDLESS)  # known by its size
+        self.post(server, scene)  # by its operation
+        for _ in range(3):
+            self.assertEqual(self.answer(server, SHORT)["cost"], 3)
 
     def test_a_search_is_held_to_its_memory(self):
         client = self.client(self.serve("--max-search-mib", 1).url)

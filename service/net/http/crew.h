@@ -1,4 +1,5 @@
-/* The threads that run operations for HTTP, and the queue before them. */
+/* The threads that run operations for HTTP, and the queues before them. As on the sockets, long work has a lane of its
+ * own. */
 #ifndef WF_HTTP_CREW_H
 #define WF_HTTP_CREW_H
 
@@ -13,7 +14,7 @@ typedef struct wf_http_hooks {
     void (*done)(wf_http_job *job);
 } wf_http_hooks;
 
-/* On failure `*crew` must still be stopped and freed. */
+/* Each lane gets `threads`. On failure `*crew` must still be stopped and freed. */
 wf_status wf_http_crew_start(wf_host *host, uint32_t threads, wf_http_hooks hooks, wf_http_crew **crew,
                              wf_error *error);
 

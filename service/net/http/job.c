@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "service/net/http/limits.h"
 #include "service/ops/clock.h"
+#include "service/ops/heft.h"
 #include "service/ops/json.h"
 
 enum { GZIP_WINDOW = 16 + MAX_WBITS, GZIP_MEMORY_LEVEL = 8 };
@@ -71,13 +72,19 @@ static const wf_bytes *answer_when_due(wf_host *host, wf_answerer *answerer, con
     return reply ? reply : wf_answer_since(answerer, request->items, request->count, arrival, NULL);
 }
 
-void wf_http_job_answer(wf_http_job *job, wf_host *host, wf_answerer *answerer)
+bool wf_http_job_answer(wf_http_job *job, wf_host *host, wf_answerer *answerer, bool only_quick)
 {
+    if (only_quick && job->request.count > WF_MOST_QUICK_BYTES)
+        return false;
     wf_error error;
     wf_bytes packed = {0};
     const char *text = job->request.count ? (const char *)job->request.items : "";
     wf_status status = wf_json_text_to_msgpack(text, job->request.count, &packed, &error);
     const bool malformed = status == WF_BAD_REQUEST;
+    if (status == WF_OK && only_quick && wf_looks_lengthy(packed.items, packed.count)) {
+        wf_array_free(&packed);
+        return false;
+    }
     if (status == WF_OK) {
         const wf_bytes *reply = answer_when_due(host, answerer, &packed, job->arrival);
         status = wf_msgpack_to_json_text(reply->items, reply->count, &job->reply, &error);
@@ -87,10 +94,11 @@ void wf_http_job_answer(wf_http_job *job, wf_host *host, wf_answerer *answerer)
     if (status != WF_OK) {
         wf_http_job_refuse(job, malformed ? MHD_HTTP_BAD_REQUEST : MHD_HTTP_INTERNAL_SERVER_ERROR,
                            malformed ? "bad_request" : "internal", error.message);
-        return;
+        return true;
     }
     job->status = MHD_HTTP_OK;
     end_line(&job->reply);
     if (job->takes_gzip && job->reply.count >= WF_HTTP_LEAST_GZIP_BYTES)
         compress_reply(job);
+    return true;
 }

@@ -20,8 +20,9 @@ typedef struct wf_http_job {
     struct wf_http_job *next; /* in a queue */
 } wf_http_job;
 
-/* Blocks for as long as the operation takes, or waits for its revision. */
-void wf_http_job_answer(wf_http_job *job, wf_host *host, wf_answerer *answerer);
+/* Blocks for as long as the operation takes, or waits for its revision. If `only_quick`, it leaves a job that looks
+ * long untouched, and gives false. */
+bool wf_http_job_answer(wf_http_job *job, wf_host *host, wf_answerer *answerer, bool only_quick);
 
 /* Whether the client of a long job has closed its connection. Cheap enough to ask often. */
 bool wf_http_job_is_forsaken(wf_http_job *job);
