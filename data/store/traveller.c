@@ -161,8 +161,9 @@ static uint32_t read_point(part list, wf_point *point)
     double values[3] = {0};
     bool sound = count == 2 || count == 3;
     for (size_t i = 0; sound && i < count; i++) {
-        values[i] = json_number_value(item(list, i).value);
-        sound = json_is_number(item(list, i).value) && fabs(values[i]) <= WF_MAX_COORDINATE;
+        const json_t *value = item(list, i).value;
+        values[i] = json_number_value(value);
+        sound = json_is_number(value) && fabs(values[i]) <= WF_MAX_COORDINATE;
     }
     *point = (wf_point){values[0], values[1], values[2]};
     return expect(list, sound, "a list of two or three coordinates") ? (uint32_t)count : 0;
