@@ -19,6 +19,7 @@ struct wf_caller {
     wf_inbox *inbox;
     nng_stream *stream;
     nng_aio *reading, *writing;
+    nng_aio *trying; /* has no callback; NULL where a write cannot be called off */
     void (*on_end)(void *);
     void *context;
     atomic_bool ended;
@@ -57,15 +58,33 @@ static size_t unsent(const wf_caller *caller)
 }
 
 /* Whoever fills `sending`, or has just seen a part of it go, is alone in calling this. */
-static void write_more(wf_caller *caller)
+static void start_write(wf_caller *caller, nng_aio *transfer)
 {
     const nng_iov rest = {caller->sending.items + caller->sent, caller->sending.count - caller->sent};
-    (void)nng_aio_set_iov(caller->writing, 1, &rest);
-    nng_stream_send(caller->stream, caller->writing);
+    (void)nng_aio_set_iov(transfer, 1, &rest);
+    nng_stream_send(caller->stream, transfer);
     close_again_if_ended(caller);
 }
 
-static void unlock_and_flush(wf_caller *caller)
+/* Writes what the socket will take now, and gives how much that was. A callback would wake another thread for each
+ * reply. A fault is left for the next write to find. */
+static size_t write_at_once(wf_caller *caller)
+{
+#if NNG_MINOR_VERSION >= 10
+    if (caller->trying) {
+        start_write(caller, caller->trying);
+        if (nng_aio_busy(caller->trying))
+            nng_aio_cancel(caller->trying);
+        nng_aio_wait(caller->trying);
+        return nng_aio_count(caller->trying);
+    }
+#endif
+    (void)caller;
+    return 0;
+}
+
+/* True if `sending` has been filled, and must now be written. */
+static bool unlock_and_refill(wf_caller *caller)
 {
     const wf_inbox *inbox = caller->inbox;
     const bool starting = !caller->sending.count && caller->waiting.count;
@@ -80,8 +99,7 @@ static void unlock_and_flush(wf_caller *caller)
     if (behind != caller->behind)
         wf_inbox_pause(caller->inbox, caller->senders, caller->behind = behind);
     pthread_mutex_unlock(&caller->lock);
-    if (starting)
-        write_more(caller);
+    return starting;
 }
 
 static void forget_bytes(wf_caller *caller, wf_bytes *bytes)
@@ -102,29 +120,44 @@ static void read_more(wf_caller *caller)
     close_again_if_ended(caller);
 }
 
-static void on_written(void *argument)
+/* True if there is more to write. */
+static bool count_written(wf_caller *caller, size_t count)
 {
-    wf_caller *caller = argument;
-    if (nng_aio_result(caller->writing) != 0) {
-        wf_caller_hang_up(caller);
-        return;
-    }
     pthread_mutex_lock(&caller->lock);
-    caller->sent += nng_aio_count(caller->writing);
+    caller->sent += count;
     if (caller->sent < caller->sending.count) {
         caller->sent_at = wf_clock_seconds();
         pthread_mutex_unlock(&caller->lock);
-        write_more(caller);
-        return;
+        return true;
     }
     forget_bytes(caller, &caller->sending);
     const bool resuming = caller->deaf;
     if (resuming)
         caller->heard_at = wf_clock_seconds();
     caller->deaf = false;
-    unlock_and_flush(caller);
+    const bool refilled = unlock_and_refill(caller);
     if (resuming)
         read_more(caller);
+    return refilled;
+}
+
+static void on_written(void *argument)
+{
+    wf_caller *caller = argument;
+    if (nng_aio_result(caller->writing) != 0)
+        wf_caller_hang_up(caller);
+    else if (count_written(caller, nng_aio_count(caller->writing)))
+        start_write(caller, caller->writing);
+}
+
+/* Whatever one try leaves is for nng's threads, so that no client can keep a worker writing. */
+static void unlock_and_flush(wf_caller *caller)
+{
+    if (!unlock_and_refill(caller))
+        return;
+    const size_t count = write_at_once(caller);
+    if (count == 0 || count_written(caller, count))
+        start_write(caller, caller->writing);
 }
 
 /* False if there is no memory for it. */
@@ -258,6 +291,7 @@ static void free_caller(wf_caller *caller)
 {
     nng_aio_free(caller->reading);
     nng_aio_free(caller->writing);
+    nng_aio_free(caller->trying);
     nng_stream_free(caller->stream);
     forget_bytes(caller, &caller->sending);
     forget_bytes(caller, &caller->waiting);
@@ -268,7 +302,8 @@ static void free_caller(wf_caller *caller)
     free(caller);
 }
 
-wf_caller *wf_caller_open(nng_stream *stream, bool ipc, wf_inbox *inbox, void (*on_end)(void *), void *context)
+wf_caller *wf_caller_open(nng_stream *stream, wf_transport transport, wf_inbox *inbox, void (*on_end)(void *),
+                          void *context)
 {
     static const uint8_t greeting[WF_GREETING_BYTES] = {0, 'S', 'P', 0, 0, 0x31, 0, 0};
     wf_caller *caller = calloc(1, sizeof *caller);
@@ -277,7 +312,7 @@ wf_caller *wf_caller_open(nng_stream *stream, bool ipc, wf_inbox *inbox, void (*
         return NULL;
     }
     caller->inbox = caller->intake.inbox = inbox;
-    caller->intake.ipc = ipc;
+    caller->intake.ipc = transport == WF_OVER_IPC;
     caller->stream = stream;
     caller->on_end = on_end;
     caller->context = context;
@@ -285,6 +320,7 @@ wf_caller *wf_caller_open(nng_stream *stream, bool ipc, wf_inbox *inbox, void (*
     caller->heard_at = caller->began_at = wf_clock_seconds();
     if (nng_aio_alloc(&caller->reading, on_read, caller) != 0 ||
         nng_aio_alloc(&caller->writing, on_written, caller) != 0 ||
+        (transport != WF_OVER_TLS && nng_aio_alloc(&caller->trying, NULL, NULL) != 0) ||
         !wf_bytes_append(&caller->waiting, greeting, sizeof greeting)) {
         free_caller(caller);
         return NULL;

@@ -13,9 +13,12 @@
 
 typedef struct wf_caller wf_caller;
 
+typedef enum wf_transport { WF_OVER_TCP, WF_OVER_IPC, WF_OVER_TLS } wf_transport;
+
 /* Takes over the stream, also when it gives NULL for lack of memory. `on_end` is called from any thread when the caller
  * may have become ready to free. */
-wf_caller *wf_caller_open(nng_stream *stream, bool ipc, wf_inbox *inbox, void (*on_end)(void *), void *context);
+wf_caller *wf_caller_open(nng_stream *stream, wf_transport transport, wf_inbox *inbox, void (*on_end)(void *),
+                          void *context);
 
 void wf_caller_hang_up(wf_caller *caller);
 

@@ -46,9 +46,10 @@ static void admit(const entrance *way, nng_stream *stream)
 {
     wf_switchboard *board = way->board;
     const size_t others = board->connections++;
+    const wf_transport transport = way->ipc ? WF_OVER_IPC : way->tls ? WF_OVER_TLS : WF_OVER_TCP;
     wf_caller *caller = NULL;
     if (others < board->inbox->bounds.connections)
-        caller = wf_caller_open(stream, way->ipc, board->inbox, summon_keeper, board);
+        caller = wf_caller_open(stream, transport, board->inbox, summon_keeper, board);
     else
         nng_stream_free(stream);
     if (!caller) {
