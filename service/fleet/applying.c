@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "service/fleet/member.h"
+#include "service/ops/pages.h"
 
 wf_status wf_fleet_describe_origin(wf_fleet *fleet, char origin[WF_ORIGIN_ROOM], wf_error *error)
 {
@@ -67,6 +68,8 @@ static wf_status apply_notice(wf_fleet *fleet, wf_notice *notice, wf_error *erro
     const wf_status status = wf_live_apply(fleet->live, entry, petition ? &petition->outcome : NULL, &cause);
     if (petition)
         return_petition(fleet, petition, status == WF_OK);
+    if (entry->world_hash)
+        wf_return_free_pages();
     if (status != WF_OK && entry->world_hash)
         return wf_fail(error, WF_IO_ERROR, "entry %" PRIu64 " reloads the world %s: %s", entry->position,
                        entry->world_hash, cause.message);

@@ -5,12 +5,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 #include "core/error.h"
 #include "service/ops/clock.h"
+#include "service/ops/pages.h"
 #include "service/watch/vitals.h"
 
 struct wf_host {
@@ -231,14 +229,6 @@ static wf_status count_reload(wf_status status)
     return status;
 }
 
-/* A world is freed in pieces that lie among others, and glibc keeps such pages: each reload would leave more. */
-static void return_free_pages(void)
-{
-#ifdef __GLIBC__
-    (void)malloc_trim(0);
-#endif
-}
-
 wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, void *context, uint64_t *revision,
                          wf_error *error)
 {
@@ -252,7 +242,7 @@ wf_status wf_host_reload(wf_host *host, const char *file, wf_edit_fn *dropped, v
     if (!host->live)
         *revision = wf_host_info(host).revision;
     pthread_mutex_unlock(&host->reloading);
-    return_free_pages();
+    wf_return_free_pages();
     return count_reload(status);
 }
 

@@ -147,6 +147,17 @@ class SharedBatches(OverloadTest):
 
 
 class Memory(OverloadTest):
+    def test_replies_that_outrun_their_reader_arrive_whole(self):
+        for url in self.serve(*PATIENT, listen=["tcp://127.0.0.1:0", f"ipc://{self.folder}/socket"]).urls:
+            client, expected = self.client(url), []
+            for request in (ROUTE, BIG_REPLY):
+                client.send(request)
+                expected.append(client.receive_bytes())
+            send_together(client, [ROUTE] * 1500 + [BIG_REPLY, ROUTE] * 4)
+            self.assertEqual(outcome(self.client(url).ask(BIG_REPLY)), "ok")  # meanwhile its socket fills
+            replies = [client.receive_bytes() for _ in range(1508)]
+            self.assertEqual([replies.count(each) for each in expected], [1504, 4])
+
     def test_replies_are_capped(self):
         client = self.client(self.serve("--max-reply-mib", 1).url)
         error = client.ask(BIG_REPLY)["error"]

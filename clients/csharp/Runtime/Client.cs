@@ -20,8 +20,8 @@ namespace Wayfare
         readonly Dispatcher dispatcher;
         readonly string token;
 
-        /// <summary>Takes tcp://HOST:PORT or ipc://PATH for each server, and gives each call ten seconds.</summary>
-        public Client(params string[] urls) : this(urls, TimeSpan.FromSeconds(10)) { }
+        /// <summary>Takes tcp://HOST:PORT or ipc://PATH for each server, and gives each call five seconds.</summary>
+        public Client(params string[] urls) : this(urls, TimeSpan.FromSeconds(5)) { }
 
         /// <summary>Takes one server, and how long a call may take.</summary>
         public Client(string url, TimeSpan timeout) : this(new[] { url }, timeout) { }
