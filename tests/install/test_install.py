@@ -67,7 +67,7 @@ class Installed(InstalledCopy, unittest.TestCase):
 
     def test_the_unit_starts_the_installed_program(self):
         unit = (self.prefix / "lib/systemd/system/wayfare.service").read_text("utf-8")
-        self.assertIn(f'\nExecStart="{self.prefix}/bin/wayfare" serve ', unit)
+        self.assertIn('\nExecStart="/opt/games/bin/wayfare" serve ', unit)  # without DESTDIR
 
     def test_fish_completes(self):
         file = self.prefix / "share/fish/vendor_completions.d/wayfare.fish"
