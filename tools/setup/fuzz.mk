@@ -15,7 +15,7 @@ else
 	$(error ENGINE is own or libfuzzer, not $(ENGINE))
 endif
 
-FUZZ_OBJECTS := $(filter-out %/main.o %/campaign.o %/libfuzzer.o,$(call objects,tools/fuzz tools/wayfare)) \
+FUZZ_OBJECTS := $(filter-out %/main.o %/campaign.o %/libfuzzer.o,$(call objects,tools/fuzz tools/wayfare tools/load)) \
                 $(BUILD)/obj/viewer.o
 
 $(BUILD)/wayfare-fuzz: $(addprefix $(BUILD)/obj/tools/fuzz/,main.o campaign.o) $(FUZZ_OBJECTS) $(ARCHIVES)
