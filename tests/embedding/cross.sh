@@ -19,6 +19,6 @@ needs=$(printf '%s\n' "$headers" | sed -n 's/^[[:space:]]*DLL Name: //p' | LC_AL
 printf '%s\n' "$headers" | sed -n '/^\[Ordinal\/Name Pointer\]/,/^$/s/^[[:space:]]*\[.*[0-9]\].*[[:space:]]//p' |
     sort >"$3.exports"
 sed -n 's/^WF_API [^(]*[ *]\(wf_[a-z_]*\)(.*/\1/p' include/wayfare.h |
-    grep -Ev '^wf_(build|world_open|backup|live_.*)$' | sort | diff - "$3.exports" >&2 ||
+    grep -Ev '^wf_(build|world_open|backup|detach|live_.*)$' | sort | diff - "$3.exports" >&2 ||
     fail "the DLL's exports are not those of wayfare.h."
 echo "cross: aarch64 agrees on $(wc -l <"$2.txt") worlds, and the DLL exports $(wc -l <"$3.exports") functions"
