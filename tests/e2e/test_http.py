@@ -157,6 +157,16 @@ class Requests(HttpTest):
                 link.sendall(b"{}")
         self.assertTrue(self.ask(ROUTE)["ok"])
 
+    def test_clients_that_fill_the_port_make_way_for_a_probe(self):
+        with Server(self.world, "--http", "127.0.0.1:0") as server:
+            url = server.urls[-1]
+            holders = [self.begin_post(2, url=url) for _ in range(300)]
+            self.assertEqual(self.fetch("GET", "/healthz", link=self.connection(url)).status, 200)
+            metrics = self.fetch("GET", "/metrics", link=self.connection(url)).body.decode()
+            # Had they only been silent for long enough, none would count as stalled.
+            self.assertRegex(metrics, r'wayfare_connections_stalled_total{socket="http"} [1-9]')
+            self.assertEqual(holders[0].recv(1), b"")
+
     def test_connections_past_the_limit_wait_their_turn(self):
         holders = [self.begin_post(2) for _ in range(300)]
         for link in holders:

@@ -5,10 +5,15 @@
 #include "core/error.h"
 #include "service/ops/clock.h"
 
+/* While every connection is taken, newcomers wait behind the slow, and probes among them. */
+static const double SECONDS_WHEN_FULL = 1;
+
 static void cut_off_the_late(wf_http_timer *timer, double now)
 {
+    const bool full = timer->connections == WF_HTTP_MAX_CONNECTIONS;
+    const double seconds = full ? fmin(timer->seconds, SECONDS_WHEN_FULL) : timer->seconds;
     for (wf_http_timing *each = timer->timings; each < timer->timings + WF_HTTP_MAX_CONNECTIONS; each++) {
-        if (each->taken && now - each->since > timer->seconds) {
+        if (each->taken && now - each->since > seconds) {
             each->since = INFINITY;
             timer->cut_off++;
             (void)shutdown(each->socket, SHUT_RDWR);
@@ -22,7 +27,7 @@ static void *keep_time(void *argument)
     pthread_mutex_lock(&timer->lock);
     while (!timer->stopped) {
         const double now = wf_clock_seconds();
-        const struct timespec until = wf_clock_timespec(now + fmin(1, timer->seconds / 4));
+        const struct timespec until = wf_clock_timespec(now + fmin(SECONDS_WHEN_FULL, timer->seconds) / 4);
         cut_off_the_late(timer, now);
         (void)pthread_cond_timedwait(&timer->stirred, &timer->lock, &until);
     }
