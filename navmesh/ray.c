@@ -36,14 +36,6 @@ bool wf_faces_meet_at(const wf_navmesh *mesh, uint32_t a, uint32_t b, wf_xy at)
     return false;
 }
 
-wf_ray wf_ray_begin(uint32_t face, wf_xy from, wf_xy to)
-{
-    const double length = wf_xy_distance(from, to);
-    const wf_xy heading = length > 0 ? (wf_xy){(to.x - from.x) / length, (to.y - from.y) / length} : (wf_xy){1, 0};
-    return (wf_ray){
-        .from = from, .to = to, .heading = heading, .length = length, .face = face, .wall = WF_NONE, .next_face = face};
-}
-
 static inline double leftness(const wf_ray *ray, const wf_corner *corner)
 {
     return wf_xy_cross(ray->heading, wf_xy_minus(corner->at, ray->from));

@@ -179,7 +179,13 @@ typedef struct wf_ray {
 } wf_ray;
 
 /* `face` holds `from`. */
-wf_ray wf_ray_begin(uint32_t face, wf_xy from, wf_xy to);
+static inline wf_ray wf_ray_begin(uint32_t face, wf_xy from, wf_xy to)
+{
+    const double length = wf_xy_distance(from, to);
+    const wf_xy heading = length > 0 ? (wf_xy){(to.x - from.x) / length, (to.y - from.y) / length} : (wf_xy){1, 0};
+    return (wf_ray){
+        .from = from, .to = to, .heading = heading, .length = length, .face = face, .wall = WF_NONE, .next_face = face};
+}
 
 /* Crosses one face. Call it while the state is WF_RAY_GOING. */
 void wf_ray_step(const wf_navmesh *mesh, wf_ray *ray);
