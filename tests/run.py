@@ -40,6 +40,7 @@ def environment(reports):
     variables = {name: value for name, value in os.environ.items() if name not in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL")}
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
         variables[name] = f"exitcode={SANITIZER_EXIT}:log_path={reports}/report:{variables.get(name, '')}"
+    variables["TSAN_OPTIONS"] = "atexit_sleep_ms=0:" + variables["TSAN_OPTIONS"]  # or each process lingers a second
     variables["CMOCKA_MESSAGE_OUTPUT"] = "STDOUT"
     variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(HARNESS_FOLDER), variables.get("PYTHONPATH")]))
     return variables
