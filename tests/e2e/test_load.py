@@ -10,6 +10,7 @@ import threading
 import time
 
 import msgpack
+from certificates import Certificates
 from harness import PATIENCE, PROGRAM, TRAVEL_SOURCE, Server, WorldTest, build_world, free_url, grid, run
 
 OK, HANG_UP = {"ok": True}, object()
@@ -79,6 +80,20 @@ class Load(WorldTest):
         self.assertLess(first["errors"]["no_route"], 100)
         self.assertEqual(list(first["latency_ms"].values()), sorted(first["latency_ms"].values()))
         self.assertEqual(self.load(server.url, "--batch", 10, requests=())["errors"], first["errors"])
+
+    def test_speaks_tls_and_verifies_the_server(self):
+        files = Certificates(self.folder)
+        url = self.serve(*files.serving(), "--tls-client-ca", files.ca, listen=("tls+tcp://127.0.0.1:0",)).url
+        known = ("--tls-ca", files.ca, *files.serving(files.client))
+        self.assertEqual(self.load(url, *known, requests=())["accepted"], 100)
+        large = [{"op": "route", "from": "well", "to": "market", "token": "x" * 20000}]
+        self.assertEqual(self.load(url, *known, "--batch", 100, requests=())["accepted"], 100)
+        self.assertEqual(self.load(url, *known, requests=large)["accepted"], 100)
+        misnamed = self.serve(*files.serving(files.misnamed), listen=("tls+tcp://127.0.0.1:0",)).url
+        for arguments in ((url, *known[:2]), (url, "--tls-ca", files.impostor, *known[2:]), (misnamed, *known)):
+            done = run("load", *arguments, "--requests", "-", stdin="{}")
+            self.assertEqual(done.returncode, 2, done.stdout)
+            self.assertIn("TLS handshake", done.stderr)
 
     def test_makes_routes_on_a_bare_map(self):
         world = build_world(self.folder, {"a.map": grid("@@@@", "@..@", "@@@@"), "zones.csv": "name,file\na,a.map\n"})
@@ -164,7 +179,7 @@ class Load(WorldTest):
     def test_bad_usage_names_the_cause(self):
         url, piped = self.mock(lambda _: failure("forbidden")).url, ["--requests", "-"]
         for arguments, text, cause in (
-                ([], "", "URL"), ([self.world], "", "is not an address"), (["tls+tcp://127.0.0.1:1"], "", "TLS"),
+                ([], "", "URL"), ([self.world], "", "is not an address"), (["tls+tcp://127.0.0.1:1"], "", "needs --tls-ca"),
                 ([free_url(), *piped], "{}", "refused"), ([url], "", "give --requests FILE"),
                 ([self.mock(None, b"HTTP/1.1 400").url, *piped], "{}", "not a Wayfare socket"),
                 ([url, *piped], "{}\n\n{]", "standard input:3:"), ([url, *piped], "[1]", "JSON object"),

@@ -183,9 +183,9 @@ static wf_status trade(driver *self, double until, wf_error *error)
     for (uint32_t i = 0; i < self->wire_count; i++) {
         wf_wire *wire = &self->wires[i];
         const struct pollfd last = self->watches[i];
-        if (wire->out.count > 0 && (!(last.events & POLLOUT) || last.revents))
+        if (wf_wire_has_output(wire) && (!(last.events & POLLOUT) || last.revents))
             WF_TRY(settle_wire(self, i, wf_wire_write(wire, error)));
-        self->watches[i] = (struct pollfd){wire->socket, wire->out.count > 0 ? POLLIN | POLLOUT : POLLIN, 0};
+        self->watches[i] = (struct pollfd){wire->socket, wf_wire_has_output(wire) ? POLLIN | POLLOUT : POLLIN, 0};
     }
     const struct timespec wait = wf_clock_timespec(fmax(until - wf_clock_seconds(), 0));
     (void)ppoll(self->watches, self->wire_count, &wait, NULL);

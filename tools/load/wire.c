@@ -43,8 +43,9 @@ static wf_status find_host(wf_wire_target *target, double timeout, wf_error *err
     char host[NI_MAXHOST];
     (void)snprintf(host, sizeof host, "%.*s", (int)(colon - begin) - 2 * brackets, begin + brackets);
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM}, *found;
-    if (target->url[3] != ':')
-        hints.ai_family = target->url[3] == '4' ? AF_INET : AF_INET6;
+    const char family = begin[-4]; /* as in tcp4:// */
+    if (family != 'p')
+        hints.ai_family = family == '4' ? AF_INET : AF_INET6;
     const int code = getaddrinfo(host, colon + 1, &hints, &found);
     if (code != 0)
         return fail_on_wire(target, gai_strerror(code), error);
@@ -60,10 +61,6 @@ static wf_status find_host(wf_wire_target *target, double timeout, wf_error *err
 
 wf_status wf_wire_find(const char *url, double timeout, wf_wire_target *target, wf_error *error)
 {
-    if (wf_address_is_tls(url))
-        return wf_fail(error, WF_BAD_REQUEST,
-                       "%s: load does not speak TLS; give the server a tcp:// or ipc:// address for the test",
-                       wf_quote(url).text);
     WF_TRY(wf_address_check(url, error));
     *target = (wf_wire_target){.url = url};
     const char *path = wf_address_ipc_path(url);
@@ -92,11 +89,14 @@ wf_status wf_wire_dial(wf_wire *wire, wf_error *error)
     if (connect(wire->socket, (const struct sockaddr *)&target->address, target->address_size) != 0 &&
         errno != EINPROGRESS)
         return fail_on_wire(target, strerror(errno), error);
+    if (target->keys && !wf_cipher_begin(&wire->cipher, target->keys, wf_address_host(target->url).url, wire->socket))
+        return wf_fail_memory(error);
     return wf_bytes_append(&wire->out, OUR_GREETING, GREETING_BYTES) ? WF_OK : wf_fail_memory(error);
 }
 
 void wf_wire_hang_up(wf_wire *wire)
 {
+    wf_cipher_end(&wire->cipher);
     if (wire->socket >= 0)
         (void)close(wire->socket);
     wf_array_free(&wire->in);
@@ -124,12 +124,20 @@ static void drop_first(wf_bytes *bytes, size_t count)
 
 static wf_status judge_errno(const wf_wire *wire, wf_error *error)
 {
-    return errno == EAGAIN || errno == EINTR ? WF_OK : fail_on_wire(wire->target, strerror(errno), error);
+    if (errno == EAGAIN || errno == EINTR)
+        return WF_OK;
+    return fail_on_wire(wire->target, *wire->cipher.problem ? wire->cipher.problem : strerror(errno), error);
+}
+
+bool wf_wire_has_output(const wf_wire *wire)
+{
+    return wire->out.count > 0 && !wire->cipher.awaits_server;
 }
 
 wf_status wf_wire_write(wf_wire *wire, wf_error *error)
 {
-    const ssize_t written = send(wire->socket, wire->out.items, wire->out.count, MSG_NOSIGNAL);
+    const ssize_t written = wire->cipher.session ? wf_cipher_send(&wire->cipher, wire->out.items, wire->out.count)
+                                                 : send(wire->socket, wire->out.items, wire->out.count, MSG_NOSIGNAL);
     if (written < 0)
         return judge_errno(wire, error);
     drop_first(&wire->out, (size_t)written);
@@ -163,7 +171,8 @@ wf_status wf_wire_read(wf_wire *wire, wf_wire_reply_fn *take, void *context, wf_
     wf_bytes *in = &wire->in;
     if (!wf_array_reserve(in, in->count + READ_BYTES))
         return wf_fail_memory(error);
-    const ssize_t got = recv(wire->socket, in->items + in->count, READ_BYTES, 0);
+    const ssize_t got = wire->cipher.session ? wf_cipher_receive(&wire->cipher, in->items + in->count, READ_BYTES)
+                                             : recv(wire->socket, in->items + in->count, READ_BYTES, 0);
     if (got <= 0)
         return got < 0 ? judge_errno(wire, error) : fail_on_wire(wire->target, "the server hung up", error);
     in->count += (size_t)got;

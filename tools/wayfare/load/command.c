@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "service/net/address.h"
 #include "tools/load/drive.h"
+#include "tools/wayfare/credentials.h"
 #include "tools/wayfare/load/requests.h"
 
 enum { MOST_SERVERS = 64 };
@@ -19,6 +21,7 @@ static const struct {
 typedef struct trial {
     wf_url_list urls;
     wf_wire_target targets[MOST_SERVERS];
+    wf_cipher_keys keys;
     wf_script singles, batches;
     wf_load_plan plan;
     wf_load_tally tally;
@@ -38,6 +41,21 @@ static wf_status make_requests(trial *self, const wf_arguments *arguments, wf_er
     return status;
 }
 
+static wf_status find_targets(trial *self, const wf_arguments *arguments, wf_error *error)
+{
+    const char *const *urls = self->urls.urls.items;
+    wf_client_options given = WF_CLIENT_OPTIONS_INIT;
+    WF_TRY(wf_cli_find_credentials(arguments, urls, self->urls.urls.count, &given, error));
+    if (given.tls_ca_file)
+        WF_TRY(wf_cipher_keys_read(&(wf_tls_files){given.tls_ca_file, given.tls_cert_file, given.tls_key_file},
+                                   &self->keys, error));
+    for (size_t i = 0; i < self->urls.urls.count; i++) {
+        WF_TRY(wf_wire_find(urls[i], self->plan.timeout, &self->targets[i], error));
+        self->targets[i].keys = wf_address_is_tls(urls[i]) ? &self->keys : NULL;
+    }
+    return WF_OK;
+}
+
 static wf_status prepare(trial *self, const wf_arguments *arguments, wf_error *error)
 {
     WF_TRY(wf_url_list_split(wf_argument_text(arguments, "URL"), &self->urls, error));
@@ -55,8 +73,7 @@ static wf_status prepare(trial *self, const wf_arguments *arguments, wf_error *e
                                 .outstanding = (uint32_t)wf_argument_number(arguments, "outstanding", 100000)};
     if (self->plan.rate * self->plan.seconds < batch)
         return wf_fail(error, WF_BAD_REQUEST, "not one message would be due; raise --rate or --seconds");
-    for (size_t i = 0; i < self->urls.urls.count; i++)
-        WF_TRY(wf_wire_find(self->urls.urls.items[i], self->plan.timeout, &self->targets[i], error));
+    WF_TRY(find_targets(self, arguments, error));
     WF_TRY(make_requests(self, arguments, error));
     return batch > 1 ? wf_script_in_batches(&self->singles, batch, &self->batches, error) : WF_OK;
 }
@@ -174,6 +191,7 @@ static int run(const wf_arguments *arguments)
     const wf_status status = hold_trial(&self, arguments, &error);
     wf_script_free(&self.singles);
     wf_script_free(&self.batches);
+    wf_cipher_keys_free(&self.keys);
     wf_url_list_free(&self.urls);
     if (status != WF_OK)
         return wf_cli_fail(arguments, status, "%s", error.message);
@@ -191,7 +209,7 @@ const wf_command wf_command_load = {
     .about = "Sends requests at a fixed rate, however slowly they are answered, and reports throughput and latency. "
              "Latency counts from when a request was due, so a stall is not hidden. The exit status is 1 if too many "
              "requests fail, or if they take too long.",
-    .operands = {{.name = "URL", .help = "a server's tcp:// or ipc:// address, or several joined by commas"}},
+    .operands = {{.name = "URL", .help = "a server's address, or several joined by commas"}},
     .options =
         {
             AMOUNT("rate", "N", WF_VALUE_NUMBER, 0.01, 1e7, "requests a second, over all servers (default: 1000)"),
@@ -204,7 +222,7 @@ const wf_command wf_command_load = {
              .help = "send these lines of JSON, round and round; - is standard input (default: random routes)"},
             AMOUNT("seed", "N", WF_VALUE_WHOLE, 0, 1e15, "which random routes (default: 1)"),
             AMOUNT("outstanding", "N", WF_VALUE_WHOLE, 1, 1e6, "the most unanswered messages (default: 100000)"),
-            WF_OPTION_TIMEOUT,
+            WF_OPTIONS_SERVER,
             AMOUNT("max-failed", "PERCENT", WF_VALUE_NUMBER, 0, 100, "how many requests may fail (default: 0)"),
             AMOUNT("max-p99-ms", "MS", WF_VALUE_NUMBER, 0, 1e9, "the highest 99th percentile that passes"),
             {.name = "json", .help = "print the report, or the error, as one line of JSON"},
