@@ -220,6 +220,12 @@ wf_status wf_server_listen(wf_server *server, const char *url, const wf_listenin
     return wf_switchboard_add(server->board, listener, wf_address_ipc_path(url) != NULL, tls, error);
 }
 
+void wf_server_renew_tls(wf_server *server)
+{
+    if (server)
+        wf_switchboard_renew_tls(server->board);
+}
+
 wf_server_load wf_server_get_load(wf_server *server)
 {
     const wf_switchboard_counts counts = wf_switchboard_count(server->board);

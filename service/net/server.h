@@ -17,6 +17,9 @@ wf_status wf_server_start(wf_host *host, wf_role role, uint32_t threads, const w
 wf_status wf_server_listen(wf_server *server, const char *url, const wf_listening *how, wf_address *bound,
                            wf_error *error);
 
+/* After wf_tls_trade, so that the very next connection gets the new certificates. NULL is ignored. */
+void wf_server_renew_tls(wf_server *server);
+
 typedef struct wf_server_load {
     size_t queued, in_hand; /* messages that wait for a worker; all that are not yet answered */
     size_t connections, held_bytes;

@@ -13,7 +13,8 @@ typedef struct entrance {
     struct entrance *next;
     wf_switchboard *board;
     nng_stream_listener *listener;
-    const wf_tls *tls; /* NULL for none */
+    const wf_tls *tls;       /* NULL for none */
+    pthread_mutex_t turning; /* held from the end of one accept until the next has begun */
     nng_aio *accepting;
     bool ipc, resting;
 } entrance;
@@ -63,9 +64,8 @@ static void admit(const entrance *way, nng_stream *stream)
 }
 
 /* With no descriptor to spare, accepting fails at once, so it rests between tries. */
-static void on_accepted(void *argument)
+static void admit_and_go_on(entrance *way)
 {
-    entrance *way = argument;
     const int fault = nng_aio_result(way->accepting);
     pthread_mutex_lock(&way->board->lock);
     const bool stopped = way->board->stopped;
@@ -80,6 +80,14 @@ static void on_accepted(void *argument)
         nng_sleep_aio(ACCEPT_RETRY_MS, way->accepting);
     else
         nng_stream_listener_accept(way->listener, way->accepting);
+}
+
+static void on_accepted(void *argument)
+{
+    entrance *way = argument;
+    pthread_mutex_lock(&way->turning);
+    admit_and_go_on(way);
+    pthread_mutex_unlock(&way->turning);
 }
 
 static void take_newcomers(wf_switchboard *board)
@@ -171,7 +179,12 @@ wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listene
 {
     entrance *way = malloc(sizeof *way);
     if (way)
-        *way = (entrance){.next = board->entrances, .board = board, .listener = listener, .tls = tls, .ipc = ipc};
+        *way = (entrance){.next = board->entrances,
+                          .board = board,
+                          .listener = listener,
+                          .tls = tls,
+                          .turning = PTHREAD_MUTEX_INITIALIZER,
+                          .ipc = ipc};
     if (!way || nng_aio_alloc(&way->accepting, on_accepted, way) != 0) {
         free(way);
         nng_stream_listener_free(listener);
@@ -180,6 +193,17 @@ wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listene
     board->entrances = way;
     nng_stream_listener_accept(listener, way->accepting);
     return WF_OK;
+}
+
+/* nng ties a certificate to an accept as that begins. Whoever connects before the next waits in the kernel. */
+void wf_switchboard_renew_tls(wf_switchboard *board)
+{
+    for (entrance *way = board->entrances; way; way = way->next) {
+        pthread_mutex_lock(&way->turning);
+        if (way->tls)
+            nng_aio_cancel(way->accepting);
+        pthread_mutex_unlock(&way->turning);
+    }
 }
 
 wf_switchboard_counts wf_switchboard_count(wf_switchboard *board)
@@ -200,6 +224,7 @@ void wf_switchboard_hang_up(wf_switchboard *board)
         nng_aio_stop(way->accepting);
         nng_aio_free(way->accepting);
         nng_stream_listener_free(way->listener);
+        pthread_mutex_destroy(&way->turning);
     }
     pthread_mutex_lock(&board->lock);
     take_newcomers(board);

@@ -21,6 +21,9 @@ wf_status wf_switchboard_open(wf_inbox *inbox, wf_switchboard **board, wf_error 
 wf_status wf_switchboard_add(wf_switchboard *board, nng_stream_listener *listener, bool ipc, const wf_tls *tls,
                              wf_error *error);
 
+/* For the thread that adds listeners. */
+void wf_switchboard_renew_tls(wf_switchboard *board);
+
 wf_switchboard_counts wf_switchboard_count(wf_switchboard *board);
 
 /* Closes every listener and connection. */

@@ -91,10 +91,10 @@ class AccessTest(WorldTest):
         self.assert_fails(run("info", server.url, "--tls-ca", self.files.ca), "TLS handshake")
         shutil.copy(self.files.server, shown)
         self.hang_up_and_await(server, "reloaded")
-        connect(server.url).close()  # the next connection has been prepared already
+        context = ssl.create_default_context(cafile=self.files.ca)
+        context.wrap_socket(connect(server.url), server_hostname="localhost").close()
         shown.write_text("")
         self.hang_up_and_await(server, "the old certificates still hold")
-        context = ssl.create_default_context(cafile=self.files.ca)
         with context.wrap_socket(connect(server.url), server_hostname="localhost") as link:
             self.assertEqual(link.version(), "TLSv1.2")
 

@@ -58,8 +58,11 @@ wf_status wf_service_load(wf_service *self, wf_error *error)
 void wf_service_reload_until_ended(wf_service *self)
 {
     for (wf_summons why; (why = wf_signals_await(wf_host_next_expiry(self->host, self->loaded))) != WF_SUMMONS_END;) {
-        if (why == WF_SUMMONS_RELOAD)
+        if (why == WF_SUMMONS_RELOAD) {
             wf_server_access_renew(&self->access);
+            wf_server_renew_tls(self->public);
+            wf_server_renew_tls(self->admin);
+        }
         wf_error error;
         uint64_t revision = 0;
         self->loaded = wf_clock_date();
