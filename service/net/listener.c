@@ -13,6 +13,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "service/net/keepalive.h"
 #include "service/net/tls.h"
 
 /* 0 if something listens there, or else why not. It shakes hands before it hangs up, because nng's own probe, a bare
@@ -112,9 +113,11 @@ wf_status wf_listener_open(const char *url, const wf_listening *how, nng_stream_
     }
     *opened = listener;
     int port = 0;
-    if (!path && nng_stream_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port) == 0)
+    if (!path && nng_stream_listener_get_int(listener, NNG_OPT_TCP_BOUND_PORT, &port) == 0) {
+        wf_keepalive_hasten(port);
         (void)snprintf(bound->url, sizeof bound->url, "%.*s:%d", (int)(strrchr(url, ':') - url), url, port);
-    else
+    } else {
         (void)snprintf(bound->url, sizeof bound->url, "%s", url);
+    }
     return WF_OK;
 }

@@ -208,6 +208,17 @@ class Connections(OverloadTest):
                 self.assert_cut_off(link)
         self.assertEqual(idle.ask(ROUTE)["cost"], 13)
 
+    def test_an_idle_connection_is_probed_within_a_minute(self):
+        client = self.client(self.serve().url)
+        ports = [f"{end[1]:04X}" for end in (client.socket.getpeername(), client.socket.getsockname())]
+
+        def seconds_to_probe():
+            with open("/proc/net/tcp", encoding="ascii") as table:
+                timers = [row[5] for row in map(str.split, table) if [row[1][-4:], row[2][-4:]] == ports]
+            return [int(timer[3:], 16) / os.sysconf("SC_CLK_TCK") for timer in timers if timer.startswith("02:")]
+
+        self.assert_soon(lambda: any(seconds <= 60 for seconds in seconds_to_probe()))
+
     def test_it_asks_for_the_descriptors_that_it_needs_or_takes_fewer_connections(self):
         for hard_limit, words in ((1000, "listening on"), (200, "takes 100 connections rather than 500")):
             limits = functools.partial(resource.setrlimit, resource.RLIMIT_NOFILE, (100, hard_limit))
