@@ -5,6 +5,7 @@
 
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
+#include "service/watch/vitals.h"
 
 #define FUNCTION_OF(name, role) wf_op_##name,
 #define NAME_OF(name, role) #name,
@@ -48,6 +49,11 @@ static double deadline_ms_of(const wf_call *call)
 {
     const bool shared = call->batch && !call->message->acted && call->batch->deadline_ms < call->deadline_ms;
     return shared ? call->batch->deadline_ms : call->deadline_ms;
+}
+
+bool wf_call_has_deadline(const wf_call *call)
+{
+    return deadline_ms_of(call) < INFINITY;
 }
 
 static bool is_abandoned(const wf_message *message)
@@ -99,6 +105,10 @@ static wf_status check_revision(wf_call *call, uint64_t wanted)
     wf_world_get_info(call->world, &info);
     if (wanted <= info.revision)
         return WF_OK;
+    if (wf_vitals.fleet_out_of_step) /* waiting would be in vain, and this is the code that sends a client elsewhere */
+        return wf_fail(call->error, WF_BUSY,
+                       "this replica is stuck at revision %" PRIu64 ", short of \"min_revision\"; ask another",
+                       info.revision);
     const double until = call->arrival + fmin(deadline_ms_of(call), WF_REVISION_WAIT_MS) / 1000;
     if (wf_clock_seconds() < until)
         (void)wf_call_put_off(call, (wf_delay){.revision = wanted, .until = until});

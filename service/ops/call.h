@@ -18,8 +18,9 @@ typedef struct wf_message {
     void *asker;                   /* its context */
     wf_delay *delay;               /* NULL if it must be answered now */
     wf_helpers *helpers;           /* may be NULL */
-    wf_tally *tally;               /* NULL outside a server */
-    const char *refusal;           /* the code of the failure just written */
+    struct wf_deputy *deputy;
+    wf_tally *tally;     /* NULL outside a server */
+    const char *refusal; /* the code of the failure just written */
     bool put_off;
     bool acted; /* it has done what cannot be taken back, so it must not be answered anew, nor said to be too late */
 } wf_message;
@@ -68,6 +69,8 @@ wf_status wf_call_look(wf_call *call);
 bool wf_call_put_off(const wf_call *call, wf_delay delay);
 
 wf_status wf_call_forbid(wf_call *call, const char *why);
+
+bool wf_call_has_deadline(const wf_call *call);
 
 /* Fails once the request is late or abandoned. Long operations ask between their steps; the planner asks by itself. */
 wf_status wf_call_check_deadline(wf_call *call);

@@ -2,6 +2,7 @@
 
 #include "service/ops/call.h"
 #include "service/ops/clock.h"
+#include "service/ops/deputy.h"
 #include "service/ops/limits.h"
 #include "service/ops/shared.h"
 #include "service/ops/tokens.h"
@@ -17,6 +18,7 @@ struct wf_answerer {
     wf_interrupt_fn *abandoned;
     void *asker; /* its context */
     wf_helpers *helpers;
+    wf_deputy deputy;
     wf_tally *tally;
     wf_view view;
     msgpack_zone *decoded;
@@ -29,8 +31,10 @@ wf_status wf_answerer_create(wf_host *host, wf_role role, wf_answerer **answerer
 {
     *answerer = NULL;
     wf_answerer *made = calloc(1, sizeof *made);
-    if (!made)
+    if (!made || !wf_deputy_begin(&made->deputy)) {
+        free(made);
         return wf_fail_memory(error);
+    }
     made->host = host;
     made->role = role;
     made->reply.limit = WF_MAX_REPLY_BYTES;
@@ -54,6 +58,7 @@ void wf_answerer_destroy(wf_answerer *answerer)
 {
     if (!answerer)
         return;
+    wf_deputy_end(&answerer->deputy);
     if (answerer->view.planner)
         wf_planner_destroy(answerer->view.planner);
     msgpack_zone_free(answerer->decoded);
@@ -131,6 +136,7 @@ static wf_message begin_message(wf_answerer *answerer, wf_delay *delay)
                         .spectator = answerer->spectator,
                         .abandoned = answerer->abandoned,
                         .asker = answerer->asker,
+                        .deputy = &answerer->deputy,
                         .tally = answerer->tally,
                         .delay = delay,
                         .helpers = answerer->helpers};

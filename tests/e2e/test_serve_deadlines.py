@@ -52,6 +52,19 @@ class Deadlines(WorldTest):
         self.assert_late(late, 60)
         self.assertEqual(prompt["cost"], 3)
 
+    def test_a_deadline_changes_no_scene_and_no_check(self):
+        client = self.client(self.serve("--threads", 1).url)
+        scene = {"op": "simulate", "zone": "maze", "tick_hz": 15, "ticks": 40, "search_steps": 100_000,
+                 "hashes_every": 7, "frames_every": 9, "units": [{"at": [0, 0], "goal": [9, 0], "radius": 0.4}],
+                 "orders": [{"tick": 11, "do": "move", "unit": 0, "goal": [0, 0]}]}
+        checkpoints = {"rules": client.ask(scene)["rules"], "hashes": [{"tick": 5, "hash": "0" * 16}]}
+        self.assert_late(client.ask({**scene, "ticks": 1_000_000, "hashes_every": 0, "frames_every": 0,
+                                     "deadline_ms": 5}), 5)
+        for request in (scene, {**scene, "checkpoints": checkpoints}, {"op": "check"}):
+            expected = client.ask(request)
+            self.assertTrue(expected["ok"], expected)
+            self.assertEqual(client.ask({**request, "deadline_ms": 1e9}), expected)
+
     def test_the_operator_sets_a_default_and_a_longest(self):
         server = self.serve("--deadline-ms", 30, "--max-deadline-ms", 50, "--http", 0)
         client = self.client(server.url)

@@ -5,6 +5,7 @@
 
 #include "service/ops/call.h"
 #include "service/ops/limits.h"
+#include "service/ops/scene/chores.h"
 #include "service/ops/scene/scene.h"
 
 static const double LARGEST_RADIUS_IN_CELLS = 16;
@@ -19,7 +20,7 @@ typedef struct playback {
     wf_checkpoint *hashes;
     size_t hash_count, frame_count;
     size_t orders_applied, checkpoints_passed;
-    bool differs;
+    bool differs, long_ticks;
 } playback;
 
 static wf_status check_scene_size(const wf_call *call, const wf_scene *scene)
@@ -39,7 +40,7 @@ static wf_status check_scene_size(const wf_call *call, const wf_scene *scene)
 
 static wf_status make_scene_crowd(playback *play)
 {
-    const wf_call *call = play->call;
+    wf_call *call = play->call;
     const wf_scene *scene = play->scene;
     wf_zone_info zone = WF_ZONE_INFO_INIT;
     WF_TRY(wf_zone_get_info(call->world, scene->zone, &zone, call->error));
@@ -52,7 +53,8 @@ static wf_status make_scene_crowd(playback *play)
     for (size_t i = 0; scene->options.max_radius == 0 && i < scene->unit_count; i++)
         options.max_radius = fmax(options.max_radius, fmin(fmax(scene->units[i].def.radius, zone.cell_size / 2),
                                                            LARGEST_RADIUS_IN_CELLS * zone.cell_size));
-    WF_TRY(wf_crowd_create(call->world, scene->zone, &options, &play->crowd, call->error));
+    WF_TRY(wf_scene_create_crowd(call, &zone, &options, &play->crowd));
+    play->long_ticks = wf_scene_ticks_are_long(call, &options);
     wf_crowd_info info = WF_CROWD_INFO_INIT;
     wf_crowd_get_info(play->crowd, &info);
     if (scene->checkpoints && scene->rules != info.rules)
@@ -152,6 +154,30 @@ static wf_status observe_tick(playback *play, uint64_t tick)
     return seen ? spectator->see(spectator->context, &frame, play->call->error) : WF_OK;
 }
 
+static bool is_eventful(const playback *play, uint64_t tick)
+{
+    const wf_scene *scene = play->scene;
+    const wf_spectator *spectator = play->call->message->spectator;
+    return tick == scene->ticks || is_due(scene->hashes_every, tick, false) ||
+           is_due(scene->frames_every, tick, false) || (spectator && is_due(spectator->every, tick, false)) ||
+           (play->orders_applied < scene->order_count && scene->orders[play->orders_applied].tick == tick) ||
+           (play->checkpoints_passed < scene->checkpoint_count &&
+            scene->checkpoints[play->checkpoints_passed].tick == tick);
+}
+
+/* Handing ticks over has a cost, so all go together until one needs attention. */
+static wf_status advance_scene(playback *play, uint64_t *tick)
+{
+    const uint64_t from = (*tick)++;
+    if (!play->long_ticks) {
+        wf_crowd_step(play->crowd);
+        return WF_OK;
+    }
+    while (!is_eventful(play, *tick))
+        ++*tick;
+    return wf_scene_step_crowd(play->call, *tick - from, &play->crowd);
+}
+
 static wf_status play_ticks(playback *play)
 {
     const wf_scene *scene = play->scene;
@@ -160,7 +186,7 @@ static wf_status play_ticks(playback *play)
         WF_TRY(wf_call_check_deadline(play->call));
         WF_TRY(wf_scene_blame_unit(i, enter_unit(play, &scene->units[i]), error));
     }
-    for (uint64_t tick = 0;; tick++) {
+    for (uint64_t tick = 0;;) {
         WF_TRY(observe_tick(play, tick));
         if (play->differs || tick == scene->ticks)
             return WF_OK;
@@ -170,7 +196,7 @@ static wf_status play_ticks(playback *play)
             WF_TRY(wf_scene_blame_order(&scene->orders[*next], apply_order(play, *next), error));
             WF_TRY(wf_call_check_deadline(play->call));
         }
-        wf_crowd_step(play->crowd);
+        WF_TRY(advance_scene(play, &tick));
     }
 }
 

@@ -57,7 +57,7 @@ static void write_world_metrics(wf_host *host, FILE *out)
 
 static void write_fleet_metrics(FILE *out)
 {
-    wf_metric_write(out, "wayfare_fleet_connected", "1 while NATS can be reached.", wf_vitals.fleet_connected);
+    wf_metric_write(out, "wayfare_fleet_connected", "1 while it follows the stream.", wf_vitals.fleet_connected);
     wf_metric_write(out, "wayfare_fleet_position", "The last entry applied.", (double)wf_vitals.fleet_position);
     wf_metric_write(out, "wayfare_fleet_lag_entries", "Entries known of, and not applied.",
                     (double)wf_vitals.fleet_behind);
