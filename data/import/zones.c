@@ -189,6 +189,10 @@ static void report_maps(wf_importer *self, const wf_atlas *atlas)
             report_once(self, &told, WF_REMARK, whole,
                         zone->is_tiled ? "the map has no floor"
                                        : "the map has no floor; in a picture, floor is light and opaque");
+        for (size_t k = 0; k < file->tiled.doubts.count; k++) {
+            const wf_tiled_doubt *doubt = &file->tiled.doubts.items[k];
+            report_once(self, &told, WF_REMARK, (wf_where){file->path, doubt->line, 0, NULL}, doubt->message);
+        }
         if (file->tiled.nothing_blocks)
             report_once(self, &told, WF_ASIDE, whole,
                         "every tile is floor; for walls, paint a layer called \"Collision\" or give tiles the property "

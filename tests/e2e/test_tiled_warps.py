@@ -4,7 +4,8 @@ import unittest
 
 from harness import grid, run
 from living import LivingTest
-from tiled_maps import TiledTest, as_json, as_xml, box, layer, objects, point, properties, tiled_map, tiles, warp
+from tiled_maps import (TiledTest, as_json, as_xml, box, layer, objects, point, properties, tiled_map, tiles, tileset,
+                        warp)
 
 BOX = "trigger_min_x,trigger_min_y,trigger_max_x,trigger_max_y"
 CAVE = as_json(tiled_map(5, 5, objects("Marks", point("mouth", 1, 2, type="inn", **properties(tags="safe")))))
@@ -99,6 +100,37 @@ class Warps(TiledTest):
                             '"far".*outside', '"vague".*no point', '"dear".*cost', '"odd".*requires')
         self.assertEqual(self.build(files, "--lenient").count("left out: the warp"), 6)
         self.assertAlmostEqual(self.route("field:2,0", "field:4,0")["cost"], 12)
+
+    def test_what_looks_meant_but_is_not_read_gets_a_warning(self):
+        there = {"dest_x": 1, "dest_y": 1}
+        doubted = [
+            (warp("a", (0, 0), map="cave", **there), '"map" of the object "a" .*"dest_map"'),
+            (warp("b", (1, 0), dest_mpa="cave", **there), '"dest_mpa" .*"dest_map"'),
+            (warp("c", (2, 0), Require="key", prise=5, **there), '"Require" .*"requires"(?s:.*)"prise" .*"price"'),
+            (warp("d", (3, 0), both_ways=True, **there), '"d" is a warp, which leads only one way'),
+            (box(4, 0, name="e", type="door", **properties(target="cave")), '"target" .*"dest_map"'),
+            (box(5, 0, name="f", type="Teleporter", **properties(**there)), '"f" has a destination, but is no warp'),
+            (box(6, 0, name="g", type="gate", **properties(requires="key")), '"g" is no warp.*regions.csv')]
+        plain = [warp("h", (0, 6), dest_map="cave", level=3, target_id=7, both_ways=False, **there),
+                 box(1, 6, name="lift", type="platform", **properties(**there)),
+                 box(2, 6, name="rat", type="spawn", **properties(level=3, requires="night"))]
+        layers = [objects("Marks", *(each for each, _ in doubted), *plain), objects("Tree Collisions"),
+                  objects("Colision"), objects("No collision", **properties(collides=False))]
+        for name, write in ("field.tmx", as_xml), ("field.tmj", as_json):
+            said = self.build({"cave.tmj": CAVE, name: write(tiled_map(7, 7, *layers))})
+            for message in [*(message for _, message in doubted), 'layer "Tree Collisions"', 'layer "Colision"']:
+                self.assertRegex(said, rf"{name}:\d+: warning: .*{message}")
+            self.assertEqual(said.count("warning:"), 10, said)
+
+    def test_a_namesake_in_another_folder_is_not_taken_for_the_map_itself(self):
+        self.assert_refused({"zones.csv": "name,file\nlow,a/room.tmx\nhigh,b/room.tmx\n", "b/room.tmx": field(),
+                             "a/room.tmx": field(warp("up", (0, 0), dest_map="../b/room.tmx", dest_x=3, dest_y=3))},
+                            "several zones are made from a map called")
+
+    def test_a_warp_takes_per_tile_from_its_tile(self):
+        pad = {"id": 0, "type": "warp", **properties(dest_x=6, dest_y=6, per_tile=True)}
+        self.build({"field.tmx": field(box(0, 1, 3, gid=1), tilesets=[tileset(pad, firstgid=1)])})
+        self.assertEqual(self.query("SELECT count(*) FROM links"), [(3,)])
 
     def test_rectangles_in_links_csv(self):
         def source(*rows):

@@ -65,7 +65,10 @@ static const wf_listed_zone *find_map(const wf_gazetteer *self, const wf_listed_
     wf_importer *importer = self->importer;
     uint32_t index = wf_names_find(&importer->zone_names, name);
     const lookup_key stem = file_stem(name);
-    if (!*name || (index == WF_NONE && strcmp(stem.text, file_stem(wf_tiled_file_of(importer, from)->path).text) == 0))
+    /* With a folder, it may be a namesake of this map's file. */
+    const bool is_own_file =
+        !strpbrk(name, "/\\") && strcmp(stem.text, file_stem(wf_tiled_file_of(importer, from)->path).text) == 0;
+    if (!*name || (index == WF_NONE && is_own_file))
         return from;
     if (index == WF_NONE)
         index = find_key(&self->stems, stem);

@@ -27,6 +27,9 @@ typedef struct wf_tiled_patch {
     wf_tiled_pair rest; /* of the layer's offset, in pixels */
 } wf_tiled_patch;
 
+/* The names that each key goes by, as for wf_tiled_is_one_of. */
+extern const char *const wf_tiled_key_words[WF_TILED_KEY_COUNT];
+
 wf_tiled_patch wf_tiled_patch_of(const wf_tiled_scene *scene, const wf_tiled_layer *layer, const wf_tiled_node *holder);
 
 bool wf_tiled_draw_tiles(wf_tiled_scene *scene, const wf_tiled_layer *layer);

@@ -2,13 +2,14 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "data/import/tiled/doubts.h"
 #include "data/import/tiled/encodings.h"
 #include "data/import/tiled/layers.h"
 #include "data/import/unicode.h"
 
 enum { MAX_WARP_TILES = 1 << 16, WORK_A_WARP_TILE = 16 };
 
-static const char *const key_words[WF_TILED_KEY_COUNT] = {
+const char *const wf_tiled_key_words[WF_TILED_KEY_COUNT] = {
     [WF_TILED_DEST_MAP] = "destmap destinationmap targetmap tomap tozone",
     [WF_TILED_DEST_X] = "destx destinationx targetx tox",
     [WF_TILED_DEST_Y] = "desty destinationy targety toy",
@@ -55,9 +56,9 @@ static bool place_tile(const wf_tiled_scene *scene, const wf_tiled_palette *pale
 
 static const char *value_of(const placed_object *object, wf_tiled_key key)
 {
-    const char *value = wf_tiled_property(object->node, key_words[key]);
+    const char *value = wf_tiled_property(object->node, wf_tiled_key_words[key]);
     if (!value && object->tile)
-        value = wf_tiled_property(object->tile->node, key_words[key]);
+        value = wf_tiled_property(object->tile->node, wf_tiled_key_words[key]);
     return value ? value : "";
 }
 
@@ -91,8 +92,9 @@ static bool add_mark(wf_tiled_scene *scene, const placed_object *object, bool is
 {
     wf_tiled_reading *reading = scene->reading;
     const wf_tiled_node *node = object->node;
+    const bool inherited = wf_tiled_flag(reading, object->tile ? object->tile->node : NULL, "pertile", scene->per_tile);
     wf_tiled_mark mark = {
-        .line = node->line, .is_warp = is_warp, .per_tile = wf_tiled_flag(reading, node, "pertile", scene->per_tile)};
+        .line = node->line, .is_warp = is_warp, .per_tile = wf_tiled_flag(reading, node, "pertile", inherited)};
     bool sound = wf_tiled_bound(&scene->canvas, node, object->shape, object->frame, &mark) &&
                  keep_for_mark(reading, node, wf_tiled_text(node, "name"), &mark.name) &&
                  keep_for_mark(reading, node, object->class_name, &mark.class_name);
@@ -163,7 +165,10 @@ static bool draw_object(wf_tiled_scene *scene, const wf_tiled_layer *layer, wf_t
         !wf_tiled_spend(reading, node,
                         WORK_A_PART * (parts_of(node->base) + parts_of(object.tile ? object.tile->node : NULL))))
         return false;
-    if (is_warp(&object))
+    const bool warps = is_warp(&object);
+    if (!wf_tiled_doubt_object(reading, layer, node, object.tile ? object.tile->node : NULL, warps))
+        return false;
+    if (warps)
         return add_mark(scene, &object, true);
     const bool is_point = wf_tiled_child(node, "point") || wf_tiled_is_one_of(object.class_name, "place");
     if (is_point && *wf_tiled_text(node, "name"))

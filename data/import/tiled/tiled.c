@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "core/text.h"
+#include "data/import/tiled/doubts.h"
 #include "data/import/tiled/layers.h"
 
 typedef bool layer_visitor(wf_tiled_scene *scene, const wf_tiled_layer *layer);
@@ -31,8 +32,8 @@ static bool visit_layers(wf_tiled_scene *scene, const wf_tiled_layer *group, /* 
                                       wf_tiled_footing_of(reading, node, named ? WF_TILED_SOLID : group->footing)};
         if (fmax(fabs(layer.offset.x), fabs(layer.offset.y)) > WF_TILED_MAX_NUMBER)
             wf_tiled_fail(reading, node, "the layer is offset by more than %d pixels", WF_TILED_MAX_NUMBER);
-        if (reading->status != WF_OK ||
-            !(wf_tiled_is(node, "group") ? visit_layers(scene, &layer, visit) : visit(scene, &layer)))
+        if (reading->status != WF_OK || !visit(scene, &layer) ||
+            (wf_tiled_is(node, "group") && !visit_layers(scene, &layer, visit)))
             return false;
     }
     return reading->status == WF_OK;
@@ -82,6 +83,10 @@ static bool make_canvas(wf_tiled_scene *scene, const wf_tiled_layer *all)
 
 static bool draw_layer(wf_tiled_scene *scene, const wf_tiled_layer *layer)
 {
+    if (!wf_tiled_doubt_layer(scene->reading, layer))
+        return false;
+    if (wf_tiled_is(layer->node, "group"))
+        return true;
     return wf_tiled_is(layer->node, "layer") ? wf_tiled_draw_tiles(scene, layer) : wf_tiled_draw_objects(scene, layer);
 }
 
@@ -149,5 +154,6 @@ wf_status wf_read_tiled(const wf_bytes *file, const wf_tiled_shelf *shelf, wf_ma
 void wf_tiled_extras_free(wf_tiled_extras *extras)
 {
     wf_array_free(&extras->marks);
+    wf_array_free(&extras->doubts);
     wf_arena_free(&extras->text);
 }

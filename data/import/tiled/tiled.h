@@ -29,10 +29,16 @@ typedef struct wf_tiled_mark {
     bool is_warp, per_tile;
 } wf_tiled_mark;
 
+typedef struct wf_tiled_doubt {
+    const char *message;
+    uint32_t line;
+} wf_tiled_doubt;
+
 /* What a map yields beside its grid. A zeroed one is empty. */
 typedef struct wf_tiled_extras {
     int32_t first_x, first_y; /* the tile that is the grid's first cell */
     WF_ARRAY(wf_tiled_mark) marks;
+    WF_ARRAY(wf_tiled_doubt) doubts;
     const char *faulty_file; /* the tileset or template that the problem lies in; NULL for the map */
     bool nothing_blocks;
     wf_arena text;
