@@ -5,11 +5,11 @@
 #include "hierarchy/check/mainland.h"
 
 /* Such as " (3 zones, 1 place)"; nothing for a bare part of one zone. */
-static wf_clause spell_district(const wf_district *district, uint32_t places)
+static wf_clause spell_extent(uint32_t zone_count, uint32_t places)
 {
     char zones[32] = "", held[32] = "";
-    if (district->zones > 1)
-        (void)snprintf(zones, sizeof zones, "in %u zones%s", district->zones, places ? ", " : "");
+    if (zone_count > 1)
+        (void)snprintf(zones, sizeof zones, "in %u zones%s", zone_count, places ? ", " : "");
     if (places > 0)
         (void)snprintf(held, sizeof held, "with %u place%s", places, places == 1 ? "" : "s");
     wf_clause clause = {""};
@@ -47,7 +47,7 @@ static void tell_of_dead_end(wf_audit *audit, const wf_district *district, wf_fl
     if (district->ways_in > 1)
         (void)snprintf(others, sizeof others, "and %u more lead", district->ways_in - 1);
     wf_flag(audit, kind, culprit, "%s %s to an area at %s%s %s", wf_quote(culprit.name).text, others,
-            wf_spell_site(audit->world, culprit.site).text, spell_district(district, district->places).text,
+            wf_spell_site(audit->world, culprit.site).text, spell_extent(district->zones, district->places).text,
             spell_dead_end(kind));
 }
 
@@ -58,7 +58,7 @@ static void tell_of_pit(wf_audit *audit, wf_district *district, wf_site site)
     culprit.site = site;
     wf_flag(audit, district->returns ? WF_FLAW_exit_by_cast : WF_FLAW_trap, culprit,
             "a drop or a one-way road leads to an area at %s%s that %s; add a way back",
-            wf_spell_site(audit->world, site).text, spell_district(district, district->places).text,
+            wf_spell_site(audit->world, site).text, spell_extent(district->zones, district->places).text,
             district->returns ? "only a cast leads out of" : "has no way out");
     district->ways_in = 1;
 }
@@ -128,8 +128,8 @@ static wf_culprit blame_district(const wf_world *world, const wf_district *distr
 }
 
 typedef struct cut_off_tally {
-    uint32_t *causes;             /* by node: the district whose lack of a way in is to blame, counted from 1 */
-    uint32_t *places, *districts; /* by district: how many it is the cause for */
+    uint32_t *causes;                     /* by node: the district whose lack of a way in is to blame, counted from 1 */
+    uint32_t *places, *districts, *zones; /* by district: how many it is the cause for */
 } cut_off_tally;
 
 /* Districts come after all that lead to them, so each cause is one that no other with a row leads to. */
@@ -157,7 +157,27 @@ static bool trace_causes(const wf_partition *whole, const cut_off_tally *tally)
     return true;
 }
 
-static void tell_of_no_way_in(wf_audit *audit, const wf_district *district, uint32_t places, uint32_t districts)
+/* A closet may be the first of a chain that holds half the world, and the finding must not make light of that. */
+static bool count_cut_off_zones(const wf_partition *whole, const cut_off_tally *tally)
+{
+    const wf_diagram *diagram = whole->diagram;
+    uint32_t *last_zones = wf_allocate(uint32_t, whole->graph.component_count); /* by cause, counted from 1 */
+    if (!last_zones)
+        return false;
+    for (uint32_t zone = 0; zone < diagram->world->blueprint.zones.count; zone++)
+        for (uint32_t node = diagram->first_nodes[zone]; node < diagram->first_nodes[zone + 1]; node++) {
+            const uint32_t cause = tally->causes[node];
+            if (cause == 0 || cause == WF_NONE || last_zones[cause - 1] == zone + 1)
+                continue;
+            last_zones[cause - 1] = zone + 1;
+            tally->zones[cause - 1]++;
+        }
+    free(last_zones);
+    return true;
+}
+
+static void tell_of_no_way_in(wf_audit *audit, const wf_district *district, uint32_t places, uint32_t districts,
+                              uint32_t zones)
 {
     const wf_culprit culprit = blame_district(audit->world, district);
     const bool is_place = district->place != WF_NONE;
@@ -169,7 +189,7 @@ static void tell_of_no_way_in(wf_audit *audit, const wf_district *district, uint
             is_place                 ? "lies"
             : district->link_end % 2 ? "ends"
                                      : "starts",
-            wf_spell_site(audit->world, culprit.site).text, beyond, spell_district(district, places - is_place).text,
+            wf_spell_site(audit->world, culprit.site).text, beyond, spell_extent(zones, places - is_place).text,
             district->rows > 1 || districts > 1 ? "add a link to it" : "move it, or add a link");
 }
 
@@ -178,7 +198,7 @@ static void tell_of_cut_off(wf_audit *audit, const wf_partition *whole, const cu
     const wf_world *world = audit->world;
     for (uint32_t i = 0; i < whole->graph.component_count; i++)
         if (tally->districts[i] > 0)
-            tell_of_no_way_in(audit, &whole->districts[i], tally->places[i], tally->districts[i]);
+            tell_of_no_way_in(audit, &whole->districts[i], tally->places[i], tally->districts[i], tally->zones[i]);
     for (uint32_t place = 0; place < world->blueprint.places.count; place++) {
         const uint32_t cause = tally->causes[whole->diagram->place_nodes[place]];
         if (cause == WF_NONE || wf_is_instance_zone(world, world->places[place].zone) ||
@@ -193,14 +213,16 @@ static void tell_of_cut_off(wf_audit *audit, const wf_partition *whole, const cu
 
 static void check_ways_in(wf_audit *audit, const wf_partition *whole)
 {
-    const cut_off_tally tally = {wf_allocate(uint32_t, whole->graph.node_count),
-                                 wf_allocate(uint32_t, whole->graph.component_count),
-                                 wf_allocate(uint32_t, whole->graph.component_count)};
-    if (wf_audit_had(audit, tally.causes && tally.places && tally.districts && trace_causes(whole, &tally)))
+    const cut_off_tally tally = {
+        wf_allocate(uint32_t, whole->graph.node_count), wf_allocate(uint32_t, whole->graph.component_count),
+        wf_allocate(uint32_t, whole->graph.component_count), wf_allocate(uint32_t, whole->graph.component_count)};
+    if (wf_audit_had(audit, tally.causes && tally.places && tally.districts && tally.zones &&
+                                trace_causes(whole, &tally) && count_cut_off_zones(whole, &tally)))
         tell_of_cut_off(audit, whole, &tally);
     free(tally.causes);
     free(tally.places);
     free(tally.districts);
+    free(tally.zones);
 }
 
 void wf_check_reach(wf_audit *audit)

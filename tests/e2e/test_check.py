@@ -52,6 +52,12 @@ class Check(WorldTest):
                     link("slow", "a 8 8", "b 8 8", cost=9), link("dear", "a 8 8", "b 8 8", price=9),
                     **{"places.csv": "name,zone,x,y,tags\nwell,a,1,1,\nspring,a,1,1,\nbank,a,1,1,bank\n"})
 
+    def test_a_chain_with_no_way_in_is_told_at_its_full_size(self):
+        [found] = self.findings(link("hatch", "b 0 0", "c 0 0"), link("hall", "c 1 1", "d 1 1", both_ways="yes"),
+                                link("lift", "a 5 5", "a 9 9", both_ways="yes"),
+                                **{"zones.csv": "name,file\n" + "".join(f"{zone},room.map\n" for zone in "abcd")})
+        self.assertIn("or the 1 beyond it (in 3 zones)", found["message"])
+
     def test_casts_and_conditions_soften_a_trap(self):
         self.expect(["exit_by_cast chute"], CHUTE, link("home", "", "a 0 0"))
         self.expect(["trap chute"], CHUTE, link("home", "", "a 0 0", not_in="b"))
