@@ -4,6 +4,7 @@
 
 #include "data/import/encoding.h"
 #include "data/import/importer.h"
+#include "data/import/spellings.h"
 #include "data/import/table_files.h"
 
 /* In the order of reading. */
@@ -31,6 +32,7 @@ static void read_files(wf_importer *self)
         known->read(self, file);
     }
     wf_array_free(&files.sheets);
+    wf_check_spellings(&self->source->blueprint, &self->findings);
 }
 
 /* A host program's locale must not decide what "1.5" means. */

@@ -28,6 +28,7 @@ typedef struct wf_table {
     } marks;
     wf_names names; /* the line of each */
     uint32_t rows, bad_quotes;
+    uint32_t long_line, exact_line; /* the latest row with empty cells beyond the header's, and one with none */
     bool ended, told_of_short_row, told_of_composing;
 
     /* The row in hand: */

@@ -50,6 +50,14 @@ class Layouts(SheetTest):
         self.assert_refused(source("wide,0,0,wide,1,8,15,"), "to_x: .*with x and y swapped it is on the floor")
         self.assert_refused(source("wide,0,0,wide,8,8,15,"), "to_x: .*snap is 2\n")
 
+    def test_a_split_cell_that_pushes_an_empty_one_over_the_end(self):
+        def source(*ends):
+            return {"links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y,cost,price\n" + "".join(
+                f"大厅,0,{y},001-1,1,1,{end}\n" for y, end in enumerate(ends))}
+        self.built_hash(source("1,5,", "2,"), says=":2: warning: .*more cells than the header and line 3")
+        self.built_hash(source("2,", "1,5,"), says=":3: warning: .*more cells than the header and line 2")
+        self.assertNotIn("warning", self.build(source("1,5,", "2,7,")).stderr)
+
     def test_one_table_in_two_files(self):
         self.assert_refused({"links.csv": CLEAN["links.csv"], "links.tsv": as_text(LINKS, "\t")}, "keep only one")
 
@@ -92,6 +100,17 @@ class Names(SheetTest):
         self.assert_refused(links(requires="钥匙１"), ":2:11: error: .*character 3.*full-width")
         self.assert_refused({"places.csv": "name，zone，x，y\n"}, ":1: error: .*full-width")
         self.assert_refused({"places.csv": "name,zone,x,y\ninn，大厅,1,1\n"}, ":2: error: .*full-width comma")
+
+    def test_kinds_and_tags_that_differ_only_in_their_spelling(self):
+        def source(*words):
+            return {"links.csv": "from_zone,from_x,from_y,to_zone,to_x,to_y,kind\n" + "".join(
+                        f"大厅,{x},0,001-1,1,1,{word}\n" for x, word in enumerate(words)),
+                    "places.csv": "name,zone,x,y,tags\n" + "".join(
+                        f"p{x},大厅,{x},0,inn;{word}\n" for x, word in enumerate(words))}
+        said = self.build(source("sea_boat", "Sea Boat", "Sea Boat", "1-11", "11-1")).stderr
+        self.assertIn('links.csv:2: warning: the kind "sea_boat" does not match "Sea Boat" of links.csv:3', said)
+        self.assertIn('places.csv:3: warning: the tag "Sea Boat" does not match "sea_boat" of places.csv:2', said)
+        self.assertEqual(said.count("warning:"), 2)
 
     def test_decomposed_names(self):
         composed, decomposed = "clé", unicodedata.normalize("NFD", "clé")
