@@ -6,6 +6,7 @@ import shutil
 
 from harness import grid, run, write_source
 from page import PageTest, ViewerServer
+from tiled_maps import as_xml, objects, tiled_map, warp
 from test_travel_sources import png
 
 WIDE, DICE = 600, random.Random(4)
@@ -36,6 +37,16 @@ class CanvasViews(PageTest):
                 .map(channel => channel.toString(16).padStart(2, "0")).join("");
             return Object.keys(map.palette).filter(name => map.palette[name] === colour).join(" ");
         }})""")
+
+    def test_a_warp_that_was_left_out_leads_to_its_spot(self):
+        field = tiled_map(9, 9, objects("Marks", warp("lost", (6, 2), dest_map="atlantis", dest_x=0, dest_y=0)))
+        source = write_source(self.folder / "tiled", {"field.tmx": as_xml(field), "b.map": grid("..")})
+        run("build", source, "--lenient", "-o", self.folder / "tiled.db").check_returncode()
+        with ViewerServer(self.folder / "tiled.db") as server:
+            self.open("tab=findings", server=server)
+            self.browser.click(".finding", "atlantis")
+            self.expect_centred("field", [6, 2])
+            self.browser.open("about:blank")
 
     def test_a_row_that_was_left_out_has_a_badge_in_the_graph(self):
         source = write_source(self.folder, {**SOURCE, "places.csv": "name,zone,x,y\nwreck,atlantis,1,1\n"})

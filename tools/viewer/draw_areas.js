@@ -1,6 +1,7 @@
 // Draws regions and standing blocks on a zone's map.
 import {clamp, overlaps} from "./camera.js";
 import {fill, stroke, trace, traceShape} from "./symbols.js";
+import {gateOf} from "./words.js";
 
 /** @typedef {import("./camera.js").Point} Point */
 /** @typedef {import("./camera.js").Rect} Rect */
@@ -48,7 +49,7 @@ export function labelRegions({camera, palette}, labels, zone) {
         const rect = regionRect(zone, region);
         const [left, top, right, bottom] = screenRect(camera, rect);
         if (!overlaps(rect, camera.visible()) || Math.max(right - left, bottom - top) < smallest) continue;
-        const text = region.requires ? `${region.name} · needs ${region.requires}` : region.name;
+        const text = region.requires ? `${region.name} · ${gateOf(region)}` : region.name;
         const colour = region.requires ? palette.gated : palette.region;
         const edge = bottom - top > 90 ? Math.max(top, 48) : bottom; // inside a large one, and under a small one
         labels.add(text, [(left + right) / 2, edge], {colour, size: 11, gap: 1});

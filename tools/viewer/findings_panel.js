@@ -66,7 +66,7 @@ function findingRow(stage, finding) {
         stage.reveal(finding);
         row.scrollIntoView({block: "nearest"});
     }, make("strong", "", titleOf(finding)), make("span", "source", citation(finding.source)),
-    make("span", "message", finding.message));
+    make("span", "message", finding.message.replace(/^left out: /, "")));
     row.title = finding.severity;
     return row;
 }

@@ -1,6 +1,7 @@
 // The world's tables, read once for each revision and joined up.
 
 import {ask, listAll, parseObject} from "./api.js";
+import {citation} from "./words.js";
 
 /**
  * @typedef {import("./types.js").Row} Row
@@ -28,6 +29,7 @@ export async function loadWorld() {
         regions: [],
         hubs: new Map(),
         casts: [],
+        bySource: new Map(),
         terrains,
         travellers: new Map(travellers.map(row => [row.name, parseObject(row.definition) ?? {}])),
     };
@@ -35,6 +37,8 @@ export async function loadWorld() {
     places.forEach(row => addPlace(world, row));
     regions.forEach(row => addRegion(world, row));
     addRoads(world, waypoints, roads);
+    for (const item of [...world.zones.values(), ...world.regions])
+        if (item.row.source) world.bySource.set(citation(item.row.source), item);
     return world;
 }
 
@@ -68,8 +72,21 @@ export function findItem(world, type, name, zone) {
  * @param {World} world
  * @param {import("./types.js").Finding} finding
  */
-export function subjectOf(world, {table, name, position}) {
-    return findItem(world, table?.replace(/s$/, ""), name, position?.zone);
+export function subjectOf(world, {table, name, position, source}) {
+    if (table) return findItem(world, table.replace(/s$/, ""), name, position?.zone);
+    // A finding of the build has only its source. A warp that was left out has become a region, and a map is a zone.
+    return source ? world.bySource.get(citation(source)) ?? world.bySource.get(source.file ?? "") ?? null : null;
+}
+
+/**
+ * The name of the zone that a finding lies in, if there is one.
+ * @param {World} world
+ * @param {import("./types.js").Finding} finding
+ */
+export function zoneOfFinding(world, finding) {
+    if (finding.position) return finding.position.zone;
+    const subject = !finding.table || finding.table === "zones" ? subjectOf(world, finding) : null;
+    return subject?.type === "zone" ? subject.name : subject?.type === "region" ? subject.zone : undefined;
 }
 
 /**

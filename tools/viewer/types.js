@@ -76,6 +76,7 @@
  * @property {Region[]} regions
  * @property {Map<string, Link[]>} hubs
  * @property {Link[]} casts
+ * @property {Map<string, Zone | Region>} bySource  By "file:line", or by the file alone.
  * @property {Row[]} terrains
  * @property {Map<string, Row>} travellers  Their definitions, by name.
  */

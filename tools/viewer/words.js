@@ -63,6 +63,14 @@ export function titleOf(item) {
 }
 
 /**
+ * The build shuts a broken warp's tiles with a condition that nobody meets.
+ * @param {import("./types.js").Region} region
+ */
+export function gateOf({requires}) {
+    return requires === "0 > 1" ? "shut to all" : `needs ${requires}`;
+}
+
+/**
  * One line that tells an item from its namesakes.
  * @param {import("./types.js").Item} item
  */
@@ -73,7 +81,7 @@ export function captionOf(item) {
     case "place":
         return spot(item.position);
     case "region":
-        return item.requires ? `in ${item.zone}, needs ${item.requires}` : `in ${item.zone}`;
+        return item.requires ? `in ${item.zone}, ${gateOf(item)}` : `in ${item.zone}`;
     case "finding":
         return item.message;
     case "link": {

@@ -9,6 +9,7 @@ import {Graph} from "./graph_model.js";
 import {Labels} from "./labels.js";
 import {Loader} from "./loader.js";
 import {nearestTo} from "./marks.js";
+import {zoneOfFinding} from "./model.js";
 import {PIN_HEIGHT, PIN_RADIUS, drawBadge, drawPin} from "./symbols.js";
 import {makeThumbnail} from "./thumbnail.js";
 
@@ -38,12 +39,13 @@ function hopsOf(graph, {legs, activeLeg, world}) {
 
 /** How many errors and warnings each zone has, and the worst. Those of no zone are under undefined.
  * @param {Scene} scene */
-function flawsByZone({findings, layers}) {
+function flawsByZone({world, findings, layers}) {
     /** @type {Map<string | undefined, {count: number, severity: "error" | "warning"}>} */
     const flaws = new Map();
-    for (const {severity, position, table, name} of layers.findings ? findings : []) {
+    for (const finding of layers.findings ? findings : []) {
+        const {severity} = finding;
         if (severity === "note") continue;
-        const zone = position?.zone ?? (table === "zones" ? name : undefined);
+        const zone = zoneOfFinding(world, finding);
         const known = flaws.get(zone) ?? {count: 0, severity};
         flaws.set(zone, {count: known.count + 1, severity: severity === "error" ? severity : known.severity});
     }
