@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "data/import/cell.h"
 #include "data/import/encoding.h"
+#include "data/import/table_doubts.h"
 #include "data/import/table_marks.h"
 #include "data/import/table_sheet.h"
 #include "data/import/table_top.h"
@@ -97,43 +98,19 @@ static void widen_header(wf_table *table)
     }
 }
 
-static const char *delimiter_name(const wf_table *table)
-{
-    const char delimiter = table->records.csv.delimiter;
-    return delimiter == ',' ? "comma" : delimiter == ';' ? "semicolon" : delimiter == '\t' ? "tab" : "delimiter";
-}
-
-/* Some programs end every row with a delimiter. Where only some rows have one too many, a cell such as 1,5 has split in
- * two, and pushed an empty one over the end. */
-static void doubt_overhang(wf_table *table, size_t used)
-{
-    const size_t count = table->records.csv.cells.count, width = table->header.columns.count;
-    if (count == width)
-        table->exact_line = table->line;
-    else if (count > width && used <= width)
-        table->long_line = table->line;
-    if (!table->long_line || !table->exact_line)
-        return;
-    wf_report(table->findings, WF_REMARK, (wf_where){table->file, table->long_line, 0, NULL},
-              "the row has more cells than the header and line %u, so its values may have slipped to the right; put "
-              "quotes round a cell that holds a %s, or remove the spare cell",
-              table->exact_line, delimiter_name(table));
-    table->long_line = 0;
-}
-
 static void check_width(wf_table *table)
 {
     const wf_csv *csv = &table->records.csv;
     size_t width = table->header.columns.count, used = csv->cells.count;
     while (used > width && !csv->cells.items[used - 1].text[0])
         used--;
-    doubt_overhang(table, used);
+    wf_table_doubt_cells(table, used);
     while (used < width && table->header.columns.items[width - 1].use == WF_COLUMN_UNTITLED)
         width--;
     if (used > width) {
         wf_report(table->findings, WF_BAD_ROW, (wf_where){table->file, table->line, (uint32_t)width + 1, NULL},
                   "the row has %zu cells but the header has %zu; put quotes round a cell that holds a %s", used, width,
-                  delimiter_name(table));
+                  wf_delimiter_name(table));
         table->bad = table->shifted = true;
     } else if (used < width && has_wide_comma(table)) {
         wf_report(table->findings, WF_BAD_ROW, (wf_where){table->file, table->line, 0, NULL},

@@ -58,6 +58,10 @@ class Layouts(SheetTest):
         self.built_hash(source("2,", "1,5,"), says=":3: warning: .*more cells than the header and line 2")
         self.assertNotIn("warning", self.build(source("1,5,", "2,7,")).stderr)
 
+    def test_stray_quotes_that_swallow_a_row(self):
+        text = 'from_zone,from_x,from_y,to_zone,to_x,to_y,data\n大厅,0,0,001-1,1,1,"Knock\n大厅,0,1,001-1,1,1,6"\n'
+        self.built_hash({"links.csv": text}, says=":2:7: warning: .*looks like a row")
+
     def test_one_table_in_two_files(self):
         self.assert_refused({"links.csv": CLEAN["links.csv"], "links.tsv": as_text(LINKS, "\t")}, "keep only one")
 
