@@ -25,17 +25,15 @@ typedef struct following {
 
 static wf_status append_notice(following *self, const wf_notice *notice, uint64_t *position, wf_error *error)
 {
-    /* Replicas at one position would all say the same. */
-    char once[32];
-    (void)snprintf(once, sizeof once, "after-%" PRIu64, self->log.position);
     wf_bytes bytes;
     wf_status status = wf_notice_write(notice, &bytes, error);
-    if (status == WF_OK && wf_stream_append(self->stream, &bytes, once, position, error) != WF_OK)
+    if (status == WF_OK && wf_stream_append(self->stream, &bytes, position, error) != WF_OK)
         status = WF_NO_CONNECTION;
     wf_array_free(&bytes);
     return status;
 }
 
+/* Several replicas may do this at once. Only the first entry counts; the rest pass as ticks. */
 static wf_status begin_stream(following *self, wf_error *error)
 {
     char origin[WF_ORIGIN_ROOM];
@@ -99,7 +97,8 @@ static double seconds_to_tick(const following *self)
 {
     if (self->log.next_due == 0 || self->log.position < self->last)
         return INFINITY;
-    const double to_due = self->knows_skew ? self->log.next_due - self->skew - wf_clock_date() : 0;
+    const double to_due =
+        self->knows_skew ? self->log.next_due + self->fleet->stagger - self->skew - wf_clock_date() : 0;
     return fmax(to_due, self->ticked + BETWEEN_TICKS - wf_clock_seconds());
 }
 

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "service/ops/clock.h"
 
-static const double FIRST_REST = 0.05, LONGEST_REST = 1, LONGEST_REST_AFTER_WORK = 30;
+static const double FIRST_REST = 0.05, LONGEST_REST = 1, LONGEST_REST_AFTER_WORK = 30, LONGEST_STAGGER = 0.02;
 
 bool wf_fleet_note_progress(wf_fleet *fleet, uint64_t position, uint64_t behind, bool caught_up)
 {
@@ -83,6 +83,7 @@ static wf_status start_following(wf_fleet *fleet, wf_error *error)
     if (getrandom(&fleet->next_ticket, sizeof fleet->next_ticket, 0) != sizeof fleet->next_ticket)
         return wf_fail(error, WF_IO_ERROR, "the system would not give a random number");
     fleet->next_ticket = fleet->next_ticket / 4 + 1;
+    fleet->stagger = (double)(fleet->next_ticket % 1000) / 1000 * LONGEST_STAGGER;
     if (!wf_clock_make_condition(&fleet->moved) || pthread_create(&fleet->thread, NULL, follow_until_left, fleet) != 0)
         return wf_fail(error, WF_NO_MEMORY, "the system would not start a thread");
     return WF_OK;

@@ -22,6 +22,7 @@ struct wf_fleet {
     wf_stream_address address;
     wf_fleet_observer observer;
     pthread_t thread;
+    double stagger; /* seconds by which it ticks late, so that one tick mostly serves the whole fleet */
 
     pthread_rwlock_t using; /* guards the stream, which is NULL unless it is being followed */
     wf_stream *stream;

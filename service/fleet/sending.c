@@ -74,7 +74,7 @@ static wf_status append_petition(wf_fleet *fleet, const wf_petition *petition, u
     if (status == WF_OK)
         status = borrow_stream(fleet, setbacks, error);
     if (status == WF_OK) {
-        status = wf_stream_append(fleet->stream, &bytes, NULL, position, error);
+        status = wf_stream_append(fleet->stream, &bytes, position, error);
         pthread_rwlock_unlock(&fleet->using);
     }
     wf_array_free(&bytes);

@@ -191,8 +191,9 @@ wf_status wf_stream_get_span(wf_stream *stream, wf_stream_span *span, wf_error *
     return WF_OK;
 }
 
-wf_status wf_stream_append(wf_stream *stream, const wf_bytes *bytes, const char *once, uint64_t *position,
-                           wf_error *error)
+/* Never with a message id. Once a cluster of NATS 2.9 has dropped a duplicate, a server that restarts stores some
+ * entries twice, and its copy of the stream differs from the others' for good. */
+wf_status wf_stream_append(wf_stream *stream, const wf_bytes *bytes, uint64_t *position, wf_error *error)
 {
     const int64_t room = natsConnection_GetMaxPayload(stream->connection) - HEADER_ROOM;
     *position = 0;
@@ -201,7 +202,7 @@ wf_status wf_stream_append(wf_stream *stream, const wf_bytes *bytes, const char 
     if ((int64_t)bytes->count > room)
         return wf_fail(error, WF_TOO_LARGE, "it takes %zu bytes, and the max_payload of NATS leaves room for %lld",
                        bytes->count, (long long)room);
-    jsPubOptions options = {.MaxWait = WF_STREAM_PATIENCE_MS, .MsgId = once, .ExpectStream = stream->address->name};
+    jsPubOptions options = {.MaxWait = WF_STREAM_PATIENCE_MS, .ExpectStream = stream->address->name};
     jsPubAck *receipt = NULL;
     jsErrCode code = 0;
     const natsStatus status =
@@ -210,7 +211,7 @@ wf_status wf_stream_append(wf_stream *stream, const wf_bytes *bytes, const char 
         const wf_status blamed = blame_nats(stream, status, code, error);
         return code || status == NATS_NO_RESPONDERS ? blamed : WF_IN_DOUBT;
     }
-    *position = receipt->Duplicate ? 0 : receipt->Sequence;
+    *position = receipt->Sequence;
     jsPubAck_Destroy(receipt);
     return WF_OK;
 }

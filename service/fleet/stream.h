@@ -25,10 +25,8 @@ typedef struct wf_stream_span {
 /* These two are for any thread. It fails if the stream has been made anew since it was opened. */
 wf_status wf_stream_get_span(wf_stream *stream, wf_stream_span *span, wf_error *error);
 
-/* Of those sent under one `once` (which may be NULL) in a short while, one is stored, and the rest get position 0.
- * After any failure but WF_IN_DOUBT, it has not been stored. */
-wf_status wf_stream_append(wf_stream *stream, const wf_bytes *bytes, const char *once, uint64_t *position,
-                           wf_error *error);
+/* After any failure but WF_IN_DOUBT, it has not been stored. */
+wf_status wf_stream_append(wf_stream *stream, const wf_bytes *bytes, uint64_t *position, wf_error *error);
 
 /* Lent until the next. */
 typedef struct wf_delivery {

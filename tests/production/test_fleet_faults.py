@@ -1,4 +1,5 @@
 """Everything that could make replicas differ, and the procedures of docs/fleet.md."""
+import base64
 import os
 import re
 import resource
@@ -136,6 +137,17 @@ class Files(FleetTest):
 
 
 class Streams(FleetTest):
+    def test_no_entry_has_a_message_id_and_a_second_beginning_is_harmless(self):
+        """Dropping a duplicate makes the copies in a cluster of NATS 2.9 differ after a restart."""
+        one, = self.fleet(1)
+        one.edit(block("rock", lifetime=0.01), id="a")
+        one.reach(2)
+        entries = [self.nats.manage("MSG.GET", seq=number)["message"] for number in (1, 2, 3)]
+        self.assertEqual([b"Nats-Msg-Id" in base64.b64decode(entry["hdrs"]) for entry in entries], [False] * 3)
+        self.nats.append(base64.b64decode(entries[0]["data"]))
+        self.assertEqual(one.edit(block("log"))["revision"], 3)
+        self.assertEqual(self.replica().start().revision, 3)
+
     def test_a_stream_that_has_lost_its_beginning_needs_a_backup(self):
         one, = self.fleet(1)
         for name in "abc":
