@@ -58,7 +58,7 @@ typedef enum wf_status {
     WF_TIMEOUT = 15,       /* it was sent, but no reply came in time */
     WF_NO_CONNECTION = 16, /* no server could be reached, or the one that had it was lost */
     WF_BAD_REPLY = 17,     /* what came back is not what the protocol promises */
-    WF_IN_DOUBT = 18       /* a fleet may have stored the edit; send it again with the same id */
+    WF_IN_DOUBT = 18       /* the edit may have been made; send it again with the same id */
 } wf_status;
 
 /* The status in lower case without its prefix, such as "no_route". */

@@ -129,7 +129,7 @@ WF_API wf_status wf_request_get_revision(wf_request *request, uint64_t *revision
 /* The reply's msgpack, unchecked. It fails only if none came: a refusal is a reply too. */
 WF_API wf_status wf_request_get_bytes(wf_request *request, const void **bytes, size_t *size, wf_error *error);
 
-/* The id of wf_client_edit's edit, for sending it again after WF_TIMEOUT; otherwise "". It does not wait. */
+/* The id of wf_client_edit's edit, for sending it again after a failure; otherwise "". It does not wait. */
 WF_API const char *wf_request_edit_id(const wf_request *request);
 
 #ifdef __cplusplus

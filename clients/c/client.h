@@ -50,7 +50,8 @@ struct wf_request {
     char *edit_id;
     wf_bytes message;
     wf_resending resending;
-    uint32_t id; /* while it is under way; the same on every server */
+    bool unanswered; /* a server was lost while it had this */
+    uint32_t id;     /* while it is under way; the same on every server */
     double began, timeout;
     uint64_t holders, refusers; /* the peers that have it now, and that said `busy` */
     const wf_peer *last_sent_to;

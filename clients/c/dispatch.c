@@ -143,6 +143,18 @@ static bool turns_elsewhere(wf_request *request, wf_peer *peer)
     return request->holders != 0;
 }
 
+/* These refusals say that this try changed nothing, but not what became of an earlier one. */
+static void doubt_refusal(wf_reply *reply)
+{
+    wf_error refusal;
+    const wf_status status = wf_reply_status(reply, &refusal);
+    if (status != WF_BUSY && status != WF_IO_ERROR && status != WF_DEADLINE)
+        return;
+    wf_reply_free(reply);
+    reply->status = wf_fail(&reply->error, WF_IN_DOUBT,
+                            "the edit may have been made by an earlier try; the last got: %s", refusal.message);
+}
+
 void wf_dispatch_take_reply(void *context, uint32_t id, const uint8_t *bytes, size_t size)
 {
     wf_peer *peer = context;
@@ -152,10 +164,13 @@ void wf_dispatch_take_reply(void *context, uint32_t id, const uint8_t *bytes, si
         return;
     wf_reply_fill(&request->reply, bytes, size);
     const bool may_be_busy = size <= LONGEST_BUSY_REPLY && memmem(bytes, size, "busy", strlen("busy"));
-    if (may_be_busy && wf_reply_status(&request->reply, NULL) == WF_BUSY && turns_elsewhere(request, peer))
+    if (may_be_busy && wf_reply_status(&request->reply, NULL) == WF_BUSY && turns_elsewhere(request, peer)) {
         wf_reply_free(&request->reply);
-    else
-        wf_dispatch_finish(request);
+        return;
+    }
+    if (request->unanswered && request->resending == WF_RESEND_IF_LOST)
+        doubt_refusal(&request->reply);
+    wf_dispatch_finish(request);
 }
 
 /* Finishing one request can finish others, so these walks go by the table of ids, which stays put meanwhile. */
@@ -167,6 +182,7 @@ void wf_dispatch_lose(const wf_peer *peer)
             continue;
         request->holders &= ~peer->bit;
         request->refusers = 0;
+        request->unanswered = true;
         if (request->resending != WF_RESEND_NEVER)
             continue;
         request->reply.status =

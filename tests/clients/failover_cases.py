@@ -72,6 +72,10 @@ class ClientTest(WorldTest):
     def constant(self, reply):
         return self.mock(lambda number, _: frame(number, reply))
 
+    def hang_up_then(self, reply):
+        mock = self.mock(lambda number, _: frame(number, reply) if len(mock.requests) > 1 else None)
+        return mock
+
     def serve_admin(self):
         server = Server(shutil.copy(self.world, self.folder), "--admin", "tcp://127.0.0.1:0")
         self.addCleanup(server.stop)
@@ -155,6 +159,18 @@ class FailoverCases:
         error = self.caller([server.url])({"op": "edit", "changes": []})
         self.assertEqual(error["code"], "in_doubt")
         self.assertRegex(error["edit_id"], r"\w{16}")
+
+    def test_a_refusal_does_not_clear_an_edit_that_went_unanswered(self):
+        edit = {"op": "edit", "changes": []}
+        for code in ("busy", "io_error", "deadline"):
+            refusal = {"ok": False, "error": {"code": code, "message": "not now"}}
+            for request, expected in ((edit, "in_doubt"), ({"op": "batch", "requests": [edit]}, "in_doubt"),
+                                      ({"op": "info"}, code)):
+                server = self.hang_up_then(refusal)
+                error = self.caller([server.url])(request)
+                self.assertEqual((error["code"], error.get("edit_id")), (expected, server.requests[0].get("id")))
+                self.assertIn("not now", error["message"])
+            self.assertEqual(self.caller([free_url(), server.url])(edit)["code"], code)
 
     def test_garbage_is_an_error_or_a_reason_to_move_on(self):
         good = self.constant({"ok": True})

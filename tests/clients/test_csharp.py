@@ -164,6 +164,12 @@ class CSharpClient(WorldTest):
         self.assertEqual(first, second)
         self.assertTrue(first["requests"][0]["id"])
 
+    def test_a_failed_edit_gives_its_id_and_is_in_doubt_once_it_went_unanswered(self):
+        refusals = [says(failure(code)) for code in ("busy", "io_error", "deadline")]
+        mock = self.mock(*(answer for refusal in refusals for answer in (refusal, None, refusal)))
+        ids = run_mono(self.program, "EditsInDoubt", mock.url).split()
+        self.assertEqual(ids, [request["id"] for number, request in enumerate(mock.requests) if number % 3 < 2])
+
     def test_the_codec_agrees_with_the_msgpack_package(self):
         edges = [sign * 2 ** bits + step for bits in range(63) for sign in (1, -1) for step in (-1, 0, 1)]
         sizes = (0, 15, 16, 31, 32, 255, 256, 65536)

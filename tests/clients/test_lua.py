@@ -2,12 +2,13 @@
 import os
 import random
 import re
+import resource
 import struct
 import subprocess
 
 import msgpack
 
-from failover_cases import ClientTest, FailoverCases
+from failover_cases import SHORT, ClientTest, FailoverCases
 from harness import PATIENCE, ROOT
 
 FOLDER, TESTS = ROOT / "clients/lua", ROOT / "tests/clients/lua"
@@ -47,6 +48,16 @@ class Lua(FailoverCases, ClientTest):
         for case in ("questions", "errors", "coroutines", "abandoned", "truncated", "edits"):
             with self.subTest(case):
                 self.lua(TESTS / "cases.lua", case, server.url, server.admin_url)
+
+    def test_a_process_with_more_descriptors_than_select_takes(self):
+        server = self.serve()
+        self.freeze(server)  # so that the call has to wait
+        crowded = ("local socket, held = require 'socket', {}; "
+                   "repeat held[#held + 1] = assert(socket.tcp4()) until held[#held]:getfd() >= socket._SETSIZE; "
+                   f"io.write(select(2, require('wayfare').client('{server.url}', {{ timeout = {SHORT} }}):info()).code)")
+        limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
+        self.assertEqual(self.lua("-e", crowded), b"timeout")
 
     def test_the_codec_agrees_with_pythons(self):
         dice = random.Random(1)

@@ -15,6 +15,9 @@ namespace Wayfare
         /// <summary>One of <see cref="ErrorCode"/>, or a word that a later version has added.</summary>
         public string Code { get; }
 
+        /// <summary>The id of the edit that failed, with which it can safely be sent again; otherwise null.</summary>
+        public string EditId { get; internal set; }
+
         /// <summary>With <see cref="RouteOptions.Explain"/>, why there is no route.</summary>
         public IReadOnlyList<Reason> Reasons { get; internal set; } = Array.Empty<Reason>();
 
@@ -32,7 +35,7 @@ namespace Wayfare
     public sealed class WayfareConnectionException : WayfareException
     {
         internal WayfareConnectionException(string message, Exception cause = null)
-            : base(ErrorCode.Connection, message, cause) { }
+            : base(ErrorCode.NoConnection, message, cause) { }
     }
 
     /// <summary>The values of <see cref="WayfareException.Code"/>.</summary>
@@ -68,8 +71,11 @@ namespace Wayfare
         /// <summary>A file cannot be read or written.</summary>
         public const string IoError = "io_error";
 
-        /// <summary>A fleet may have stored the edit. Send it again with the same id.</summary>
+        /// <summary>The edit may have been made. Send it again with the same id.</summary>
         public const string InDoubt = "in_doubt";
+
+        /// <summary>A row that was given to a world's builder breaks a rule.</summary>
+        public const string BadSource = "bad_source";
 
         /// <summary>A file is not a world.</summary>
         public const string BadWorld = "bad_world";
@@ -81,6 +87,9 @@ namespace Wayfare
         public const string Timeout = "timeout";
 
         /// <summary>See <see cref="WayfareConnectionException"/>.</summary>
-        public const string Connection = "no_connection";
+        public const string NoConnection = "no_connection";
+
+        /// <summary>The reply is not what the protocol promises.</summary>
+        public const string BadReply = "bad_reply";
     }
 }

@@ -7,6 +7,8 @@ local failover = {}
 local MAX_REQUEST = 16 << 20
 local FIRST_PAUSE, LONGEST_PAUSE = 0.02, 0.5
 local RANKS = { no_connection = 1, bad_reply = 2, timeout = 3, busy = 4 }
+-- These say that one try changed nothing, but not what became of an earlier one.
+local NO_VERDICT = { busy = true, io_error = true, deadline = true }
 
 local id_prefix, id_count = nil, 0
 
@@ -21,20 +23,21 @@ local function new_edit_id(host)
   return ("%s-%.6f-%d"):format(id_prefix, host.now(), id_count)
 end
 
--- A copy in which every edit has an id, and whether it may be sent twice.
+-- A copy in which every edit has an id, whether it may be sent twice, and whether it has an edit.
 local function prepare(host, request, in_batch)
   if type(request) ~= "table" then return request, true end
   local copy, repeatable = {}, request.op ~= "reload" and request.op ~= "backup"
+  local edits = request.op == "edit"
   for key, value in pairs(request) do copy[key] = value end
   if copy.op == "edit" and (copy.id == nil or copy.id == msgpack.null) then copy.id = new_edit_id(host) end
   if copy.op == "batch" and type(copy.requests) == "table" and not in_batch then
     copy.requests = {}
     for index, inner in pairs(request.requests) do
-      local prepared, safe = prepare(host, inner, true)
-      copy.requests[index], repeatable = prepared, repeatable and safe
+      local prepared, safe, edit = prepare(host, inner, true)
+      copy.requests[index], repeatable, edits = prepared, repeatable and safe, edits or edit
     end
   end
-  return copy, repeatable
+  return copy, repeatable, edits
 end
 
 local function pack_request(request)
@@ -64,6 +67,7 @@ end
 local function try_server(self, call, index, deadline)
   local attempt = { body = call.body, deadline = deadline, once = not call.repeatable and call.deadline or nil }
   local reply, err = self.pools[index]:exchange(attempt)
+  call.unanswered = call.unanswered or attempt.resent or (attempt.sent and not reply)
   if reply then
     err = not reply.ok and errors.from_reply(reply)
     if not err or err.code ~= "busy" then return reply end
@@ -106,11 +110,19 @@ local function explain(self, call, op, timeout)
   return errors.new(code or "timeout", message)
 end
 
+local function blame(err, request, may_be_made)
+  if may_be_made and NO_VERDICT[err.code] then
+    err = errors.new("in_doubt", "the edit may have been made by an earlier try; the last got: " .. err.message)
+  end
+  err.edit_id = request.id
+  return err
+end
+
 ---@param given table
 ---@param timeout number
 ---@return table? reply, wayfare.Error?
 function Servers:call(given, timeout)
-  local request, repeatable = prepare(self.host, given)
+  local request, repeatable, edits = prepare(self.host, given)
   request.token = request.token or self.token
   local body, err = pack_request(request)
   if not body then return nil, err end
@@ -119,18 +131,15 @@ function Servers:call(given, timeout)
   while true do
     local reply = go_round(self, call)
     err = reply and not reply.ok and errors.from_reply(reply)
-    if err and err.code == "in_doubt" then
-      err.edit_id = request.id
-      return nil, err
+    if err and (err.code == "in_doubt" or (edits and call.unanswered and NO_VERDICT[err.code])) then
+      return nil, blame(err, request, edits and call.unanswered)
     end
     if reply then return reply end
     if call.over or self.host.now() + pause >= call.deadline then break end
     self.host.sleep(pause)
     pause = math.min(2 * pause, LONGEST_PAUSE)
   end
-  err = explain(self, call, request.op, timeout)
-  err.edit_id = request.id
-  return nil, err
+  return nil, blame(explain(self, call, request.op, timeout), request, edits and call.unanswered)
 end
 
 function Servers:close()

@@ -6,8 +6,12 @@ local luasocket = {}
 ---Returns once the socket is ready or the seconds have passed, or sooner. Without a socket it only sleeps.
 ---@alias wayfare.Wait fun(link: any, mode: "read"|"write"|nil, seconds: number)
 
+local POLL_SECONDS = 0.001
+
 ---@type wayfare.Wait
 local function block(link, mode, seconds)
+  -- select raises for such a descriptor, which a process with many players will have.
+  if link and link:getfd() >= socket._SETSIZE then return socket.sleep(math.min(seconds, POLL_SECONDS)) end
   socket.select({ mode == "read" and link or nil }, { mode == "write" and link or nil }, seconds)
 end
 

@@ -60,6 +60,7 @@ end
 ---@field deadline number
 ---@field once? number for what must not be sent twice: the deadline after it has been sent
 ---@field sent? boolean
+---@field resent? boolean the first time, its connection was lost
 
 local function exchange(link, attempt)
   if not link.socket then
@@ -83,6 +84,7 @@ function Pool:exchange(attempt)
   local reused = loan.link.socket ~= nil
   local reply, err = exchange(loan.link, attempt)
   if reused and err and err.code == "no_connection" then
+    attempt.resent = true
     loan.link:close()
     reply, err = exchange(loan.link, attempt)
   end

@@ -70,7 +70,7 @@ class ServerIOError(WayfareError):
 
 
 class InDoubtError(WayfareError):
-    """A fleet may have stored the edit. Send it again with the same id."""
+    """The edit may have been made. Send it again with the same id."""
     code = "in_doubt"
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Iterable, Iterator, Mapping
 
 from ._answers import Map
-from ._errors import BadReplyError, BusyError, CallTimeoutError, InDoubtError, NoConnectionError, WayfareError
+from ._errors import (BadReplyError, BusyError, CallTimeoutError, DeadlineError, InDoubtError, NoConnectionError,
+                      ServerIOError, WayfareError)
 from ._wire import Address, pack_request, parse_address
 
 FIRST_PAUSE = 0.02
@@ -55,12 +56,12 @@ def _with_edit_ids(request: Any) -> Any:
     return request
 
 
-def _repeatable(request: Any) -> bool:
+def _holds(request: Any, *operations: str) -> bool:
     if not isinstance(request, Mapping):
-        return True
+        return False
     if request.get("op") == "batch" and isinstance(request.get("requests"), list):
-        return all(map(_repeatable, request["requests"]))
-    return request.get("op") not in ("reload", "backup")
+        return any(_holds(each, *operations) for each in request["requests"])
+    return request.get("op") in operations
 
 
 @dataclass
@@ -86,7 +87,8 @@ class Call:
     def __init__(self, servers: Servers, request: Map, timeout: float) -> None:
         self._servers, self._timeout = servers, timeout
         self._request: Map = _with_edit_ids(request)
-        self._repeatable = _repeatable(self._request)
+        self._repeatable = not _holds(self._request, "reload", "backup")
+        self._may_be_made = False  # it has an edit, which was sent and not answered
         self._body = pack_request({**servers.credentials, **self._request})
         self._deadline = time.monotonic() + timeout
         self._failures: dict[Address, WayfareError] = {}
@@ -115,18 +117,22 @@ class Call:
     def accepts(self, attempt: Attempt, reply: Map) -> bool:
         """Whether this reply ends the call."""
         error = reply.get("error")
-        if not reply["ok"] and isinstance(error, dict) and error.get("code") == InDoubtError.code:
-            doubt = InDoubtError(str(error.get("message")), reply)
-            doubt.edit_id = self._request.get("id")
-            raise doubt
-        if reply["ok"] or not isinstance(error, dict) or error.get("code") != BusyError.code:
+        if reply["ok"] or not isinstance(error, dict):
+            return True
+        code, message = error.get("code"), str(error.get("message"))
+        if code == InDoubtError.code:
+            raise self._with_id(InDoubtError(message, reply))
+        if self._may_be_made and code in (ServerIOError.code, DeadlineError.code):
+            raise self._doubt(message)
+        if code != BusyError.code:
             return True
         attempt.sent = False  # a busy server has done nothing
-        self.failed(attempt, BusyError(str(error.get("message"))))
+        self.failed(attempt, BusyError(message))
         return False
 
     def failed(self, attempt: Attempt, error: WayfareError) -> None:
         self._servers.leave(attempt.address)
+        self._may_be_made |= attempt.sent and _holds(self._request, "edit")
         # The last moments of a call may be too few to be refused in, which says nothing new.
         if attempt.sent or not isinstance(error, CallTimeoutError) or attempt.address not in self._failures:
             self._failures[attempt.address] = error
@@ -140,5 +146,12 @@ class Call:
         error = kind(f"{self._request['op']} failed, with a timeout of {self._timeout:g} s: {causes or 'no time'}")
         if self._servers.closed:
             error = NoConnectionError("the client is closed")
+        return self._doubt(causes) if kind is BusyError and self._may_be_made else self._with_id(error)
+
+    def _doubt(self, refusal: str) -> WayfareError:
+        """A refusal says that its own try changed nothing, but not what became of an earlier one."""
+        return self._with_id(InDoubtError(f"the edit may have been made by an earlier try; the last got: {refusal}"))
+
+    def _with_id(self, error: WayfareError) -> WayfareError:
         error.edit_id = self._request.get("id")
         return error

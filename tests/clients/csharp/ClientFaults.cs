@@ -66,7 +66,7 @@ static partial class ClientTests
     public static void Unreachable()
     {
         using (Client client = Connect(0.5))
-            Check.Throws<WayfareConnectionException>(() => client.Info(), urls[0]);
+            Check.Equal("mine", Fails(ErrorCode.NoConnection, () => client.Edit(new Change[0], "mine"), urls[0]).EditId);
     }
 
     public static void Answered()
@@ -87,7 +87,7 @@ static partial class ClientTests
         {
             Fails("from_the_future", () => client.Call("anything"));
             Fails(ErrorCode.Busy, () => client.Call("anything"));
-            Check.Throws<WayfareConnectionException>(() => client.Route("a", "b"), "\"revision\" is missing");
+            Fails(ErrorCode.BadReply, () => client.Route("a", "b"), "\"revision\" is missing");
             Check.Equal("mine", client.Call("anything").GetString("whose"));
         }
     }
@@ -96,6 +96,14 @@ static partial class ClientTests
     {
         using (Client client = Connect())
             client.Batch(new[] { new Map { { "op", "edit" }, { "changes", new[] { Change.CloseLink("ferry") } } } });
+    }
+
+    public static void EditsInDoubt()
+    {
+        using (Client client = Connect())
+            foreach (string code in new[] { ErrorCode.Busy, ErrorCode.IoError, ErrorCode.Deadline })
+                foreach (string expected in new[] { code, ErrorCode.InDoubt })
+                    Console.WriteLine(Fails(expected, () => client.Edit(new Change[0])).EditId);
     }
 
     // Sends back what the mock gave, for it to compare.

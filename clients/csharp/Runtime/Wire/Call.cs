@@ -9,9 +9,13 @@ namespace Wayfare.Wire
     /// <summary>A request, from when it is packed until it has its answer.</summary>
     abstract class Call
     {
+        readonly string editId;
+        bool hasEdit;
+
         protected Call(Map request, string token)
         {
             Map prepared = Prepare(request, true);
+            editId = prepared.Find("id") as string;
             if (token != null && !prepared.Has("token"))
                 prepared["token"] = token;
             Body = Packer.Pack(prepared);
@@ -27,6 +31,7 @@ namespace Wayfare.Wire
         public double Deadline { get; set; }
         public double? SentAt { get; set; }
         public int Refusals { get; set; }
+        public bool WentUnanswered { get; set; }
 
         public uint Id => 0x80000000 | (uint)(Serial & 0x7fffffff);
 
@@ -36,6 +41,21 @@ namespace Wayfare.Wire
 
         public abstract void Fail(Exception error);
 
+        /// <summary>The error as the caller must see it, to know whether and how to send an edit again.</summary>
+        protected Exception Explain(Exception error)
+        {
+            var failure = error as WayfareException;
+            if (failure == null || !hasEdit)
+                return error;
+            // These say that one try changed nothing, but not what became of an earlier one.
+            if (WentUnanswered && (failure.Code == ErrorCode.Busy || failure.Code == ErrorCode.IoError ||
+                                   failure.Code == ErrorCode.Deadline))
+                failure = new WayfareException(ErrorCode.InDoubt,
+                    $"the edit may have been made by an earlier try; the last got: {failure.Message}", failure);
+            failure.EditId = editId;
+            return failure;
+        }
+
         /// <summary>A copy in which every edit has an id, so that it is made once however often it is sent.</summary>
         Map Prepare(IDictionary request, bool outermost)
         {
@@ -43,6 +63,7 @@ namespace Wayfare.Wire
             foreach (DictionaryEntry entry in request)
                 copy[entry.Key as string ?? ""] = entry.Value;
             var op = copy.Find("op") as string;
+            hasEdit |= op == "edit";
             if (op == "edit" && !copy.Has("id"))
                 copy["id"] = Guid.NewGuid().ToString("N");
             if (op == "reload" || op == "backup")
@@ -81,7 +102,7 @@ namespace Wayfare.Wire
 
         public override void Fail(Exception error)
         {
-            answer.TrySetException(error);
+            answer.TrySetException(Explain(error));
             cancellation.Dispose();
         }
     }

@@ -180,6 +180,7 @@ namespace Wayfare.Wire
                 if (call.SentAt != null && !call.Repeatable)
                     call.Fail(new WayfareConnectionException(
                         $"{troubled}: {cause.Message}; the request may or may not have been carried out", cause));
+                call.WentUnanswered |= call.SentAt != null;
                 call.SentAt = null;
             }
             Disconnect();
@@ -210,7 +211,8 @@ namespace Wayfare.Wire
             }
             catch (Exception flaw) // the call is no longer timed, so it must end here
             {
-                call.Fail(new WayfareConnectionException($"{from.Address} sent a bad reply: {flaw.Message}", flaw));
+                call.Fail(new WayfareException(ErrorCode.BadReply, $"{from.Address} sent a bad reply: {flaw.Message}",
+                                               flaw));
             }
         }
 
