@@ -1,4 +1,5 @@
 """What the compiler makes of the public headers, read from its debugging information."""
+import math
 import re
 import subprocess
 import tempfile
@@ -36,6 +37,10 @@ def read_entries(dump):
     return entries.values()
 
 
+def length_of(dimension):
+    return int(dimension["count"], 0) if "count" in dimension else int(dimension["upper_bound"], 0) + 1
+
+
 def spell(kind):
     """A type, read from right to left: `char const *`."""
     if kind is None:
@@ -46,16 +51,34 @@ def spell(kind):
     if kind["tag"] == "subroutine_type":
         return f"{inner} ({', '.join(spell(part['type']) if part['type'] else '...' for part in parts)})"
     if kind["tag"] == "array_type":
-        return inner + "".join(f"[{part.get('count') or int(part['upper_bound']) + 1}]" for part in parts)
+        return inner + "".join(f"[{length_of(part)}]" for part in parts)
     if kind["tag"] == "enumeration_type":
         return "enum"
     return inner + {"pointer_type": " *", "const_type": " const"}[kind["tag"]]
+
+
+def bytes_of(kind):
+    if kind["tag"] == "array_type":
+        return bytes_of(kind["type"]) * math.prod(map(length_of, kind["children"]))
+    if kind["tag"] == "pointer_type":
+        return 8
+    return int(kind["byte_size"], 0) if "byte_size" in kind else bytes_of(kind["type"])
+
+
+def describe_padding(entry):
+    """A field put there would change no size, and so be read from what an older program never wrote."""
+    starts = [int(member["data_member_location"], 0) for member in entry["children"]]
+    for member, start, following in zip(entry["children"], starts, [*starts[1:], bytes_of(entry)]):
+        if (end := start + bytes_of(member["type"])) < following:
+            yield f"struct {entry['name']} at {end:3}: nothing before {following}"
 
 
 def describe_struct(entry):
     name, members = entry["name"], entry["children"]
     if members and members[0]["name"] != "size" and name not in LENT:
         yield f"struct {name} takes {entry['byte_size']} bytes"
+    if members and name not in LENT:
+        yield from describe_padding(entry)
     for member in members:
         yield f"struct {name} at {int(member['data_member_location'], 0):3}: {member['name']}, {spell(member['type'])}"
 

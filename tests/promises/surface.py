@@ -1,9 +1,12 @@
 """All that other people's programs and scripts may lean on, as lines of text."""
+import ctypes
 import re
+import tempfile
 from pathlib import Path
 
 from harness import PROGRAM, ROOT, run
 from layouts import describe_headers, output
+from messages import describe_messages
 
 LISTINGS = Path(__file__).resolve().parent / "listings"
 
@@ -36,11 +39,29 @@ def operations():
     return {f"operation {name} {role.lower()}" for name, role in re.findall(r"\bX\((\w+), ([A-Z]+)\)", table)}
 
 
+def status_names():
+    """They are the protocol's error codes too, some of which no test can call forth at will."""
+    name_of = ctypes.CDLL(str(PROGRAM.parent / "libwayfare-core.so")).wf_status_name
+    name_of.restype = ctypes.c_char_p
+    statuses = re.search(r"enum wf_status {(.*?)}", (ROOT / "include/wayfare.h").read_text("utf-8"), re.S)[1]
+    return {f"status {name} is named {name_of(int(number)).decode()}"
+            for name, number in re.findall(r"(WF_\w+) = (\d+)", statuses)}
+
+
+def columns():
+    with tempfile.TemporaryDirectory() as folder:
+        output("cc", f"-I{ROOT}", f"-I{ROOT}/include", LISTINGS.parent / "columns.c",
+               PROGRAM.parent / "libwayfare-core.a", "-lm", "-pthread", "-o", f"{folder}/columns")
+        return set(output(f"{folder}/columns").splitlines())
+
+
 def present_surface():
     """The set of lines for each file of listings/."""
     libraries = {library.stem: exports(library) for library in PROGRAM.parent.glob("libwayfare*.so")}
     types, functions = describe_headers(sorted((ROOT / "include").glob("*.h")), set().union(*libraries.values()))
-    return {"types.txt": types, "operations.txt": operations(),
+    requests, replies = describe_messages()
+    return {"types.txt": types | status_names(), "operations.txt": operations(), "requests.txt": requests,
+            "replies.txt": replies, "columns.txt": columns(),
             "commands.txt": {line for name in command_names() for line in describe_command(name)},
             **{f"{library}.txt": {f"{name}: {functions[name]}" for name in names}
                for library, names in libraries.items()}}

@@ -1,4 +1,5 @@
 """What has been public stays as it was, and what becomes public is listed."""
+import re
 import struct
 import tempfile
 import unittest
@@ -7,6 +8,7 @@ from unittest import mock
 
 import renew
 from layouts import describe_headers
+from messages import LEAST, server_code
 from surface import only_in, present_surface, promised_surface
 
 
@@ -24,6 +26,16 @@ class Listings(unittest.TestCase):
     def test_everything_public_is_listed(self):
         added = only_in(self.present, self.promised)
         self.assertFalse(added, "\n".join(["if these are meant to last for ever, run `make promises`:", *added]))
+
+    def test_the_requests_that_are_tried_miss_no_key(self):
+        self.assertEqual(set(LEAST), {line.split()[1] for line in self.present["operations.txt"]})
+        for file, calls, unseen in (("requests.txt", "WF_REQUIRED|WF_OPTIONAL", {"op"}),
+                                    ("replies.txt", r"wf_put_literal|wf_pack_text|\w+_key|add_text", {"truncated"})):
+            written = set(re.findall(rf'\b(?:{calls})\((?:[\w&>.-]+, )?"(\w+)"', server_code()))
+            if file == "replies.txt":
+                written |= set(re.findall(r'{"(\w+)", reason->', server_code()))
+            listed = set(re.findall(r"\w+", " ".join(self.present[file])))
+            self.assertEqual(written - listed, unseen, f"messages.py needs a request that brings these into {file}")
 
     def test_renewing_drops_a_promise_only_by_force(self):
         with tempfile.TemporaryDirectory() as folder, mock.patch("builtins.print"), mock.patch.multiple(
@@ -51,7 +63,8 @@ class Noticing(unittest.TestCase):
     def test_each_kind_of_break_loses_a_line(self):
         before = self.describe(self.HEADER)
         for old, new in [("a, b", "b, a"), ("a, b", "a, b, c"), ("[4]", "[8]"), ("WF_OFF,", "WF_OFF, WF_LOW,"),
-                         ("const wf_pair", "wf_pair"), ("double far", "float far"), ("(-1)", "(-2)")]:
+                         ("const wf_pair", "wf_pair"), ("double far", "float far"), ("(-1)", "(-2)"),
+                         ("[4];", "[4]; char more;")]:
             self.assertTrue(before - self.describe(self.HEADER.replace(old, new)), new)
 
     def test_growth_loses_none(self):
