@@ -38,7 +38,7 @@ class Native(WorldTest):
     def setUpClass(cls):
         super().setUpClass()
         cls.program = compile_csharp(cls.world.parent / "native.exe",
-                                     [*RUNTIME, CHECK, TESTS / "NativeTests.cs", TESTS / "NativeLayouts.cs"])
+                                     [*RUNTIME, CHECK, TESTS / "PromptSource.cs", *TESTS.glob("Native*.cs")])
 
     def compile_c(self, text, *flags):
         done = subprocess.run(["cc", "-std=c11", "-Wall", "-Werror", f"-I{ROOT}/include", "-x", "c", "-", "-x", "none",

@@ -44,7 +44,8 @@ class Follower(unittest.TestCase):
         cls.world = cls.folder / "demo.world"
         run("build", ROOT / "data/demo", "-o", cls.world).check_returncode()
         sources = [path for path in RUNTIME if "Native" not in path.parts]
-        cls.program = compile_csharp(cls.folder / "player.exe", [*sources, CHECK, *TESTS.glob("Follower[PC]*.cs")])
+        cls.program = compile_csharp(cls.folder / "player.exe", [*sources, CHECK, *TESTS.glob("Follower[PC]*.cs"),
+                                                                 TESTS / "PromptSource.cs"])
 
     def fresh_world(self):
         return shutil.copy(self.world, tempfile.mkdtemp(dir=self.folder))

@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 // Assertions for the C# tests. One that fails ends the program with its stack.
 static class Check
 {
-    // Ends the program well. Mono's own shutdown now and then stalls for a minute if other threads have run.
+    // Ends the program well. Mono's own shutdown now and then waits up to a minute for an idle thread of its pool.
     public static void Finish() => _exit(0);
 
     [DllImport("libc")]

@@ -3,28 +3,16 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
-using System.Threading.Tasks;
 using Wayfare;
 
 // Plays a script of orders to a follower and prints its track, as tests/clients/follower/player.c does.
-sealed class FollowerPlayer : IRouteSource
+sealed class FollowerPlayer
 {
     readonly List<Point> corners = new List<Point>();
     Client client;
     IRouteSource server;
     Follower unit;
     RouteOptions options;
-
-    // Answers take no game time, so that the track does not depend on the machine.
-    public Task<Route> RouteAsync(Position from, Position to, RouteOptions how) =>
-        Finished(server.RouteAsync(from, to, how));
-
-    public Task<RecheckResult> RecheckAsync(IReadOnlyList<Leg> legs, long revision, Traveller traveller) =>
-        Finished(server.RecheckAsync(legs, revision, traveller));
-
-    public Task<bool> CanWalkAsync(Position from, Position to) => Finished(server.CanWalkAsync(from, to));
-
-    static Task<T> Finished<T>(Task<T> task) => Task.FromResult(task.GetAwaiter().GetResult());
 
     static void Main(string[] arguments)
     {
@@ -35,7 +23,7 @@ sealed class FollowerPlayer : IRouteSource
                 FollowerChecks.Run(client);
                 return;
             }
-            var player = new FollowerPlayer { client = client, server = new ServerSource(client) };
+            var player = new FollowerPlayer { client = client, server = new PromptSource(client) };
             foreach (string[] words in File.ReadLines(arguments[1]).Select(line => line.Split(' ')))
             {
                 player.Obey(words[0], words[1], Number(words[2]), Number(words[3]));
@@ -49,7 +37,7 @@ sealed class FollowerPlayer : IRouteSource
     void Obey(string verb, string name, double a, double b)
     {
         if (verb == "start")
-            unit = new Follower(this, name) { TakesLinks = a != 0 };
+            unit = new Follower(server, name) { TakesLinks = a != 0 };
         else if (verb == "as")
             options = new RouteOptions { Traveller = name, Path = (PathShape)a, Partial = b != 0 };
         else if (verb == "go")

@@ -1,5 +1,6 @@
 // The bindings against a server that has the same world from files. See test_csharp_native.py.
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using Wayfare;
 using Wayfare.Native;
@@ -108,6 +109,50 @@ static class NativeTests
         Check.Equal(new Position("塔", 7, 1, 6), follower.Position);
     }
 
+    static void FollowersLeaveTheServersTrack(Planner planner, Client client)
+    {
+        var dice = new Random(1);
+        var states = new HashSet<FollowerState>();
+        Position[] goals = { "top", Town(11, 6), Town(3, 1), new Position("sea", 30, 40), "inn", "nowhere" };
+        for (int trip = 0; trip < 36; trip++)
+        {
+            Follower[] pair = { new Follower(planner, "inn"), new Follower(new PromptSource(client), "inn") };
+            var options = new RouteOptions { Path = trip % 5 < 2 ? PathShape.Smooth : PathShape.Turns };
+            foreach (Follower unit in pair)
+            {
+                unit.TakesLinks = trip % 4 == 1;
+                options.Partial = trip >= 18;
+                unit.Go(goals[trip % goals.Length], options);
+            }
+            for (int step = 0; step < 50; step++)
+            {
+                int seed = dice.Next();
+                Check.Equal(Jostle(pair[1], new Random(seed)), Jostle(pair[0], new Random(seed)));
+                states.Add(pair[0].State);
+            }
+        }
+        Check.That(states.IsSupersetOf(new[] { FollowerState.Walking, FollowerState.AtLink, FollowerState.Arrived,
+            FollowerState.FellShort, FollowerState.NoRoute, FollowerState.Failed }), string.Join(" ", states));
+    }
+
+    // One step of a rough trip, and all that can then be read.
+    static string Jostle(Follower unit, Random dice)
+    {
+        if (unit.Link != null && !unit.TakesLinks)
+            unit.EndLink(dice.Next(4) > 0);
+        Position was = unit.Position;
+        double reach = new[] { 0, 0, 0, 0, 0.1, 1, 4 }[dice.Next(7)];
+        double x = (dice.NextDouble() - 0.5) * reach, y = (dice.NextDouble() - 0.5) * reach;
+        if (was.Axes != 0)
+            unit.Place(new Position(was.Name, new Point(was.At.X + x, was.At.Y + (was.Axes == 2 ? y : 0),
+                                                        was.At.Z + (was.Axes == 3 ? y : 0)), was.Axes));
+        unit.Advance(2 * dice.NextDouble());
+        var corners = new List<Point>();
+        unit.GetCorners(corners);
+        return $"{unit.State} {unit.Position} {unit.Heading} {unit.Speed:R} {unit.DistanceLeft:R} {unit.TimeLeft:R} " +
+            $"{unit.Spent} {unit.Link?.Name} {unit.Error?.Code} {string.Concat(corners)}";
+    }
+
     static void MistakesAreRefused(World world)
     {
         using (var builder = new WorldBuilder())
@@ -115,7 +160,7 @@ static class NativeTests
             Check.Throws<ArgumentException>(
                 () => builder.AddGrid("a", new GridSpec { Width = 2, Height = 2, Floor = new byte[3] }), "4 cells");
             Check.Throws<WayfareException>(() => builder.AddPlace("井", Town(0, 0)), "row \"井\", column zone");
-            Check.Throws<WayfareException>(() => builder.Finish(), "no zones");
+            Check.Equal(ErrorCode.BadSource, Check.Throws<WayfareException>(() => builder.Finish(), "no zones").Code);
         }
         var crowd = new Crowd(world, "town");
         Check.Equal(ErrorCode.OffMap, Check.Throws<WayfareException>(() => crowd.Add(new Point(6, 0))).Code);
@@ -187,6 +232,7 @@ static class NativeTests
             world.Dispose();
             RoutesAreTheServers(planner, client);
             AFollowerArrives(planner);
+            FollowersLeaveTheServersTrack(planner, client);
             UnitsCanBeRead(pair);
             PlayScene(crowd);
         }
