@@ -6,7 +6,7 @@
  * wf_backup, wf_detach and wf_live_*; its worlds come from a wf_builder. On Windows, define WF_DLL to use it as a DLL.
  * Text: every string is UTF-8 and ends in NUL.
  * Growth: a struct that begins with `size` may gain fields at its end, so start from its WF_*_INIT.
- * So may the structs that the library lends out by pointer; never make or copy one yourself. */
+ * So may the structs that the library lends out by pointer; never make or copy one yourself. Enums may gain values. */
 #ifndef WAYFARE_H
 #define WAYFARE_H
 /* clang-format off */
@@ -37,7 +37,6 @@ WF_API const char *wf_version(void);
 
 /* ---- Errors ---- */
 
-/* Later versions may add values. */
 typedef enum wf_status {
     WF_OK = 0,
     WF_BAD_REQUEST = 1,  /* an argument makes no sense */
@@ -948,7 +947,7 @@ typedef struct wf_follower_question {
     wf_ask_type type;
     wf_position from, to;
     const wf_route_options *options; /* a recheck needs its traveller */
-    const wf_leg_outline *legs;
+    const wf_leg_outline *legs;      /* `legs->size` bytes apart, which a later version may make more than sizeof */
     size_t leg_count;
     uint64_t revision;
 } wf_follower_question;

@@ -7,7 +7,8 @@ from pathlib import Path
 from unittest import mock
 
 import renew
-from layouts import describe_headers
+from harness import ROOT
+from layouts import describe_headers, output
 from messages import LEAST, server_code
 from surface import only_in, present_surface, promised_surface
 
@@ -36,6 +37,13 @@ class Listings(unittest.TestCase):
                 written |= set(re.findall(r'{"(\w+)", reason->', server_code()))
             listed = set(re.findall(r"\w+", " ".join(self.present[file])))
             self.assertEqual(written - listed, unseen, f"messages.py needs a request that brings these into {file}")
+
+    def test_the_headers_and_every_initialiser_suit_cpp(self):
+        headers = "".join(path.read_text("utf-8") for path in (ROOT / "include").glob("*.h"))
+        made = [f"{kind} a_{kind} = {macro};" for macro, kind in re.findall(r"define (\w+_INIT) {sizeof\((\w+)", headers)]
+        self.assertEqual(len(made), sum(line.endswith("_INIT") for line in self.present["types.txt"]))
+        output("c++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", f"-I{ROOT}/include",
+               "-x", "c++", "-", source="\n".join(["#include <wayfare_client.h>", *made]))
 
     def test_renewing_drops_a_promise_only_by_force(self):
         with tempfile.TemporaryDirectory() as folder, mock.patch("builtins.print"), mock.patch.multiple(
