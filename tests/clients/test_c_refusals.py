@@ -16,7 +16,8 @@ class Refusals(ClientTest):
         library.wf_client_call.restype = ctypes.c_void_p
         client, error, body = ctypes.c_void_p(), ctypes.create_string_buffer(1024), msgpack.packb(request)
         url = ctypes.c_char_p(server.url.encode())
-        self.assertEqual(library.wf_client_open(ctypes.byref(url), ctypes.c_size_t(1), None, ctypes.byref(client), error), 0)
+        opened = library.wf_client_open(ctypes.byref(url), ctypes.c_size_t(1), None, ctypes.byref(client), error)
+        self.assertEqual(opened, 0, error.value)
         self.addCleanup(library.wf_client_close, client)
         sent = ctypes.c_void_p(library.wf_client_call(client, body, ctypes.c_size_t(len(body)), None))
         self.addCleanup(library.wf_request_close, sent)

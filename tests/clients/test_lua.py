@@ -54,7 +54,8 @@ class Lua(FailoverCases, ClientTest):
         self.freeze(server)  # so that the call has to wait
         crowded = ("local socket, held = require 'socket', {}; "
                    "repeat held[#held + 1] = assert(socket.tcp4()) until held[#held]:getfd() >= socket._SETSIZE; "
-                   f"io.write(select(2, require('wayfare').client('{server.url}', {{ timeout = {SHORT} }}):info()).code)")
+                   f"local client = require('wayfare').client('{server.url}', {{ timeout = {SHORT} }}); "
+                   "io.write(select(2, client:info()).code)")
         limits = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2048), limits[1]))
         self.assertEqual(self.lua("-e", crowded), b"timeout")

@@ -15,12 +15,12 @@ SCENE = {"zone": "town", "ticks": 3, "units": [{"at": [0, 0]}]}
 
 # The least that each operation needs. All must succeed, so a key that comes to be required is noticed.
 LEAST = {
-    "route": TRIP, "chain": TRIP, "nearest": {"from": "well", "tag": "gold"}, "matrix": {"from": ["well"], "to": ["tor"]},
-    "reach": {"from": "well"}, "batch": {"requests": [{"op": "info"}]}, "info": {}, "floor": {"zone": "town"},
-    "cells": {"zone": "moor"}, "locate": {"position": "tor"}, "raycast": MOVE, "slide": MOVE,
+    "route": TRIP, "chain": TRIP, "nearest": {"from": "well", "tag": "gold"}, "info": {}, "check": {}, "edits": {},
+    "matrix": {"from": ["well"], "to": ["tor"]}, "reach": {"from": "well"}, "batch": {"requests": [{"op": "info"}]},
+    "floor": {"zone": "town"}, "cells": {"zone": "moor"}, "locate": {"position": "tor"}, "raycast": MOVE, "slide": MOVE,
     "random_point": {"from": "tor", "within": 2, "seed": 1}, "recheck": {"legs": [], "revision": 0},
-    "verify": {"track": [SAMPLE]}, "export": {"zone": "town"}, "simulate": SCENE, "list": {"table": "links"}, "check": {},
-    "edits": {}, "edit": {"changes": [{"do": "close_link", "name": "pit"}]}, "reload": {}, "backup": {"to": "/dev/null/copy"},
+    "verify": {"track": [SAMPLE]}, "export": {"zone": "town"}, "simulate": SCENE, "list": {"table": "links"},
+    "edit": {"changes": [{"do": "close_link", "name": "pit"}]}, "reload": {}, "backup": {"to": "/dev/null/copy"},
 }
 CHANGES = {"block": BOX, "unblock": {}, "clear": BOX, "set_terrain": {**BOX, "terrain": "swamp"}, "restore": {},
            "close_link": {}, "open_link": {}, "add_link": {}, "remove_link": {}, "add_instance": {"of": ["cave"]},
@@ -41,12 +41,14 @@ INNER = [
     ("simulate.checkpoints.hashes[]", "simulate", ["checkpoints", "hashes", 0], HASH),
     *((f"simulate.orders[{verb}]", "simulate", ["orders", 0], {"tick": 0, "do": verb, **keys})
       for verb, keys in ORDERS.items()),
-    *((f"edit.changes[{verb}]", "edit", ["changes", 0], {"do": verb, "name": "x", **keys}) for verb, keys in CHANGES.items()),
+    *((f"edit.changes[{verb}]", "edit", ["changes", 0], {"do": verb, "name": "x", **keys})
+      for verb, keys in CHANGES.items()),
 ]
 
 # With LEAST and EDITS, these draw out every key of a reply, and the codes that can be had at will.
 TOUR = [
-    {"op": "route", **TRIP, "alternatives": 2, "timed": True, "why_not": "ferry", "algorithm": "astar", "show_search": True},
+    {"op": "route", **TRIP, "alternatives": 2, "timed": True, "why_not": "ferry", "algorithm": "astar",
+     "show_search": True},
     {"op": "route", "from": "well", "to": "deck", "traveller": {"attrs": {"magic": 1}}},
     {"op": "route", "from": "well", "to": "station", "traveller": "veteran"},
     {"op": "route", "from": "well", "to": "station", "explain": True, "why_not": "rocket"},
@@ -56,14 +58,17 @@ TOUR = [
     {"op": "route", **TRIP, "explain": True, "traveller": {"only_kinds": []}},
     {"op": "edit", "changes": [
         {"do": "block", "name": "wall", "zone": "cave", "rect": [106, 200, 106, 206]},
-        {"do": "add_link", "name": "trap", "from": "well", "to": "cellar", "trigger_box": [0, 0, 0, 0], "requires": "rope"},
+        {"do": "add_link", "name": "trap", "from": "well", "to": "cellar", "trigger_box": [0, 0, 0, 0],
+         "requires": "rope"},
         {"do": "add_link", "name": "rune", "from": "deck", "hub": "rings", "trigger": 1},
         {"do": "add_link", "name": "wish", "to": "deck", "not_in": "deep", "requires": "lamp"}]},
     {"op": "route", "from": at("cave", 100, 200), "to": "hoard", "explain": True, "traveller": {"only_kinds": []},
      "why_not": "hatch"},
-    {"op": "route", "from": at("cave", 100, 200), "to": "hoard", "explain": True, "traveller": {"avoid": {"zones": ["town"]}}},
+    {"op": "route", "from": at("cave", 100, 200), "to": "hoard", "explain": True,
+     "traveller": {"avoid": {"zones": ["town"]}}},
     {"op": "nearest", "from": "well", "targets": [SAMPLE]},
-    {"op": "floor", "zone": "ford"}, {"op": "cells", "zone": "moor", "cover": True}, {"op": "export", "zone": "ford", "as": "mesh"},
+    {"op": "floor", "zone": "ford"}, {"op": "cells", "zone": "moor", "cover": True},
+    {"op": "export", "zone": "ford", "as": "mesh"},
     {"op": "recheck", "legs": [{"type": "link", "name": "ferry"}], "revision": 0},
     {"op": "verify", "track": [{**SAMPLE, "t": 0}, {**at("town", 9, 0), "t": 0.1}]},
     {"op": "simulate", **SCENE, "hashes_every": 1, "frames_every": 1},
@@ -138,7 +143,8 @@ def tour(admin, public, folder):
         assert reply["ok"], f"{request} failed: {reply['error']}"
         yield request, reply
     played = admin.call("simulate", **SCENE, hashes_every=1)
-    checked = {"op": "simulate", **SCENE, "checkpoints": {"rules": played["rules"], "hashes": [played["hashes"][0], HASH]}}
+    checkpoints = {"rules": played["rules"], "hashes": [played["hashes"][0], HASH]}
+    checked = {"op": "simulate", **SCENE, "checkpoints": checkpoints}
     for request in [checked, *TOUR, *({"op": "reload", "world": str(world)} for world in (__file__, other))]:
         yield request, admin.ask(request)
     yield {"op": "reload"}, public.call("reload")

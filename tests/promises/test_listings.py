@@ -40,7 +40,8 @@ class Listings(unittest.TestCase):
 
     def test_the_headers_and_every_initialiser_suit_cpp(self):
         headers = "".join(path.read_text("utf-8") for path in (ROOT / "include").glob("*.h"))
-        made = [f"{kind} a_{kind} = {macro};" for macro, kind in re.findall(r"define (\w+_INIT) {sizeof\((\w+)", headers)]
+        made = [f"{kind} a_{kind} = {macro};"
+                for macro, kind in re.findall(r"define (\w+_INIT) {sizeof\((\w+)", headers)]
         self.assertEqual(len(made), sum(line.endswith("_INIT") for line in self.present["types.txt"]))
         output("c++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only", f"-I{ROOT}/include",
                "-x", "c++", "-", source="\n".join(["#include <wayfare_client.h>", *made]))
