@@ -173,7 +173,7 @@ namespace Wayfare
         /// </summary>
         public void Dispose() => dispatcher.Dispose();
 
-        Task<T> Ask<T>(Map request, Func<Map, T> read, CancellationToken cancel)
+        internal Task<T> Ask<T>(Map request, Func<Map, T> read, CancellationToken cancel)
         {
             try
             {

@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Threading;
 using System.Threading.Tasks;
 
 namespace Wayfare
@@ -34,11 +35,9 @@ namespace Wayfare
         public Task<RecheckResult> RecheckAsync(IReadOnlyList<Leg> legs, long revision, Traveller traveller) =>
             client.RecheckAsync(legs, revision, traveller);
 
-        public async Task<bool> CanWalkAsync(Position from, Position to)
-        {
-            Map reply = await client.CallAsync("raycast", new Map().With("from", from).With("to", to))
-                .ConfigureAwait(false);
-            return reply.GetBool("reached");
-        }
+        // An await would go on in the thread pool, which the game may have filled.
+        public Task<bool> CanWalkAsync(Position from, Position to) => client.Ask(
+            Requests.Of("raycast").With("from", from).With("to", to), reply => reply.GetBool("reached"),
+            CancellationToken.None);
     }
 }

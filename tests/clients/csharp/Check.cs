@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 // Assertions for the C# tests. One that fails ends the program with its stack.
 static class Check
 {
-    // Ends the program well. Mono's own shutdown now and then waits up to a minute for an idle thread of its pool.
+    // Ends the program well. Mono's own shutdown now and then hangs, once its thread pool has been used.
     public static void Finish() => _exit(0);
 
     [DllImport("libc")]

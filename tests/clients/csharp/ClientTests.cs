@@ -202,7 +202,16 @@ static partial class ClientTests
         for (int i = 0; i < 4 * workers; i++)
             ThreadPool.QueueUserWorkItem(_ => Thread.Sleep(Timeout.Infinite));
         using (Client client = Connect())
+        {
             for (int i = 0; i < 20; i++)
                 Check.Near(6, client.Route("well", "market").Cost);
+            var unit = new Follower(client, "well");
+            unit.Go("market");
+            for (unit.Advance(0); unit.State == FollowerState.Waiting; unit.Advance(0))
+                Thread.Sleep(1);
+            unit.Place(new Position("town", 1, 0.4)); // so that it casts a ray
+            Check.Equal(FollowerState.Waiting, unit.State);
+            Check.That(SpinWait.SpinUntil(() => { unit.Advance(1); return unit.IsStopped; }, 20000), "it arrives");
+        }
     }
 }
