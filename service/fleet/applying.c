@@ -91,10 +91,37 @@ static void tell_of_notice(wf_fleet *fleet, const wf_notice *notice)
     fleet->observer.on_news(notice->kind == WF_NOTICE_FOREIGN, news.message);
 }
 
+wf_landmark wf_fleet_last_seen(wf_fleet *fleet)
+{
+    wf_log_info log = WF_LOG_INFO_INIT;
+    wf_live_get_log_info(fleet->live, &log);
+    return (wf_landmark){log.position, log.time};
+}
+
+/* The servers of a cluster can come to hold different entries. There is no telling which replica was given the wrong
+ * ones, so none stops. */
+static void look_for_fork(wf_fleet *fleet, const wf_notice *notice)
+{
+    const wf_landmark theirs = notice->seen, ours = fleet->trail[theirs.position % WF_TRAIL_ROOM];
+    if (theirs.position == 0 || ours.position != theirs.position || ours.time == theirs.time)
+        return;
+    wf_error news;
+    wf_error_set(&news,
+                 "the sender of entry %" PRIu64 " had another entry %" PRIu64 " than this replica: the servers of NATS "
+                 "disagree, so the replicas' worlds may differ",
+                 notice->entry.position, theirs.position);
+    fleet->observer.on_news(true, news.message);
+    pthread_mutex_lock(&fleet->guard);
+    fleet->state.forks++;
+    pthread_mutex_unlock(&fleet->guard);
+}
+
 wf_status wf_fleet_apply(wf_fleet *fleet, const wf_delivery *delivery, wf_error *error)
 {
     wf_notice notice;
     wf_error cause;
+    const wf_landmark before = wf_fleet_last_seen(fleet);
+    fleet->trail[before.position % WF_TRAIL_ROOM] = before;
     wf_status status = wf_notice_read(delivery->bytes, delivery->size, &notice, &cause);
     notice.entry.position = delivery->position;
     notice.entry.time = delivery->time;
@@ -107,8 +134,10 @@ wf_status wf_fleet_apply(wf_fleet *fleet, const wf_delivery *delivery, wf_error 
         status = match_origin(fleet, &notice, error);
     if (status == WF_OK)
         status = apply_notice(fleet, &notice, error);
-    if (status == WF_OK)
+    if (status == WF_OK) {
         tell_of_notice(fleet, &notice);
+        look_for_fork(fleet, &notice);
+    }
     wf_notice_free(&notice);
     return status;
 }

@@ -10,6 +10,7 @@ typedef struct wf_fleet_state {
     bool connected;
     bool in_step; /* it has caught up, and has met nothing since that it could not apply */
     uint64_t position, behind;
+    uint64_t forks; /* entries whose senders had been given another history */
 } wf_fleet_state;
 
 /* Both are called from the fleet's own thread, and must not call back. */

@@ -104,7 +104,9 @@ static double seconds_to_tick(const following *self)
 
 static wf_status send_tick(following *self, wf_error *error)
 {
-    WF_TRY(append_notice(self, &WF_NOTICE_OF(WF_NOTICE_TICK), &self->tick_position, error));
+    wf_notice tick = WF_NOTICE_OF(WF_NOTICE_TICK);
+    tick.seen = wf_fleet_last_seen(self->fleet);
+    WF_TRY(append_notice(self, &tick, &self->tick_position, error));
     self->tick_date = wf_clock_date();
     self->ticked = wf_clock_seconds();
     if (self->tick_position > self->last)

@@ -12,7 +12,7 @@ static const double FIRST_REST = 0.05, LONGEST_REST = 1, LONGEST_REST_AFTER_WORK
 bool wf_fleet_note_progress(wf_fleet *fleet, uint64_t position, uint64_t behind, bool caught_up)
 {
     pthread_mutex_lock(&fleet->guard);
-    const wf_fleet_state state = {true, fleet->state.in_step || caught_up, position, behind};
+    const wf_fleet_state state = {true, fleet->state.in_step || caught_up, position, behind, fleet->state.forks};
     if (caught_up && (!fleet->joined || fleet->troubled)) {
         wf_error news;
         wf_error_set(&news, "in step with the stream \"%s\" at %s, at entry %" PRIu64, fleet->address.name,

@@ -17,12 +17,15 @@ typedef struct wf_petition {
     wf_log_outcome outcome;
 } wf_petition;
 
+enum { WF_TRAIL_ROOM = 4096 };
+
 struct wf_fleet {
     wf_live *live;
     wf_stream_address address;
     wf_fleet_observer observer;
     pthread_t thread;
     double stagger; /* seconds by which it ticks late, so that one tick mostly serves the whole fleet */
+    wf_landmark trail[WF_TRAIL_ROOM]; /* the latest entries applied, by position; for that thread alone */
 
     pthread_rwlock_t using; /* guards the stream, which is NULL unless it is being followed */
     wf_stream *stream;
@@ -45,6 +48,9 @@ wf_status wf_fleet_follow(wf_fleet *fleet, wf_error *error);
 
 /* Tells of progress, and returns false once the fleet is being left. */
 bool wf_fleet_note_progress(wf_fleet *fleet, uint64_t position, uint64_t behind, bool caught_up);
+
+/* The last entry that has been applied. */
+wf_landmark wf_fleet_last_seen(wf_fleet *fleet);
 
 /* Applies the entry that is next, and answers its sender if that is here. */
 wf_status wf_fleet_apply(wf_fleet *fleet, const wf_delivery *delivery, wf_error *error);

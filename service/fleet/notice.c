@@ -29,6 +29,8 @@ static void pack_notice(wf_packer *packer, const wf_notice *notice)
     wf_open_map map = wf_pack_open_map(packer);
     wf_pack_text(wf_pack_key(&map, "kind"), notice_words[notice->kind]);
     wf_pack_integer(wf_pack_key(&map, "ticket"), (int64_t)notice->ticket);
+    wf_pack_integer(wf_pack_key(&map, "seen"), (int64_t)notice->seen.position);
+    wf_pack_float(wf_pack_key(&map, "seen_time"), notice->seen.time);
     pack_text_if_given(&map, "origin", notice->origin);
     pack_text_if_given(&map, "id", entry->id);
     pack_text_if_given(&map, "file", entry->world_file);
@@ -70,7 +72,9 @@ static wf_status read_notice_map(const wf_field *map, wf_notice *notice)
     wf_log_entry *entry = &notice->entry;
     wf_choice kind = {notice_words, 0};
     const wf_key common[] = {WF_REQUIRED("kind", wf_read_choice, &kind),
-                             WF_OPTIONAL("ticket", wf_read_whole, &notice->ticket)};
+                             WF_OPTIONAL("ticket", wf_read_whole, &notice->ticket),
+                             WF_OPTIONAL("seen", wf_read_whole, &notice->seen.position),
+                             WF_OPTIONAL("seen_time", wf_read_amount, &notice->seen.time)};
     const wf_key begin[] = {WF_REQUIRED("origin", wf_read_verbatim, &notice->origin)};
     const wf_key edit[] = {WF_REQUIRED("changes", read_noticed_changes, entry),
                            WF_OPTIONAL("id", wf_read_verbatim, &entry->id)};

@@ -16,9 +16,16 @@ typedef enum wf_notice_kind {
     WF_NOTICE_FOREIGN /* no version of this program wrote it, so every one passes over it */
 } wf_notice_kind;
 
+/* An entry's time tells it from any other that has had its position. */
+typedef struct wf_landmark {
+    uint64_t position; /* 0 for none */
+    double time;
+} wf_landmark;
+
 typedef struct wf_notice {
     wf_notice_kind kind;
     uint64_t ticket;    /* by which its sender knows it; below 2^63 */
+    wf_landmark seen;   /* the last entry that its sender had applied */
     const char *origin; /* a beginning's */
     wf_log_entry entry; /* its changes, id, world_file and world_hash */
     /* What one that has been read points into. */

@@ -105,6 +105,7 @@ static wf_status explain_silence(wf_status sent, uint64_t position, const wf_err
 
 static wf_status send_and_wait(wf_fleet *fleet, wf_notice *notice, double patience, uint64_t *revision, wf_error *error)
 {
+    notice->seen = wf_fleet_last_seen(fleet);
     pthread_mutex_lock(&fleet->guard);
     wf_petition petition = {.next = fleet->petitions, .notice = notice, .outcome = WF_LOG_OUTCOME_INIT};
     notice->ticket = fleet->next_ticket++;

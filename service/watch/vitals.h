@@ -11,7 +11,7 @@ typedef enum wf_phase { WF_PHASE_LOADING, WF_PHASE_CATCHING_UP, WF_PHASE_READY, 
 typedef struct wf_vital_signs {
     _Atomic wf_phase phase;
     atomic_bool fleet_connected, fleet_out_of_step;
-    _Atomic uint64_t fleet_position, fleet_behind;
+    _Atomic uint64_t fleet_position, fleet_behind, fleet_forks;
     _Atomic uint64_t reloads, failed_reloads;
 } wf_vital_signs;
 

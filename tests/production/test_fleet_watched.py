@@ -1,7 +1,10 @@
 """A replica as it is run for real: with a token, probes, metrics and a log."""
+import base64
 import re
 import signal
 import unittest
+
+import msgpack
 
 from fleets import FleetTest, block, until
 from scraping import probe, scrape
@@ -37,6 +40,20 @@ class WatchedReplica(FleetTest):
         self.assertTrue(self.one.admin("reload", world=str(self.world), token=TOKEN)["ok"])
         metrics = scrape(self.http)
         self.assertEqual([metrics[RELOADS % result] for result in ("ok", "failed")], [1, 1])
+
+    def test_an_entry_from_another_history_is_reported(self):
+        for name in "ab":
+            self.assertTrue(self.one.edit(block(name), token=TOKEN)["ok"])
+        line, packed = base64.b64decode(self.nats.manage("MSG.GET", seq=3)["message"]["data"]).split(b"\n", 1)
+        sent = msgpack.unpackb(packed)
+        self.assertEqual(sent["seen"], 2)
+        for shift in (0, 0.001):
+            tick = {"kind": "tick", "seen": 2, "seen_time": sent["seen_time"] + shift}
+            self.nats.append(line + b"\n" + msgpack.packb(tick))
+        self.one.says("the sender of entry 5 had another entry 2")
+        until(lambda: scrape(self.http)["wayfare_fleet_position"] == 5)
+        self.assertEqual(until(lambda: scrape(self.http)["wayfare_fleet_forks_total"]), 1)
+        self.assertEqual(probe(self.http, "/readyz"), (200, "ok\n"))
 
     def test_an_outage_shows_in_the_metrics_and_leaves_it_ready(self):
         before = scrape(self.http)

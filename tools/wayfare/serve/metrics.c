@@ -61,6 +61,8 @@ static void write_fleet_metrics(FILE *out)
     wf_metric_write(out, "wayfare_fleet_position", "The last entry applied.", (double)wf_vitals.fleet_position);
     wf_metric_write(out, "wayfare_fleet_lag_entries", "Entries known of, and not applied.",
                     (double)wf_vitals.fleet_behind);
+    wf_metric_write(out, "wayfare_fleet_forks_total", "Entries from a replica with another history.",
+                    (double)wf_vitals.fleet_forks);
 }
 
 static void write_server_metrics(const wf_watched *watched, FILE *out)

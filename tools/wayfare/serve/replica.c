@@ -22,6 +22,7 @@ static void show_fleet_state(const wf_fleet_state *state)
     wf_vitals.fleet_out_of_step = !state->in_step;
     wf_vitals.fleet_position = state->position;
     wf_vitals.fleet_behind = state->behind;
+    wf_vitals.fleet_forks = state->forks;
 }
 
 static void log_fleet_news(bool bad, const char *message)
