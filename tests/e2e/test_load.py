@@ -179,7 +179,8 @@ class Load(WorldTest):
     def test_bad_usage_names_the_cause(self):
         url, piped = self.mock(lambda _: failure("forbidden")).url, ["--requests", "-"]
         for arguments, text, cause in (
-                ([], "", "URL"), ([self.world], "", "is not an address"), (["tls+tcp://127.0.0.1:1"], "", "needs --tls-ca"),
+                ([], "", "URL"), ([self.world], "", "is not an address"),
+                (["tls+tcp://127.0.0.1:1"], "", "needs --tls-ca"),
                 ([free_url(), *piped], "{}", "refused"), ([url], "", "give --requests FILE"),
                 ([self.mock(None, b"HTTP/1.1 400").url, *piped], "{}", "not a Wayfare socket"),
                 ([url, *piped], "{}\n\n{]", "standard input:3:"), ([url, *piped], "[1]", "JSON object"),
