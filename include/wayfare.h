@@ -109,8 +109,9 @@ typedef struct wf_open_options {
     wf_progress_fn *on_progress;
     void *context;
     uint32_t threads; /* 0: every core */
+    bool brief;       /* for a few questions only: wf_world_open saves the seconds of indexing the blocks */
 } wf_open_options;
-#define WF_OPEN_OPTIONS_INIT {sizeof(wf_open_options), NULL, NULL, NULL, 0}
+#define WF_OPEN_OPTIONS_INIT {sizeof(wf_open_options), NULL, NULL, NULL, 0, false}
 
 /* Loads a whole world into memory, with the edits that are in force. */
 WF_API wf_status wf_world_open(const char *world_file, const wf_open_options *options, wf_world **world,

@@ -1,5 +1,6 @@
 #include "api/stored/open.h"
 
+#include <math.h>
 #include <time.h>
 
 #include "api/sized.h"
@@ -8,6 +9,8 @@
 #include "data/store/repair.h"
 #include "data/store/tables.h"
 #include "hierarchy/live/revive.h"
+#include "hierarchy/live/ripening.h"
+#include "hierarchy/live/snapshot.h"
 #include "hierarchy/world/world.h"
 
 static wf_status make_world(wf_database *database, wf_blueprint *blueprint, const wf_open_options *options,
@@ -71,6 +74,21 @@ static wf_status end_past_lifetimes(wf_revival *revival, wf_world *built, wf_err
     return status;
 }
 
+/* A world that is only opened has no thread to do this later. If it fails, routes are slower and as exact. */
+static void index_blocks(wf_world *world, wf_make_options options)
+{
+    wf_ripening ripening = {0};
+    wf_harvest harvest;
+    wf_world *carved = NULL;
+    if (wf_ripen(&ripening, world, 0, INFINITY, &options, &harvest) == WF_OK && harvest.is_new)
+        (void)wf_world_carve(&(wf_carving){.root = world->root, .cuts = harvest.cuts, .options = options}, &carved);
+    if (carved)
+        (void)wf_snapshot_take_carved(world, carved);
+    wf_world_close(carved);
+    wf_array_free(&harvest.cuts);
+    wf_array_free(&ripening.seen);
+}
+
 static wf_status apply_stored_edits(wf_database *database, const wf_open_options *options, wf_world *built,
                                     wf_world **world, wf_error *error)
 {
@@ -86,6 +104,8 @@ static wf_status apply_stored_edits(wf_database *database, const wf_open_options
     wf_status status = end_past_lifetimes(&revival, built, error);
     if (status == WF_OK)
         status = wf_revive(&revival, &revived, error);
+    if (status == WF_OK && revived.snapshot->ledger && !options->brief)
+        index_blocks(revived.snapshot, revival.options);
     *world = revived.snapshot;
     revived.snapshot = NULL;
     wf_revived_free(&revived);

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include <cmocka.h>
 
@@ -112,6 +113,33 @@ static void a_swinging_door_is_carved_only_once(void **state)
     wf_array_free(&ripening.seen);
 }
 
+/* Pillars give the hall enough corners to be worth carving. */
+static void a_world_that_is_only_opened_is_carved_too(void **state)
+{
+    enum { SIDE = 200 };
+    static char map[64 + SIDE * (SIDE + 1)];
+    wf_keep *keep = *state;
+    char *at = map + snprintf(map, sizeof map, "type octile\nheight %d\nwidth %d\nmap\n", SIDE, SIDE);
+    for (int y = 0; y < SIDE; y++, *at++ = '\n')
+        for (int x = 0; x < SIDE; x++)
+            *at++ = x % 3 == 1 && y % 3 == 1 ? '@' : '.';
+    wf_test_write(keep->source.text, "yard.map", map);
+    wf_live_close(keep->live);
+    keep->live = NULL;
+    assert_int_equal(wf_build(keep->source.text, keep->file.text, NULL, NULL), WF_OK);
+    wf_keep_restart(keep, 0);
+    wf_keep_edit(keep, wf_keep_cell(keep, WF_BLOCK, "rock", "yard", 4, 0));
+    for (int brief = 0; brief < 2; brief++) {
+        wf_open_options options = WF_OPEN_OPTIONS_INIT;
+        options.brief = brief;
+        wf_world *world;
+        assert_int_equal(wf_world_open(keep->file.text, &options, &world, NULL), WF_OK);
+        assert_int_equal(world->carved == NULL, brief);
+        assert_int_equal(wf_keep_cost_in(world, "west", "east"), 12);
+        wf_world_close(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -119,6 +147,7 @@ int main(void)
         wf_test_in_keep(small_zones_are_left_alone),
         wf_test_in_keep(blocks_come_and_go_in_any_order),
         wf_test_in_keep(a_swinging_door_is_carved_only_once),
+        wf_test_in_keep(a_world_that_is_only_opened_is_carved_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -49,7 +49,7 @@ static int64_t run_sql(const char *sql)
 static wf_status open_world(wf_world **world)
 {
     told = (transcript){0};
-    wf_open_options options = {sizeof options, record, NULL, &told, 2};
+    wf_open_options options = {sizeof options, record, NULL, &told, 2, false};
     return wf_world_open(world_file.text, &options, world, &error);
 }
 

@@ -160,23 +160,6 @@ class Floors(DiffTest):
 
 
 class Trips(DiffTest):
-    def test_they_are_the_same_whether_blocks_are_indexed_or_not(self):
-        """Blocks are indexed in a large zone from 10,000 trips on, which neither half has."""
-        chance, side = random.Random(1), 240
-        spots = [(x, y) for x in range(5, side, 24) for y in range(5, side, 24)]
-        rows = ["".join("@" if chance.random() < 0.2 and (x, y) not in spots else "." for x in range(side))
-                for y in range(side)]
-        old = self.build({"a.map": grid(*rows),
-                          "places.csv": "name,zone,x,y\n" + "".join(f"p{x}-{y},a,{x},{y}\n" for x, y in spots)})
-        new = shutil.copy(old, self.folder / "edited")
-        self.assertEqual(run("edit", new, "--block", "wall=a:15,0,16,20").returncode, 0)
-        whole, *halves = (self.report(old, new, "--worst", 10000, *flags)["trips"]["dearer"]
-                          for flags in ((), ("--starts", 50), ("--after", 50, "--starts", 50)))
-        costs = [{(trip["from"], trip["to"]): trip["new"] for trip in trips} for trips in (whole, sum(halves, []))]
-        self.assertTrue(whole)
-        self.assertEqual(costs[0].keys(), costs[1].keys())
-        self.assertLess(max(abs(cost - costs[1][trip]) for trip, cost in costs[0].items()), 1e-3)
-
     def test_they_agree_with_single_routes(self):
         new = self.patched(links=LINKS.replace(FERRY, "").replace(LIFT, "").replace("pit,0,0,,1", "pit,0,0,,0")
                            + "hatch,door,pit,0,0,vault,0,0,,1,0,no,\n")

@@ -22,7 +22,7 @@ static void count_warning(void *context, const wf_diagnostic *diagnostic)
 
 void wf_keep_restart(wf_keep *keep, int seconds)
 {
-    const wf_open_options options = {sizeof options, count_warning, NULL, keep, 1};
+    const wf_open_options options = {sizeof options, count_warning, NULL, keep, 1, false};
     wf_live_close(keep->live);
     atomic_fetch_add(&keep->seconds, seconds);
     if (wf_live_open_by(keep->file.text, &options, (wf_wall_clock){read_keep_clock, keep}, &keep->live, &keep->error))

@@ -144,8 +144,8 @@ wf_progress_fn wf_reporter_progress;
 void wf_reporter_end(wf_reporter *reporter);
 
 /* wf_host_open, which shows its progress until it returns. The reporter must outlive the host. */
-wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads, wf_reporter *reporter, wf_host **host,
-                           wf_error *error);
+wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads, bool brief, wf_reporter *reporter,
+                           wf_host **host, wf_error *error);
 
 /* wf_world_open with a reporter. `threads` 0 is every core. */
 wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error);

@@ -43,7 +43,7 @@ static wf_status open_file(wf_endpoint *endpoint, const char *file, purpose why,
                        "%s is being served by a server that takes no edits; stop it, or start it with --admin and give "
                        "that address in place of the file",
                        file);
-    const wf_status status = wf_cli_open_host(file, why == TO_EDIT ? WF_HOST_EDITOR : WF_HOST_READER, 0,
+    const wf_status status = wf_cli_open_host(file, why == TO_EDIT ? WF_HOST_EDITOR : WF_HOST_READER, 0, true,
                                               &endpoint->reporter, &endpoint->host, error);
     if (status == WF_CONFLICT)
         return wf_fail(error, status,

@@ -182,10 +182,11 @@ wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world
     return status;
 }
 
-wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads, wf_reporter *reporter, wf_host **host,
-                           wf_error *error)
+wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads, bool brief, wf_reporter *reporter,
+                           wf_host **host, wf_error *error)
 {
-    const wf_open_options options = begin_opening(reporter, threads);
+    wf_open_options options = begin_opening(reporter, threads);
+    options.brief = brief;
     const wf_status status = wf_host_open(file, kind, &options, host, error);
     reporter->columns = 0; /* nobody waits for the work that follows */
     wf_reporter_end(reporter);

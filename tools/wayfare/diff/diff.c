@@ -1,6 +1,5 @@
 #include "tools/wayfare/diff/diff.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "core/names.h"
@@ -9,7 +8,7 @@
 #include "tools/wayfare/question.h"
 #include "tools/wayfare/request.h"
 
-enum { DEFAULT_WORST = 20, TRIPS_WORTH_AN_INDEX = 10000 };
+enum { DEFAULT_WORST = 20 };
 
 typedef struct world_diff {
     const wf_arguments *arguments;
@@ -42,10 +41,6 @@ static wf_status open_side(world_diff *self, int number, wf_error *error)
     wf_world *world;
     WF_TRY(wf_is_source_folder(side->path) ? wf_source_folder_open(side->path, &world, error)
                                            : wf_cli_open_world(side->path, 0, &world, error));
-    wf_world_info info = WF_WORLD_INFO_INIT;
-    wf_world_get_info(world, &info);
-    if (fmin(wf_argument_number(self->arguments, "starts", 1e9), info.places) * info.places >= TRIPS_WORTH_AN_INDEX)
-        wf_index_blocks(world);
     WF_TRY(wf_endpoint_adopt(world, &side->endpoint, error));
     side->world = world;
     wf_world_visit_edits(world, note_edited_zone, self);

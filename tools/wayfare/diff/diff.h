@@ -47,9 +47,6 @@ typedef struct wf_trip_survey {
 wf_status wf_compare_trips(const wf_diff_side *sides, const wf_row_pairs *places, const wf_trip_survey *survey,
                            json_t **trips, wf_error *error);
 
-/* Only before anything else uses the world (carving.c). If it fails, trips are slower and as exact. */
-void wf_index_blocks(wf_world *world);
-
 /* ---- The report (telling.c) ---- */
 
 /* Its keys that are tables, in order; ends in NULL. */

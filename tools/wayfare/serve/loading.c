@@ -51,7 +51,8 @@ wf_status wf_service_load(wf_service *self, wf_error *error)
     if (self->from_source)
         WF_TRY(load_source(self, error));
     else
-        WF_TRY(wf_cli_open_host(self->file, kind_of_host(self), self->threads, &self->reporter, &self->host, error));
+        WF_TRY(wf_cli_open_host(self->file, kind_of_host(self), self->threads, false, &self->reporter, &self->host,
+                                error));
     return WF_OK;
 }
 

@@ -126,6 +126,7 @@ namespace Wayfare.Native
         public UIntPtr size;
         public IntPtr on_diagnostic, on_progress, context;
         public uint threads;
+        public byte brief;
     }
 
     struct wf_leg
