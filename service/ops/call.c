@@ -5,7 +5,6 @@
 
 #include "service/ops/clock.h"
 #include "service/ops/limits.h"
-#include "service/watch/vitals.h"
 
 #define FUNCTION_OF(name, role) wf_op_##name,
 #define NAME_OF(name, role) #name,
@@ -105,10 +104,6 @@ static wf_status check_revision(wf_call *call, uint64_t wanted)
     wf_world_get_info(call->world, &info);
     if (wanted <= info.revision)
         return WF_OK;
-    if (wf_vitals.fleet_out_of_step) /* waiting would be in vain, and this is the code that sends a client elsewhere */
-        return wf_fail(call->error, WF_BUSY,
-                       "this replica is stuck at revision %" PRIu64 ", short of \"min_revision\"; ask another",
-                       info.revision);
     const double until = call->arrival + fmin(deadline_ms_of(call), WF_REVISION_WAIT_MS) / 1000;
     if (wf_clock_seconds() < until)
         (void)wf_call_put_off(call, (wf_delay){.revision = wanted, .until = until});
