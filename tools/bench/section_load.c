@@ -15,7 +15,6 @@ typedef struct rig {
     wf_script singles, batches, edits;
     wf_echo *echo;
     wf_served one_thread, two_threads; /* the second serves a copy, and takes edits */
-    double planner_cpu;
 } rig;
 
 static wf_spell spell_on(const wf_served *server, const wf_script *script, uint32_t connections, uint32_t outstanding)
@@ -23,24 +22,21 @@ static wf_spell spell_on(const wf_served *server, const wf_script *script, uint3
     return (wf_spell){server->url, server->cpu_clock, script, connections, outstanding, .warm_up = 0.2, .length = 1};
 }
 
-/* Each pair is met once, as in a server. */
-static wf_status time_planner(wf_bench *bench, wf_planner *planner, void *seconds)
+/* Each turn has pairs of its own, so that none is met again while it is in the cache. */
+static wf_status time_planner(wf_bench *bench, wf_planner *planner, size_t turn, double *seconds)
 {
     const wf_pairs *pairs = &bench->anywhere.routed;
     const wf_zone_def *zones = bench->imported.blueprint.zones.items;
-    wf_series cpu = {0};
-    for (size_t spell = 0, count = pairs->count / WF_SPELLS + 1; spell < WF_SPELLS; spell++) {
-        const double before = wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
-        for (size_t i = 0; i < count; i++) {
-            const wf_pair pair = pairs->items[(spell * count + i) % pairs->count];
-            const wf_position from = {zones[pair.from.zone].name, 2, pair.from.at};
-            const wf_position to = {zones[pair.to.zone].name, 2, pair.to.at};
-            const wf_trip *trip;
-            WF_TRY(wf_route(planner, &from, &to, NULL, &trip, &bench->error));
-        }
-        cpu.values[spell] = (wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before) / (double)count;
+    const size_t count = pairs->count / WF_SPELLS + 1;
+    const double before = wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID);
+    for (size_t i = 0; i < count; i++) {
+        const wf_pair pair = pairs->items[(turn * count + i) % pairs->count];
+        const wf_position from = {zones[pair.from.zone].name, 2, pair.from.at};
+        const wf_position to = {zones[pair.to.zone].name, 2, pair.to.at};
+        const wf_trip *trip;
+        WF_TRY(wf_route(planner, &from, &to, NULL, &trip, &bench->error));
     }
-    *(double *)seconds = wf_series_median(cpu);
+    *seconds = (wf_clock_seconds(CLOCK_THREAD_CPUTIME_ID) - before) / (double)count;
     return WF_OK;
 }
 
@@ -58,9 +54,9 @@ static wf_status start_echo(rig *self)
 }
 
 /* The generator, the messages and the planner share the cores, so their times add up. */
-static double allowed_rate(const rig *self, const wf_spell_result *echo)
+static double allowed_rate(const wf_spell_result *echo, double planner_cpu)
 {
-    return fmin(echo->rate, wf_thread_count(0) / (echo->server_cpu + echo->generator_cpu + self->planner_cpu));
+    return fmin(echo->rate, wf_thread_count(0) / (echo->server_cpu + echo->generator_cpu + planner_cpu));
 }
 
 static void report_rate(const char *what, const wf_spell_result *results)
@@ -75,26 +71,37 @@ static void report_rate(const char *what, const wf_spell_result *results)
                     wf_series_median(server) * 1e6, wf_series_median(generator) * 1e6);
 }
 
-static wf_status compare_singles(rig *self, uint32_t connections, uint32_t each)
+/* A shared machine drifts, so the planner is timed anew in each turn. */
+static wf_status compare_singles(rig *self, wf_planner *planner, uint32_t connections, uint32_t each)
 {
     const wf_spell ours = spell_on(&self->bench->server, &self->singles, connections, connections * each);
     wf_spell bare = ours;
     bare.url = wf_echo_url(self->echo);
     bare.cpu_clock = CLOCK_PROCESS_CPUTIME_ID;
     wf_spell_result echoed[WF_SPELLS], served[WF_SPELLS];
-    wf_series allowed, share;
+    wf_series planning, allowed, share;
     for (int i = 0; i < WF_SPELLS; i++) {
         WF_TRY(wf_spell_run(self->bench, bare, &echoed[i]));
+        WF_TRY(time_planner(self->bench, planner, (size_t)i, &planning.values[i]));
         WF_TRY(wf_spell_run(self->bench, ours, &served[i]));
-        allowed.values[i] = allowed_rate(self, &echoed[i]);
+        allowed.values[i] = allowed_rate(&echoed[i], planning.values[i]);
         share.values[i] = served[i].rate / fmax(allowed.values[i], 1);
     }
     wf_bench_report("single requests", "%u connections with %u under way on each", connections, each);
     report_rate("  a bare nng echo", echoed);
+    wf_bench_report("  the planner's own CPU", "%.1f us a route; %u cores", wf_series_median(planning) * 1e6,
+                    wf_thread_count(0));
     wf_bench_report("  allowed by that and the planner", "%.0f a second", wf_series_median(allowed));
     report_rate("  Wayfare", served);
     wf_series_judge("  Wayfare over allowed", share, 0.7, false);
     return WF_OK;
+}
+
+static wf_status compare_all_singles(wf_bench *bench, wf_planner *planner, void *self)
+{
+    (void)bench;
+    WF_TRY(compare_singles(self, planner, 16, 1));
+    return compare_singles(self, planner, CONNECTIONS, 16);
 }
 
 static wf_status compare_threads(rig *self)
@@ -222,11 +229,8 @@ static wf_status measure_all(rig *self)
     const size_t routes = self->singles.ends.count;
     WF_TRY(wf_script_in_batches(&self->singles, routes < WF_BENCH_BATCH ? (uint32_t)routes : WF_BENCH_BATCH,
                                 &self->batches, &bench->error));
-    WF_TRY(wf_bench_with_planner(bench, time_planner, &self->planner_cpu));
-    wf_bench_report("the planner's own CPU", "%.1f us a route; %u cores", self->planner_cpu * 1e6, wf_thread_count(0));
     WF_TRY(start_echo(self));
-    WF_TRY(compare_singles(self, 16, 1));
-    WF_TRY(compare_singles(self, CONNECTIONS, 16));
+    WF_TRY(wf_bench_with_planner(bench, compare_all_singles, self));
     WF_TRY(compare_loads(self));
     WF_TRY(wf_served_peak_bytes(&bench->server, &peak, &bench->error));
     wf_bench_report("server's memory", "%.1f MB before, and %.1f at most", resting / 1e6, peak / 1e6);
