@@ -148,7 +148,9 @@ wf_status wf_fleet_reload(wf_fleet *fleet, const char *world_file, wf_edit_fn *d
     wf_world *world;
     wf_world_info info = WF_WORLD_INFO_INIT;
     char hash[WF_ORIGIN_ROOM];
-    WF_TRY(wf_world_open(world_file, NULL, &world, error));
+    wf_open_options options = WF_OPEN_OPTIONS_INIT;
+    options.brief = true;
+    WF_TRY(wf_world_open(world_file, &options, &world, error));
     wf_world_get_info(world, &info);
     (void)snprintf(hash, sizeof hash, "%s", info.hash);
     wf_world_close(world);

@@ -8,7 +8,7 @@
 static wf_status print_summary(const char *file, uint32_t threads, size_t warnings, double began, wf_error *error)
 {
     wf_world *world;
-    WF_TRY(wf_cli_open_world(file, threads, &world, error));
+    WF_TRY(wf_cli_open_world(file, threads, true, &world, error));
     wf_world_info info = WF_WORLD_INFO_INIT;
     wf_world_get_info(world, &info);
     wf_world_close(world);

@@ -148,7 +148,7 @@ wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads
                            wf_host **host, wf_error *error);
 
 /* wf_world_open with a reporter. `threads` 0 is every core. */
-wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error);
+wf_status wf_cli_open_world(const char *file, uint32_t threads, bool brief, wf_world **world, wf_error *error);
 
 /* Without its newline. It always consumes a whole line, so that the next is read from its start whatever was wrong
  * with this one. */

@@ -32,7 +32,7 @@ static wf_status build_and_open(const char *folder, const char *world_file, wf_w
     const wf_build_options options = wf_reporter_begin_build(&reporter);
     const wf_status status = wf_build(folder, world_file, &options, error);
     wf_reporter_end(&reporter);
-    return status == WF_OK ? wf_cli_open_world(world_file, 0, world, error) : status;
+    return status == WF_OK ? wf_cli_open_world(world_file, 0, false, world, error) : status;
 }
 
 /* A build follows no link out of its folder, so the map is copied. */
@@ -98,7 +98,7 @@ wf_status wf_source_folder_open(const char *source, wf_world **world, wf_error *
     wf_status status = wf_build(source, world_file, &options, error);
     wf_reporter_end(&reporter);
     if (status == WF_OK)
-        status = wf_cli_open_world(world_file, 0, world, error);
+        status = wf_cli_open_world(world_file, 0, false, world, error);
     else if (status == WF_BAD_SOURCE) /* again, strictly and aloud: the cause may lie in what was left out */
         status = build_and_open(source, world_file, world, error);
     (void)unlink(world_file);

@@ -162,7 +162,7 @@ wf_build_options wf_reporter_begin_build(wf_reporter *reporter)
     return options;
 }
 
-static wf_open_options begin_opening(wf_reporter *reporter, uint32_t threads)
+static wf_open_options begin_opening(wf_reporter *reporter, uint32_t threads, bool brief)
 {
     wf_reporter_begin(reporter);
     wf_open_options options = WF_OPEN_OPTIONS_INIT;
@@ -170,13 +170,14 @@ static wf_open_options begin_opening(wf_reporter *reporter, uint32_t threads)
     options.on_progress = wf_reporter_progress;
     options.context = reporter;
     options.threads = threads;
+    options.brief = brief;
     return options;
 }
 
-wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world, wf_error *error)
+wf_status wf_cli_open_world(const char *file, uint32_t threads, bool brief, wf_world **world, wf_error *error)
 {
     wf_reporter reporter;
-    const wf_open_options options = begin_opening(&reporter, threads);
+    const wf_open_options options = begin_opening(&reporter, threads, brief);
     wf_status status = wf_world_open(file, &options, world, error);
     wf_reporter_end(&reporter);
     return status;
@@ -185,8 +186,7 @@ wf_status wf_cli_open_world(const char *file, uint32_t threads, wf_world **world
 wf_status wf_cli_open_host(const char *file, wf_host_kind kind, uint32_t threads, bool brief, wf_reporter *reporter,
                            wf_host **host, wf_error *error)
 {
-    wf_open_options options = begin_opening(reporter, threads);
-    options.brief = brief;
+    const wf_open_options options = begin_opening(reporter, threads, brief);
     const wf_status status = wf_host_open(file, kind, &options, host, error);
     reporter->columns = 0; /* nobody waits for the work that follows */
     wf_reporter_end(reporter);

@@ -40,7 +40,7 @@ static wf_status open_side(world_diff *self, int number, wf_error *error)
                        side->path);
     wf_world *world;
     WF_TRY(wf_is_source_folder(side->path) ? wf_source_folder_open(side->path, &world, error)
-                                           : wf_cli_open_world(side->path, 0, &world, error));
+                                           : wf_cli_open_world(side->path, 0, false, &world, error));
     WF_TRY(wf_endpoint_adopt(world, &side->endpoint, error));
     side->world = world;
     wf_world_visit_edits(world, note_edited_zone, self);
