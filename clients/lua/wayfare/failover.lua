@@ -67,7 +67,7 @@ end
 local function try_server(self, call, index, deadline)
   local attempt = { body = call.body, deadline = deadline, once = not call.repeatable and call.deadline or nil }
   local reply, err = self.pools[index]:exchange(attempt)
-  call.unanswered = call.unanswered or attempt.resent or (attempt.sent and not reply)
+  if call.edits and (attempt.resent or (attempt.sent and not reply)) then call.may_be_made = true end
   if reply then
     err = not reply.ok and errors.from_reply(reply)
     if not err or err.code ~= "busy" then return reply end
@@ -126,20 +126,21 @@ function Servers:call(given, timeout)
   request.token = request.token or self.token
   local body, err = pack_request(request)
   if not body then return nil, err end
-  local call = { body = body, repeatable = repeatable, deadline = self.host.now() + timeout, failures = {} }
+  local call = { body = body, repeatable = repeatable, edits = edits, deadline = self.host.now() + timeout,
+                 failures = {} }
   local pause = FIRST_PAUSE
   while true do
     local reply = go_round(self, call)
     err = reply and not reply.ok and errors.from_reply(reply)
-    if err and (err.code == "in_doubt" or (edits and call.unanswered and NO_VERDICT[err.code])) then
-      return nil, blame(err, request, edits and call.unanswered)
+    if err and (err.code == "in_doubt" or (call.may_be_made and NO_VERDICT[err.code])) then
+      return nil, blame(err, request, call.may_be_made)
     end
     if reply then return reply end
     if call.over or self.host.now() + pause >= call.deadline then break end
     self.host.sleep(pause)
     pause = math.min(2 * pause, LONGEST_PAUSE)
   end
-  return nil, blame(explain(self, call, request.op, timeout), request, edits and call.unanswered)
+  return nil, blame(explain(self, call, request.op, timeout), request, call.may_be_made)
 end
 
 function Servers:close()

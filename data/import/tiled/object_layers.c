@@ -54,11 +54,16 @@ static bool place_tile(const wf_tiled_scene *scene, const wf_tiled_palette *pale
     return reading->status == WF_OK;
 }
 
+static const wf_tiled_node *tile_node_of(const placed_object *object)
+{
+    return object->tile ? object->tile->node : NULL;
+}
+
 static const char *value_of(const placed_object *object, wf_tiled_key key)
 {
     const char *value = wf_tiled_property(object->node, wf_tiled_key_words[key]);
-    if (!value && object->tile)
-        value = wf_tiled_property(object->tile->node, wf_tiled_key_words[key]);
+    if (!value)
+        value = wf_tiled_property(tile_node_of(object), wf_tiled_key_words[key]);
     return value ? value : "";
 }
 
@@ -92,7 +97,7 @@ static bool add_mark(wf_tiled_scene *scene, const placed_object *object, bool is
 {
     wf_tiled_reading *reading = scene->reading;
     const wf_tiled_node *node = object->node;
-    const bool inherited = wf_tiled_flag(reading, object->tile ? object->tile->node : NULL, "pertile", scene->per_tile);
+    const bool inherited = wf_tiled_flag(reading, tile_node_of(object), "pertile", scene->per_tile);
     wf_tiled_mark mark = {
         .line = node->line, .is_warp = is_warp, .per_tile = wf_tiled_flag(reading, node, "pertile", inherited)};
     bool sound = wf_tiled_bound(&scene->canvas, node, object->shape, object->frame, &mark) &&
@@ -162,11 +167,10 @@ static bool draw_object(wf_tiled_scene *scene, const wf_tiled_layer *layer, wf_t
     else if (!place_tile(scene, palette, &object))
         return false;
     if (!object.shape ||
-        !wf_tiled_spend(reading, node,
-                        WORK_A_PART * (parts_of(node->base) + parts_of(object.tile ? object.tile->node : NULL))))
+        !wf_tiled_spend(reading, node, WORK_A_PART * (parts_of(node->base) + parts_of(tile_node_of(&object)))))
         return false;
     const bool warps = is_warp(&object);
-    if (!wf_tiled_doubt_object(reading, layer, node, object.tile ? object.tile->node : NULL, warps))
+    if (!wf_tiled_doubt_object(reading, layer, node, tile_node_of(&object), warps))
         return false;
     if (warps)
         return add_mark(scene, &object, true);
