@@ -66,7 +66,10 @@ static partial class ClientTests
     public static void Unreachable()
     {
         using (Client client = Connect(0.5))
+        {
+            Check.Throws<WayfareConnectionException>(() => client.Info(), urls[0]);
             Check.Equal("mine", Fails(ErrorCode.NoConnection, () => client.Edit(new Change[0], "mine"), urls[0]).EditId);
+        }
     }
 
     public static void Answered()
