@@ -192,6 +192,8 @@ class Clients(ServeTest):
         server = self.serve("--stall-ms", 500, "--max-queue", 100, listen=[self.ipc])
         self.need_fit_nng(server)
         deaf = self.client(server.url)
+        deaf.send(BIG_REPLY)  # the flood alone may be refused whole, and its refusals would fit in the socket
+        self.assertTrue(select.select([deaf.socket], [], [], PATIENCE)[0])
         with contextlib.suppress(ConnectionError):
             for _ in range(600):
                 deaf.send(BIG_REPLY)
